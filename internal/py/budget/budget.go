@@ -1,0 +1,204 @@
+// Package budget meters the three things a script can exhaust: CPU time
+// (steps), memory, and Go stack (depth). One Budget belongs to one session and
+// reaches all native code that works for it. It is not safe for concurrent use.
+package budget
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+)
+
+// Errors that a script may catch, as MemoryError and RecursionError.
+var (
+	ErrMemory = errors.New("memory limit exceeded")
+	ErrDepth  = errors.New("maximum recursion depth exceeded")
+)
+
+// ErrCPU is the cause of the Stop that ends a session out of CPU time.
+var ErrCPU = errors.New("CPU time limit exceeded")
+
+// Stop ends the running call. No script can catch it, and every later step of
+// the call returns it again.
+type Stop struct {
+	// Cause is ErrCPU, ErrMemory or the cause of the call's context.
+	Cause error
+}
+
+func (s *Stop) Error() string { return s.Cause.Error() }
+func (s *Stop) Unwrap() error { return s.Cause }
+
+// Limits are a session's caps. Zero means no cap.
+type Limits struct {
+	CPU    time.Duration
+	Memory int64
+}
+
+const (
+	// A step is roughly 5 to 50 ns of work, so the clock is read every few hundred µs at most.
+	stepsPerPoll = 8192
+	bytesPerStep = 32
+	// MaxDepth bounds nested Go recursion to a few tens of MB of stack.
+	MaxDepth = 12000
+)
+
+// Budget is the meter of one session. The zero value is not usable; call Init or New.
+type Budget struct {
+	fuel     int
+	room     int64 // bytes that may be allocated before live memory is measured again
+	reserved int64
+	depth    int
+
+	limits  Limits
+	measure func() int64
+	ctx     context.Context
+	stop    *Stop
+	clock   cpuClock
+}
+
+// New returns a budget whose only live memory is its reservations.
+func New(limits Limits) *Budget {
+	b := new(Budget)
+	b.Init(limits, nil)
+	return b
+}
+
+// Init sets up a budget in place. measure returns the bytes that the session can reach.
+func (b *Budget) Init(limits Limits, measure func() int64) {
+	*b = Budget{fuel: stepsPerPoll, room: limits.Memory, limits: limits, measure: measure}
+	if limits.Memory == 0 {
+		b.room = math.MaxInt64
+	}
+}
+
+// Limits returns the caps.
+func (b *Budget) Limits() Limits { return b.limits }
+
+// Begin starts a call: the CPU clock runs, and ctx can stop it. Begin, End,
+// Pause, Resume and all steps between them must happen on one goroutine.
+func (b *Budget) Begin(ctx context.Context) {
+	b.ctx, b.stop = ctx, nil
+	b.fuel, b.depth, b.reserved = stepsPerPoll, 0, 0
+	b.room = max(b.room, minRoom)
+	b.clock.resume()
+}
+
+// End finishes the call that Begin started.
+func (b *Budget) End() {
+	b.clock.pause()
+	b.ctx = nil
+}
+
+// Pause stops the CPU clock while the script waits.
+func (b *Budget) Pause() { b.clock.pause() }
+
+// Resume restarts the CPU clock, and reports whether the call was stopped meanwhile.
+func (b *Budget) Resume() error {
+	b.clock.resume()
+	return b.Stopped()
+}
+
+// CPUUsed returns the CPU time that the session has spent.
+func (b *Budget) CPUUsed() time.Duration { return b.clock.used() }
+
+// Tick spends one step. Every loop whose length the script controls calls it.
+func (b *Budget) Tick() error {
+	b.fuel--
+	if b.fuel < 0 {
+		return b.Poll()
+	}
+	return nil
+}
+
+// Due spends one step and reports whether Poll must be called. It is Tick for
+// the dispatch loop, which has state to save first.
+func (b *Budget) Due() bool {
+	b.fuel--
+	return b.fuel < 0
+}
+
+// Spend spends n steps at once, before work that is linear in n and cannot fail.
+func (b *Budget) Spend(n int) error {
+	b.fuel -= n
+	if b.fuel < 0 {
+		return b.Poll()
+	}
+	return nil
+}
+
+// SpendBytes spends the steps of scanning or copying n bytes.
+func (b *Budget) SpendBytes(n int) error { return b.Spend(n / bytesPerStep) }
+
+// Owe spends n steps where no error can be returned; the next Tick settles them.
+func (b *Budget) Owe(n int) { b.fuel -= n }
+
+// Afford stops the call now if work that cannot be interrupted, expected to
+// take the given time, would overrun the CPU limit.
+func (b *Budget) Afford(estimate time.Duration) error {
+	if err := b.Poll(); err != nil {
+		return err
+	}
+	if b.limits.CPU > 0 && estimate > b.limits.CPU-b.clock.used() {
+		return b.halt(ErrCPU)
+	}
+	return nil
+}
+
+// Poll checks every limit now.
+func (b *Budget) Poll() error {
+	b.clock.pin()
+	if err := b.Stopped(); err != nil {
+		return err
+	}
+	b.fuel = stepsPerPoll
+	if b.room < 0 {
+		return b.recount(0)
+	}
+	return nil
+}
+
+// Stopped returns the Stop that has ended the call, if cancellation or the CPU limit has.
+func (b *Budget) Stopped() error {
+	switch {
+	case b.stop != nil:
+		return b.halt(b.stop.Cause)
+	case b.ctx != nil && b.ctx.Err() != nil:
+		return b.halt(context.Cause(b.ctx))
+	case b.limits.CPU > 0 && b.clock.exceeds(b.limits.CPU):
+		return b.halt(ErrCPU)
+	}
+	return nil
+}
+
+func (b *Budget) halt(cause error) error {
+	if b.stop == nil {
+		b.stop = &Stop{Cause: cause}
+	}
+	b.fuel = -1
+	return b.stop
+}
+
+// Enter counts one level of Go recursion, and one step. Unless it fails, Leave must follow.
+func (b *Budget) Enter() error {
+	b.fuel--
+	if b.fuel < 0 || b.depth >= MaxDepth {
+		return b.enterSlowly()
+	}
+	b.depth++
+	return nil
+}
+
+func (b *Budget) enterSlowly() error {
+	if b.depth >= MaxDepth {
+		return ErrDepth
+	}
+	if err := b.Poll(); err != nil {
+		return err
+	}
+	b.depth++
+	return nil
+}
+
+// Leave undoes Enter.
+func (b *Budget) Leave() { b.depth-- }

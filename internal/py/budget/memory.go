@@ -1,0 +1,96 @@
+package budget
+
+import "math"
+
+const (
+	// MaxAllocation bounds one allocation even when memory has no cap, so that sizes fit an int32.
+	MaxAllocation = math.MaxInt32
+	// minRoom lets `del big` compile and run in a session that is at its cap.
+	minRoom = 64 << 10
+)
+
+// Charge accounts for n bytes that are about to be allocated and will be
+// reachable from Python values. A negative n is an overflowed size, and fails.
+func (b *Budget) Charge(n int) error {
+	if uint(n) > MaxAllocation {
+		return ErrMemory
+	}
+	b.fuel -= n / bytesPerStep
+	b.room -= int64(n)
+	if b.room < 0 {
+		return b.recount(int64(n))
+	}
+	return nil
+}
+
+// ChargeItems is Charge for count items of a size, safe from overflow.
+func (b *Budget) ChargeItems(count, size int) error { return b.Charge(Product(count, size)) }
+
+// Product multiplies two sizes. It returns a size that no charge accepts on overflow.
+func Product(count, size int) int {
+	if count < 0 || size < 0 || size > 0 && count > MaxAllocation/size {
+		return -1
+	}
+	return count * size
+}
+
+// Note accounts for an allocation that is small, or no larger than data that
+// is already counted. If it passes the cap, the next Tick fails.
+func (b *Budget) Note(n int) {
+	b.room -= int64(n)
+	if b.room < 0 {
+		b.fuel = -1
+	}
+}
+
+// Reserve is Charge for native scratch memory that no Python value reaches. It
+// counts as live until ReleaseTo, which the interpreter calls when the running
+// native function returns.
+func (b *Budget) Reserve(n int) error {
+	if err := b.Charge(n); err != nil {
+		return err
+	}
+	b.reserved += int64(n)
+	return nil
+}
+
+// Reserved returns the bytes now reserved, as a mark for ReleaseTo.
+func (b *Budget) Reserved() int64 { return b.reserved }
+
+// ReleaseTo drops every reservation made since Reserved returned mark.
+func (b *Budget) ReleaseTo(mark int64) { b.reserved = mark }
+
+// Live measures the session's memory now.
+func (b *Budget) Live() int64 {
+	if b.measure == nil {
+		return b.reserved
+	}
+	return b.reserved + b.measure()
+}
+
+// recount replaces the running total, which includes garbage, by what is
+// really live, and decides whether request more bytes fit.
+func (b *Budget) recount(request int64) error {
+	limit := b.limits.Memory
+	if request > limit {
+		b.room += request
+		return ErrMemory
+	}
+	live := b.Live()
+	b.clock.pin()
+	if err := b.Stopped(); err != nil {
+		return err
+	}
+	// The slack keeps a session near its cap from being measured at every allocation.
+	slack := limit / 16
+	if live+request <= limit {
+		b.room = max(limit-live-request, slack)
+		return nil
+	}
+	b.room = max(min(slack, limit+slack-live), minRoom)
+	if live > limit+limit/4+minRoom {
+		// The script catches MemoryError and keeps growing in the room left for cleaning up.
+		return b.halt(ErrMemory)
+	}
+	return ErrMemory
+}
