@@ -1,0 +1,146 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, misspell, nolintlint, unconvert]
+  settings:
+    depguard:
+      # One rule a layer, from the top down, as in docs/architecture.md.
+      rules:
+        memory-safety:
+          list-mode: lax
+          deny:
+            - { pkg: unsafe, desc: a bug in the interpreter must never corrupt its host }
+        cli:
+          list-mode: lax
+          files: ["${base-path}/cli/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/cmd, desc: imports point down only }
+        root:
+          list-mode: lax
+          files: ["${base-path}/*.go", "!$test"]
+          allow:
+            - github.com/sandboa/sandboa/sandbox$
+            - github.com/sandboa/sandboa/sandbox/embedded
+            - github.com/sandboa/sandboa/tool
+            - github.com/sandboa/sandboa/python
+            - github.com/sandboa/sandboa/internal
+          deny:
+            - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
+        backends:
+          list-mode: lax
+          files: ["${base-path}/sandbox/*/*.go", "!$test"]
+          allow:
+            - github.com/sandboa/sandboa/sandbox$
+            - github.com/sandboa/sandboa/tool
+            - github.com/sandboa/sandboa/python
+            - github.com/sandboa/sandboa/internal
+          deny:
+            - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
+        sandbox:
+          list-mode: lax
+          files: ["${base-path}/sandbox/*.go", "!$test"]
+          allow:
+            - github.com/sandboa/sandboa/tool
+            - github.com/sandboa/sandboa/python
+          deny:
+            - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
+        tool:
+          list-mode: lax
+          files: ["${base-path}/tool/**", "${base-path}/internal/schema/**", "${base-path}/internal/rawjson/**", "!$test"]
+          allow:
+            - github.com/sandboa/sandboa/internal/schema
+            - github.com/sandboa/sandboa/internal/rawjson
+          deny:
+            - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
+        interpreter:
+          list-mode: lax
+          files: ["${base-path}/python/**", "${base-path}/internal/py/**", "!$test"]
+          allow:
+            - github.com/sandboa/sandboa/internal/py/
+          deny:
+            - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
+        lib:
+          list-mode: lax
+          files: ["${base-path}/internal/py/lib/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
+        builtins:
+          list-mode: lax
+          files: ["${base-path}/internal/py/builtins/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+        vm:
+          list-mode: lax
+          files: ["${base-path}/internal/py/vm/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
+        object:
+          list-mode: lax
+          files: ["${base-path}/internal/py/object/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
+        compile:
+          list-mode: lax
+          files: ["${base-path}/internal/py/compile/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/object, desc: imports point down only }
+        syntax:
+          list-mode: lax
+          files: ["${base-path}/internal/py/syntax/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/object, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/compile, desc: imports point down only }
+        engines:
+          list-mode: lax
+          files: ["${base-path}/internal/py/regex/**", "${base-path}/internal/py/vfs/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/object, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/compile, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/syntax, desc: imports point down only }
+        budget:
+          list-mode: lax
+          files: ["${base-path}/internal/py/budget/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
+    errorlint:
+      # The interpreter's errors are never wrapped, and its hot paths compare them directly.
+      asserts: false
+      comparison: false
+    staticcheck:
+      # ST1005: messages are Python's own, capitals and full stops included.
+      checks: [all, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022, -QF1001, -QF1008]
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
