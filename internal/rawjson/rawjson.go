@@ -1,0 +1,179 @@
+// Package rawjson walks JSON text in place. Nothing is converted, so key
+// order, 64-bit integers and the difference between 1 and 1.0 stay visible.
+package rawjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"math/big"
+	"strconv"
+)
+
+// Value is the text of one valid JSON value, with no space around it.
+type Value []byte
+
+// Kind is a JSON type.
+type Kind uint8
+
+// The JSON types.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// Parse checks that text is JSON.
+func Parse(text []byte) (Value, error) {
+	if !json.Valid(text) {
+		return nil, json.Unmarshal(text, new(json.RawMessage))
+	}
+	return bytes.TrimSpace(text), nil
+}
+
+// Kind returns the value's type; that of an absent value is Null.
+func (v Value) Kind() Kind {
+	if len(v) == 0 {
+		return Null
+	}
+	switch v[0] {
+	case 'n':
+		return Null
+	case 't', 'f':
+		return Bool
+	case '"':
+		return String
+	case '[':
+		return Array
+	case '{':
+		return Object
+	}
+	return Number
+}
+
+// Text returns a string's contents, which may share memory with v; other kinds have none.
+func (v Value) Text() []byte {
+	if v.Kind() != String {
+		return nil
+	}
+	if bytes.IndexByte(v, '\\') < 0 {
+		return v[1 : len(v)-1]
+	}
+	var text string
+	_ = json.Unmarshal(v, &text) // v is valid
+	return []byte(text)
+}
+
+// IsIntLiteral reports whether v is a number with neither fraction nor exponent.
+func (v Value) IsIntLiteral() bool { return v.Kind() == Number && !bytes.ContainsAny(v, ".eE") }
+
+// maxExactDigits bounds the cost of exact arithmetic; it covers every float64.
+const maxExactDigits = 400
+
+// Rat returns a number's value: exact, or clamped if it is far outside the range of a float64.
+func (v Value) Rat() *big.Rat {
+	mantissa, exponent := []byte(v), 0
+	if i := bytes.IndexAny(v, "eE"); i >= 0 {
+		mantissa = v[:i]
+		exponent, _ = strconv.Atoi(string(v[i+1:])) // saturates
+	}
+	if len(mantissa) <= maxExactDigits && -maxExactDigits <= exponent && exponent <= maxExactDigits {
+		exact, _ := new(big.Rat).SetString(string(v))
+		return exact
+	}
+	rounded, _ := strconv.ParseFloat(string(v), 64)
+	return new(big.Rat).SetFloat64(max(-1.7e308, min(rounded, 1.7e308)))
+}
+
+// Items yields the elements of an array; other kinds have none.
+func (v Value) Items() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.Kind() != Array {
+			return
+		}
+		for at := v.skip(1); v[at] != ']'; {
+			end := v.end(at)
+			if !yield(v[at:end]) {
+				return
+			}
+			at = v.skip(end)
+		}
+	}
+}
+
+// Members yields the keys and values of an object, in order; other kinds have none.
+func (v Value) Members() iter.Seq2[Value, Value] {
+	return func(yield func(key, value Value) bool) {
+		if v.Kind() != Object {
+			return
+		}
+		for at := v.skip(1); v[at] != '}'; {
+			keyEnd := v.end(at)
+			start := v.skip(keyEnd)
+			end := v.end(start)
+			if !yield(v[at:keyEnd], v[start:end]) {
+				return
+			}
+			at = v.skip(end)
+		}
+	}
+}
+
+// Get returns an object's member, or nil.
+func (v Value) Get(name string) Value {
+	for key, value := range v.Members() {
+		if string(key.Text()) == name {
+			return value
+		}
+	}
+	return nil
+}
+
+// skip passes white space and separators.
+func (v Value) skip(at int) int {
+	for v[at] <= ' ' || v[at] == ',' || v[at] == ':' {
+		at++
+	}
+	return at
+}
+
+// end returns where the element that starts at an offset ends.
+func (v Value) end(at int) int {
+	switch v[at] {
+	case '"':
+		return v.endOfString(at)
+	case '[', '{':
+		for depth := 0; ; at++ {
+			switch v[at] {
+			case '"':
+				at = v.endOfString(at) - 1
+			case '[', '{':
+				depth++
+			case ']', '}':
+				if depth--; depth == 0 {
+					return at + 1
+				}
+			}
+		}
+	}
+	for v[at] > ' ' && v[at] != ',' && v[at] != ']' && v[at] != '}' {
+		at++
+	}
+	return at
+}
+
+func (v Value) endOfString(at int) int {
+	for {
+		at += 1 + bytes.IndexByte(v[at+1:], '"')
+		slashes := 0
+		for v[at-1-slashes] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return at + 1
+		}
+	}
+}
