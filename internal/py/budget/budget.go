@@ -76,7 +76,7 @@ func (b *Budget) Init(limits Limits, measure func() int64) {
 func (b *Budget) Limits() Limits { return b.limits }
 
 // Begin starts a call: the CPU clock runs, and ctx can stop it. Begin, End,
-// Pause, Resume and all steps between them must happen on one goroutine.
+// Pause, Unpause and all steps between them must happen on one goroutine.
 func (b *Budget) Begin(ctx context.Context) {
 	b.ctx, b.stop = ctx, nil
 	b.fuel, b.depth, b.reserved = stepsPerPoll, 0, 0
@@ -93,8 +93,8 @@ func (b *Budget) End() {
 // Pause stops the CPU clock while the script waits.
 func (b *Budget) Pause() { b.clock.pause() }
 
-// Resume restarts the CPU clock, and reports whether the call was stopped meanwhile.
-func (b *Budget) Resume() error {
+// Unpause restarts the CPU clock, and reports whether the call was stopped meanwhile.
+func (b *Budget) Unpause() error {
 	b.clock.resume()
 	return b.Stopped()
 }

@@ -1,0 +1,6 @@
+// Package lib links in the standard library: each module registers itself when its package is imported.
+package lib
+
+import (
+	_ "github.com/sandboa/sandboa/internal/py/builtins"
+)

@@ -1,0 +1,152 @@
+package object
+
+// Func is a native function. a holds one value for each named parameter, in
+// the signature's order and with defaults filled in; **kwargs counts as one,
+// a dict or absent. Whatever *args collected follows them. a is only valid
+// during the call, and must not be written to.
+type Func func(t *Thread, a []Value) (Value, error)
+
+// BuiltinKind says what a native function's first argument is.
+type BuiltinKind uint8
+
+// The kinds of native function.
+const (
+	KindFunction BuiltinKind = iota
+	KindMethod
+	KindClassMethod
+	KindNew
+)
+
+// Builtin is a native function or method. It is frozen.
+type Builtin struct {
+	Header
+	Kind BuiltinKind
+	Name string
+	// Module is the module of a function, and Owner the type of a method.
+	Module string
+	Owner  *Type
+	Doc    string
+	Signature
+	fn Func
+}
+
+// NewBuiltin makes a native function from a signature in Python's notation,
+// such as "split(self, /, sep=None, maxsplit=-1)". A default is None, True,
+// False, a number, a quoted string or bytes, (), or ? for absent.
+func NewBuiltin(signature string, fn Func) *Builtin {
+	b := &Builtin{fn: fn}
+	b.Name, b.Signature = parseSignature(signature)
+	b.Freeze()
+	return b
+}
+
+// Type implements Object.
+func (b *Builtin) Type() *Type {
+	switch {
+	case b.isSlot():
+		return SlotWrapperType
+	case b.Kind == KindMethod:
+		return MethodDescriptorType
+	case b.Kind == KindClassMethod:
+		return ClassMethodDescrType
+	}
+	return BuiltinFunctionType
+}
+
+func (b *Builtin) isSlot() bool { return b.Kind == KindMethod && IsDunder(b.Name) }
+
+// Walk implements Object.
+func (*Builtin) Walk(*Walker) {}
+
+// QualName returns the name with its type's, as in "str.split".
+func (b *Builtin) QualName() string {
+	if b.Owner != nil {
+		return b.Owner.Name + "." + b.Name
+	}
+	return b.Name
+}
+
+// TakesSelf implements Method.
+func (b *Builtin) TakesSelf() bool { return b.Kind == KindMethod }
+
+// Get implements Descriptor.
+func (b *Builtin) Get(t *Thread, instance Value, owner *Type) (Value, error) {
+	switch {
+	case b.Kind == KindClassMethod:
+		return t.NewBoundMethod(Ref(b), Ref(owner)), nil
+	case b.Kind != KindMethod || instance.Absent():
+		return Ref(b), nil
+	case !instance.IsInstance(b.Owner):
+		return Value{}, wrongReceiver(b.Name, b.Owner, instance)
+	}
+	return t.NewBoundMethod(Ref(b), instance), nil
+}
+
+// Call implements Callable.
+func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (result Value, err error) {
+	if b.Kind != KindFunction && (b.Kind != KindMethod || len(args) <= len(names) || args[0].Type() != b.Owner) {
+		if err := b.checkReceiver(args[:len(args)-len(names)]); err != nil {
+			return Value{}, err
+		}
+	}
+	scope := t.OpenScope()
+	if len(names) == 0 && b.takesAsGiven(len(args)) {
+		result, err = b.fn(t, args)
+	} else {
+		bound := t.pushArguments(b.boundLen(len(args) - len(names)))
+		if err = b.bind(t, bound, args, names); err == nil {
+			result, err = b.fn(t, bound)
+		}
+		t.popArguments(len(bound))
+	}
+	t.CloseScope(scope)
+	if b.Kind == KindNew && err == nil {
+		if class, _ := args[0].ref.(*Type); class != b.Owner && result.Type() == b.Owner {
+			result = t.NewDerived(class, result)
+		}
+	}
+	return result, err
+}
+
+func (b *Builtin) checkReceiver(positional []Value) error {
+	owner := b.Owner.MessageName()
+	if len(positional) == 0 {
+		switch {
+		case b.Kind == KindNew:
+			return TypeErrorf("%s.__new__(): not enough arguments", owner)
+		case b.Kind == KindMethod && !b.isSlot():
+			return TypeErrorf("unbound method %s() needs an argument", b.QualName())
+		}
+		return TypeErrorf("descriptor '%s' of '%s' object needs an argument", b.Name, owner)
+	}
+	self := positional[0]
+	class, isType := self.ref.(*Type)
+	switch {
+	case b.Kind == KindMethod && self.IsInstance(b.Owner):
+		return nil
+	case b.isSlot():
+		return TypeErrorf("descriptor '%s' requires a '%s' object but received a '%s'", b.Name, owner, self.TypeName())
+	case b.Kind == KindMethod:
+		return wrongReceiver(b.Name, b.Owner, self)
+	case !isType:
+		return TypeErrorf("%s.%s(X): X is not a type object (%s)", owner, b.Name, self.TypeName())
+	case !class.IsSubtype(b.Owner):
+		return TypeErrorf("%s.%s(%s): %[3]s is not a subtype of %[1]s", owner, b.Name, class.MessageName())
+	case b.Kind == KindNew && class.Native != b.Owner && !b.constructs(class.Native):
+		return TypeErrorf("%s.__new__(%s) is not safe, use %s.__new__()", owner, class.MessageName(), class.Native.MessageName())
+	}
+	return nil
+}
+
+// constructs reports whether b makes the Go value that the methods of a native subtype expect.
+func (b *Builtin) constructs(native *Type) bool {
+	if b.Owner == ObjectType {
+		return false
+	}
+	for _, base := range native.MRO {
+		if constructor := base.Members().GetStr(NameNew); constructor.Present() {
+			return constructor.Is(Ref(b))
+		}
+	}
+	return false
+}

@@ -1,0 +1,172 @@
+package object
+
+import (
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/op"
+)
+
+// Truth returns bool(v).
+func (t *Thread) Truth(v Value) (bool, error) {
+	switch o := v.ref.(type) {
+	case boolTag, intTag, noneTag:
+		return v.bits != 0, nil
+	case *Str:
+		return o.s != "", nil
+	case *List:
+		return len(o.Items) > 0, nil
+	case *Dict:
+		return o.used > 0, nil
+	case *Tuple:
+		return len(o.Items) > 0, nil
+	case *Set:
+		return o.used > 0, nil
+	case floatTag:
+		return v.Float() != 0, nil
+	}
+	typ := v.Type()
+	if hook := t.Lookup(typ, NameBool); hook.IsNone() {
+		return false, TypeErrorf("'%s' cannot be interpreted as a boolean", v.TypeName())
+	} else if hook.Present() {
+		result, err := t.callMember(hook, v)
+		if err == nil && !result.IsBool() {
+			err = TypeErrorf("__bool__ should return bool, returned %s", result.TypeName())
+		}
+		return result.Bool(), err
+	}
+	if t.Lookup(typ, NameLen).Absent() {
+		return true, nil
+	}
+	n, err := t.Len(v)
+	return n > 0, err
+}
+
+// maxExactInt is the largest int up to which every one is exactly a float.
+const maxExactInt = 1 << 53
+
+func exactlyFloat(v Value) (float64, bool) {
+	if v.IsSmallInt() {
+		n := v.SmallInt()
+		return float64(n), -maxExactInt <= n && n <= maxExactInt
+	}
+	return v.Float(), v.IsFloat()
+}
+
+// compareBuiltins handles the commonest operands without looking up methods.
+func (t *Thread) compareBuiltins(o op.Compare, a, b Value) (result, known bool) {
+	switch x := a.ref.(type) {
+	case intTag, floatTag:
+		if a.IsSmallInt() && b.IsSmallInt() {
+			return o.Ints(a.SmallInt(), b.SmallInt()), true
+		}
+		f, exact := exactlyFloat(a)
+		if g, ok := exactlyFloat(b); ok && exact {
+			return o.Floats(f, g), true
+		}
+	case *Str:
+		if y, ok := b.ref.(*Str); ok {
+			t.Owe(min(len(x.s), len(y.s)) >> 6)
+			if o.IsEquality() {
+				return (x.s == y.s) == (o == op.Eq), true
+			}
+			return o.Holds(strings.Compare(x.s, y.s)), true
+		}
+	}
+	if o.IsEquality() && (a.IsNone() && (b.IsNone() || isPlainData(b)) || b.IsNone() && isPlainData(a)) {
+		return a.Is(b) == (o == op.Eq), true
+	}
+	return false, false
+}
+
+// Compare returns `a o b`, which need not be a bool.
+func (t *Thread) Compare(o op.Compare, a, b Value) (Value, error) {
+	if result, known := t.compareBuiltins(o, a, b); known {
+		return Bool(result), nil
+	}
+	if x, ok := a.ref.(*Tuple); ok {
+		if y, ok := b.ref.(*Tuple); ok {
+			return t.CompareItems(o, &x.Items, &y.Items)
+		}
+	}
+	left, right := a.Type(), b.Type()
+	reflectFirst := left != right && right.IsSubtype(left)
+	for _, reflected := range [2]bool{reflectFirst, !reflectFirst} {
+		self, other, name := a, b, compareNames[o]
+		if reflected {
+			self, other, name = b, a, compareNames[o.Swapped()]
+		}
+		hook := t.Lookup(self.Type(), name)
+		if hook.Absent() || o != op.Ne && hookOwner(hook, name) == ObjectType {
+			continue
+		}
+		if result, err := t.callMember(hook, self, other); err != nil || !result.IsNotImplemented() {
+			return result, err
+		}
+	}
+	if o.IsEquality() {
+		return Bool(a.Is(b) == (o == op.Eq)), t.Tick()
+	}
+	return Value{}, TypeErrorf("'%s' not supported between instances of '%s' and '%s'", o, a.TypeName(), b.TypeName())
+}
+
+// Holds returns bool(a o b).
+func (t *Thread) Holds(o op.Compare, a, b Value) (bool, error) {
+	if result, known := t.compareBuiltins(o, a, b); known {
+		return result, nil
+	}
+	result, err := t.Compare(o, a, b)
+	if err != nil {
+		return false, err
+	}
+	return t.Truth(result)
+}
+
+// Less returns bool(a < b).
+func (t *Thread) Less(a, b Value) (bool, error) { return t.Holds(op.Lt, a, b) }
+
+// Equal returns `a is b or a == b`, which is how containers compare their items.
+func (t *Thread) Equal(a, b Value) (bool, error) {
+	if a.Is(b) {
+		return true, nil
+	}
+	return t.Holds(op.Eq, a, b)
+}
+
+// CompareItems compares two sequences. It takes pointers because a list may change while it is compared.
+func (t *Thread) CompareItems(o op.Compare, a, b *[]Value) (Value, error) {
+	if o.IsEquality() && len(*a) != len(*b) {
+		return Bool(o == op.Ne), nil
+	}
+	if err := t.Enter(); err != nil {
+		return Value{}, err
+	}
+	result, err := t.compareItems(o, a, b)
+	t.Leave()
+	return result, err
+}
+
+func (t *Thread) compareItems(o op.Compare, a, b *[]Value) (Value, error) {
+	for i := 0; i < len(*a) && i < len(*b); i++ {
+		x, y := (*a)[i], (*b)[i]
+		same, known := quickSame(x, y)
+		err := t.Tick()
+		if !known && err == nil {
+			same, err = t.Holds(op.Eq, x, y)
+		}
+		switch {
+		case err != nil:
+			return Value{}, err
+		case same:
+			if s, ok := x.ref.(*Str); ok {
+				t.Owe(len(s.s) >> 6)
+			}
+		case i >= len(*a) || i >= len(*b):
+			// __eq__ has shortened a list, so the lengths decide.
+		case o.IsEquality():
+			return Bool(o == op.Ne), nil
+		default:
+			return t.Compare(o, x, y)
+		}
+	}
+	return Bool(o.Holds(len(*a) - len(*b))), nil
+}

@@ -1,0 +1,180 @@
+package object
+
+// Len returns len(v).
+func (t *Thread) Len(v Value) (int, error) {
+	switch o := v.ref.(type) {
+	case *List:
+		return len(o.Items), nil
+	case *Str:
+		return o.Len(), nil
+	case *Dict:
+		return o.Len(), nil
+	case *Tuple:
+		return len(o.Items), nil
+	case *Set:
+		return o.Len(), nil
+	}
+	result, err := t.CallSpecial(v, NameLen)
+	if err != nil {
+		return 0, err
+	}
+	if result.Absent() {
+		return 0, TypeErrorf("object of type '%s' has no len()", v.TypeName())
+	}
+	n, err := t.Index(result)
+	switch {
+	case err != nil:
+		return 0, err
+	case n.IsSmallInt() && n.SmallInt() >= 0:
+		return int(n.SmallInt()), nil
+	case n.Big().Sign() < 0:
+		return 0, ValueErrorf("__len__() should return >= 0")
+	}
+	return 0, OverflowErrorf("cannot fit 'int' into an index-sized integer")
+}
+
+// position resolves a small int index against a length.
+func position(key Value, length int) (int, bool) {
+	i := key.SmallInt()
+	if i < 0 {
+		i += int64(length)
+	}
+	return int(i), key.IsSmallInt() && uint64(i) < uint64(length)
+}
+
+// GetItem returns v[key].
+func (t *Thread) GetItem(v, key Value) (Value, error) {
+	switch o := v.ref.(type) {
+	case *Dict:
+		value, err := o.Get(t, key)
+		if err == nil && value.Absent() {
+			err = KeyErrorFor(key)
+		}
+		return value, err
+	case *List:
+		if i, ok := position(key, len(o.Items)); ok {
+			return o.Items[i], nil
+		}
+	case *Tuple:
+		if i, ok := position(key, len(o.Items)); ok {
+			return o.Items[i], nil
+		}
+	case *Str:
+		if i, ok := position(key, o.Len()); ok {
+			return t.CharAt(o, i), nil
+		}
+	}
+	result, err := t.CallSpecial(v, NameGetItem, key)
+	if err != nil || result.Present() {
+		return result, err
+	}
+	if class, ok := v.ref.(*Type); ok {
+		return t.subscriptClass(class, key)
+	}
+	return Value{}, TypeErrorf("'%s' object is not subscriptable", v.TypeName())
+}
+
+func (t *Thread) subscriptClass(class *Type, key Value) (Value, error) {
+	if class == TypeType {
+		return t.Call(Ref(GenericAliasType), Ref(class), key)
+	}
+	hook, err := t.OptionalAttr(Ref(class), NameClassGetItem)
+	if err != nil {
+		return Value{}, err
+	}
+	if !hook.Given() {
+		return Value{}, TypeErrorf("type '%s' is not subscriptable", class.MessageName())
+	}
+	return t.Call(hook, key)
+}
+
+// SetItem does `v[key] = value`.
+func (t *Thread) SetItem(v, key, value Value) error {
+	switch o := v.ref.(type) {
+	case *Dict:
+		return o.Set(t, key, value)
+	case *List:
+		if i, ok := position(key, len(o.Items)); ok {
+			o.Items[i] = value
+			return nil
+		}
+	}
+	result, err := t.CallSpecial(v, NameSetItem, key, value)
+	if err == nil && result.Absent() {
+		return TypeErrorf("'%s' object does not support item assignment", v.TypeName())
+	}
+	return err
+}
+
+// DelItem does `del v[key]`.
+func (t *Thread) DelItem(v, key Value) error {
+	result, err := t.CallSpecial(v, NameDelItem, key)
+	if err != nil || result.Present() {
+		return err
+	}
+	if t.HasIndex(key) && t.Lookup(v.Type(), NameLen).Present() {
+		return TypeErrorf("'%s' object doesn't support item deletion", v.TypeName())
+	}
+	return TypeErrorf("'%s' object does not support item deletion", v.TypeName())
+}
+
+// Contains returns `item in container`.
+func (t *Thread) Contains(container, item Value) (bool, error) {
+	switch o := container.ref.(type) {
+	case *Dict:
+		value, err := o.Get(t, item)
+		return value.Present(), err
+	case *Set:
+		if _, isSet := As[*Set](item); !isSet {
+			return o.Has(t, item)
+		}
+	case *List:
+		i, err := t.FindItem(&o.Items, item, 0, len(o.Items))
+		return i >= 0, err
+	case *Tuple:
+		i, err := t.FindItem(&o.Items, item, 0, len(o.Items))
+		return i >= 0, err
+	}
+	switch hook := t.Lookup(container.Type(), NameContains); {
+	case hook.IsNone():
+		return false, TypeErrorf("'%s' object is not a container", container.TypeName())
+	case hook.Present():
+		result, err := t.callMember(hook, container, item)
+		if err != nil {
+			return false, err
+		}
+		return t.Truth(result)
+	case !t.IsIterable(container):
+		return false, TypeErrorf("argument of type '%s' is not a container or iterable", container.TypeName())
+	}
+	found := false
+	err := t.Each(container, func(v Value) (err error) {
+		if found, err = t.Equal(v, item); found {
+			return ErrBreak
+		}
+		return err
+	})
+	return found, err
+}
+
+// FindItem returns the first position of item in (*items)[from:to], or -1. A list may change meanwhile.
+func (t *Thread) FindItem(items *[]Value, item Value, from, to int) (int, error) {
+	steps := 1
+	if s, ok := item.ref.(*Str); ok {
+		steps += len(s.s) >> 6
+	}
+	for i := from; i < to && i < len(*items); i++ {
+		same, known := quickSame((*items)[i], item)
+		err := t.Spend(steps)
+		if !known && err == nil {
+			same, err = t.Equal((*items)[i], item)
+		}
+		if err != nil {
+			return -1, err
+		}
+		if same {
+			return i, nil
+		}
+	}
+	return -1, nil
+}

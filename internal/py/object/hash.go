@@ -1,0 +1,160 @@
+package object
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+const (
+	// HashModulus is the prime to which numbers are reduced, so that equal numbers of any type hash alike.
+	HashModulus = 1<<61 - 1
+	// HashInf is the hash of positive infinity.
+	HashInf = 314159
+
+	hashNone = 0xfca86420
+	// The seeds are fixed, so that a script's sets iterate alike in every run.
+	hashSeed  = 0x9e3779b97f4a7c15
+	hashSeed2 = 0xd6e8feb86659fd93
+)
+
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a, b)
+	return high ^ low
+}
+
+// hashText never returns 0, which marks a hash that is not known yet.
+func hashText(s string) uint32 {
+	h := hashSeed ^ uint64(len(s))
+	var a, b uint64
+	switch n := len(s); {
+	case n >= 8:
+		for rest := s; len(rest) > 16; rest = rest[16:] {
+			h = mix(load64(rest)^hashSeed2, load64(rest[8:])^h)
+		}
+		a, b = load64(s[max(n-16, 0):]), load64(s[n-8:])
+	case n >= 4:
+		a, b = load32(s), load32(s[n-4:])
+	case n > 0:
+		a = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+	}
+	return max(uint32(mix(mix(a^hashSeed2, b^h), hashSeed)), 1)
+}
+
+func signedHash(magnitude uint64, negative bool) int64 {
+	h := int64(magnitude)
+	if !negative {
+		return h
+	}
+	if h == 1 {
+		return -2 // -1 is never a hash
+	}
+	return -h
+}
+
+// HashInt returns hash(n).
+func HashInt(n int64) int64 {
+	if uint64(n) < HashModulus {
+		return n
+	}
+	magnitude := uint64(n)
+	if n < 0 {
+		magnitude = -magnitude
+	}
+	return signedHash(magnitude%HashModulus, n < 0)
+}
+
+// HashBigInt returns hash(n).
+func HashBigInt(n *big.Int) int64 {
+	var remainder uint64
+	words := n.Bits()
+	for i := len(words) - 1; i >= 0; i-- {
+		high, low := remainder>>(64-bits.UintSize), remainder<<(bits.UintSize-1)<<1
+		_, remainder = bits.Div64(high, low|uint64(words[i]), HashModulus)
+	}
+	return signedHash(remainder, n.Sign() < 0)
+}
+
+// HashFloat returns hash(f).
+func HashFloat(f float64) int64 {
+	switch {
+	case math.IsInf(f, 0):
+		return signedHash(HashInf, f < 0)
+	case math.IsNaN(f):
+		return 0
+	}
+	fraction, exponent := math.Frexp(math.Abs(f))
+	mantissa := uint64(fraction * (1 << 53))
+	// Modulo 2**61 - 1, multiplying by a power of two is a rotation of 61 bits.
+	shift := ((exponent-53)%61 + 61) % 61
+	return signedHash((mantissa<<shift|mantissa>>(61-shift))&HashModulus, f < 0)
+}
+
+// HashItems returns the hash of a tuple of items: xxHash's round over theirs, as in CPython.
+func (t *Thread) HashItems(items []Value) (int64, error) {
+	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
+	if err := t.Enter(); err != nil {
+		return 0, err
+	}
+	t.Owe(len(items))
+	h := uint64(prime5)
+	for i := range items {
+		item, err := t.Hash(items[i])
+		if err != nil {
+			t.Leave()
+			return 0, err
+		}
+		h = bits.RotateLeft64(h+uint64(item)*prime2, 31) * prime1
+	}
+	t.Leave()
+	if h += uint64(len(items)) ^ (prime5 ^ 3527539); h == math.MaxUint64 {
+		return 1546275796, nil
+	}
+	return int64(h), nil
+}
+
+// IdentityHash returns object.__hash__(v).
+func (t *Thread) IdentityHash(v Value) int64 { return t.ID(v) >> 4 }
+
+// Hash returns hash(v).
+func (t *Thread) Hash(v Value) (int64, error) {
+	switch o := v.ref.(type) {
+	case intTag, boolTag:
+		return HashInt(v.SmallInt()), nil
+	case *Str:
+		t.Owe(len(o.s) >> 6) // also pays for comparing with an equal key
+		return o.Hash(), nil
+	case *Tuple:
+		return t.HashItems(o.Items)
+	case floatTag:
+		return HashFloat(v.Float()), nil
+	case noneTag:
+		return hashNone, nil
+	case *Bytes:
+		t.Owe(len(o.s) >> 6)
+		return o.Hash(), nil
+	case *BigInt:
+		return HashBigInt(&o.n), t.Spend(len(o.n.Bits()))
+	}
+	hook := t.Lookup(v.Type(), NameHash)
+	switch {
+	case hook.IsNone():
+		return 0, TypeErrorf("unhashable type: '%s'", v.TypeName())
+	case hookOwner(hook, NameHash) == ObjectType:
+		return t.IdentityHash(v), nil
+	}
+	result, err := t.callMember(hook, v)
+	if err != nil {
+		return 0, err
+	}
+	n, ok := result.AsInt()
+	switch {
+	case !ok:
+		return 0, TypeErrorf("__hash__ method should return an integer")
+	case !n.IsSmallInt():
+		return HashBigInt(n.Big()), nil
+	case n.SmallInt() == -1:
+		return -2, nil
+	}
+	return n.SmallInt(), nil
+}

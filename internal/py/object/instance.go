@@ -1,0 +1,135 @@
+package object
+
+// Instance is an instance of a class whose only native base is object. Other
+// Go types embed it to get attributes and a class that can vary.
+type Instance struct {
+	Header
+	typ *Type
+	// attrs is __dict__, or the slot values if the class has __slots__.
+	attrs Dict
+	// moved is __dict__ when attrs is not: beside slots, or after an assignment to it.
+	moved *Dict
+}
+
+const instanceSize = 64
+
+// Attributed is an object that embeds an Instance.
+type Attributed interface {
+	Object
+	AsInstance() *Instance
+}
+
+// AsInstance implements Attributed.
+func (i *Instance) AsInstance() *Instance { return i }
+
+// Type implements Object.
+func (i *Instance) Type() *Type { return i.typ }
+
+// SetType sets the class: of an embedded Instance when it is made, or for an assignment to __class__.
+func (i *Instance) SetType(typ *Type) { i.typ = typ }
+
+// Walk implements Object.
+func (i *Instance) Walk(w *Walker) {
+	w.Add(instanceSize - dictSize)
+	if w.First(&i.attrs.Header) {
+		i.attrs.Walk(w)
+	}
+	Visit(w, i.typ)
+	Visit(w, i.moved)
+}
+
+type instanceWith[Values any] struct {
+	Instance
+	values Values
+}
+
+// NewInstance makes an empty instance of a class, with room for the attributes that earlier ones had.
+func (t *Thread) NewInstance(typ *Type) *Instance {
+	var i *Instance
+	switch n := typ.instanceKeys.len(); {
+	case n == 0:
+		i = new(Instance)
+	case n <= 2:
+		block := new(instanceWith[[2]Value])
+		i, block.attrs.values = &block.Instance, block.values[:0]
+	case n <= 4:
+		block := new(instanceWith[[4]Value])
+		i, block.attrs.values = &block.Instance, block.values[:0]
+	default:
+		i = &Instance{attrs: Dict{values: make([]Value, 0, n)}}
+	}
+	i.typ, i.attrs.keys = typ, typ.instanceKeys
+	t.Note(instanceSize + cap(i.attrs.values)*ValueSize)
+	return i
+}
+
+// Dict returns __dict__, or nil if the class allows none.
+func (i *Instance) Dict() *Dict {
+	switch {
+	case i.moved != nil:
+	case !i.typ.Has(HasDict):
+		return nil
+	case !i.typ.Has(HasSlots):
+		return &i.attrs
+	default:
+		i.moved = new(Dict)
+	}
+	return i.moved
+}
+
+// SetDict replaces __dict__.
+func (i *Instance) SetDict(d *Dict) { i.moved = d }
+
+// DictOf returns the __dict__ of an instance, function or module, or nil if v has none.
+func DictOf(v Value) *Dict {
+	switch o := v.ref.(type) {
+	case *Instance:
+		return o.Dict()
+	case interface{ Dict() *Dict }:
+		return o.Dict()
+	}
+	return nil
+}
+
+// Derived is an instance of a subclass of a native type such as int or dict.
+type Derived struct {
+	Instance
+	base Value
+}
+
+// NewDerived wraps a native value in an instance of its subclass typ.
+func (t *Thread) NewDerived(typ *Type, base Value) Value {
+	t.Note(instanceSize + ValueSize)
+	return Ref(&Derived{Instance: Instance{typ: typ, attrs: Dict{keys: typ.instanceKeys}}, base: base})
+}
+
+// Unwrap implements Wrapper.
+func (d *Derived) Unwrap() Value { return d.base }
+
+// Walk implements Object.
+func (d *Derived) Walk(w *Walker) {
+	d.Instance.Walk(w)
+	w.Add(ValueSize)
+	w.Value(d.base)
+}
+
+// Cell holds a variable that closures share. Its value is absent while the variable is unbound.
+type Cell struct {
+	Header
+	Value Value
+}
+
+// NewCell makes a cell.
+func (t *Thread) NewCell(v Value) *Cell {
+	t.Note(32)
+	return &Cell{Value: v}
+}
+
+// Type implements Object.
+func (*Cell) Type() *Type { return CellType }
+
+// Walk implements Object.
+func (c *Cell) Walk(w *Walker) {
+	w.Add(32)
+	w.Value(c.Value)
+}

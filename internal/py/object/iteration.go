@@ -1,0 +1,176 @@
+package object
+
+import "errors"
+
+// Iterator is a native iterator. Call it through Thread.Next, which guards depth and steps.
+type Iterator interface {
+	Object
+	// Next returns the next item, or absent at the end.
+	Next(t *Thread) (Value, error)
+}
+
+// PairIterator can yield its 2-tuples without making them, for `for a, b in ...`.
+type PairIterator interface {
+	Iterator
+	// YieldsPairs reports whether NextPair may be used.
+	YieldsPairs() bool
+	// NextPair returns an absent first at the end.
+	NextPair(t *Thread) (first, second Value, err error)
+}
+
+// Iterable is a native container that makes its iterator without a call of __iter__.
+type Iterable interface {
+	Object
+	Iterate(t *Thread) Iterator
+}
+
+// ErrBreak ends Each early, without an error.
+var ErrBreak = errors.New("break")
+
+// IsIterable reports whether v has __iter__ or __getitem__.
+func (t *Thread) IsIterable(v Value) bool {
+	if hook := t.Lookup(v.Type(), NameIter); hook.Present() {
+		return !hook.IsNone()
+	}
+	return t.Lookup(v.Type(), NameGetItem).Present()
+}
+
+// Iter starts iterating v. IteratorValue gives the result's Python value.
+func (t *Thread) Iter(v Value) (Iterator, error) {
+	switch o := v.ref.(type) {
+	case Iterable:
+		return o.Iterate(t), nil
+	case Iterator:
+		return o, nil
+	}
+	if !t.IsIterable(v) {
+		return nil, TypeErrorf("'%s' object is not iterable", v.TypeName())
+	}
+	result, err := t.CallSpecial(v, NameIter)
+	if err != nil {
+		return nil, err
+	}
+	if result.Absent() {
+		t.Note(iteratorSize)
+		return &indexIterator{sequence: v}, nil
+	}
+	if it, ok := t.AsIterator(result); ok {
+		return it, nil
+	}
+	return nil, TypeErrorf("iter() returned non-iterator of type '%s'", result.TypeName())
+}
+
+// AsIterator returns v as an Iterator if it has __next__.
+func (t *Thread) AsIterator(v Value) (Iterator, bool) {
+	if it, ok := v.ref.(Iterator); ok {
+		return it, true
+	}
+	if t.Lookup(v.Type(), NameNext).Absent() {
+		return nil, false
+	}
+	t.Note(iteratorSize)
+	return &classIterator{instance: v}, true
+}
+
+// IteratorValue returns the Python object behind an Iterator.
+func IteratorValue(it Iterator) Value {
+	if c, ok := it.(*classIterator); ok {
+		return c.instance
+	}
+	return Ref(it)
+}
+
+// Next advances an iterator, and returns absent at the end.
+func (t *Thread) Next(it Iterator) (Value, error) {
+	if err := t.Enter(); err != nil {
+		return Value{}, err
+	}
+	scope := t.OpenScope()
+	v, err := it.Next(t)
+	t.CloseScope(scope)
+	t.Leave()
+	return v, err
+}
+
+// Each calls visit with every item of an iterable, under the budget. visit may return ErrBreak.
+func (t *Thread) Each(iterable Value, visit func(Value) error) error {
+	err := t.each(iterable, visit)
+	if err == ErrBreak { //nolint:errorlint // never wrapped
+		return nil
+	}
+	return err
+}
+
+func (t *Thread) each(iterable Value, visit func(Value) error) error {
+	var items *[]Value
+	switch o := iterable.ref.(type) {
+	case *List:
+		items = &o.Items
+	case *Tuple:
+		items = &o.Items
+	default:
+		return t.eachOfIterator(iterable, visit)
+	}
+	for i := 0; i < len(*items); i++ {
+		if err := t.Tick(); err != nil {
+			return err
+		}
+		if err := visit((*items)[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Thread) eachOfIterator(iterable Value, visit func(Value) error) error {
+	it, err := t.Iter(iterable)
+	if err != nil {
+		return err
+	}
+	t.pushArguments(1)[0] = Ref(it)
+	defer t.popArguments(1)
+	for {
+		v, err := t.Next(it)
+		if err != nil || v.Absent() {
+			return err
+		}
+		if err := visit(v); err != nil {
+			return err
+		}
+	}
+}
+
+// Unpack fills targets from an iterable that must have exactly that many items.
+func (t *Thread) Unpack(iterable Value, targets []Value) error {
+	items, exact := iterable.ExactItems()
+	if !exact && !t.IsIterable(iterable) {
+		return TypeErrorf("cannot unpack non-iterable %s object", iterable.TypeName())
+	}
+	count := len(items)
+	if exact && count == len(targets) {
+		copy(targets, items)
+	} else if !exact {
+		err := t.Each(iterable, func(v Value) error {
+			if count++; count > len(targets) {
+				return ErrBreak
+			}
+			targets[count-1] = v
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if d, ok := iterable.ref.(*Dict); ok {
+		count, exact = d.Len(), true
+	}
+	switch {
+	case count < len(targets):
+		return ValueErrorf("not enough values to unpack (expected %d, got %d)", len(targets), count)
+	case count > len(targets) && exact:
+		return ValueErrorf("too many values to unpack (expected %d, got %d)", len(targets), count)
+	case count > len(targets):
+		return ValueErrorf("too many values to unpack (expected %d)", len(targets))
+	}
+	return nil
+}

@@ -1,0 +1,221 @@
+package object
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// BigInt is an int that does not fit 64 bits.
+type BigInt struct {
+	Header
+	n big.Int
+}
+
+// NewInt returns the int n, which must not be changed afterwards.
+func (t *Thread) NewInt(n *big.Int) Value {
+	if n.IsInt64() {
+		return Int64(n.Int64())
+	}
+	t.Note(48 + 8*cap(n.Bits()))
+	return Ref(&BigInt{n: *n})
+}
+
+// StaticInt returns a frozen int.
+func StaticInt(n *big.Int) Value {
+	if n.IsInt64() {
+		return Int64(n.Int64())
+	}
+	b := &BigInt{n: *n}
+	b.Freeze()
+	return Ref(b)
+}
+
+// NewUint64 returns the int n.
+func (t *Thread) NewUint64(n uint64) Value {
+	if n <= math.MaxInt64 {
+		return Int64(int64(n))
+	}
+	return t.NewInt(new(big.Int).SetUint64(n))
+}
+
+// Type implements Object.
+func (*BigInt) Type() *Type { return IntType }
+
+// Walk implements Object.
+func (b *BigInt) Walk(w *Walker) {
+	w.Add(48)
+	w.Add(8 * cap(b.n.Bits()))
+}
+
+// Big returns the number, which must not be changed.
+func (b *BigInt) Big() *big.Int { return &b.n }
+
+// AsInt returns an int, a bool or an instance of a subclass as a plain int: small, or a *BigInt.
+func (v Value) AsInt() (Value, bool) {
+	if v.IsSmallInt() {
+		return v, true
+	}
+	v = v.Base()
+	switch v.ref.(type) {
+	case intTag, *BigInt:
+		return v, true
+	case boolTag:
+		return Int64(v.SmallInt()), true
+	}
+	return Value{}, false
+}
+
+// Big returns a plain int as a big.Int, which must not be changed.
+func (v Value) Big() *big.Int {
+	if b, ok := v.ref.(*BigInt); ok {
+		return &b.n
+	}
+	return big.NewInt(v.SmallInt())
+}
+
+// AsFloat returns the number in a float or an instance of a subclass.
+func (v Value) AsFloat() (float64, bool) {
+	if !v.IsFloat() {
+		v = v.Base()
+	}
+	return v.Float(), v.IsFloat()
+}
+
+// Complex is a Python complex.
+type Complex struct {
+	Header
+	C complex128
+}
+
+// NewComplex makes a complex.
+func (t *Thread) NewComplex(c complex128) Value {
+	t.Note(24)
+	return Ref(&Complex{C: c})
+}
+
+// Type implements Object.
+func (*Complex) Type() *Type { return ComplexType }
+
+// Walk implements Object.
+func (*Complex) Walk(w *Walker) { w.Add(24) }
+
+// HasIndex reports whether v is an int or has __index__.
+func (t *Thread) HasIndex(v Value) bool {
+	_, ok := v.AsInt()
+	return ok || t.Lookup(v.Type(), NameIndex).Present()
+}
+
+// Index returns operator.index(v), as a plain int.
+func (t *Thread) Index(v Value) (Value, error) {
+	if n, ok := v.AsInt(); ok {
+		return n, nil
+	}
+	result, err := t.CallSpecial(v, NameIndex)
+	if err != nil {
+		return Value{}, err
+	}
+	if result.Absent() {
+		return Value{}, TypeErrorf("'%s' object cannot be interpreted as an integer", v.TypeName())
+	}
+	n, ok := result.AsInt()
+	if !ok {
+		return Value{}, TypeErrorf("__index__ returned non-int (type %s)", result.TypeName())
+	}
+	return n, nil
+}
+
+// ToInt returns an integer argument, with OverflowError if it does not fit.
+func (t *Thread) ToInt(v Value) (int, error) {
+	if v.IsSmallInt() {
+		return int(v.SmallInt()), nil
+	}
+	n, err := t.Index(v)
+	if err == nil && !n.IsSmallInt() {
+		err = OverflowErrorf("Python int too large to convert to C ssize_t")
+	}
+	return int(n.SmallInt()), err
+}
+
+// ToClampedInt returns an integer argument, or the nearest int that fits, as slice bounds do.
+func (t *Thread) ToClampedInt(v Value) (int, error) {
+	n, err := t.Index(v)
+	switch {
+	case err != nil:
+		return 0, err
+	case n.IsSmallInt():
+		return int(n.SmallInt()), nil
+	case n.Big().Sign() < 0:
+		return math.MinInt, nil
+	}
+	return math.MaxInt, nil
+}
+
+// IntToFloat converts a plain int, rounding to even.
+func IntToFloat(n Value) (float64, error) {
+	if n.IsSmallInt() {
+		return float64(n.SmallInt()), nil
+	}
+	if n.Big().BitLen() <= 1024 {
+		if f, _ := n.Big().Float64(); !math.IsInf(f, 0) {
+			return f, nil
+		}
+	}
+	return 0, OverflowErrorf("int too large to convert to float")
+}
+
+// ToFloat returns a real-number argument: a float, or anything with __float__ or __index__.
+func (t *Thread) ToFloat(v Value) (float64, error) {
+	if v.IsSmallInt() {
+		return float64(v.SmallInt()), nil
+	}
+	if f, ok := v.AsFloat(); ok {
+		return f, nil
+	}
+	result, err := t.CallSpecial(v, NameFloat)
+	if err != nil {
+		return 0, err
+	}
+	if result.Present() {
+		f, ok := result.AsFloat()
+		if !ok {
+			return 0, TypeErrorf("%s.__float__ returned non-float (type %s)", v.TypeName(), result.TypeName())
+		}
+		return f, nil
+	}
+	if !t.HasIndex(v) {
+		return 0, TypeErrorf("must be real number, not %s", v.TypeName())
+	}
+	n, err := t.Index(v)
+	if err != nil {
+		return 0, err
+	}
+	return IntToFloat(n)
+}
+
+// AddInts returns a + b, and whether it fits.
+func AddInts(a, b int64) (int64, bool) {
+	sum := a + b
+	return sum, (sum^a)&(sum^b) >= 0
+}
+
+// SubInts returns a - b, and whether it fits.
+func SubInts(a, b int64) (int64, bool) {
+	difference := a - b
+	return difference, (a^b)&(a^difference) >= 0
+}
+
+// MulInts returns a * b, and whether it fits.
+func MulInts(a, b int64) (int64, bool) {
+	high, low := bits.Mul64(uint64(a), uint64(b))
+	return int64(low), int64(high)-a>>63&b-b>>63&a == int64(low)>>63
+}
+
+// DivModInts returns a // b and a % b. b must not be 0, nor -1 with the least int64 as a.
+func DivModInts(a, b int64) (quotient, remainder int64) {
+	quotient, remainder = a/b, a%b
+	if remainder != 0 && remainder^b < 0 {
+		return quotient - 1, remainder + b
+	}
+	return quotient, remainder
+}

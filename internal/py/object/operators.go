@@ -1,0 +1,160 @@
+package object
+
+import "github.com/sandboa/sandboa/internal/py/op"
+
+// Binary returns `a o b`.
+func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) {
+	if result := quickArithmetic(o, a, b); result.Present() {
+		return result, nil
+	}
+	if x, ok := a.ref.(*Str); ok && o == op.Add {
+		if y, ok := b.ref.(*Str); ok {
+			return t.Concat(x, y)
+		}
+	}
+	return t.dispatchBinary(o, a, b, "")
+}
+
+// InPlace returns the result of `a o= b`.
+func (t *Thread) InPlace(o op.Binary, a, b Value) (Value, error) {
+	if result := quickArithmetic(o, a, b); result.Present() {
+		return result, nil
+	}
+	if x, ok := a.ref.(*Str); ok && o == op.Add {
+		if y, ok := b.ref.(*Str); ok {
+			return t.Concat(x, y)
+		}
+	}
+	result, err := t.CallSpecial(a, binaryNames[o].inPlace, b)
+	if err != nil || result.Present() && !result.IsNotImplemented() {
+		return result, err
+	}
+	return t.dispatchBinary(o, a, b, "=")
+}
+
+// quickArithmetic returns absent for whatever is not plain arithmetic on machine numbers.
+func quickArithmetic(o op.Binary, a, b Value) Value {
+	if (a.IsSmallInt() || a.IsBool()) && (b.IsSmallInt() || b.IsBool() && a.IsSmallInt()) && o != op.TrueDiv {
+		if n, ok := intArithmetic(o, a.SmallInt(), b.SmallInt()); ok {
+			return Int64(n)
+		}
+		return Value{}
+	}
+	x, exact := exactlyFloat(a)
+	y, ok := exactlyFloat(b)
+	switch {
+	case !exact || !ok:
+	case o == op.Add:
+		return Float(x + y)
+	case o == op.Sub:
+		return Float(x - y)
+	case o == op.Mul:
+		return Float(x * y)
+	case o == op.TrueDiv && y != 0:
+		return Float(x / y)
+	}
+	return Value{}
+}
+
+func intArithmetic(o op.Binary, x, y int64) (int64, bool) {
+	switch o {
+	case op.Add:
+		return AddInts(x, y)
+	case op.Sub:
+		return SubInts(x, y)
+	case op.Mul:
+		return MulInts(x, y)
+	case op.FloorDiv, op.Mod:
+		if y == 0 || y == -1 {
+			break
+		}
+		quotient, remainder := DivModInts(x, y)
+		if o == op.Mod {
+			return remainder, true
+		}
+		return quotient, true
+	case op.Pow:
+		if y == 2 {
+			return MulInts(x, x)
+		}
+	case op.And:
+		return x & y, true
+	case op.Or:
+		return x | y, true
+	case op.Xor:
+		return x ^ y, true
+	case op.RShift:
+		return x >> uint64(y), y >= 0
+	case op.LShift:
+		return x << uint64(y), uint64(y) < 63 && x<<uint64(y)>>uint64(y) == x
+	default:
+	}
+	return 0, false
+}
+
+func (t *Thread) dispatchBinary(o op.Binary, a, b Value, suffix string) (Value, error) {
+	names := &binaryNames[o]
+	left, right := a.Type(), b.Type()
+	var reflected Value
+	if right != left {
+		reflected = t.Lookup(right, names.reflected)
+	}
+	// A subclass that overrides the reflected method goes first.
+	if reflected.Present() && right.IsSubtype(left) && !reflected.Is(t.Lookup(left, names.reflected)) {
+		if result, err := t.callMember(reflected, b, a); err != nil || !result.IsNotImplemented() {
+			return result, err
+		}
+		reflected = Value{}
+	}
+	if forward := t.Lookup(left, names.forward); forward.Present() {
+		if result, err := t.callMember(forward, a, b); err != nil || !result.IsNotImplemented() {
+			return result, err
+		}
+	}
+	if reflected.Present() {
+		if result, err := t.callMember(reflected, b, a); err != nil || !result.IsNotImplemented() {
+			return result, err
+		}
+	}
+	return Value{}, unsupportedOperands(o, a, b, suffix)
+}
+
+// unsupportedOperands also words the refusals of the sequences, whose methods
+// return NotImplemented so that the other operand gets its turn.
+func unsupportedOperands(o op.Binary, a, b Value, suffix string) error {
+	switch left := a.Type().Native; {
+	case o == op.Add && (left == BytesType || left == ByteArrayType):
+		return TypeErrorf("can't concat %s to %s", b.TypeName(), a.TypeName())
+	case o == op.Add && repeats(left):
+		return TypeErrorf("can only concatenate %s (not \"%s\") to %[1]s", left.Name, b.TypeName())
+	case o == op.Mul && repeats(left):
+		return TypeErrorf("can't multiply sequence by non-int of type '%s'", b.TypeName())
+	case o == op.Mul && repeats(b.Type().Native):
+		return TypeErrorf("can't multiply sequence by non-int of type '%s'", a.TypeName())
+	case o == op.Pow && suffix == "":
+		suffix = " or pow()"
+	}
+	return TypeErrorf("unsupported operand type(s) for %s%s: '%s' and '%s'", o, suffix, a.TypeName(), b.TypeName())
+}
+
+func repeats(native *Type) bool {
+	return native == StrType || native == BytesType || native == ByteArrayType ||
+		native.Has(MatchesSequence) && native.Members().GetStr(binaryNames[op.Mul].forward).Present()
+}
+
+// Unary returns `o v`.
+func (t *Thread) Unary(o op.Unary, v Value) (Value, error) {
+	if o == op.Neg && v.IsFloat() {
+		return Float(-v.Float()), nil
+	}
+	if o == op.Neg && v.IsSmallInt() {
+		if n, ok := SubInts(0, v.SmallInt()); ok {
+			return Int64(n), nil
+		}
+	}
+	result, err := t.CallSpecial(v, unaryNames[o])
+	if err == nil && result.Absent() {
+		err = TypeErrorf("bad operand type for %s: '%s'", o, v.TypeName())
+	}
+	return result, err
+}

@@ -1,0 +1,335 @@
+package object
+
+import "math"
+
+// List is a Python list. Items may be read and assigned freely, but grows only through the methods.
+type List struct {
+	Header
+	Items []Value
+}
+
+// Tuple is a Python tuple. Items does not change once the tuple has been handed to Python.
+type Tuple struct {
+	Header
+	Items []Value
+}
+
+const sequenceSize = 32
+
+// EmptyTuple is ().
+var EmptyTuple = StaticTuple()
+
+// Type implements Object.
+func (*List) Type() *Type { return ListType }
+
+// Type implements Object.
+func (*Tuple) Type() *Type { return TupleType }
+
+// Walk implements Object.
+func (l *List) Walk(w *Walker) {
+	w.Add(sequenceSize)
+	w.Items(l.Items)
+}
+
+// Walk implements Object.
+func (tp *Tuple) Walk(w *Walker) {
+	w.Add(sequenceSize)
+	w.Items(tp.Items)
+}
+
+// NewList makes a list that takes over items, which were charged for or are few. It is kept.
+func (t *Thread) NewList(items []Value) *List {
+	t.Note(sequenceSize + cap(items)*ValueSize)
+	l := &List{Items: items}
+	t.Keep(Ref(l))
+	return l
+}
+
+// NewListCap makes an empty list with room for n items. It is kept.
+func (t *Thread) NewListCap(n int) (*List, error) {
+	l := t.NewList(nil)
+	return l, l.resize(t, n)
+}
+
+// NewListOf returns a list of a copy of items, and does not keep it.
+func (t *Thread) NewListOf(items ...Value) (Value, error) {
+	if err := t.Charge(sequenceSize + len(items)*ValueSize); err != nil {
+		return Value{}, err
+	}
+	copied := make([]Value, len(items))
+	copy(copied, items)
+	return Ref(&List{Items: copied}), nil
+}
+
+func (l *List) resize(t *Thread, capacity int) error {
+	if err := t.ChargeItems(capacity, ValueSize); err != nil {
+		return err
+	}
+	items := make([]Value, len(l.Items), capacity)
+	copy(items, l.Items)
+	l.Items = items
+	return nil
+}
+
+// Grow makes room for n more items.
+func (l *List) Grow(t *Thread, n int) error {
+	size := len(l.Items)
+	if uint(n) <= uint(cap(l.Items)-size) {
+		return nil
+	}
+	roomy := max(2*size, 4)
+	if size >= 1<<16 {
+		roomy = size + size/3
+	}
+	if n < 0 || size+n < 0 {
+		return l.resize(t, -1)
+	}
+	return l.resize(t, max(size+n, roomy))
+}
+
+// Append adds an item.
+func (l *List) Append(t *Thread, v Value) error {
+	if len(l.Items) == cap(l.Items) {
+		if err := l.Grow(t, 1); err != nil {
+			return err
+		}
+	}
+	l.Items = append(l.Items, v)
+	return nil
+}
+
+// AppendAll adds items, which may be the list's own.
+func (l *List) AppendAll(t *Thread, items []Value) error {
+	if err := l.Grow(t, len(items)); err != nil {
+		return err
+	}
+	l.Items = append(l.Items, items...)
+	return t.Spend(len(items))
+}
+
+// Extend adds the items of an iterable.
+func (l *List) Extend(t *Thread, iterable Value) error {
+	if items, ok := iterable.ExactItems(); ok {
+		return l.AppendAll(t, items)
+	}
+	if err := l.Grow(t, knownLen(iterable)); err != nil {
+		return err
+	}
+	return t.Each(iterable, func(v Value) error { return l.Append(t, v) })
+}
+
+func knownLen(v Value) int {
+	if sized, ok := v.ref.(interface{ Len() int }); ok {
+		return sized.Len()
+	}
+	return 0
+}
+
+// Truncate keeps the first n items, and gives back memory that is mostly unused.
+func (l *List) Truncate(t *Thread, n int) {
+	clear(l.Items[n:])
+	l.Items = l.Items[:n]
+	if cap(l.Items) > 64 && n < cap(l.Items)/4 {
+		t.Note(2 * n * ValueSize)
+		l.Items = append(make([]Value, 0, 2*n), l.Items...)
+	}
+}
+
+// ExactItems returns the items of exactly a list or tuple. A list's may change whenever Python code runs.
+func (v Value) ExactItems() ([]Value, bool) {
+	switch o := v.ref.(type) {
+	case *List:
+		return o.Items, true
+	case *Tuple:
+		return o.Items, true
+	}
+	return nil, false
+}
+
+type tupleWith[Items any] struct {
+	Tuple
+	items Items
+}
+
+// blankTuple makes a small tuple and its items in one allocation.
+func blankTuple(n int) *Tuple {
+	switch n {
+	case 0:
+		return EmptyTuple
+	case 1:
+		block := new(tupleWith[[1]Value])
+		block.Items = block.items[:]
+		return &block.Tuple
+	case 2:
+		block := new(tupleWith[[2]Value])
+		block.Items = block.items[:]
+		return &block.Tuple
+	case 3:
+		block := new(tupleWith[[3]Value])
+		block.Items = block.items[:]
+		return &block.Tuple
+	case 4:
+		block := new(tupleWith[[4]Value])
+		block.Items = block.items[:]
+		return &block.Tuple
+	}
+	return &Tuple{Items: make([]Value, n)}
+}
+
+// TupleOf copies items into a tuple that the caller accounts for.
+func TupleOf(items ...Value) *Tuple {
+	tp := blankTuple(len(items))
+	for i := range tp.Items {
+		tp.Items[i] = items[i]
+	}
+	return tp
+}
+
+// StaticTuple makes a frozen tuple of inline or frozen items.
+func StaticTuple(items ...Value) *Tuple {
+	tp := &Tuple{Items: items}
+	tp.Freeze()
+	return tp
+}
+
+// NewTuple returns a tuple of a copy of items.
+func (t *Thread) NewTuple(items ...Value) Value {
+	t.Note(sequenceSize + len(items)*ValueSize)
+	t.Owe(len(items))
+	return Ref(TupleOf(items...))
+}
+
+// NewTupleLen makes a tuple of n absent items for the caller to fill. It is kept.
+func (t *Thread) NewTupleLen(n int) (*Tuple, error) {
+	if err := t.ChargeItems(n, ValueSize); err != nil {
+		return nil, err
+	}
+	t.Note(sequenceSize)
+	tp := blankTuple(n)
+	t.Keep(Ref(tp))
+	return tp, nil
+}
+
+// ToTuple returns tuple(iterable). It is kept, so it serves native code as a snapshot that no callback can change.
+func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
+	if tp, ok := iterable.ref.(*Tuple); ok {
+		return tp, nil
+	}
+	l, ok := iterable.ref.(*List)
+	if !ok {
+		var err error
+		if l, err = t.ToList(iterable); err != nil {
+			return nil, err
+		}
+	}
+	tp, err := t.NewTupleLen(len(l.Items))
+	if err == nil {
+		copy(tp.Items, l.Items)
+	}
+	if !ok {
+		l.Items = nil // still kept, and must not count twice
+	}
+	return tp, err
+}
+
+// ToList returns list(iterable). It is kept.
+func (t *Thread) ToList(iterable Value) (*List, error) {
+	l := t.NewList(nil)
+	return l, l.Extend(t, iterable)
+}
+
+// Slice is a Python slice. Missing bounds are None.
+type Slice struct {
+	Header
+	Start, Stop, Step Value
+}
+
+// NewSlice makes a slice.
+func (t *Thread) NewSlice(start, stop, step Value) Value {
+	t.Note(80)
+	return Ref(&Slice{Start: start, Stop: stop, Step: step})
+}
+
+// Type implements Object.
+func (*Slice) Type() *Type { return SliceType }
+
+// Walk implements Object.
+func (s *Slice) Walk(w *Walker) {
+	w.Add(80)
+	w.Value(s.Start, s.Stop, s.Step)
+}
+
+// Bounds are the ends and step of a slice, as numbers.
+type Bounds struct{ Start, Stop, Step int }
+
+// SliceIndex converts one bound of a slice; None gives fallback.
+func (t *Thread) SliceIndex(v Value, fallback int) (int, error) {
+	switch {
+	case v.IsSmallInt():
+		return int(v.SmallInt()), nil
+	case !v.Given():
+		return fallback, nil
+	case !t.HasIndex(v):
+		return 0, TypeErrorf("slice indices must be integers or None or have an __index__ method")
+	}
+	return t.ToClampedInt(v)
+}
+
+// Bounds converts the slice. That may run Python code, so read the sequence's length afterwards.
+func (s *Slice) Bounds(t *Thread) (b Bounds, err error) {
+	if b.Step, err = t.SliceIndex(s.Step, 1); err != nil {
+		return b, err
+	}
+	first, last := 0, math.MaxInt
+	switch {
+	case b.Step == 0:
+		return b, ValueErrorf("slice step cannot be zero")
+	case b.Step < 0:
+		b.Step = max(b.Step, -math.MaxInt)
+		first, last = math.MaxInt, math.MinInt
+	}
+	if b.Start, err = t.SliceIndex(s.Start, first); err != nil {
+		return b, err
+	}
+	b.Stop, err = t.SliceIndex(s.Stop, last)
+	return b, err
+}
+
+// Fit clamps the bounds to a sequence's length, and returns how many items they select.
+func (b *Bounds) Fit(length int) (count int) {
+	low, high := 0, length
+	if b.Step < 0 {
+		low, high = -1, length-1
+	}
+	if b.Start < 0 {
+		b.Start += length
+	}
+	if b.Stop < 0 {
+		b.Stop += length
+	}
+	b.Start, b.Stop = min(max(b.Start, low), high), min(max(b.Stop, low), high)
+	switch {
+	case b.Step == 1:
+		return max(b.Stop-b.Start, 0)
+	case b.Step > 0 && b.Start < b.Stop:
+		return (b.Stop-b.Start-1)/b.Step + 1
+	case b.Step < 0 && b.Stop < b.Start:
+		return (b.Start-b.Stop-1)/-b.Step + 1
+	}
+	return 0
+}
+
+// Range is a range whose bounds and length fit 64 bits.
+type Range struct {
+	Header
+	Start, Stop, Step, Count int64
+}
+
+// Type implements Object.
+func (*Range) Type() *Type { return RangeType }
+
+// Walk implements Object.
+func (*Range) Walk(w *Walker) { w.Add(48) }
+
+// Len returns the number of items.
+func (r *Range) Len() int { return int(r.Count) }

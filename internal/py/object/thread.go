@@ -1,0 +1,138 @@
+package object
+
+import "github.com/sandboa/sandboa/internal/py/budget"
+
+// Thread is one session: its budget, its host, and all of its mutable state.
+// It is used by one goroutine at a time.
+type Thread struct {
+	budget.Budget
+	Host   Host
+	Engine Engine
+
+	// Modules is sys.modules, and Builtins the namespace of the builtins module.
+	Modules  *Dict
+	Builtins *Dict
+	// ClassEpoch changes whenever a class does, which invalidates every cached lookup.
+	ClassEpoch uint32
+	// RecursionLimit is the deepest nesting of Python frames.
+	RecursionLimit int
+	// MaxIntDigits is the longest int that converts to or from decimal text; 0 for any.
+	MaxIntDigits int
+
+	kept      []Value // reachable only from running native code
+	arguments []Value // a stack of the arguments of running native calls
+	states    []state
+	inRepr    []Object
+	spare     []byte  // a finished Builder's buffer, for the next one
+	classes   []*Type // every live class that the session has made, in order
+
+	shapes      *shapeCache
+	lookups     *lookupCache
+	coldLookups int
+	frozenIDs   map[Object]uint32
+	lastID      uint32
+	lastMark    uint32
+}
+
+// Engine is what the object model needs from the virtual machine above it.
+type Engine interface {
+	// Import returns the module with an absolute, dotted name, loading it if need be.
+	Import(name string) (Value, error)
+	// Handling returns the exception that the running code is handling, or nil.
+	Handling() *Exception
+	// Globals returns the globals of the innermost Python frame, or nil.
+	Globals() *Dict
+	// Walk visits what the running frames hold.
+	Walk(w *Walker)
+}
+
+// NewThread returns a session with no modules and no engine.
+func NewThread(host Host, limits budget.Limits) *Thread {
+	t := &Thread{Host: host, Modules: new(Dict), RecursionLimit: 1000, MaxIntDigits: 4300, ClassEpoch: 1}
+	t.Init(limits, t.measure)
+	return t
+}
+
+// Import returns the module with an absolute, dotted name.
+func (t *Thread) Import(name string) (Value, error) { return t.Engine.Import(name) }
+
+// ImportFrom returns one attribute of a module.
+func (t *Thread) ImportFrom(module, name string) (Value, error) {
+	m, err := t.Import(module)
+	if err != nil {
+		return Value{}, err
+	}
+	return t.GetAttr(m, t.MakeStr(name))
+}
+
+// Keep makes v count as live until the running native function returns. The
+// containers that a Thread constructs are kept already.
+func (t *Thread) Keep(v Value) {
+	if len(t.kept) == cap(t.kept) {
+		t.Note(len(t.kept) * ValueSize)
+	}
+	t.kept = append(t.kept, v)
+}
+
+// Scope marks what has been kept and reserved so far.
+type Scope struct {
+	kept     int
+	reserved int64
+}
+
+// OpenScope starts a stretch of native code with temporaries of its own. Every
+// native call and iterator step has one; a long loop may open one a round.
+func (t *Thread) OpenScope() Scope { return Scope{len(t.kept), t.Reserved()} }
+
+// CloseScope drops what was kept and reserved since s was opened.
+func (t *Thread) CloseScope(s Scope) {
+	t.ReleaseTo(s.reserved)
+	for n := len(t.kept); n > s.kept; n-- {
+		t.kept[n-1].ref = nil
+		t.kept = t.kept[:n-1]
+	}
+}
+
+// ResetScopes drops every temporary, between two calls of the session.
+func (t *Thread) ResetScopes() { t.kept, t.arguments, t.inRepr = nil, nil, nil }
+
+// pushArguments returns n absent values that stay valid until popArguments.
+func (t *Thread) pushArguments(n int) []Value {
+	top := len(t.arguments)
+	if top+n > cap(t.arguments) {
+		grown := make([]Value, top, 2*top+n+16)
+		copy(grown, t.arguments)
+		t.Note(cap(grown) * ValueSize)
+		t.arguments = grown
+	}
+	t.arguments = t.arguments[:top+n]
+	return t.arguments[top : top+n : top+n]
+}
+
+func (t *Thread) popArguments(n int) {
+	top := len(t.arguments) - n
+	for i := top; i < len(t.arguments); i++ {
+		t.arguments[i] = Value{}
+	}
+	t.arguments = t.arguments[:top]
+}
+
+// Walkable is per-session state that holds memory.
+type Walkable interface{ Walk(w *Walker) }
+
+type state struct{ value Walkable }
+
+// State returns the session's one T, zero at first. A native module keeps its mutable state there.
+func State[T any, P interface {
+	*T
+	Walkable
+}](t *Thread) P {
+	for _, s := range t.states {
+		if p, ok := s.value.(P); ok {
+			return p
+		}
+	}
+	p := P(new(T))
+	t.states = append(t.states, state{p})
+	return p
+}

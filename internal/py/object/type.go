@@ -1,0 +1,242 @@
+package object
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// TypeFlags describe a type's instances.
+type TypeFlags uint16
+
+// The type flags.
+const (
+	Subclassable TypeFlags = 1 << iota
+	// MatchesSelf types bind the whole subject to the one positional sub-pattern, as in `case int(n)`.
+	MatchesSelf
+	MatchesSequence
+	MatchesMapping
+	// HasDict instances take arbitrary attributes.
+	HasDict
+	// HasSlots instances have values named by __slots__.
+	HasSlots
+	// Abstract classes have abstract methods left, and cannot be instantiated.
+	Abstract
+
+	// InheritedFlags pass from a base to its subclasses.
+	InheritedFlags = MatchesSelf | MatchesSequence | MatchesMapping | HasDict | HasSlots
+)
+
+// Type is a Python type. A native type is frozen, and builds its members when
+// they are first needed. A class belongs to one session.
+type Type struct {
+	Header
+	Flags    TypeFlags
+	Name     string
+	QualName string
+	// Module is the __module__ of a native type; a class has it in its namespace.
+	Module string
+	// Meta is the metaclass, nil for `type`.
+	Meta  *Type
+	Bases []*Type
+	MRO   []*Type
+	// Native is the nearest native type, which decides what the instances are in Go.
+	Native *Type
+
+	members      *Dict
+	instanceKeys *keyTable // the attribute names that instances have had, in order
+	serial       uint32    // spreads types over the lookup cache
+
+	definers []func(*TypeDef)
+	defined  atomic.Bool
+	define   sync.Mutex
+}
+
+const typeSize = 192
+
+var typeSerials atomic.Uint32
+
+func newRootType() *Type {
+	typ := &Type{Name: "object", QualName: "object", Module: "builtins", Flags: Subclassable}
+	typ.MRO, typ.Native = []*Type{typ}, typ
+	typ.Freeze()
+	return typ
+}
+
+// NewType declares a native type, at package level. The name includes the
+// module unless that is builtins, and a nil base is object. Its members come from Define.
+func NewType(name string, base *Type, flags TypeFlags) *Type {
+	if base == nil {
+		base = ObjectType
+	}
+	module := "builtins"
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		module, name = name[:dot], name[dot+1:]
+	}
+	typ := &Type{Name: name, QualName: name, Module: module, Flags: flags | base.Flags&InheritedFlags, serial: typeSerials.Add(1)}
+	typ.MRO = append(append(make([]*Type, 0, len(base.MRO)+1), typ), base.MRO...)
+	typ.Bases, typ.Native = typ.MRO[1:2:2], typ
+	typ.Freeze()
+	return typ
+}
+
+// Define adds a function that gives a native type its members. Call it from init.
+func (typ *Type) Define(definer func(*TypeDef)) *Type {
+	typ.definers = append(typ.definers, definer)
+	return typ
+}
+
+// NewClass makes a class from parts that the caller has checked; mro leaves out
+// the class itself. It takes over the namespace.
+func (t *Thread) NewClass(meta *Type, name string, bases, mro []*Type, native *Type, flags TypeFlags, namespace *Dict) *Type {
+	typ := &Type{Name: name, QualName: name, Bases: bases, Native: native, Flags: flags, members: namespace, serial: typeSerials.Add(1)}
+	if meta != TypeType {
+		typ.Meta = meta
+	}
+	typ.MRO = append([]*Type{typ}, mro...)
+	typ.instanceKeys = &keyTable{shared: true}
+	typ.defined.Store(true)
+	t.classes = append(t.classes, typ)
+	t.Note(typeSize + keyTableSize + 8*len(typ.MRO))
+	t.Keep(Ref(typ))
+	return typ
+}
+
+// Classes returns the classes that the session has made, oldest first.
+func (t *Thread) Classes() []*Type { return t.classes }
+
+func (t *Thread) forgetDeadClasses() {
+	live := make([]*Type, 0, len(t.classes))
+	for _, c := range t.classes {
+		if c.state&markMask == t.lastMark {
+			live = append(live, c)
+		}
+	}
+	t.classes = live
+}
+
+// Type returns the metaclass.
+func (typ *Type) Type() *Type {
+	if typ.Meta != nil {
+		return typ.Meta
+	}
+	return TypeType
+}
+
+// Walk implements Object.
+func (typ *Type) Walk(w *Walker) {
+	w.Add(typeSize + len(typ.Name) + len(typ.QualName) + 8*(len(typ.MRO)+len(typ.Bases)))
+	Visit(w, typ.Meta)
+	Visit(w, typ.MRO...)
+	Visit(w, typ.members)
+	typ.instanceKeys.walk(w)
+}
+
+// IsClass reports whether a session made the type, rather than Go code.
+func (typ *Type) IsClass() bool { return !typ.Frozen() }
+
+// Has reports whether the type has any of the flags.
+func (typ *Type) Has(flags TypeFlags) bool { return typ.Flags&flags != 0 }
+
+// IsSubtype reports whether typ is base or inherits from it.
+func (typ *Type) IsSubtype(base *Type) bool { return typ == base || slices.Contains(typ.MRO, base) }
+
+// MessageName returns the name that error messages use: native types outside builtins show their module.
+func (typ *Type) MessageName() string {
+	if typ.IsClass() || typ.Module == "builtins" {
+		return typ.Name
+	}
+	return typ.Module + "." + typ.Name
+}
+
+// ModuleName returns __module__ if it is a string.
+func (typ *Type) ModuleName() string {
+	if !typ.IsClass() {
+		return typ.Module
+	}
+	if s, ok := As[*Str](typ.members.GetStr(NameModule)); ok {
+		return s.s
+	}
+	return ""
+}
+
+// FullName returns the module and qualified name, as repr shows them.
+func (typ *Type) FullName() string {
+	if module := typ.ModuleName(); module != "" && module != "builtins" {
+		return module + "." + typ.QualName
+	}
+	return typ.QualName
+}
+
+// Members returns the type's own namespace. Change it only through Thread.SetMember.
+func (typ *Type) Members() *Dict {
+	if !typ.defined.Load() {
+		typ.build()
+	}
+	return typ.members
+}
+
+// SetMember binds a name in a class's namespace, or removes it if value is absent.
+func (t *Thread) SetMember(typ *Type, name *Str, value Value) error {
+	if !typ.IsClass() {
+		return TypeErrorf("cannot set '%s' attribute of immutable type '%s'", name.s, typ.MessageName())
+	}
+	// Caches never hold plain data, so a counter on a class does not flush them.
+	if !isPlainData(typ.members.GetStr(name)) || !isPlainData(value) {
+		t.ClassEpoch++
+	}
+	if value.Absent() {
+		_, err := typ.members.Delete(t, Ref(name))
+		return err
+	}
+	return typ.members.SetStr(t, name, value)
+}
+
+func isPlainData(v Value) bool {
+	switch v.ref.(type) {
+	case intTag, floatTag, boolTag, *Str, *BigInt, *List, *Tuple, *Dict, *Set:
+		return true
+	}
+	return false
+}
+
+type lookupCache [256]struct {
+	typ   *Type
+	name  *Str
+	epoch uint32
+	value Value
+}
+
+// warmLookups is how many lookups a session makes before its cache is worth the memory.
+const warmLookups = 500
+
+// Lookup finds a name in a type or its bases, without applying descriptors. It returns absent if there is none.
+func (t *Thread) Lookup(typ *Type, name *Str) Value {
+	if t.lookups == nil {
+		if t.coldLookups++; t.coldLookups < warmLookups {
+			value, _ := t.findMember(typ, name)
+			return value
+		}
+		t.lookups = new(lookupCache)
+	}
+	e := &t.lookups[uint8(typ.serial*37+uint32(name.Hash()))]
+	if e.typ == typ && e.name == name && e.epoch == t.ClassEpoch {
+		return e.value
+	}
+	value, _ := t.findMember(typ, name)
+	if !isPlainData(value) {
+		e.typ, e.name, e.epoch, e.value = typ, name, t.ClassEpoch, value
+	}
+	return value
+}
+
+func (t *Thread) findMember(typ *Type, name *Str) (value Value, owner *Type) {
+	t.Owe(len(typ.MRO))
+	for _, base := range typ.MRO {
+		if v := base.Members().GetStr(name); v.Present() {
+			return v, base
+		}
+	}
+	return Value{}, nil
+}
