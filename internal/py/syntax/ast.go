@@ -304,7 +304,7 @@ type (
 		Conversion int
 		FormatSpec Expr
 	}
-	// Interpolation is a replacement field of a t-string. Str is the source of Value.
+	// Interpolation is a replacement field of a t-string. Str is the source of Value, spaces included.
 	Interpolation struct {
 		Pos
 		Value      Expr

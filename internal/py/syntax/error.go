@@ -22,7 +22,7 @@ type Error struct {
 	// Col and EndCol count characters from 1, as SyntaxError's offset and
 	// end_offset do. As there, an EndCol of 0 or -1 means that the error has no extent.
 	Line, Col, EndLine, EndCol int
-	// Text is the source line, with its newline if it has one.
+	// Text is the source line, which may end in a newline.
 	Text string
 	// Incomplete reports that more input could make the source valid.
 	Incomplete bool

@@ -114,8 +114,8 @@ func (l *lexer) emitAt(kind tokenKind, start int, pos Pos) tokenKind {
 }
 
 func (l *lexer) grow() bool {
-	const typicalTokenLength, firstBatch = 5, 1 << 14
-	size := max(2*cap(l.tokens), min(len(l.src)/typicalTokenLength+16, firstBatch))
+	const shortTokenLength, firstBatch = 3, 1 << 14
+	size := max(2*cap(l.tokens), min(len(l.src)/shortTokenLength+16, firstBatch))
 	if l.err = l.budget.Reserve(budget.Product(size-cap(l.tokens), tokenSize)); l.err != nil {
 		return false
 	}
@@ -313,7 +313,9 @@ func (l *lexer) scanLineEnd() bool {
 	l.skipComment()
 	if len(l.brackets) == 0 {
 		pos := l.span(start)
-		pos.EndCol++
+		if pos.EndCol++; start == len(l.src) {
+			pos.Col, pos.EndCol = -1, -1 // there is no newline to point at
+		}
 		l.emitAt(tokNewline, start, pos)
 	}
 	if l.at < len(l.src) {

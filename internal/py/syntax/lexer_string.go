@@ -156,9 +156,9 @@ func (l *lexer) scanFString(start int, f *openFString) tokenKind {
 // scanFStringParts scans text and fields up to the closing quote or, in a
 // format spec, the closing brace.
 func (l *lexer) scanFStringParts(f *openFString) {
-	for l.err == nil {
+	for startsSpec := f.fields > 0; l.err == nil; startsSpec = false {
 		start, first := l.at, l.span(l.at)
-		l.skipFStringText(f)
+		l.skipFStringText(f, startsSpec)
 		// An empty format spec has a token too, which shows that "lambda:" was cut short.
 		if l.at > start || f.fields > 0 && l.peek(l.at) == '}' {
 			l.emitAt(tokFStringText, start, l.spanFrom(first))
@@ -170,14 +170,16 @@ func (l *lexer) scanFStringParts(f *openFString) {
 	}
 }
 
-func (l *lexer) skipFStringText(f *openFString) {
+// skipFStringText moves to the next brace or closing quote. In a format spec,
+// "{{" stands for a brace only once a nested field has been seen.
+func (l *lexer) skipFStringText(f *openFString, startsSpec bool) {
 	inSpec := f.fields > 0
 	for l.at < len(l.src) && (l.src[l.at] != '\n' || len(f.quote) == 3) {
 		switch c := l.src[l.at]; {
 		case c == f.quote[0] && strings.HasPrefix(l.src[l.at:], f.quote):
 			return
 		case c == '{' || c == '}':
-			if inSpec || l.peek(l.at+1) != c {
+			if startsSpec || inSpec && c == '}' || l.peek(l.at+1) != c {
 				if c == '}' && !inSpec {
 					l.failAt(l.at, "%s: single '}' is not allowed", f.flags.noun())
 				}
@@ -189,7 +191,7 @@ func (l *lexer) skipFStringText(f *openFString) {
 		}
 		l.passByte()
 	}
-	if inSpec && len(f.quote) == 1 {
+	if startsSpec && len(f.quote) == 1 {
 		l.failAt(l.at, "%[1]s: newlines are not allowed in format specifiers for single quoted %[1]ss", f.flags.noun())
 	}
 	l.failUnterminated(f.start, f.quote, f.flags.noun(), "")
@@ -220,9 +222,7 @@ func (l *lexer) scanField(f *openFString) {
 		if l.scanToken() == tokColon && l.atFieldLevel() {
 			l.scanFStringParts(f)
 			if l.peek(l.at) != '}' {
-				// The closing quote came first; the parser says what is missing.
-				l.emitAt(tokFStringEnd, l.at, Pos{int32(l.line), int32(l.at - l.lineStart), int32(l.line), int32(l.at + len(f.quote) - l.lineStart)})
-				l.failAt(l.at, "%s: expecting '}'", f.flags.noun())
+				break // the closing quote came first; the parser says what is missing
 			}
 		}
 	}

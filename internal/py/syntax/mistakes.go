@@ -54,8 +54,9 @@ func (p *parser) diagnoseAdjacentExpression(start int, e Expr) {
 	name, _ := e.(*Name)
 	wasStatement := name != nil && (name.ID == "print" || name.ID == "exec")
 	looksPrefixed := first.kind == tokName && (p.tokens[start+1].kind == tokString || isSoftKeyword(p.text(first)))
+	var second Expr
 	if !looksPrefixed {
-		second := p.quietly((*parser).expression)
+		second = p.quietly((*parser).expression)
 		if second != nil && !wasStatement && p.tokens[p.at-1].brackets > 0 {
 			p.diagnose(between(e.Position(), second.Position()), "invalid syntax. Perhaps you forgot a comma?")
 		}
@@ -64,7 +65,13 @@ func (p *parser) diagnoseAdjacentExpression(start int, e Expr) {
 	if first.kind != tokName || mark != start+1 || p.kind == tokLParen || !p.diagnosing || !p.enter() {
 		return
 	}
-	if rest := p.starExpressions(); rest != nil && wasStatement {
+	var rest Expr
+	if second != nil {
+		rest = p.quietly((*parser).starExpressions)
+	} else {
+		rest = p.starExpressions()
+	}
+	if rest != nil && wasStatement {
 		p.diagnose(between(first.Pos, rest.Position()), "Missing parentheses in call to '%[1]s'. Did you mean %[1]s(...)?", name.ID)
 	}
 	p.leave()

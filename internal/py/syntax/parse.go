@@ -28,11 +28,14 @@ const treeBytesPerToken = 64
 // tree's memory stays reserved in b for the caller to release, and its strings
 // may share memory with source.
 func Parse(source string, mode Mode, b *budget.Budget) (*Module, error) {
-	// This covers the decoded literals, and keeps every offset within an int32.
-	if err := b.Reserve(len(source) + 1); err != nil {
+	// This covers a normalized copy and the decoded literals, and keeps every offset within an int32.
+	if err := b.Reserve(budget.Product(len(source), 2)); err != nil {
 		return nil, err
 	}
 	src := normalizeSource(source)
+	if mode == Exec && src != "" && !strings.HasSuffix(src, "\n") {
+		src += "\n"
+	}
 	if err := checkEncoding(src); err != nil {
 		return nil, err
 	}
@@ -90,8 +93,8 @@ func (p *parser) source(mode Mode) (body []Stmt, ok bool) {
 		if !p.statement() {
 			return nil, false
 		}
-		if last := p.tokens[p.at-1]; p.kind != tokEOF && last.kind == tokNewline && p.tokens[p.at].kind != tokFailure {
-			p.fail(last.Pos, "multiple statements found while compiling a single statement")
+		if last := p.tokens[p.at-1]; last.kind == tokNewline && p.kind != tokEOF && p.kind != tokFailure {
+			p.halt(errorIn(p.src, last.Pos, "multiple statements found while compiling a single statement"))
 		}
 	default:
 		for p.kind != tokEOF {

@@ -58,12 +58,13 @@ func (p *parser) positionalArgument(list *argumentList, allowGenerator bool) boo
 		p.diagnose(between(arg.Position(), p.here()), `expression cannot contain assignment, perhaps you meant "=="?`)
 		return false
 	case p.atComprehension():
+		if !allowGenerator && !p.diagnosing {
+			return false
+		}
 		alone := start == list.open+1
 		if arg = p.generatorArgument(list.open, arg, alone); arg == nil || !allowGenerator {
 			return false
 		}
-	case p.kind == tokWalrus && p.diagnosing && start == list.open+1:
-		p.diagnoseAssignmentInExpression(start, arg)
 	}
 	if list.keywords != nil && list.misplaced == "" {
 		list.misplaced = "positional argument follows keyword argument"

@@ -106,7 +106,7 @@ func (p *parser) keywordBlock(keyword tokenKind, what string) (body []Stmt, ok b
 
 func (p *parser) elseBlock() (body []Stmt, ok bool) {
 	if body, ok = p.keywordBlock(kwElse, "'else' statement"); body != nil && p.kind == kwElif {
-		p.diagnoseFurthest("'elif' block follows an 'else' block")
+		p.fail(p.here(), "'elif' block follows an 'else' block")
 	}
 	return body, ok
 }

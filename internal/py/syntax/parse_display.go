@@ -16,8 +16,8 @@ func (p *parser) parenthesized() Expr {
 		}
 		return nil
 	case tokDoubleStar:
-		if stars := p.next(); p.diagnosing && p.expression() != nil && p.kind == tokRParen {
-			p.diagnose(stars.Pos, "cannot use double starred expression here")
+		if stars := p.here(); p.diagnosing && p.optionalAfter(tokDoubleStar, (*parser).expression) != nil && p.kind == tokRParen {
+			p.diagnose(stars, "cannot use double starred expression here")
 		}
 		return nil
 	}

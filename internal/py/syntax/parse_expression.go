@@ -227,6 +227,9 @@ func (p *parser) operation(lowest precedence) Expr {
 	p.peak = p.depth
 	left := p.operand(lowest)
 	for left != nil && infixPrecedence[p.kind] >= lowest && p.stalled != p.at {
+		if !p.deepen() {
+			break
+		}
 		var longer Expr
 		switch infixPrecedence[p.kind] {
 		case precOr, precAnd:
@@ -240,7 +243,6 @@ func (p *parser) operation(lowest precedence) Expr {
 			break
 		}
 		left = longer
-		p.deepen()
 	}
 	p.peak = max(p.peak, outerPeak)
 	p.leave()
@@ -315,7 +317,11 @@ func (p *parser) comparison(start int, left Expr) Expr {
 }
 
 func (p *parser) comparisonOperator() (op CmpOperator, ok bool) {
-	switch kind := p.next().kind; kind {
+	first := p.next()
+	if second := &p.tokens[p.at]; first.kind == tokLt && p.kind == tokGt && first.end == second.start {
+		p.diagnose(between(first.Pos, second.Pos), "invalid syntax.  Maybe you meant '!=' instead of '<>'?")
+	}
+	switch first.kind {
 	case kwIn:
 		return In, true
 	case kwNot:
@@ -326,7 +332,7 @@ func (p *parser) comparisonOperator() (op CmpOperator, ok bool) {
 		}
 		return Is, true
 	default:
-		return CmpOperator(kind - tokEq), true
+		return CmpOperator(first.kind - tokEq), true
 	}
 }
 
@@ -378,7 +384,7 @@ func (p *parser) await(lowest precedence) Expr {
 
 // trailers parses the attributes, calls and subscripts after e.
 func (p *parser) trailers(start int, e Expr) Expr {
-	for e != nil {
+	for e != nil && (p.kind == tokDot || p.kind == tokLParen || p.kind == tokLBracket) && p.deepen() {
 		mark := p.at
 		var longer Expr
 		switch p.kind {
@@ -395,15 +401,12 @@ func (p *parser) trailers(start int, e Expr) Expr {
 			if index := p.subscript(); index != nil {
 				longer = &Subscript{p.since(start), e, index}
 			}
-		default:
-			return e
 		}
 		if longer == nil {
 			p.rewind(mark)
 			break
 		}
 		e = longer
-		p.deepen()
 	}
 	return e
 }

@@ -4,7 +4,7 @@ package syntax
 func (p *parser) startsMatchStatement() bool {
 	start := p.at
 	defer p.rewind(start)
-	if p.quietly((*parser).assignedValue) != nil && p.kind == tokNewline {
+	if p.quietly((*parser).assignedValue) != nil && p.accept(tokNewline) && p.kind != tokIndent {
 		return false
 	}
 	p.rewind(start)

@@ -1,9 +1,6 @@
 package syntax
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 const noConversion = -1
 
@@ -125,7 +122,7 @@ func (p *parser) fstringParts(parts *stringParts, inSpec bool) bool {
 	for {
 		switch p.kind {
 		case tokFStringText:
-			if pos, text := p.here(), p.fstringText(inSpec); text != "" {
+			if pos, text := p.here(), p.fstringText(); text != "" {
 				parts.addText(pos, text, "")
 			}
 		case tokLBrace:
@@ -138,14 +135,12 @@ func (p *parser) fstringParts(parts *stringParts, inSpec bool) bool {
 	}
 }
 
-func (p *parser) fstringText(inSpec bool) string {
+func (p *parser) fstringText() string {
 	t := p.next()
 	var text strings.Builder
 	for rest := p.text(t); rest != ""; {
-		piece := rest
-		if rest = ""; !inSpec {
-			piece, rest = cutDoubledBrace(piece, p.fstringFlags)
-		}
+		var piece string
+		piece, rest = cutDoubledBrace(rest, p.fstringFlags)
 		value, problem := unescape(piece, p.fstringFlags)
 		if problem != "" {
 			p.fail(p.endOfFString(), "%s", problem)
@@ -230,7 +225,7 @@ func (p *parser) field(parts *stringParts, isInterpolation bool) bool {
 		conversion = 'r'
 	}
 	if isInterpolation {
-		source := strings.TrimRightFunc(p.sourceBetween(open, valueEnd), unicode.IsSpace)
+		source := p.sourceBetween(open, valueEnd)
 		parts.addField(&Interpolation{p.since(open), value, source, conversion, spec})
 	} else {
 		parts.addField(&FormattedValue{p.since(open), value, conversion, spec})
@@ -260,7 +255,7 @@ func (p *parser) conversion() (conversion int, ok bool) {
 	bang := p.next()
 	if p.kind != tokName {
 		if p.kind == tokColon || p.kind == tokRBrace {
-			p.diagnoseField(p.here(), "conversion type must come right after the exclamation mark")
+			p.diagnoseField(p.here(), "missing conversion character")
 		}
 		p.diagnoseField(p.here(), "invalid conversion character")
 		return 0, false
@@ -270,13 +265,13 @@ func (p *parser) conversion() (conversion int, ok bool) {
 		p.fail(between(bang.Pos, letter.Pos), "%s: conversion type must come right after the exclamation mark", noun)
 		return 0, false
 	}
-	name := p.identifier()
-	if p.kind != tokColon && p.kind != tokRBrace {
-		p.diagnoseField(p.here(), "expecting ':' or '}'")
-		return 0, false
-	}
+	name := p.text(letter)
 	if name != "s" && name != "r" && name != "a" {
 		p.fail(letter.Pos, "%s: invalid conversion character '%s': expected 's', 'r', or 'a'", noun, name)
+		return 0, false
+	}
+	if p.next(); p.kind != tokColon && p.kind != tokRBrace {
+		p.diagnoseField(p.here(), "expecting ':' or '}'")
 		return 0, false
 	}
 	return int(name[0]), true
@@ -301,12 +296,12 @@ func (p *parser) formatSpec() (spec Expr, ok bool) {
 // sourceBetween returns the text between two tokens, without comments.
 func (p *parser) sourceBetween(first, last int) string {
 	text := p.src[p.tokens[first].end:p.tokens[last].start]
-	if strings.IndexByte(text, '#') < 0 {
-		return text
-	}
 	if err := p.budget.Reserve(len(text)); err != nil {
 		p.halt(err)
 		return ""
+	}
+	if strings.IndexByte(text, '#') < 0 {
+		return text
 	}
 	var out strings.Builder
 	for i := first + 1; i <= last; i++ {

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -128,9 +129,16 @@ func (p *parser) halt(err error) {
 
 // fail ends the parse with a SyntaxError.
 func (p *parser) fail(pos Pos, format string, args ...any) {
-	if p.err == nil {
-		p.halt(errorIn(p.src, pos, fmt.Sprintf(format, args...)))
+	if p.err != nil {
+		return
 	}
+	err := errorIn(p.src, pos, fmt.Sprintf(format, args...))
+	if pos.Line < p.furthest().Line {
+		// CPython measures both ends of such an error against its first line.
+		err.Text = strings.TrimSuffix(err.Text, "\n")
+		err.EndCol = charColumn(err.Text, min(int(pos.EndCol), len(err.Text)))
+	}
+	p.halt(err)
 }
 
 func (p *parser) failIndentation(pos Pos, msg string) {
@@ -179,10 +187,11 @@ func (p *parser) leave() {
 	p.budget.Leave()
 }
 
-// deepen records that the current operand has become the child of a new node,
+// deepen records that the current operand is becoming the child of a new node,
 // which is how a left-associative chain gains depth without recursion.
-func (p *parser) deepen() {
+func (p *parser) deepen() bool {
 	if p.peak++; p.peak > MaxTreeDepth {
 		p.halt(budget.ErrDepth)
 	}
+	return p.err == nil
 }

@@ -33,7 +33,6 @@ const (
 	tokAugAssign
 	tokBang
 	tokTilde
-	tokDiamond // <>, which is never valid
 
 	// In the order of Operator.
 	tokPlus
@@ -206,8 +205,6 @@ func operatorAt(s string) (kind tokenKind, length int) {
 			return tokLtE, 2
 		case ">=":
 			return tokGtE, 2
-		case "<>":
-			return tokDiamond, 2
 		case "->":
 			return tokArrow, 2
 		case ":=":

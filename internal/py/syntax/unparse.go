@@ -10,7 +10,14 @@ func Unparse(e Expr) string {
 	return u.String()
 }
 
-type unparser struct{ strings.Builder }
+// maxRequoting bounds how often the text of nested f-strings is quoted again,
+// which doubles its backslashes. Deeper fields are written as they are.
+const maxRequoting = 4
+
+type unparser struct {
+	strings.Builder
+	fstrings int // how many enclose the text
+}
 
 func (u *unparser) write(texts ...string) {
 	for _, text := range texts {
@@ -153,9 +160,9 @@ func (u *unparser) atom(e Expr) {
 		u.after("(yield from ", e.Value, precConditional)
 		u.write(")")
 	case *JoinedStr:
-		u.write("f", quote(fstringBody(e.Values), false))
+		u.fstring("f", e.Values)
 	case *TemplateStr:
-		u.write("t", quote(fstringBody(e.Values), false))
+		u.fstring("t", e.Values)
 	default:
 		u.display(e)
 	}
@@ -270,23 +277,33 @@ func (u *unparser) parameters(args *Arguments) {
 	}
 }
 
-// fstringBody returns the text between the quotes of an f-string, before escaping.
-func fstringBody(parts []Expr) string {
-	var u unparser
+func (u *unparser) fstring(prefix string, parts []Expr) {
+	body := unparser{fstrings: u.fstrings + 1}
+	body.fstringParts(parts)
+	if body.fstrings > maxRequoting {
+		u.write(prefix, "'", body.String(), "'")
+	} else {
+		u.write(prefix, quote(body.String(), false))
+	}
+}
+
+func (u *unparser) fstringParts(parts []Expr) {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *Constant:
 			text, _ := part.Value.(string)
+			if u.fstrings > maxRequoting {
+				text = escape(text, '\'', false)
+			}
 			u.write(strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}"))
 		case *FormattedValue:
-			var value unparser
+			value := unparser{fstrings: u.fstrings}
 			value.expr(part.Value, precOr)
 			u.field(value.String(), part.Conversion, part.FormatSpec)
 		case *Interpolation:
 			u.field(part.Str, part.Conversion, part.FormatSpec)
 		}
 	}
-	return u.String()
 }
 
 func (u *unparser) field(value string, conversion int, spec Expr) {
@@ -297,7 +314,8 @@ func (u *unparser) field(value string, conversion int, spec Expr) {
 		u.write("!", string(rune(conversion)))
 	}
 	if spec, ok := spec.(*JoinedStr); ok {
-		u.write(":", fstringBody(spec.Values))
+		u.write(":")
+		u.fstringParts(spec.Values)
 	}
 	u.write("}")
 }

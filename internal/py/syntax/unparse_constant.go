@@ -69,7 +69,12 @@ func quote(s string, isBytes bool) string {
 	if strings.Contains(s, "'") && !strings.Contains(s, `"`) {
 		mark = '"'
 	}
-	out := []byte{byte(mark)}
+	return string(mark) + escape(s, mark, isBytes) + string(mark)
+}
+
+// escape returns s as it is written between two of mark.
+func escape(s string, mark rune, isBytes bool) string {
+	var out []byte
 	for s != "" {
 		r, size := rune(s[0]), 1
 		if !isBytes {
@@ -91,7 +96,7 @@ func quote(s string, isBytes bool) string {
 			out = fmt.Appendf(out, `\U%08x`, r)
 		}
 	}
-	return string(append(out, byte(mark)))
+	return string(out)
 }
 
 // decodeRune is utf8.DecodeRuneInString that accepts surrogates.
