@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -150,7 +151,7 @@ func (l *lexer) failLayout(kind ErrorKind, pos Pos, msg string) {
 }
 
 func (l *lexer) markIncomplete() {
-	if err, ok := l.err.(*Error); ok { //nolint:errorlint // never wrapped
+	if err, ok := errors.AsType[*Error](l.err); ok {
 		err.Incomplete = true
 	}
 }

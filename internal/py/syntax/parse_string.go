@@ -157,9 +157,10 @@ func (p *parser) fstringText() string {
 func (p *parser) endOfFString() Pos {
 	open := 1
 	for _, t := range p.tokens[p.at:] {
-		if t.kind == tokFStringStart {
+		switch t.kind {
+		case tokFStringStart:
 			open++
-		} else if t.kind == tokFStringEnd {
+		case tokFStringEnd:
 			if open--; open == 0 {
 				return t.Pos
 			}

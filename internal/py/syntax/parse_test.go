@@ -103,7 +103,9 @@ func TestNestedMistakesAreFoundQuickly(t *testing.T) {
 		{"f(", ")"}, {"(", ")"}, {"[*", "]"}, {"a[", "]"}, {"{a: ", "}"}, {"a or b + -c * (", ")"}, {"a < b < (", ")"},
 		{"(a if ", ")"}, {"[a for ", " in b]"}, {"(a = ", ")"}, {"f'{", "}'"}, {"('a' ", ")"}, {"(a + not ", ")"}, {"(pass if ", ")"},
 	} {
-		syntaxError(t, strings.Repeat(pair[0], 140)+"$"+strings.Repeat(pair[1], 140), Exec)
+		if e := syntaxError(t, strings.Repeat(pair[0], 140)+"$"+strings.Repeat(pair[1], 140), Exec); e.Line != 1 {
+			t.Errorf("%q: %v", pair, e)
+		}
 	}
 }
 
