@@ -3,4 +3,5 @@ package lib
 
 import (
 	_ "github.com/sandboa/sandboa/internal/py/builtins"
+	_ "github.com/sandboa/sandboa/internal/py/lib/json"
 )

@@ -127,6 +127,9 @@ func (b *Builder) Err() error { return b.err }
 // Len returns the number of bytes written.
 func (b *Builder) Len() int { return len(b.buf) }
 
+// Reserved returns how much of the budget the builder holds.
+func (b *Builder) Reserved() int { return b.reserved }
+
 // Peek returns what has been written, valid until the next write.
 func (b *Builder) Peek() []byte { return b.buf }
 

@@ -53,7 +53,10 @@ func (m *Module) ForwardedNames() []string {
 func (m *Module) missingAttr(t *Thread, name *Str) (Value, error) {
 	if m.spec != nil {
 		if source, ok := m.spec.forwards[name.s]; ok {
-			v, err := t.ImportFrom(source, name.s)
+			v, err := t.Import(source)
+			if err == nil && source != m.spec.Name+"."+name.s {
+				v, err = t.GetAttr(v, name)
+			}
 			if err == nil {
 				err = m.dict.SetStr(t, name, v)
 			}
@@ -140,6 +143,22 @@ func (d *ModuleDef) Forward(module string, names ...string) {
 	for _, name := range names {
 		d.spec.forwards[name] = module
 	}
+}
+
+// Submodules makes modules of this package its attributes, imported when they are first used.
+func (d *ModuleDef) Submodules(names ...string) {
+	for _, name := range names {
+		d.Forward(d.spec.Name+"."+name, name)
+	}
+}
+
+// Exports sets __all__.
+func (d *ModuleDef) Exports(names ...string) {
+	items := make([]Value, len(names))
+	for i, name := range names {
+		items[i] = Ref(StaticStr(name))
+	}
+	d.Value("__all__", Ref(StaticTuple(items...)))
 }
 
 var standardModules = map[string]*ModuleSpec{}

@@ -93,6 +93,13 @@ func (t *Thread) CloseScope(s Scope) {
 	}
 }
 
+// CloseScopeKeeping is CloseScope, except that n of the bytes reserved in the
+// scope stay so: the growth of a Builder that outlives it.
+func (t *Thread) CloseScopeKeeping(s Scope, n int) {
+	s.reserved += int64(n)
+	t.CloseScope(s)
+}
+
 // ResetScopes drops every temporary, between two calls of the session.
 func (t *Thread) ResetScopes() { t.kept, t.arguments, t.inRepr = nil, nil, nil }
 
