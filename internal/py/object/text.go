@@ -115,3 +115,20 @@ func (t *Thread) LeaveRepr() {
 	t.inRepr[last] = nil
 	t.inRepr = t.inRepr[:last]
 }
+
+// ShortEscape is Escape, but uses \n, \r, \t, \\ and \' where they apply.
+func (b *Builder) ShortEscape(r rune) {
+	switch r {
+	case '\n':
+		b.WriteString(`\n`)
+	case '\r':
+		b.WriteString(`\r`)
+	case '\t':
+		b.WriteString(`\t`)
+	case '\\', '\'':
+		b.Byte('\\')
+		b.Byte(byte(r))
+	default:
+		b.Escape(r)
+	}
+}

@@ -1,0 +1,217 @@
+package builtins
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/op"
+)
+
+func init() {
+	object.StrType.Define(defineStr)
+	groups = append(groups, func(d *object.ModuleDef) {
+		d.Func("chr(i, /)", builtinChr)
+		d.Func("ord(character, /)", builtinOrd)
+		d.Func("ascii(obj, /)", func(t *thread, a []value) (value, error) {
+			s, err := t.ASCII(a[0])
+			return object.Ref(s), err
+		})
+	})
+}
+
+func defineStr(d *object.TypeDef) {
+	kindStr.defineShared(d)
+	d.Doc("An immutable sequence of Unicode characters.")
+	d.New("(cls, /, object=?, encoding=?, errors=?)", strNew)
+	d.Method("__str__(self, /)", func(_ *thread, a []value) (value, error) { return a[0].Base(), nil })
+	d.Method("__repr__(self, /)", strRepr)
+	d.Method("__len__(self, /)", func(_ *thread, a []value) (value, error) {
+		return object.Int(object.Self[*object.Str](a[0]).Len()), nil
+	})
+	d.Method("__hash__(self, /)", func(_ *thread, a []value) (value, error) {
+		return object.Int64(object.Self[*object.Str](a[0]).Hash()), nil
+	})
+	d.Method("__iter__(self, /)", func(t *thread, a []value) (value, error) {
+		return object.Ref(object.Self[*object.Str](a[0]).Iterate(t)), nil
+	})
+	d.Method("__getitem__(self, key, /)", strGetItem)
+	d.Method("__add__(self, value, /)", func(t *thread, a []value) (value, error) {
+		other, ok := object.As[*object.Str](a[1])
+		if !ok {
+			return object.NotImplemented, nil
+		}
+		return t.Concat(object.Self[*object.Str](a[0]), other)
+	})
+	d.Compare(strCompare)
+	d.Method("__getnewargs__(self, /)", func(t *thread, a []value) (value, error) { return t.NewTuple(a[0].Base()), nil })
+	d.Method("translate(self, table, /)", strTranslate)
+	d.StaticMethod("maketrans(x, y=?, z=?, /)", strMakeTrans)
+}
+
+func strNew(t *thread, a []value) (value, error) {
+	if a[1].Absent() {
+		return object.Ref(object.EmptyStr), nil
+	}
+	s, err := t.Str(a[1])
+	return object.Ref(s), err
+}
+
+func strCompare(t *thread, o op.Compare, self, other value) (value, error) {
+	y, ok := object.As[*object.Str](other)
+	if !ok {
+		return object.NotImplemented, nil
+	}
+	return compareText(t, o, object.Self[*object.Str](self).String(), y.String())
+}
+
+func compareText(t *thread, o op.Compare, x, y string) (value, error) {
+	return object.Bool(o.Holds(strings.Compare(x, y))), t.SpendBytes(min(len(x), len(y)))
+}
+
+// textPosition converts a subscript that has __index__.
+func textPosition(t *thread, key value) (int, error) {
+	n, err := t.Index(key)
+	if err == nil && !n.IsSmallInt() {
+		err = object.IndexErrorf("cannot fit '%s' into an index-sized integer", key.TypeName())
+	}
+	return int(n.SmallInt()), err
+}
+
+// textFit resolves a position that may count from the end.
+func textFit(i, length int) (int, bool) {
+	if i < 0 {
+		i += length
+	}
+	return i, uint(i) < uint(length)
+}
+
+func strGetItem(t *thread, a []value) (value, error) {
+	s := object.Self[*object.Str](a[0])
+	if slice, ok := a[1].Object().(*object.Slice); ok {
+		bounds, err := slice.Bounds(t)
+		if err != nil {
+			return value{}, err
+		}
+		return strSlice(t, s, bounds)
+	}
+	if !t.HasIndex(a[1]) {
+		return value{}, object.TypeErrorf("string indices must be integers, not '%s'", a[1].TypeName())
+	}
+	i, err := textPosition(t, a[1])
+	if err != nil {
+		return value{}, err
+	}
+	if i, ok := textFit(i, s.Len()); ok {
+		return t.CharAt(s, i), nil
+	}
+	return value{}, object.IndexErrorf("string index out of range")
+}
+
+func strSlice(t *thread, s *object.Str, bounds object.Bounds) (value, error) {
+	count := bounds.Fit(s.Len())
+	switch {
+	case count == 0:
+		return object.Ref(object.EmptyStr), nil
+	case bounds.Step == 1:
+		return t.Substring(s, s.Offset(bounds.Start), s.Offset(bounds.Stop)), nil
+	case s.IsASCII():
+		return sliceBytes(t, kindStr, s.String(), bounds, count)
+	}
+	b := t.NewBuilder()
+	for n := range count {
+		r, _ := object.DecodeRune(s.String()[s.Offset(bounds.Start+n*bounds.Step):])
+		b.Rune(r)
+		if err := t.Tick(); err != nil {
+			return value{}, err
+		}
+	}
+	return b.Str()
+}
+
+// sliceBytes returns count bytes that fitted bounds select.
+func sliceBytes[T string | []byte](t *thread, k textKind, s T, bounds object.Bounds, count int) (value, error) {
+	b := t.NewBuilder()
+	if b.Grow(count) {
+		for n := range count {
+			b.Byte(s[bounds.Start+n*bounds.Step])
+		}
+	}
+	return k.finish(t, &b)
+}
+
+// reprQuote returns the quotation mark that needs no escaping, if there is one.
+func reprQuote(s string) byte {
+	if strings.IndexByte(s, '\'') >= 0 && strings.IndexByte(s, '"') < 0 {
+		return '"'
+	}
+	return '\''
+}
+
+// writeQuoted writes a literal. Non-ASCII bytes are characters if isStr, and else escaped.
+func writeQuoted(b *object.Builder, s string, quote byte, isStr bool) {
+	b.Byte(quote)
+	plain := 0
+	for i := 0; i < len(s); {
+		r, size := rune(s[i]), 1
+		if r >= utf8.RuneSelf && isStr {
+			if r, size = object.DecodeRune(s[i:]); unicode.IsPrint(r) {
+				i += size
+				continue
+			}
+		} else if r >= ' ' && r < 0x7F && r != '\\' && r != rune(quote) {
+			i++
+			continue
+		}
+		b.WriteString(s[plain:i])
+		b.ShortEscape(r)
+		i += size
+		plain = i
+	}
+	b.WriteString(s[plain:])
+	b.Byte(quote)
+}
+
+func strRepr(t *thread, a []value) (value, error) {
+	s := object.Self[*object.Str](a[0]).String()
+	b := t.NewBuilder()
+	b.Grow(len(s) + 2)
+	writeQuoted(&b, s, reprQuote(s), true)
+	return b.Str()
+}
+
+func builtinChr(t *thread, a []value) (value, error) {
+	n, err := t.ToClampedInt(a[0])
+	if err != nil {
+		return value{}, err
+	}
+	if uint(n) > unicode.MaxRune {
+		return value{}, object.ValueErrorf("chr() arg not in range(0x110000)")
+	}
+	return t.NewChar(rune(n)), nil
+}
+
+func builtinOrd(_ *thread, a []value) (value, error) {
+	var length int
+	var r rune
+	switch o := a[0].Base().Object().(type) {
+	case *object.Str:
+		length = o.Len()
+		r, _ = object.DecodeRune(o.String())
+	case *object.Bytes:
+		if length = len(o.String()); length > 0 {
+			r = rune(o.String()[0])
+		}
+	case *object.ByteArray:
+		if length = len(o.Data); length > 0 {
+			r = rune(o.Data[0])
+		}
+	default:
+		return value{}, object.TypeErrorf("ord() expected string of length 1, but %s found", a[0].TypeName())
+	}
+	if length != 1 {
+		return value{}, object.TypeErrorf("ord() expected a character, but string of length %d found", length)
+	}
+	return object.Int(int(r)), nil
+}

@@ -1,0 +1,243 @@
+package builtins
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/syntax"
+	"github.com/sandboa/sandboa/internal/py/ucd"
+)
+
+// caseStyle is what a method does to letters.
+type caseStyle uint8
+
+const (
+	styleLower caseStyle = iota
+	styleUpper
+	styleSwap
+	styleTitle
+	styleCapitalize
+	styleFold
+)
+
+// defineCase adds the methods that change or classify characters.
+func (k textKind) defineCase(d *object.TypeDef) {
+	styles := []string{"lower", "upper", "swapcase", "title", "capitalize"}
+	if k == kindStr {
+		styles = append(styles, "casefold")
+		k.defineClass(d, "isdecimal", isASCIIDigit, ucd.IsDecimal)
+		k.defineClass(d, "isnumeric", isASCIIDigit, ucd.IsNumeric)
+		k.defineClass(d, "isspace", func(c byte) bool { return inByteSet(strSpaces, c) }, ucd.IsSpace)
+		k.defineTest(d, "isidentifier", func(v textView) bool { return syntax.IsIdentifier(v.s) })
+		k.defineTest(d, "isprintable", func(v textView) bool { return allRunes(v.s, unicode.IsPrint) })
+		d.Method("isascii(self, /)", func(_ *thread, a []value) (value, error) {
+			return object.Bool(object.Self[*object.Str](a[0]).IsASCII()), nil
+		})
+	} else {
+		k.defineClass(d, "isspace", func(c byte) bool { return inByteSet(bytesSpaces, c) }, nil)
+		k.defineTest(d, "isascii", func(v textView) bool { return object.IsASCII(v.s) })
+	}
+	for style, name := range styles {
+		d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) { return k.changeCase(t, a[0], caseStyle(style)) })
+	}
+	k.defineClass(d, "isalpha", isASCIILetter, unicode.IsLetter)
+	k.defineClass(d, "isdigit", isASCIIDigit, ucd.IsDigit)
+	k.defineClass(d, "isalnum", func(c byte) bool { return isASCIILetter(c) || isASCIIDigit(c) }, ucd.IsAlnum)
+	k.defineTest(d, "islower", func(v textView) bool { return v.casesSeen() == seenLower })
+	k.defineTest(d, "isupper", func(v textView) bool { return v.casesSeen() == seenUpper })
+	k.defineTest(d, "istitle", func(v textView) bool { return v.isTitle() })
+}
+
+func isASCIILetter(c byte) bool { return (c|0x20)-'a' < 26 }
+func isASCIIDigit(c byte) bool  { return c-'0' < 10 }
+
+func (k textKind) defineTest(d *object.TypeDef, name string, test func(textView) bool) {
+	d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) {
+		v, err := k.view(t, a[0])
+		t.Owe(len(v.s) >> 2)
+		return object.Bool(test(v)), err
+	})
+}
+
+// defineClass adds a test that there are characters, and all are of one class.
+func (k textKind) defineClass(d *object.TypeDef, name string, narrow func(byte) bool, wide func(rune) bool) {
+	var members [256]bool
+	for c := range members {
+		members[c] = narrow(byte(c))
+	}
+	k.defineTest(d, name, func(v textView) bool {
+		if v.wide {
+			return allRunes(v.s, wide)
+		}
+		for i := range len(v.s) {
+			if !members[v.s[i]] {
+				return false
+			}
+		}
+		return v.s != ""
+	})
+}
+
+func allRunes(s string, test func(rune) bool) bool {
+	for _, r := range object.Runes(s) {
+		if !test(r) {
+			return false
+		}
+	}
+	return true
+}
+
+const (
+	seenLower = 1 << iota
+	seenUpper
+	seenTitle
+)
+
+// caseAt returns the case of the character at an offset, or 0, and its size.
+func (v *textView) caseAt(i int) (seen, size int) {
+	switch c := v.s[i]; {
+	case c-'a' < 26:
+		return seenLower, 1
+	case c-'A' < 26:
+		return seenUpper, 1
+	case c < 0x80 || !v.wide:
+		return 0, 1
+	}
+	r, size := object.DecodeRune(v.s[i:])
+	switch {
+	case ucd.IsLower(r):
+		seen = seenLower
+	case ucd.IsUpper(r):
+		seen = seenUpper
+	case unicode.IsTitle(r):
+		seen = seenTitle
+	}
+	return seen, size
+}
+
+func (v *textView) casesSeen() (all int) {
+	for i := 0; i < len(v.s) && all&(all-1) == 0; {
+		seen, size := v.caseAt(i)
+		all, i = all|seen, i+size
+	}
+	return all
+}
+
+func (v *textView) isTitle() (anyCased bool) {
+	inWord := false
+	for i := 0; i < len(v.s); {
+		seen, size := v.caseAt(i)
+		if seen != 0 && inWord != (seen == seenLower) {
+			return false
+		}
+		inWord, anyCased, i = seen != 0, anyCased || seen != 0, i+size
+	}
+	return anyCased
+}
+
+func (k textKind) changeCase(t *thread, self value, style caseStyle) (value, error) {
+	v, err := k.scan(t, self)
+	switch {
+	case err != nil:
+		return value{}, err
+	case v.wide:
+		return changeUnicodeCase(t, v.s, style)
+	case style == styleLower || style == styleFold:
+		return v.flipLetters(t, 'A')
+	case style == styleUpper:
+		return v.flipLetters(t, 'a')
+	}
+	b := t.NewBuilder()
+	b.WriteString(v.s)
+	inWord := false
+	for i, c := range b.Peek() {
+		switch {
+		case !isASCIILetter(c):
+		case style == styleSwap:
+			b.Peek()[i] = c ^ 0x20
+		case i == 0 || style == styleTitle && !inWord:
+			b.Peek()[i] = c &^ 0x20
+		default:
+			b.Peek()[i] = c | 0x20
+		}
+		inWord = isASCIILetter(c)
+	}
+	return k.finish(t, &b)
+}
+
+// flipLetters changes the case of the 26 letters from first on.
+func (v *textView) flipLetters(t *thread, first byte) (value, error) {
+	s, same := v.s, 0
+	for same < len(s) && s[same]-first >= 26 {
+		same++
+	}
+	if same == len(s) {
+		return v.unchanged(t), nil
+	}
+	if err := t.Charge(len(s)); err != nil {
+		return value{}, err
+	}
+	var b strings.Builder
+	var block [128]byte
+	b.Grow(len(s))
+	for s != "" {
+		n := copy(block[:], s)
+		for i, c := range block[:n] {
+			block[i] = c ^ byte((uint32(c-first)-26)>>31<<5)
+		}
+		b.Write(block[:n])
+		s = s[n:]
+	}
+	return v.make(t, b.String()), nil
+}
+
+func changeUnicodeCase(t *thread, s string, style caseStyle) (value, error) {
+	b := t.NewBuilder()
+	b.Grow(len(s))
+	inWord := false
+	for i, r := range object.Runes(s) {
+		to := ucd.Lower
+		switch {
+		case style == styleUpper, style == styleSwap && ucd.IsLower(r):
+			to = ucd.Upper
+		case style == styleFold:
+			to = ucd.Fold
+		case style == styleTitle && !inWord, style == styleCapitalize && i == 0:
+			to = ucd.Title
+		case style == styleSwap && !ucd.IsUpper(r):
+			b.Rune(r)
+			continue
+		}
+		inWord = style == styleTitle && ucd.IsCased(r)
+		if to == ucd.Lower && r == 'Σ' && sigmaEndsWord(s[:i], s[i+len("Σ"):]) {
+			b.Rune('ς')
+		} else if one, several := ucd.ToCase(to, r); several != "" {
+			b.WriteString(several)
+		} else {
+			b.Rune(one)
+		}
+		if err := t.Tick(); err != nil {
+			return value{}, err
+		}
+	}
+	return b.Str()
+}
+
+func sigmaEndsWord(before, after string) bool {
+	casedBefore := false
+	for before != "" {
+		r, size := object.DecodeLastRune(before)
+		if !ucd.IsCaseIgnorable(r) {
+			casedBefore = ucd.IsCased(r)
+			break
+		}
+		before = before[:len(before)-size]
+	}
+	for _, r := range object.Runes(after) {
+		if !ucd.IsCaseIgnorable(r) {
+			return casedBefore && !ucd.IsCased(r)
+		}
+	}
+	return casedBefore
+}

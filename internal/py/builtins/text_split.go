@@ -1,0 +1,271 @@
+package builtins
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/ucd"
+)
+
+func (k textKind) defineSplit(d *object.TypeDef) {
+	d.Method("split(self, /, sep=None, maxsplit=-1)", func(t *thread, a []value) (value, error) { return k.split(t, a, false) })
+	d.Method("rsplit(self, /, sep=None, maxsplit=-1)", func(t *thread, a []value) (value, error) { return k.split(t, a, true) })
+	d.Method("splitlines(self, /, keepends=False)", k.splitLines)
+	d.Method("partition(self, sep, /)", func(t *thread, a []value) (value, error) { return k.partition(t, a, false) })
+	d.Method("rpartition(self, sep, /)", func(t *thread, a []value) (value, error) { return k.partition(t, a, true) })
+}
+
+// Sets of the bytes up to the space, one bit each.
+const (
+	bytesSpaces = 1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r'
+	strSpaces   = bytesSpaces | 0xF<<0x1C
+	bytesBreaks = 1<<'\n' | 1<<'\r'
+	strBreaks   = bytesBreaks | 1<<'\v' | 1<<'\f' | 0x7<<0x1C
+)
+
+func inByteSet(set uint64, c byte) bool { return c <= ' ' && set>>(c&63)&1 != 0 }
+
+func (v *textView) spaces() uint64 {
+	if v.kind == kindStr {
+		return strSpaces
+	}
+	return bytesSpaces
+}
+
+// skip returns the first offset from i on whose character is whitespace, or is not, whichever differs from space.
+func (v *textView) skip(i int, space bool) int {
+	s, spaces := v.s, v.spaces()
+	for i < len(s) {
+		c := s[i]
+		if c >= utf8.RuneSelf && v.wide {
+			r, size := object.DecodeRune(s[i:])
+			if ucd.IsSpace(r) != space {
+				break
+			}
+			i += size
+			continue
+		}
+		if inByteSet(spaces, c) != space {
+			break
+		}
+		i++
+	}
+	return i
+}
+
+// skipBack is skip towards the start, from the end offset i.
+func (v *textView) skipBack(i int, space bool) int {
+	s, spaces := v.s, v.spaces()
+	for i > 0 {
+		c := s[i-1]
+		if c >= utf8.RuneSelf && v.wide {
+			r, size := object.DecodeLastRune(s[:i])
+			if ucd.IsSpace(r) != space {
+				break
+			}
+			i -= size
+			continue
+		}
+		if inByteSet(spaces, c) != space {
+			break
+		}
+		i--
+	}
+	return i
+}
+
+// textPieces collects the list that a split returns.
+type textPieces struct {
+	textView
+	t    *thread
+	list *object.List
+	// Neighbouring short pieces share one small copy, chunk, which starts at offset chunkStart.
+	chunk      string
+	chunkStart int
+}
+
+const pieceChunk = 64
+
+func (p *textPieces) add(from, to int) error {
+	var s string
+	switch {
+	case to-from <= 1 && p.kind == kindStr, len(p.s) <= pieceChunk, p.kind == kindByteArray:
+		s = p.s[from:to]
+	case from >= p.chunkStart && to <= p.chunkStart+len(p.chunk):
+		s = p.chunk[from-p.chunkStart : to-p.chunkStart]
+	case to-from <= pieceChunk/2:
+		p.chunk, p.chunkStart = strings.Clone(p.s[from:min(from+pieceChunk, len(p.s))]), from
+		s = p.chunk[:to-from]
+	default:
+		s = strings.Clone(p.s[from:to])
+	}
+	if err := p.list.Append(p.t, p.make(p.t, s)); err != nil {
+		return err
+	}
+	return p.t.Tick()
+}
+
+func (k textKind) split(t *thread, a []value, backward bool) (value, error) {
+	limit, err := t.ToInt(a[2])
+	if err != nil {
+		return value{}, err
+	}
+	if limit < 0 {
+		limit = math.MaxInt
+	}
+	v, err := k.scan(t, a[0])
+	if err != nil {
+		return value{}, err
+	}
+	p := textPieces{textView: v, t: t}
+	switch {
+	case !a[1].IsNone():
+		err = p.splitAt(a[1], limit, backward)
+	case backward:
+		err = p.wordsBackward(limit)
+	default:
+		err = p.words(limit)
+	}
+	if err != nil {
+		return value{}, err
+	}
+	if backward {
+		slices.Reverse(p.list.Items)
+	}
+	return object.Ref(p.list), nil
+}
+
+func (p *textPieces) splitAt(separator value, limit int, backward bool) error {
+	sep, err := p.kind.argument(p.t, separator, "")
+	switch {
+	case err != nil && p.kind == kindStr:
+		return object.TypeErrorf("must be str or None, not %s", separator.TypeName())
+	case err != nil:
+		return err
+	case sep == "":
+		return object.ValueErrorf("empty separator")
+	}
+	count := textCount(p.s, sep, limit)
+	if p.list, err = p.t.NewListCap(count + 1); err != nil {
+		return err
+	}
+	from, to := 0, len(p.s)
+	for ; count > 0 && err == nil; count-- {
+		if backward {
+			i := textLastIndex(p.s[:to], sep)
+			err, to = p.add(i+len(sep), to), i
+		} else {
+			i := from + textIndex(p.s[from:], sep)
+			err, from = p.add(from, i), i+len(sep)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return p.add(from, to)
+}
+
+// estimateWords is exact unless there are control characters or wide spaces.
+func estimateWords(s string) int {
+	count, previous := 0, uint32(1)
+	for i := range len(s) {
+		blank := (uint32(s[i]) - ' ' - 1) >> 31
+		count += int(previous &^ blank)
+		previous = blank
+	}
+	return count
+}
+
+func (p *textPieces) words(limit int) (err error) {
+	room := limit + 1
+	if limit >= 8 {
+		room = min(estimateWords(p.s), limit)
+	}
+	p.list, err = p.t.NewListCap(room)
+	for from := p.skip(0, true); from < len(p.s) && err == nil; limit-- {
+		to := len(p.s)
+		if limit > 0 {
+			to = p.skip(from, false)
+		}
+		err, from = p.add(from, to), p.skip(to, true)
+	}
+	return err
+}
+
+func (p *textPieces) wordsBackward(limit int) (err error) {
+	p.list = p.t.NewList(nil)
+	for to := p.skipBack(len(p.s), true); to > 0 && err == nil; limit-- {
+		from := 0
+		if limit > 0 {
+			from = p.skipBack(to, false)
+		}
+		err, to = p.add(from, to), p.skipBack(from, true)
+	}
+	return err
+}
+
+// lineEnd returns where the line from offset i ends, without and with its line break.
+func (v *textView) lineEnd(i int) (end, next int) {
+	s, breaks := v.s, uint64(bytesBreaks)
+	if v.kind == kindStr {
+		breaks = strBreaks
+	}
+	for ; i < len(s); i++ {
+		switch c := s[i]; {
+		case c-' ' < utf8.RuneSelf-' ':
+		case c == '\r' && strings.HasPrefix(s[i+1:], "\n"):
+			return i, i + 2
+		case inByteSet(breaks, c):
+			return i, i + 1
+		case v.wide && (c == 0xC2 || c == 0xE2):
+			if r, size := object.DecodeRune(s[i:]); r == 0x85 || r == 0x2028 || r == 0x2029 {
+				return i, i + size
+			}
+		}
+	}
+	return i, i
+}
+
+func (k textKind) splitLines(t *thread, a []value) (value, error) {
+	keepEnds, err := t.Truth(a[1])
+	if err != nil {
+		return value{}, err
+	}
+	v, err := k.scan(t, a[0])
+	if err != nil {
+		return value{}, err
+	}
+	p := textPieces{textView: v, t: t}
+	p.list, err = t.NewListCap(strings.Count(v.s, "\n") + 1)
+	for from := 0; from < len(v.s) && err == nil; {
+		end, next := v.lineEnd(from)
+		if keepEnds {
+			end = next
+		}
+		err, from = p.add(from, end), next
+	}
+	return object.Ref(p.list), err
+}
+
+func (k textKind) partition(t *thread, a []value, backward bool) (value, error) {
+	v, sep, err := k.viewWith(t, a, "")
+	if err != nil {
+		return value{}, err
+	}
+	if sep == "" {
+		return value{}, object.ValueErrorf("empty separator")
+	}
+	w := textWindow{s: v.s}
+	switch i := w.index(t, sep, backward); {
+	case i >= 0 && k == kindByteArray:
+		return t.NewTuple(v.part(t, 0, i), k.make(t, sep), v.part(t, i+len(sep), len(v.s))), nil
+	case i >= 0:
+		return t.NewTuple(v.part(t, 0, i), a[1], v.part(t, i+len(sep), len(v.s))), nil
+	case backward:
+		return t.NewTuple(k.make(t, ""), k.make(t, ""), v.unchanged(t)), nil
+	}
+	return t.NewTuple(v.unchanged(t), k.make(t, ""), k.make(t, "")), nil
+}
