@@ -1,0 +1,91 @@
+// Package compile turns a syntax tree into register bytecode: it resolves
+// scopes, then generates one Code for each function, class body and module.
+package compile
+
+// Instr is one instruction; see Opcode for what the operands mean.
+type Instr struct {
+	Op      Opcode
+	X       uint8
+	N       uint16
+	A, B, C int32
+}
+
+// Note is what is known about an instruction but not needed to run it.
+type Note struct {
+	Line int32
+	// Live counts the registers in use. Those above hold garbage, which must not count as memory.
+	Live int32
+	// Handler indexes Code.Handlers, and Handling is the register of the exception being handled. Both may be -1.
+	Handler, Handling int32
+}
+
+// Handler is where an exception goes, and the register that receives it.
+type Handler struct{ Target, Register int32 }
+
+// Kind says how a Code runs.
+type Kind uint8
+
+// The kinds of code. A module with top-level await is a Coroutine.
+const (
+	Plain Kind = iota
+	Generator
+	Coroutine
+	AsyncGenerator
+)
+
+// Variable is a named register, visible from instruction Start up to End.
+type Variable struct {
+	Name       string
+	Register   int32
+	IsCell     bool
+	Start, End int32
+}
+
+// Code is the bytecode of one function, class body or module. It never changes.
+type Code struct {
+	Name, QualName string
+	FirstLine      int32
+	Kind           Kind
+	// IsFunction is false where names live in a namespace rather than in registers.
+	IsFunction bool
+	Doc        *string
+
+	// The parameters take the first registers: positional, keyword-only, *args, **kwargs.
+	PositionalOnly, Positional, KeywordOnly int
+	VarArgs, VarKeywords                    bool
+
+	Registers int
+	// Locals counts the registers of the function's own variables; temporaries follow.
+	Locals    int
+	Variables []Variable
+	// Free names the closure's cells, and Captures gives each as a cell operand of the enclosing code.
+	Free     []string
+	Captures []int32
+
+	Instrs   []Instr
+	Notes    []Note
+	Handlers []Handler
+	// Consts holds the values of syntax.Constant, and Tuple, Keywords and Template.
+	Consts   []any
+	Sites    []int32
+	Children []*Code
+}
+
+// Tuple is a constant tuple.
+type Tuple []any
+
+// Keywords are the names of a call's keyword arguments.
+type Keywords []string
+
+// Template is an f-string: each field follows its literal text.
+type Template struct {
+	Fields []Field
+	Tail   string
+}
+
+// Field is one replacement of an f-string. Conversion is 0, 's', 'r' or 'a'.
+type Field struct {
+	Before     string
+	Conversion byte
+	Spec       string
+}

@@ -1,0 +1,180 @@
+package compile
+
+import "github.com/sandboa/sandboa/internal/py/syntax"
+
+// block is a statement that break, continue and return have to leave in an orderly way.
+type block struct {
+	outside protection
+	// cleanup generates what must run on the way out, if anything.
+	cleanup func()
+	// exit and next are set for a loop.
+	exit, next *label
+	// sealed is an except* clause, which cannot be left by a jump.
+	sealed bool
+}
+
+func (u *unit) inside(b *block, generate func()) {
+	u.blocks = append(u.blocks, b)
+	generate()
+	u.blocks = u.blocks[:len(u.blocks)-1]
+}
+
+// leave generates the cleanups of the blocks from the innermost down to depth, then the jump itself.
+func (u *unit) leave(at syntax.Node, depth int, jump func()) {
+	blocks, protection := u.blocks, u.protection
+	u.branch(func() {
+		for i := len(blocks) - 1; i >= depth; i-- {
+			if blocks[i].sealed {
+				u.fail(at, "'break', 'continue' and 'return' cannot appear in an except* block")
+			}
+			u.blocks, u.protection = blocks[:i:i], blocks[i].outside
+			if blocks[i].cleanup != nil {
+				blocks[i].cleanup()
+			}
+		}
+		u.at(at)
+		jump()
+	})
+	u.blocks, u.protection, u.unreachable = blocks, protection, true
+}
+
+func (u *unit) leaveLoop(at syntax.Node, isBreak bool) {
+	for i := len(u.blocks) - 1; i >= 0; i-- {
+		if loop := u.blocks[i]; loop.exit != nil {
+			to := loop.next
+			if isBreak {
+				to = loop.exit
+			}
+			u.leave(at, i+1, func() { u.jump(to, Instr{Op: Jump}) })
+			return
+		}
+	}
+	if isBreak {
+		u.fail(at, "'break' outside loop")
+	}
+	u.fail(at, "'continue' not properly in loop")
+}
+
+func (u *unit) returnStatement(s *syntax.Return) {
+	if u.scope.kind != functionScope {
+		u.fail(s, "'return' outside function")
+	}
+	if s.Value != nil && u.code.Kind == AsyncGenerator {
+		u.fail(s, "'return' with value in async generator")
+	}
+	evaluate := u.valueOrNone
+	for _, b := range u.blocks {
+		if b.cleanup != nil {
+			evaluate = u.push // the cleanup may rebind the variable
+		}
+	}
+	result := evaluate(s.Value)
+	u.leave(s, 0, func() { u.emit(Instr{Op: Return, A: result}) })
+}
+
+func (u *unit) loopBody(body []syntax.Stmt, exit, next *label) {
+	u.inside(&block{outside: u.protection, exit: exit, next: next}, func() { u.statements(body) })
+}
+
+func (u *unit) whileLoop(s *syntax.While) {
+	var otherwise, exit, next label
+	start := u.here()
+	u.jumpIf(s.Test, false, &otherwise)
+	u.branch(func() { u.loopBody(s.Body, &exit, &next) })
+	u.place(next)
+	u.at(s)
+	u.emit(Instr{Op: Loop, C: start})
+	u.place(otherwise)
+	u.branch(func() { u.statements(s.OrElse) })
+	u.place(exit)
+}
+
+func (u *unit) forLoop(s *syntax.For) {
+	var exit label
+	state := u.startLoop(s.Iter, s.IsAsync)
+	u.iterate(state, s.Target, s.IsAsync, func(next *label) { u.loopBody(s.Body, &exit, next) })
+	u.top = state
+	u.branch(func() { u.statements(s.OrElse) })
+	u.place(exit)
+}
+
+// rangeCall returns e if it looks like a plain call of range.
+func rangeCall(e syntax.Expr) (*syntax.Call, bool) {
+	call, ok := e.(*syntax.Call)
+	if !ok || len(call.Keywords) > 0 || len(call.Args) == 0 || len(call.Args) > 3 || !isDirectCall(call) {
+		return nil, false
+	}
+	name, ok := call.Func.(*syntax.Name)
+	return call, ok && name.ID == "range"
+}
+
+// startLoop evaluates an iterable, and returns the first of the temporaries that hold the loop's state.
+func (u *unit) startLoop(iterable syntax.Expr, isAsync bool) int32 {
+	state := u.top
+	if isAsync {
+		return u.result(state, none, Instr{Op: GetAsyncIter, B: u.value(iterable)})
+	}
+	var started label
+	var src int32
+	if call, ok := rangeCall(iterable); ok {
+		u.push(call.Func)
+		for _, arg := range call.Args {
+			u.push(arg)
+		}
+		u.jump(&started, Instr{Op: StartRange, N: uint16(len(call.Args)), A: state})
+		src = u.callPushed(state, none)
+	} else {
+		src = u.readOnly(iterable)
+	}
+	u.emit(Instr{Op: StartLoop, A: state, B: src})
+	u.place(started)
+	u.top = state
+	return u.temporaries(LoopRegisters)
+}
+
+// iterate generates a loop over a started state. The test is at the bottom, so that a round takes one jump.
+func (u *unit) iterate(state int32, target syntax.Expr, isAsync bool, body func(next *label)) {
+	mark, line := u.top, u.line
+	defer func() { u.top = mark }()
+	if isAsync {
+		u.iterateAsync(state, target, body)
+		return
+	}
+	var next label
+	u.jump(&next, Instr{Op: Jump})
+	advance := Instr{Op: ForNext, A: u.registerOf(target), B: state, C: u.here()}
+	u.branch(func() {
+		if first, second, ok := u.pairRegisters(target); ok {
+			advance.Op, advance.A, advance.N = ForPair, first, uint16(second)
+			u.storePair(target, first, second)
+		} else {
+			if advance.A == none {
+				advance.A = u.temporary()
+			}
+			u.store(target, advance.A, true)
+		}
+		u.top = mark
+		body(&next)
+	})
+	u.place(next)
+	u.top, u.line = mark, line
+	u.emit(advance)
+}
+
+func (u *unit) iterateAsync(state int32, target syntax.Expr, body func(next *label)) {
+	mark, line, start := u.top, u.line, u.here()
+	end := u.protect(mark, func() {
+		it := u.result(mark, none, Instr{Op: GetAsyncNext, B: state})
+		u.result(mark, none, Instr{Op: Delegate, B: it})
+	})
+	var next label
+	u.branch(func() {
+		u.store(target, mark, true)
+		u.top = mark
+		body(&next)
+	})
+	u.place(next)
+	u.top, u.line = mark, line
+	u.emit(Instr{Op: Loop, C: start})
+	u.catch(end, func(exception int32) { u.emit(Instr{Op: EndAsyncFor, A: exception}) })
+}

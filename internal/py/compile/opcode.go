@@ -1,0 +1,156 @@
+package compile
+
+// Opcode is an operation of the register machine. In the comments, A, B and C
+// are registers unless they say otherwise; a jump's target is always C. A site
+// is a constant, usually a name, with an inline cache. A cell operand is a
+// register that holds a cell or, if negative, ^i for the closure's i-th cell.
+type Opcode uint8
+
+// The opcodes.
+const (
+	Move       Opcode = iota // A = B
+	LoadConst                // A = constant B
+	LoadInt                  // A = the number B
+	Clear                    // unbind A
+	CheckBound               // raise if A, named by constant B, is unbound
+
+	LoadGlobal   // A = global or built-in at site C
+	StoreGlobal  // global at site C = A; X clears A
+	DeleteGlobal // del global at site C
+	LoadName     // as the three above, but the frame's namespace comes first
+	StoreName
+	DeleteName
+	LoadFromClass // A = B[site C], or absent; B is the frame's namespace if negative
+	LoadNamespace // A = the frame's namespace
+	MakeCell      // A = a cell, holding A's value unless X
+	LoadCell      // A = content of the cell in B, named by constant C
+	LoadFree      // A = content of the closure's cell B, named by constant C
+	StoreCell     // cell operand B = A
+	DeleteCell    // unbind cell operand B, named by constant C
+
+	Binary // A = B op C, where N is an op.Binary and X means in place
+	Add    // Binary for one operator each
+	Sub
+	Mul
+	TrueDiv
+	Mod
+	BinaryInt // Binary where C is a number
+	AddInt    // BinaryInt for one operator each
+	SubInt
+	MulInt
+	FloorDivInt // C is positive
+	ModInt      // C is positive
+	Unary       // A = op B, where N is an op.Unary
+	Not         // A = not B
+	Compare     // A = B op C, where N is an op.Compare
+	Is          // A = B is C, negated if X
+	In          // A = B in C, negated if X
+
+	Jump
+	Loop           // jump back, and tick
+	JumpIf         // jump if bool(A) == X
+	JumpIfNone     // jump if (A is None) == X
+	JumpIfBound    // jump if A is present
+	JumpCompare    // jump if bool(A op B) == X, where N is an op.Compare
+	JumpCompareInt // JumpCompare where B is a number
+
+	GetAttr    // A = B.(site C)
+	SetAttr    // B.(site C) = A
+	DeleteAttr // del B.(site C)
+	LoadMethod // A, A+1 = function and receiver of B.(site C), or its value and absent
+	LoadSuper  // GetAttr, or LoadMethod if X, on B() where B is expected to be super
+	GetItem    // A = B[C]
+	GetItemInt // A = B[the number C]
+	GetItemStr // A = B[site C]
+	GetSlice   // A = B[C : C+1]
+	SetItem    // B[C] = A
+	DeleteItem // del B[C]
+	Len        // A = len(B)
+
+	BuildList    // A = a list of the C registers from B on
+	BuildTuple   // likewise
+	BuildSet     // likewise
+	BuildSlice   // A = slice(B, B+1, B+2)
+	BuildDict    // A = {}
+	BuildRecord  // A = a dict of the keys in site C and the N values from B on
+	LoadConstSet // A = the frozenset of the tuple in site C
+	ListAppend   // A.append(B)
+	ListExtend   // A.extend(B); if X, B is the only argument of a call of C
+	ListToTuple  // A = tuple(B)
+	SetAdd       // A.add(B)
+	SetUpdate    // A.update(B)
+	DictUpdate   // A.update(B), for {**B}
+	AddKeywords  // A.update(B), for a call of C with **B
+	Unpack       // the C registers from A on = B
+	UnpackPair   // A, C = B
+	UnpackStar   // Unpack where the N-th target is starred
+
+	BuildString // A = the Template in constant C, with its values from B on
+	FormatEarly // format A now as field N of the Template in constant C, if it could change
+	FormatValue // A = format(B converted by X, C)
+
+	Call         // A = B(the N registers after it), the last of them named by constant C unless that is negative
+	CallMethod   // Call after LoadMethod: the arguments start at B+2
+	CallUnpacked // A = B(*(B+1), **(B+2)); there are keywords only if X
+	MakeFunction // A = function of child C; X says which FunctionParts follow from B on
+	BuildClass   // A = class with body B, name B+1, bases B+2 and, if X, keywords B+3
+	Return       // return A
+	Display      // print A as the interactive prompt does
+
+	// A loop's state takes LoopRegisters registers.
+	StartLoop  // state A = iter(B)
+	StartRange // if A is range, with N int arguments after it, make state A and jump
+	ForNext    // A = next of state B and jump, or go on at the end
+	ForPair    // ForNext that unpacks into A and N
+	GetIter    // A = iter(B)
+
+	Yield        // A = yield B
+	Delegate     // A = yield from the iterator B
+	GetYieldFrom // A = the iterator for yield from B
+	GetAwaitable // A = the iterator for await B; X is an AwaitSource
+	GetAsyncIter // A = aiter(B)
+	GetAsyncNext // A = the iterator for await anext(B)
+	EndAsyncFor  // raise A again unless it is StopAsyncIteration
+
+	Raise          // raise A from B; either may be negative
+	Reraise        // go on unwinding with A
+	FailAssert     // raise AssertionError(A), or without a message if A is negative
+	JumpIfUncaught // jump unless `except B` catches A
+	EnterWith      // A, A+1 = B.__exit__, B.__enter__(); the async ones if X
+	ExitWith       // A = B(exception C), or with Nones if C is negative
+	SplitGroup     // move what `except* B` catches from A to A+1, or jump if there is nothing
+	FinishGroup    // after except*: A is the exception, then come the new ones, the reraised ones, and the rest
+	ForwardRef     // A = ForwardRef(constant C) if the annotation format allows it, or else raise B again
+
+	Import     // A = the module in constant C, B levels up; its top package if X
+	ImportFrom // A = from B import constant C
+	ImportStar // from A import *
+
+	MatchSequence // jump unless A is a sequence of B items, or at least B if X
+	MatchMapping  // jump unless A is a mapping of at least B items
+	MatchKeys     // look up the N keys from A on in B, into the N registers after them, or jump
+	MatchClass    // jump unless B is an A; else N positional attributes and those named in A+1 go from A+2 on
+)
+
+// LoopRegisters is the size of a loop's state.
+const LoopRegisters = 3
+
+// FunctionParts are the optional operands of MakeFunction, in register order.
+const (
+	HasDefaults = 1 << iota
+	HasKeywordDefaults
+	HasAnnotate
+)
+
+// The AwaitSources, which decide the message for something that cannot be awaited.
+const (
+	AwaitExpression = iota
+	AwaitEnter
+	AwaitExit
+)
+
+// The formats that an annotate function is called with.
+const (
+	FormatForwardRef = 3
+	FormatString     = 4
+)
