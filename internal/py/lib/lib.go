@@ -3,5 +3,7 @@ package lib
 
 import (
 	_ "github.com/sandboa/sandboa/internal/py/builtins"
+	_ "github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	_ "github.com/sandboa/sandboa/internal/py/lib/contextvars"
 	_ "github.com/sandboa/sandboa/internal/py/lib/json"
 )

@@ -1,0 +1,97 @@
+package asyncio
+
+import "github.com/sandboa/sandboa/internal/py/object"
+
+// cleanupSeconds is how long the tasks that Finish cancels may take to end.
+const cleanupSeconds = 5
+
+// RunMain runs the coroutine of top-level code as the main task, and returns
+// its result. Other tasks stay as they are: call Finish afterwards.
+func RunMain(t *object.Thread, coroutine object.Value) (object.Value, error) {
+	s := schedulerOf(t)
+	loop := s.standardLoop()
+	k := s.blankTask(loop)
+	k.topLevel, k.number, s.lastTask = true, 1, max(s.lastTask, 1)
+	// It has no context of its own, so that context variables last as long as other variables.
+	k.begin(s, coroutine, s.contexts.Current())
+	s.enqueue(k, nil)
+	outer := s.main
+	s.main = k
+	result, err := s.runUntilComplete(loop, &k.Future)
+	s.main = outer
+	return result, err
+}
+
+// Leftovers is what a call's code left unfinished or unseen.
+type Leftovers struct {
+	// Cancelled names the tasks that were still running, as in "Task-2 (poll())".
+	Cancelled []string
+	// Unretrieved holds the failures that nothing awaited or asked for.
+	Unretrieved []Failure
+}
+
+// Failure is the exception that ended a task or future.
+type Failure struct {
+	Task      string
+	Exception *object.Exception
+}
+
+// Finish ends a call of the session, whether or not it used RunMain, and
+// whatever its result; it must run before the budget's End. It cancels the tasks
+// that are still running and lets them clean up. If the call has been stopped it
+// runs no Python code, and returns the budget.Stop. Either way no task, timer or
+// host call is left, and the next call starts afresh.
+func Finish(t *object.Thread) (left Leftovers, err error) {
+	s := schedulerOf(t)
+	if s.newest == nil && s.next == len(s.ready) && len(s.failed)+len(s.calls)+len(s.timers) == 0 {
+		return left, nil
+	}
+	if err = t.Stopped(); err == nil {
+		for _, k := range s.tasks(nil) {
+			if !k.topLevel {
+				left.Cancelled = append(left.Cancelled, k.summary(t))
+			}
+		}
+		s.running = s.standardLoop()
+		err = stopOnly(s.windDown(nil, s.now()+cleanupSeconds))
+	}
+	s.running, s.current = nil, nil
+	s.abandon(nil)
+	failed := s.failed
+	s.failed = nil
+	for _, f := range failed {
+		if !f.retrieved && err == nil {
+			left.Unretrieved = append(left.Unretrieved, Failure{f.summary(t), f.exception})
+		}
+	}
+	return left, err
+}
+
+// hostCall is the source of a future that the host completes.
+type hostCall struct {
+	id     object.CallID
+	finish func(*object.Thread, object.Completion) (object.Value, error)
+}
+
+// NewHostFuture returns a future for a call that Host.Start has begun. When the
+// call completes, finish makes its result or exception; it must not hold Python
+// values that nothing else reaches. Cancelling the future cancels the call.
+func NewHostFuture(t *object.Thread, id object.CallID, finish func(*object.Thread, object.Completion) (object.Value, error)) *Future {
+	s := schedulerOf(t)
+	f := s.newFuture(s.eventLoop())
+	f.source = &hostCall{id, finish}
+	if s.calls == nil {
+		s.calls = map[object.CallID]*Future{}
+	}
+	s.calls[id] = f
+	return f
+}
+
+func (*hostCall) visit(w *object.Walker) { w.Add(64) }
+
+func (c *hostCall) release(s *scheduler) {
+	if _, running := s.calls[c.id]; running {
+		delete(s.calls, c.id)
+		s.t.Host.Cancel(c.id)
+	}
+}
