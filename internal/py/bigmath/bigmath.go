@@ -284,6 +284,23 @@ func ModPow(b *budget.Budget, x, n, m *big.Int) (*big.Int, error) {
 	return z, err
 }
 
+// ModPow64 is ModPow for machine words, with x < m.
+func ModPow64(x, n, m uint64) uint64 {
+	multiply := func(a, b uint64) uint64 {
+		high, low := bits.Mul64(a, b)
+		_, remainder := bits.Div64(high, low, m)
+		return remainder
+	}
+	z := 1 % m
+	for ; n > 0; n >>= 1 {
+		if n&1 != 0 {
+			z = multiply(z, x)
+		}
+		x = multiply(x, x)
+	}
+	return z
+}
+
 // Sqrt returns the floor of the square root of x >= 0.
 func Sqrt(b *budget.Budget, x *big.Int) (*big.Int, error) {
 	if words(x) <= 16 {

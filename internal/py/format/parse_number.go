@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/sandboa/sandboa/internal/py/bigmath"
+	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -205,16 +206,13 @@ func parseLongFloat(text string, negative bool) float64 {
 	return f
 }
 
-// NaN is Python's float('nan'). Go's has a payload, which struct would show.
-var NaN = math.Float64frombits(0x7FF8 << 48)
-
 func scanFloatName(text string) (float64, int) {
 	for _, name := range [...]string{"infinity", "inf", "nan"} {
 		if len(text) < len(name) || !strings.EqualFold(text[:len(name)], name) {
 			continue
 		}
 		if name == "nan" {
-			return NaN, len(name)
+			return libm.NaN, len(name)
 		}
 		return math.Inf(1), len(name)
 	}

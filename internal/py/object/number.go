@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
@@ -219,3 +220,56 @@ func DivModInts(a, b int64) (quotient, remainder int64) {
 	}
 	return quotient, remainder
 }
+
+// FloatToInt returns int(f).
+func (t *Thread) FloatToInt(f float64) (Value, error) {
+	switch {
+	case math.Abs(f) < 1<<63:
+		return Int64(int64(f)), nil
+	case math.IsNaN(f):
+		return Value{}, ValueErrorf("cannot convert float NaN to integer")
+	case math.IsInf(f, 0):
+		return Value{}, OverflowErrorf("cannot convert float infinity to integer")
+	}
+	n, _ := big.NewFloat(f).Int(nil)
+	return t.NewInt(n), nil
+}
+
+// IntResult is NewInt for the results of a call that may fail.
+func (t *Thread) IntResult(n *big.Int, err error) (Value, error) {
+	if err != nil {
+		return Value{}, err
+	}
+	return t.NewInt(n), nil
+}
+
+// IntSign returns -1, 0 or 1 for a plain int.
+func IntSign(n Value) int {
+	if b, ok := n.ref.(*BigInt); ok {
+		return b.n.Sign()
+	}
+	return cmp.Compare(n.SmallInt(), 0)
+}
+
+// ToComplex returns a complex argument: a complex, anything with __complex__, or a real number.
+func (t *Thread) ToComplex(v Value) (complex128, error) {
+	if c, ok := v.ref.(*Complex); ok {
+		return c.C, nil
+	}
+	result, err := t.CallSpecial(v, NameComplex)
+	if err != nil {
+		return 0, err
+	}
+	if result.Absent() {
+		f, err := t.ToFloat(v)
+		return complex(f, 0), err
+	}
+	c, ok := As[*Complex](result)
+	if !ok {
+		return 0, TypeErrorf("__complex__ returned non-complex (type %s)", result.TypeName())
+	}
+	return c.C, nil
+}
+
+// DivisionByZero makes the ZeroDivisionError of the arithmetic operators.
+func DivisionByZero() error { return Errorf(ZeroDivisionError, "division by zero") }
