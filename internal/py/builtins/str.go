@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sandboa/sandboa/internal/py/codec"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/op"
 )
@@ -46,16 +47,56 @@ func defineStr(d *object.TypeDef) {
 	})
 	d.Compare(strCompare)
 	d.Method("__getnewargs__(self, /)", func(t *thread, a []value) (value, error) { return t.NewTuple(a[0].Base()), nil })
+	d.Method("encode(self, /, encoding='utf-8', errors='strict')", strEncode)
 	d.Method("translate(self, table, /)", strTranslate)
 	d.StaticMethod("maketrans(x, y=?, z=?, /)", strMakeTrans)
 }
 
 func strNew(t *thread, a []value) (value, error) {
-	if a[1].Absent() {
-		return object.Ref(object.EmptyStr), nil
+	if a[1].Present() && a[2].Absent() && a[3].Absent() {
+		s, err := t.Str(a[1])
+		return object.Ref(s), err
 	}
-	s, err := t.Str(a[1])
-	return object.Ref(s), err
+	encoding, errors, err := codecArguments("str", a[2], a[3])
+	switch {
+	case err != nil || a[1].Absent():
+		return object.Ref(object.EmptyStr), err
+	case a[1].IsInstance(object.StrType):
+		return value{}, object.TypeErrorf("decoding str is not supported")
+	case !object.IsBytesLike(a[1]):
+		return value{}, object.TypeErrorf("decoding to str: need a bytes-like object, %s found", a[1].TypeName())
+	}
+	data, err := t.BytesOf(a[1])
+	if err != nil {
+		return value{}, err
+	}
+	return codec.Decode(t, data, encoding, errors)
+}
+
+// codecArguments converts a function's encoding and errors, which may be absent.
+func codecArguments(function string, encodingArgument, errorsArgument value) (encoding, errors string, err error) {
+	names := [...]string{"utf-8", "strict"}
+	for i, v := range [...]value{encodingArgument, errorsArgument} {
+		if v.Absent() {
+			continue
+		}
+		s, ok := object.As[*object.Str](v)
+		if !ok {
+			return "", "", object.WrongArgument(function+"() argument "+[...]string{"'encoding'", "'errors'"}[i], "str", v)
+		}
+		if names[i] = s.String(); strings.IndexByte(names[i], 0) >= 0 {
+			return "", "", object.ValueErrorf("embedded null character")
+		}
+	}
+	return names[0], names[1], nil
+}
+
+func strEncode(t *thread, a []value) (value, error) {
+	encoding, errors, err := codecArguments("encode", a[1], a[2])
+	if err != nil {
+		return value{}, err
+	}
+	return codec.Encode(t, object.Self[*object.Str](a[0]), encoding, errors)
 }
 
 func strCompare(t *thread, o op.Compare, self, other value) (value, error) {
@@ -149,18 +190,18 @@ func reprQuote(s string) byte {
 	return '\''
 }
 
-// writeQuoted writes a literal. Non-ASCII bytes are characters if isStr, and else escaped.
-func writeQuoted(b *object.Builder, s string, quote byte, isStr bool) {
+// writeQuoted writes a literal. Non-ASCII bytes are escaped unless they are printable characters of a str.
+func writeQuoted(b *object.Builder, s string, quote byte, k textKind) {
 	b.Byte(quote)
 	plain := 0
 	for i := 0; i < len(s); {
 		r, size := rune(s[i]), 1
-		if r >= utf8.RuneSelf && isStr {
+		if r >= utf8.RuneSelf && k == kindStr {
 			if r, size = object.DecodeRune(s[i:]); unicode.IsPrint(r) {
 				i += size
 				continue
 			}
-		} else if r >= ' ' && r < 0x7F && r != '\\' && r != rune(quote) {
+		} else if r >= ' ' && r < 0x7F && r != '\\' && r != rune(quote) && (r != '\'' || k != kindByteArray) {
 			i++
 			continue
 		}
@@ -177,7 +218,7 @@ func strRepr(t *thread, a []value) (value, error) {
 	s := object.Self[*object.Str](a[0]).String()
 	b := t.NewBuilder()
 	b.Grow(len(s) + 2)
-	writeQuoted(&b, s, reprQuote(s), true)
+	writeQuoted(&b, s, reprQuote(s), kindStr)
 	return b.Str()
 }
 

@@ -1,5 +1,7 @@
 package object
 
+import "github.com/sandboa/sandboa/internal/py/budget"
+
 // Bytes is a Python bytes. Its content is a Go string, so it shares code with str.
 type Bytes struct {
 	Header
@@ -45,6 +47,8 @@ func (b *Bytes) Hash() int64 {
 type ByteArray struct {
 	Header
 	Data []byte
+	// dropped counts the bytes of the array that lie before Data.
+	dropped int
 }
 
 // NewByteArray makes a bytearray that takes over data.
@@ -61,7 +65,7 @@ func (*ByteArray) Type() *Type { return ByteArrayType }
 // Walk implements Object.
 func (b *ByteArray) Walk(w *Walker) {
 	w.Add(32)
-	w.Add(cap(b.Data))
+	w.Add(b.dropped + cap(b.Data))
 }
 
 // Buffer returns the content of a bytearray.
@@ -97,4 +101,81 @@ func (t *Thread) BytesOf(v Value) (string, error) {
 		return "", err
 	}
 	return string(data), nil
+}
+
+// WritableBytes returns the content of a bytes-like object that may be written in place, until Python code next runs.
+func WritableBytes(what string, v Value) ([]byte, error) {
+	buffer, ok := As[Buffer](v)
+	if view, isView := buffer.(interface{ ReadOnly() bool }); !ok || isView && view.ReadOnly() {
+		return nil, WrongArgument(what, "read-write bytes-like object", v)
+	}
+	return buffer.Buffer()
+}
+
+// Splice replaces Data[from:to] by size bytes, which the caller fills.
+func (b *ByteArray) Splice(t *Thread, from, to, size int) error {
+	old := b.Data
+	length := len(old) - (to - from) + size
+	switch {
+	case length < 0 || length > cap(old):
+		capacity := length
+		if length >= 0 {
+			capacity = max(length, len(old)+len(old)/4+16)
+		}
+		if err := t.Charge(capacity); err != nil {
+			return err
+		}
+		b.Data, b.dropped = make([]byte, length, capacity), 0
+		copy(b.Data, old[:from])
+	case from == 0 && size <= to:
+		// Taking from the front, as a queue does, moves nothing.
+		b.Data, b.dropped = old[to-size:], b.dropped+to-size
+		to = len(old)
+	default:
+		b.Data = old[:length]
+	}
+	copy(b.Data[from+size:], old[to:])
+	if held := b.dropped + cap(b.Data); held > 256 && length < held/4 {
+		t.Note(length)
+		b.Data, b.dropped = append([]byte(nil), b.Data...), 0
+	}
+	t.Owe((size + len(old) - to) >> 5)
+	return nil
+}
+
+// Repeat makes the content count copies of itself.
+func (b *ByteArray) Repeat(t *Thread, count int) error {
+	done := len(b.Data)
+	if count <= 0 || done == 0 {
+		return b.Splice(t, 0, done, 0)
+	}
+	size := budget.Product(count-1, done)
+	if size < 0 {
+		return budget.ErrMemory
+	}
+	if err := b.Splice(t, done, done, size); err != nil {
+		return err
+	}
+	for done < len(b.Data) {
+		done += copy(b.Data[done:], b.Data[:done])
+	}
+	return nil
+}
+
+// DeleteEvery removes the count items of itemSize bytes that fitted bounds select.
+func (b *ByteArray) DeleteEvery(t *Thread, bounds Bounds, count, itemSize int) error {
+	if count == 0 {
+		return nil
+	}
+	first, step := bounds.Start, bounds.Step
+	if step < 0 {
+		first, step = first+(count-1)*step, -step
+	}
+	end := first * itemSize
+	for n := range count - 1 {
+		at := first + n*step
+		end += copy(b.Data[end:], b.Data[(at+1)*itemSize:(at+step)*itemSize])
+	}
+	t.Owe(count + end>>5)
+	return b.Splice(t, end, end+count*itemSize, 0)
 }
