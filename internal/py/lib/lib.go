@@ -5,5 +5,6 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/builtins"
 	_ "github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	_ "github.com/sandboa/sandboa/internal/py/lib/contextvars"
+	_ "github.com/sandboa/sandboa/internal/py/lib/io"
 	_ "github.com/sandboa/sandboa/internal/py/lib/json"
 )

@@ -1,0 +1,206 @@
+package io
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+var bytesIOType = object.NewType("_io.BytesIO", bufferedBaseType, streamFlags)
+
+func init() { bytesIOType.Define(defineBytesIO) }
+
+type bytesIO struct {
+	stream
+	// content is a bytearray so that getbuffer can make a view of it.
+	content  object.ByteArray
+	position int
+}
+
+func (b *bytesIO) Walk(w *object.Walker) {
+	b.Instance.Walk(w)
+	w.Add(16)
+	w.Object(&b.content)
+}
+
+func (b *bytesIO) checkOpen() error {
+	if b.closed {
+		return errClosed()
+	}
+	return nil
+}
+
+func defineBytesIO(d *object.TypeDef) {
+	defineNew[bytesIO](d)
+	defineAlwaysAble[*bytesIO](d)
+	d.Method("__init__(self, /, initial_bytes=None)", func(t *thread, a []value) (value, error) {
+		return object.None, object.Self[*bytesIO](a[0]).reset(t, a[1])
+	})
+	d.Method("getvalue(self, /)", whileOpen((*bytesIO).getValue))
+	d.Method("getbuffer(self, /)", whileOpen(func(b *bytesIO, t *thread, _ []value) (value, error) {
+		memoryView, err := t.ImportFrom("builtins", "memoryview")
+		if err != nil {
+			return value{}, err
+		}
+		return t.Call(memoryView, object.Ref(&b.content))
+	}))
+	d.Method("read(self, size=-1, /)", whileOpen((*bytesIO).read))
+	d.Method("read1(self, size=-1, /)", whileOpen((*bytesIO).read))
+	d.Method("readline(self, size=-1, /)", whileOpen(func(b *bytesIO, t *thread, a []value) (value, error) {
+		limit, err := sizeArgument(t, a[1])
+		if err != nil {
+			return value{}, err
+		}
+		return b.take(t, b.line(limit))
+	}))
+	d.Method("write(self, b, /)", whileOpen(func(b *bytesIO, t *thread, a []value) (value, error) {
+		data, err := t.BytesOf(a[1])
+		if err != nil {
+			return value{}, err
+		}
+		return object.Int(len(data)), b.write(t, data)
+	}))
+	d.Method("seek(self, pos, whence=0, /)", whileOpen((*bytesIO).seek))
+	d.Method("truncate(self, size=None, /)", whileOpen((*bytesIO).truncate))
+	d.Method("tell(self, /)", whileOpen(func(b *bytesIO, _ *thread, _ []value) (value, error) {
+		return object.Int(b.position), nil
+	}))
+	d.Method("close(self, /)", func(_ *thread, a []value) (value, error) {
+		b := object.Self[*bytesIO](a[0])
+		b.closed, b.content.Data = true, nil
+		return object.None, nil
+	})
+	d.Method("__getstate__(self, /)", whileOpen(func(b *bytesIO, t *thread, a []value) (value, error) {
+		content, err := b.getValue(t, a)
+		if err != nil {
+			return value{}, err
+		}
+		attributes, err := savedAttributes(t, a[0])
+		return t.NewTuple(content, object.Int(b.position), attributes), err
+	}))
+	d.Method("__setstate__(self, state, /)", whileOpen(func(b *bytesIO, t *thread, a []value) (value, error) {
+		state, position, err := restoreState(t, a[0], a[1], 3)
+		if err == nil {
+			err = b.reset(t, state[0])
+			b.position = position
+		}
+		return object.None, err
+	}))
+}
+
+func (b *bytesIO) reset(t *thread, initial value) error {
+	data := ""
+	if !initial.IsNone() {
+		var err error
+		if data, err = t.BytesOf(initial); err != nil {
+			return err
+		}
+	}
+	b.closed, b.content.Data, b.position = false, nil, 0
+	err := b.write(t, data)
+	b.position = 0
+	return err
+}
+
+func (b *bytesIO) getValue(t *thread, _ []value) (value, error) {
+	if err := t.Charge(len(b.content.Data)); err != nil {
+		return value{}, err
+	}
+	return t.NewBytes(string(b.content.Data)), nil
+}
+
+// ahead returns up to limit unread bytes.
+func (b *bytesIO) ahead(limit int) []byte {
+	rest := b.content.Data[min(b.position, len(b.content.Data)):]
+	return rest[:atMost(len(rest), limit)]
+}
+
+func (b *bytesIO) line(limit int) []byte {
+	rest := b.ahead(limit)
+	if i := bytes.IndexByte(rest, '\n'); i >= 0 {
+		return rest[:i+1]
+	}
+	return rest
+}
+
+// take moves past data, which is what comes next, and returns it.
+func (b *bytesIO) take(t *thread, data []byte) (value, error) {
+	if err := t.Charge(len(data)); err != nil {
+		return value{}, err
+	}
+	b.position += len(data)
+	return t.NewBytes(string(data)), nil
+}
+
+func (b *bytesIO) read(t *thread, a []value) (value, error) {
+	limit, err := sizeArgument(t, a[1])
+	if err != nil {
+		return value{}, err
+	}
+	return b.take(t, b.ahead(limit))
+}
+
+// Next implements object.Iterator.
+func (b *bytesIO) Next(t *thread) (value, error) {
+	if line := b.line(-1); len(line) > 0 {
+		return b.take(t, line)
+	}
+	return value{}, b.checkOpen()
+}
+
+func (b *bytesIO) write(t *thread, data string) error {
+	if data == "" {
+		return nil
+	}
+	overlap := len(b.ahead(len(data)))
+	content, err := extend(t, b.content.Data, max(b.position-len(b.content.Data), 0), len(data)-overlap)
+	if err != nil {
+		return err
+	}
+	copy(content[b.position:], data[:overlap])
+	b.content.Data = append(content, data[overlap:]...)
+	b.position += len(data)
+	return t.SpendBytes(len(data))
+}
+
+func (b *bytesIO) seek(t *thread, a []value) (value, error) {
+	offset, whence, err := seekArguments(t, a)
+	if err != nil {
+		return value{}, err
+	}
+	origin := 0
+	switch whence {
+	case seekSet:
+		if offset < 0 {
+			return value{}, object.ValueErrorf("negative seek value %d", offset)
+		}
+	case seekCurrent:
+		origin = b.position
+	case seekEnd:
+		origin = len(b.content.Data)
+	default:
+		return value{}, object.ValueErrorf("invalid whence (%d, should be 0, 1 or 2)", whence)
+	}
+	if offset > math.MaxInt-origin {
+		return value{}, object.OverflowErrorf("new position too large")
+	}
+	b.position = max(origin+offset, 0)
+	return object.Int(b.position), nil
+}
+
+func (b *bytesIO) truncate(t *thread, a []value) (value, error) {
+	size, err := sizeArgument(t, a[1])
+	switch {
+	case err != nil:
+		return value{}, err
+	case a[1].IsNone():
+		size = b.position
+	case size < 0:
+		return value{}, object.ValueErrorf("negative size value %d", size)
+	}
+	if size < len(b.content.Data) {
+		b.content.Data = shrink(b.content.Data, size)
+	}
+	return object.Int(size), nil
+}
