@@ -1,0 +1,218 @@
+package builtins
+
+import (
+	"math"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/op"
+)
+
+func init() { groups = append(groups, defineAggregates) }
+
+func defineAggregates(d *object.ModuleDef) {
+	d.Func("any(iterable, /)", func(t *thread, a []value) (value, error) {
+		found, err := findTruth(t, a[0], true)
+		return object.Bool(found), err
+	})
+	d.Func("all(iterable, /)", func(t *thread, a []value) (value, error) {
+		found, err := findTruth(t, a[0], false)
+		return object.Bool(!found), err
+	})
+	d.Func("min(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "min", op.Lt, a) })
+	d.Func("max(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "max", op.Gt, a) })
+	d.Func("sum(iterable, /, start=0)", sumItems)
+	d.Func("sorted(iterable, /, *, key=None, reverse=False)", func(t *thread, a []value) (value, error) {
+		l, err := t.ToList(a[0])
+		if err != nil {
+			return value{}, err
+		}
+		reverse, err := t.Truth(a[2])
+		if err != nil {
+			return value{}, err
+		}
+		return object.Ref(l), sortItems(t, l.Items, a[1], reverse)
+	})
+}
+
+func findTruth(t *thread, iterable value, wanted bool) (found bool, err error) {
+	err = t.Each(iterable, func(v value) error {
+		truth, err := t.Truth(v)
+		if found = err == nil && truth == wanted; found {
+			return object.ErrBreak
+		}
+		return err
+	})
+	return found, err
+}
+
+// findExtreme returns the first item that no other beats.
+func findExtreme(t *thread, name string, beats op.Compare, a []value) (value, error) {
+	keyFunc, fallback, args := a[0], a[1], a[2:]
+	if len(args) == 2 && keyFunc.IsNone() && fallback.Absent() {
+		if better, err := t.Holds(beats, args[1], args[0]); better || err != nil {
+			return args[1], err
+		}
+		return args[0], nil
+	}
+	var best, bestKey value
+	scope := t.OpenScope()
+	consider := func(item value) (err error) {
+		key := item
+		if !keyFunc.IsNone() {
+			if key, err = t.Call(keyFunc, item); err != nil {
+				return err
+			}
+		}
+		if best.Present() {
+			if better, err := t.Holds(beats, key, bestKey); !better || err != nil {
+				return err
+			}
+		}
+		best, bestKey = item, key
+		t.CloseScope(scope)
+		t.Keep(best)
+		t.Keep(bestKey)
+		return nil
+	}
+	var err error
+	switch {
+	case len(args) == 0:
+		err = object.TypeErrorf("%s expected at least 1 argument, got 0", name)
+	case len(args) == 1:
+		err = t.Each(args[0], consider)
+	case fallback.Present():
+		err = object.TypeErrorf("Cannot specify a default for %s() with multiple positional arguments", name)
+	default:
+		t.Owe(len(args))
+		for i := 0; i < len(args) && err == nil; i++ {
+			err = consider(args[i])
+		}
+	}
+	if best = best.Or(fallback); err == nil && best.Absent() {
+		err = object.ValueErrorf("%s() iterable argument is empty", name)
+	}
+	return best, err
+}
+
+// sumFloat adds floats and keeps what rounding loses (Neumaier's method).
+type sumFloat struct{ total, lost float64 }
+
+func (s *sumFloat) add(x float64) {
+	total := s.total + x
+	if math.Abs(s.total) >= math.Abs(x) {
+		s.lost += (s.total - total) + x
+	} else {
+		s.lost += (x - total) + s.total
+	}
+	s.total = total
+}
+
+func (s *sumFloat) result() float64 {
+	if s.lost == 0 || math.IsInf(s.lost, 0) || math.IsNaN(s.lost) {
+		return s.total
+	}
+	return s.total + s.lost
+}
+
+// sumStage is how a sum is being kept. It only ever moves on to a later stage.
+type sumStage uint8
+
+const (
+	sumStarting sumStage = iota
+	sumOfInts
+	sumOfFloats
+	sumOfComplexes
+	sumOfObjects
+)
+
+type summation struct {
+	stage      sumStage
+	ints       int64
+	real, imag sumFloat
+	objects    value
+}
+
+// restart continues from a total that the current stage could not hold.
+func (s *summation) restart(total value) {
+	c, isComplex := total.Object().(*object.Complex)
+	switch {
+	case s.stage < sumOfInts && total.IsSmallInt():
+		s.stage, s.ints = sumOfInts, total.SmallInt()
+	case s.stage < sumOfFloats && total.IsFloat():
+		s.stage, s.real = sumOfFloats, sumFloat{total: total.Float()}
+	case s.stage < sumOfComplexes && isComplex:
+		s.stage, s.real, s.imag = sumOfComplexes, sumFloat{total: real(c.C)}, sumFloat{total: imag(c.C)}
+	default:
+		s.stage, s.objects = sumOfObjects, total
+	}
+}
+
+func (s *summation) total(t *thread) value {
+	switch s.stage {
+	case sumOfInts:
+		return object.Int64(s.ints)
+	case sumOfFloats:
+		return object.Float(s.real.result())
+	case sumOfComplexes:
+		return t.NewComplex(complex(s.real.result(), s.imag.result()))
+	default:
+		return s.objects
+	}
+}
+
+// absorb adds an item if the current stage can.
+func (s *summation) absorb(v value) bool {
+	switch {
+	case s.stage == sumOfInts:
+		total, fits := object.AddInts(s.ints, v.SmallInt())
+		if fits = fits && (v.IsSmallInt() || v.IsBool()); fits {
+			s.ints = total
+		}
+		return fits
+	case s.stage == sumOfObjects:
+		return false
+	case v.IsFloat():
+		s.real.add(v.Float())
+		return true
+	}
+	if n, ok := v.AsInt(); ok {
+		f, err := object.IntToFloat(n)
+		if err == nil {
+			s.real.add(f)
+		}
+		return err == nil
+	}
+	c, ok := v.Object().(*object.Complex)
+	if ok = ok && s.stage == sumOfComplexes; ok {
+		s.real.add(real(c.C))
+		s.imag.add(imag(c.C))
+	}
+	return ok
+}
+
+func sumItems(t *thread, a []value) (value, error) {
+	switch a[1].Base().Object().(type) {
+	case *object.Str:
+		return value{}, object.TypeErrorf("sum() can't sum strings [use ''.join(seq) instead]")
+	case *object.Bytes:
+		return value{}, object.TypeErrorf("sum() can't sum bytes [use b''.join(seq) instead]")
+	case *object.ByteArray:
+		return value{}, object.TypeErrorf("sum() can't sum bytearray [use b''.join(seq) instead]")
+	}
+	var s summation
+	s.restart(a[1])
+	scope := t.OpenScope()
+	err := t.Each(a[0], func(v value) error {
+		if s.absorb(v) {
+			return nil
+		}
+		total, err := t.Binary(op.Add, s.total(t), v)
+		if err == nil {
+			t.CloseScope(scope)
+			t.Keep(total)
+			s.restart(total)
+		}
+		return err
+	})
+	return s.total(t), err
+}

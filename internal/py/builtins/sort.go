@@ -1,0 +1,113 @@
+package builtins
+
+import (
+	"slices"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// sortEntry stands for one item while a list is sorted. It holds no pointer, so moving it is cheap.
+type sortEntry struct {
+	// rank orders the entries in one round of sorting by digits.
+	rank  uint64
+	index int32
+}
+
+const (
+	sortEntrySize = 16
+	// sortShortRun is the length below which a list is sorted by insertion alone.
+	sortShortRun = 64
+)
+
+type sorter struct {
+	t       *thread
+	keys    []value
+	scratch []sortEntry
+}
+
+// SortList does l.sort(key=key, reverse=reverse). The list looks empty to the code that this calls.
+func SortList(t *thread, l *object.List, key value, reverse bool) error {
+	items := l.Items
+	l.Items = nil
+	t.Keep(object.Ref(&object.List{Items: items}))
+	err := sortItems(t, items, key, reverse)
+	if err == nil && cap(l.Items) > 0 {
+		err = object.ValueErrorf("list modified during sort")
+	}
+	l.Items = items
+	return err
+}
+
+func sortItems(t *thread, items []value, key value, reverse bool) error {
+	s := sorter{t: t, keys: items}
+	if key.Given() {
+		keys, err := t.NewTupleLen(len(items))
+		for i := 0; i < len(items) && err == nil; i++ {
+			keys.Items[i], err = t.Call(key, items[i])
+			if err != nil {
+				keys.Items[i] = value{}
+			}
+		}
+		if err != nil {
+			return err
+		}
+		s.keys = keys.Items
+	}
+	n := len(items)
+	if n < 2 {
+		return nil
+	}
+	size := n
+	if n >= sortShortRun {
+		size = 2 * n
+	}
+	if err := t.Reserve(size * sortEntrySize); err != nil {
+		return err
+	}
+	entries := make([]sortEntry, size)
+	entries, s.scratch = entries[:n], entries[n:]
+	for i := range entries {
+		entries[i].index = int32(i)
+	}
+	// Reversing before and after keeps equal items in their order.
+	if reverse {
+		slices.Reverse(entries)
+	}
+	if err := s.sort(entries); err != nil {
+		return err
+	}
+	if reverse {
+		slices.Reverse(entries)
+	}
+	sortPermute(items, entries)
+	return nil
+}
+
+func (s *sorter) sort(entries []sortEntry) error {
+	if len(entries) < sortShortRun {
+		return s.byComparing(entries)
+	}
+	if _, ok := s.keys[0].Object().(*object.Tuple); ok {
+		return s.byDigits(entries, sortPlace{column: 0}, 0)
+	}
+	return s.byDigits(entries, sortPlace{column: sortWholeKey}, 0)
+}
+
+// sortPermute puts the items in the order of the entries, which it uses up, one cycle at a time.
+func sortPermute(items []value, entries []sortEntry) {
+	for start := range entries {
+		if int(entries[start].index) == start {
+			continue
+		}
+		first := items[start]
+		for to := start; ; {
+			from := int(entries[to].index)
+			entries[to].index = int32(to)
+			if from == start {
+				items[to] = first
+				break
+			}
+			items[to], to = items[from], from
+		}
+	}
+}
