@@ -35,7 +35,9 @@ func (r *bigRange) Walk(w *object.Walker) {
 	w.Value(r.start, r.stop, r.step, r.count)
 }
 
-func (r *bigRange) Iterate(t *thread) object.Iterator { return rangeIterate(t, r.start, r.step, r.count) }
+func (r *bigRange) Iterate(t *thread) object.Iterator {
+	return rangeIterate(t, r.start, r.step, r.count)
+}
 
 func rangePartsOf(self value) rangeParts {
 	if r, ok := self.Object().(*object.Range); ok {

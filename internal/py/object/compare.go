@@ -122,7 +122,26 @@ func (t *Thread) Holds(o op.Compare, a, b Value) (bool, error) {
 }
 
 // Less returns bool(a < b).
-func (t *Thread) Less(a, b Value) (bool, error) { return t.Holds(op.Lt, a, b) }
+func (t *Thread) Less(a, b Value) (bool, error) {
+	if a.IsSmallInt() && b.IsSmallInt() {
+		return a.SmallInt() < b.SmallInt(), nil
+	}
+	// Sorts and heaps compare tuples that mostly differ in a leading number or str.
+	if x, ok := a.ref.(*Tuple); ok {
+		if y, ok := b.ref.(*Tuple); ok {
+			for i := range min(len(x.Items), len(y.Items), 4) {
+				same, known := t.compareBuiltins(op.Eq, x.Items[i], y.Items[i])
+				if !known || !same && x.Items[i].Is(y.Items[i]) {
+					break
+				}
+				if !same {
+					return t.Holds(op.Lt, x.Items[i], y.Items[i])
+				}
+			}
+		}
+	}
+	return t.Holds(op.Lt, a, b)
+}
 
 // Equal returns `a is b or a == b`, which is how containers compare their items.
 func (t *Thread) Equal(a, b Value) (bool, error) {

@@ -13,10 +13,12 @@ type Set struct {
 	finger int32
 	// table has absent keys in its free slots; their hash is deletedHash if they were once used.
 	table []dictKey
+	// KnownHash is a frozenset's hash, or 0 until it is asked for.
+	KnownHash int64
 }
 
 const (
-	setSize      = 48
+	setSize      = 64
 	minSetSlots  = 8
 	linearProbes = 9
 	deletedHash  = -1
