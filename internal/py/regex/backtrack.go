@@ -121,7 +121,7 @@ func (m *Matcher) greedyRun(in *instruction, next, pos int) int {
 func (m *Matcher) wideGreedyRun(in *instruction, next, pos int) int {
 	s := m.text
 	floor, short := in.test.run(s, pos, int(in.min))
-	end := floor
+	var end int
 	switch {
 	case short > 0:
 		m.budget.Owe(floor - pos)
