@@ -7,4 +7,5 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/contextvars"
 	_ "github.com/sandboa/sandboa/internal/py/lib/io"
 	_ "github.com/sandboa/sandboa/internal/py/lib/json"
+	_ "github.com/sandboa/sandboa/internal/py/lib/re"
 )

@@ -22,6 +22,9 @@ const (
 	Whole
 )
 
+// NotEmpty turns Search into SearchOn, and Prefix into PrefixOn.
+func (mode Mode) NotEmpty() Mode { return mode | 1 }
+
 // Subject is text to match against. Cut Text short to set an end position.
 type Subject struct {
 	Text string
@@ -102,6 +105,9 @@ func (m *Matcher) Spans() []int32 { return m.registers[:2*(m.groups+1)] }
 
 // LastGroup returns the number of the group that closed last, or 0.
 func (m *Matcher) LastGroup() int { return int(m.lastGroup) }
+
+// Size returns the bytes of scratch memory that the matcher holds between calls.
+func (m *Matcher) Size() int { return 4*cap(m.registers) + choiceBytes*min(cap(m.stack), keptChoices) }
 
 // attempt runs the program from one position. If it fails, groups that a match may skip are unset again.
 //

@@ -113,13 +113,9 @@ func (re *Regexp) GroupNumber(name string) (int, bool) {
 	return number, ok
 }
 
-// GroupName returns the name of a group, or "" if it has none.
-func (re *Regexp) GroupName(number int) string {
-	i, ok := slices.BinarySearchFunc(re.names, number, func(g NamedGroup, n int) int { return g.Number - n })
-	if !ok {
-		return ""
-	}
-	return re.names[i].Name
+// NameIndex returns where a group is in Names, if it has a name.
+func (re *Regexp) NameIndex(number int) (int, bool) {
+	return slices.BinarySearchFunc(re.names, number, func(g NamedGroup, n int) int { return g.Number - n })
 }
 
 // Warnings returns the text of each FutureWarning that the pattern deserves.
