@@ -27,7 +27,9 @@ func defineDict(d *object.TypeDef) {
 		v, err := dictOf(a[0]).Get(t, a[1])
 		return object.Bool(v.Present()), err
 	})
-	d.Method("__getitem__(self, key, /)", dictGetItem)
+	d.Method("__getitem__(self, key, /)", func(t *thread, a []value) (value, error) {
+		return dictOf(a[0]).GetOrMissing(t, a[0], a[1])
+	})
 	d.Method("__setitem__(self, key, value, /)", func(t *thread, a []value) (value, error) {
 		return object.None, dictOf(a[0]).Set(t, a[1], a[2])
 	})
@@ -71,17 +73,6 @@ func defineDict(d *object.TypeDef) {
 }
 
 func dictOf(self value) *object.Dict { return object.Self[*object.Dict](self) }
-
-func dictGetItem(t *thread, a []value) (value, error) {
-	v, err := dictOf(a[0]).Get(t, a[1])
-	if err != nil || v.Present() {
-		return v, err
-	}
-	if v, err = t.CallSpecial(a[0], object.NameMissing, a[1]); err == nil && v.Absent() {
-		err = object.KeyErrorFor(a[1])
-	}
-	return v, err
-}
 
 func dictUpdate(t *thread, a []value) (value, error) {
 	for _, source := range a[1:3] {

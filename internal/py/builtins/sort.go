@@ -39,21 +39,26 @@ func SortList(t *thread, l *object.List, key value, reverse bool) error {
 }
 
 func sortItems(t *thread, items []value, key value, reverse bool) error {
-	s := sorter{t: t, keys: items}
-	if key.Given() {
-		keys, err := t.NewTupleLen(len(items))
-		for i := 0; i < len(items) && err == nil; i++ {
-			keys.Items[i], err = t.Call(key, items[i])
-			if err != nil {
-				keys.Items[i] = value{}
-			}
-		}
+	if !key.Given() {
+		return SortByKeys(t, items, items, reverse)
+	}
+	keys, err := t.NewTupleLen(len(items))
+	if err != nil {
+		return err
+	}
+	for i := range items {
+		k, err := t.Call(key, items[i])
 		if err != nil {
 			return err
 		}
-		s.keys = keys.Items
+		keys.Items[i] = k
 	}
-	n := len(items)
+	return SortByKeys(t, items, keys.Items, reverse)
+}
+
+// SortByKeys sorts items by the keys at the same positions, which stay where they are. No script may be able to change either.
+func SortByKeys(t *thread, items, keys []value, reverse bool) error {
+	s, n := sorter{t: t, keys: keys}, len(items)
 	if n < 2 {
 		return nil
 	}

@@ -4,8 +4,11 @@ package lib
 import (
 	_ "github.com/sandboa/sandboa/internal/py/builtins"
 	_ "github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	_ "github.com/sandboa/sandboa/internal/py/lib/collections"
 	_ "github.com/sandboa/sandboa/internal/py/lib/contextvars"
 	_ "github.com/sandboa/sandboa/internal/py/lib/io"
+	_ "github.com/sandboa/sandboa/internal/py/lib/itertools"
 	_ "github.com/sandboa/sandboa/internal/py/lib/json"
 	_ "github.com/sandboa/sandboa/internal/py/lib/re"
+	_ "github.com/sandboa/sandboa/internal/py/lib/keyword"
 )

@@ -63,6 +63,10 @@ func (t *Thread) GetItem(v, key Value) (Value, error) {
 		if i, ok := position(key, o.Len()); ok {
 			return t.CharAt(o, i), nil
 		}
+	case Wrapper:
+		if d, ok := o.Unwrap().ref.(*Dict); ok && t.Inherits(o.Type(), NameGetItem, DictType) {
+			return d.GetOrMissing(t, v, key)
+		}
 	}
 	result, err := t.CallSpecial(v, NameGetItem, key)
 	if err != nil || result.Present() {
@@ -97,6 +101,10 @@ func (t *Thread) SetItem(v, key, value Value) error {
 		if i, ok := position(key, len(o.Items)); ok {
 			o.Items[i] = value
 			return nil
+		}
+	case Wrapper:
+		if d, ok := o.Unwrap().ref.(*Dict); ok && t.Inherits(o.Type(), NameSetItem, DictType) {
+			return d.Set(t, key, value)
 		}
 	}
 	result, err := t.CallSpecial(v, NameSetItem, key, value)

@@ -198,6 +198,18 @@ func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 	return d.GetHashed(t, key, hash)
 }
 
+// GetOrMissing is dict.__getitem__ for self, which holds d and may have __missing__.
+func (d *Dict) GetOrMissing(t *Thread, self, key Value) (Value, error) {
+	v, err := d.Get(t, key)
+	if err != nil || v.Present() {
+		return v, err
+	}
+	if v, err = t.CallSpecial(self, NameMissing, key); err == nil && v.Absent() {
+		err = KeyErrorFor(key)
+	}
+	return v, err
+}
+
 // GetHashed is Get for a key whose hash is known.
 func (d *Dict) GetHashed(t *Thread, key Value, hash int64) (Value, error) {
 	i, err := d.find(t, key, hash)

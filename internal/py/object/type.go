@@ -23,6 +23,8 @@ const (
 	HasSlots
 	// Abstract classes have abstract methods left, and cannot be instantiated.
 	Abstract
+	// LikeClass types are native, but error messages name them as they do a class.
+	LikeClass
 
 	// InheritedFlags pass from a base to its subclasses.
 	InheritedFlags = MatchesSelf | MatchesSequence | MatchesMapping | HasDict | HasSlots
@@ -78,6 +80,15 @@ func NewType(name string, base *Type, flags TypeFlags) *Type {
 	typ.MRO = append(append(make([]*Type, 0, len(base.MRO)+1), typ), base.MRO...)
 	typ.Bases, typ.Native = typ.MRO[1:2:2], typ
 	typ.Freeze()
+	return typ
+}
+
+// NewPlainSubtype declares a native type that adds methods and a __dict__ to
+// its base, as a class written in Python would. Its instances are made by the
+// base's __new__, so it combines with any other subclass of the base.
+func NewPlainSubtype(name string, base *Type) *Type {
+	typ := NewType(name, base, Subclassable|HasDict|LikeClass)
+	typ.Native = base.Native
 	return typ
 }
 
@@ -144,7 +155,7 @@ func (typ *Type) IsSubtype(base *Type) bool { return typ == base || slices.Conta
 
 // MessageName returns the name that error messages use: native types outside builtins show their module.
 func (typ *Type) MessageName() string {
-	if typ.IsClass() || typ.Module == "builtins" {
+	if typ.IsClass() || typ.Has(LikeClass) || typ.Module == "builtins" {
 		return typ.Name
 	}
 	return typ.Module + "." + typ.Name
