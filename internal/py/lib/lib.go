@@ -9,6 +9,7 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/io"
 	_ "github.com/sandboa/sandboa/internal/py/lib/itertools"
 	_ "github.com/sandboa/sandboa/internal/py/lib/json"
-	_ "github.com/sandboa/sandboa/internal/py/lib/re"
 	_ "github.com/sandboa/sandboa/internal/py/lib/keyword"
+	_ "github.com/sandboa/sandboa/internal/py/lib/math"
+	_ "github.com/sandboa/sandboa/internal/py/lib/re"
 )
