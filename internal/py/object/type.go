@@ -45,6 +45,10 @@ type Type struct {
 	MRO   []*Type
 	// Native is the nearest native type, which decides what the instances are in Go.
 	Native *Type
+	// Slots are the names that a class's own __slots__ gives storage to.
+	Slots []*Str
+	// Layout is the nearest type that adds storage to a class's instances; nil for a native type.
+	Layout *Type
 
 	members      *Dict
 	instanceKeys *keyTable // the attribute names that instances have had, in order
@@ -55,7 +59,7 @@ type Type struct {
 	define   sync.Mutex
 }
 
-const typeSize = 192
+const typeSize = 224
 
 var typeSerials atomic.Uint32
 
@@ -140,6 +144,8 @@ func (typ *Type) Walk(w *Walker) {
 	w.Add(typeSize + len(typ.Name) + len(typ.QualName) + 8*(len(typ.MRO)+len(typ.Bases)))
 	Visit(w, typ.Meta)
 	Visit(w, typ.MRO...)
+	Visit(w, typ.Bases...)
+	Visit(w, typ.Slots...)
 	Visit(w, typ.members)
 	typ.instanceKeys.walk(w)
 }

@@ -33,7 +33,7 @@ func (w *Walker) Add(n int) { w.bytes += int64(n+n>>4+7) &^ 7 }
 
 // First marks h, and reports whether this walk meets it for the first time.
 func (w *Walker) First(h *Header) bool {
-	if mark := h.state & markMask; mark == w.mark || mark == frozenMark {
+	if mark := h.state & markMask; mark == w.mark || mark == frozenMark || w.mark == frozenMark {
 		return false
 	}
 	h.state = h.state&^markMask | w.mark
@@ -138,4 +138,12 @@ func (t *Thread) ID(v Value) int64 {
 		return heapStart - 32 + int64(v.bits)*16
 	}
 	return heapStart + int64(t.identity(v.ref))*16
+}
+
+// SizeOf returns the bytes that v itself takes, without the objects that it refers to.
+func SizeOf(v Value) int {
+	// With no mark of its own, the walker enters nothing.
+	w := Walker{mark: frozenMark}
+	v.ref.Walk(&w)
+	return max(int(w.bytes), ValueSize)
 }
