@@ -357,6 +357,11 @@ func (d *Dict) DeleteAt(t *Thread, position int) error {
 	k.entries[position].key, d.values[position] = Value{}, Value{}
 	d.used--
 	n := len(d.values)
+	if k.cached && position < n-maxScanned && d.values[position+1].Absent() && d.values[n-1].Absent() {
+		// Deleted entries are piling up at the end, as with popitem: give up the caches to trim them.
+		moved := *k
+		k, d.keys, moved.cached = &moved, &moved, false
+	}
 	if !k.cached {
 		for n > 0 && d.values[n-1].Absent() {
 			n--

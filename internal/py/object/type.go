@@ -54,6 +54,10 @@ type Type struct {
 	instanceKeys *keyTable // the attribute names that instances have had, in order
 	serial       uint32    // spreads types over the lookup cache
 
+	// plainInit caches PlainInit as of initEpoch.
+	plainInit Object
+	initEpoch uint32
+
 	definers []func(*TypeDef)
 	defined  atomic.Bool
 	define   sync.Mutex

@@ -193,3 +193,6 @@ func Self[T Object](v Value) T {
 
 // IsInstance reports whether v's type is typ or inherits from it. It does not call __instancecheck__.
 func (v Value) IsInstance(typ *Type) bool { return v.ref.Type().IsSubtype(typ) }
+
+// SetSmallInt changes the number in a value for which IsSmallInt holds.
+func (v *Value) SetSmallInt(n int64) { v.bits = uint64(n) }

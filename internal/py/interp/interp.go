@@ -1,0 +1,77 @@
+// Package interp assembles the interpreter's parts into a session that runs source in __main__.
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/builtins"
+	"github.com/sandboa/sandboa/internal/py/compile"
+	_ "github.com/sandboa/sandboa/internal/py/lib" // the standard modules
+	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vm"
+)
+
+// Session is a thread with its main module.
+type Session struct {
+	*object.Thread
+	Globals *object.Dict
+}
+
+var (
+	mainModule   = &object.ModuleSpec{Name: "__main__", Define: func(d *object.ModuleDef) { d.Value("__builtins__", object.None) }}
+	nameMain     = object.StaticStr("__main__")
+	nameBuiltins = object.StaticStr("builtins")
+)
+
+// New returns an empty session.
+func New(host object.Host, limits budget.Limits) *Session {
+	t := object.NewThread(host, limits)
+	vm.Attach(t)
+	builtinsModule, main := builtins.Module.New(t), mainModule.New(t)
+	t.Builtins = builtinsModule.Dict()
+	// Only a memory limit of a few bytes could refuse these, and then the first call fails.
+	_ = t.Modules.SetStr(t, nameBuiltins, object.Ref(builtinsModule))
+	_ = t.Modules.SetStr(t, nameMain, object.Ref(main))
+	_ = main.Dict().SetStr(t, vm.NameBuiltins, object.Ref(builtinsModule))
+	s := &Session{Thread: t, Globals: main.Dict()}
+	object.State[roots](t).builtins, object.State[roots](t).main = builtinsModule, main
+	return s
+}
+
+// roots keeps the two modules counted even if a script takes them out of sys.modules.
+type roots struct{ builtins, main *object.Module }
+
+func (r *roots) Walk(w *object.Walker) { object.Visit(w, r.builtins, r.main) }
+
+// Execute runs source, which may await at top level, and returns the value of
+// its last expression or None. Call it between the budget's Begin and End, and
+// asyncio.Finish after it. object.Catch tells an exception from a budget.Stop.
+func (s *Session) Execute(source, filename string) (object.Value, error) {
+	s.ResetScopes()
+	vm.StopTraceback(s.Thread)
+	code, err := vm.Compile(s.Thread, source, filename, compile.Options{ReturnLast: true, TopLevelAwait: true})
+	if err != nil {
+		return object.Value{}, err
+	}
+	result, err := vm.Run(s.Thread, code, s.Globals, object.Value{})
+	if err == nil && code.IsCoroutine() {
+		result, err = asyncio.RunMain(s.Thread, result)
+	}
+	s.Keep(result)
+	return result, err
+}
+
+// ModuleNames returns the public standard modules, sorted.
+func ModuleNames() []string {
+	return slices.DeleteFunc(object.StandardModuleNames(), func(name string) bool {
+		return name == "builtins" || strings.HasPrefix(name, "_") || strings.Contains(name, "._")
+	})
+}
+
+// Reserved reports whether a name is that of a built-in or a standard module.
+func Reserved(name string) bool {
+	return object.StandardModule(name) != nil || builtins.Module.Members().GetName(name).Present()
+}

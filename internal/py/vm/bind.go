@@ -1,0 +1,179 @@
+package vm
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// bind returns a frame for fn with the arguments in its registers. self, unless it is absent, comes first.
+func (m *machine) bind(fn *Function, self value, args []value, names []*object.Str) (*frame, error) {
+	f, first := m.newFrame(fn), 0
+	if self.Present() {
+		first = 1
+	}
+	if len(names) == 0 && first+len(args) == fn.code.exactArgs {
+		if first == 1 {
+			f.regs[0] = self
+		}
+		params := f.regs[first:][:len(args)]
+		for i := range args {
+			params[i] = args[i]
+		}
+		return f, nil
+	}
+	scope := m.t.OpenScope()
+	err := fn.bindArguments(m.t, f.regs, self, args, names)
+	m.t.CloseScope(scope)
+	if err != nil {
+		f.release()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (fn *Function) bindArguments(t *thread, regs []value, self value, args []value, names []*object.Str) error {
+	code := fn.code
+	positional, keywordValues := args[:len(args)-len(names)], args[len(args)-len(names):]
+	given, extra := 0, 0
+	if self.Present() && code.Positional > 0 {
+		regs[0], given, self = self, 1, value{}
+	}
+	n := copy(regs[given:code.Positional], positional)
+	given, positional = given+n, positional[n:]
+	if extra = len(positional); self.Present() {
+		extra++
+	}
+
+	next := code.Positional + code.KeywordOnly
+	if code.VarArgs {
+		rest, err := t.NewTupleLen(extra)
+		if err != nil {
+			return err
+		}
+		if copy(rest.Items[extra-len(positional):], positional); self.Present() {
+			rest.Items[0] = self
+		}
+		regs[next] = object.Ref(rest)
+		next++
+	}
+	var kwargs *object.Dict
+	if code.VarKeywords {
+		kwargs = t.NewDict()
+		regs[next] = object.Ref(kwargs)
+	}
+	for i, name := range names {
+		if err := fn.bindKeyword(t, regs, kwargs, name, keywordValues[i], names); err != nil {
+			return err
+		}
+	}
+	if extra > 0 && !code.VarArgs {
+		return fn.tooManyPositional(regs, given+extra)
+	}
+	return fn.bindDefaults(regs, given)
+}
+
+func (fn *Function) bindKeyword(t *thread, regs []value, kwargs *object.Dict, name *object.Str, v value, all []*object.Str) error {
+	code := fn.code
+	params := code.Variables[:code.Positional+code.KeywordOnly]
+	t.Owe(len(params))
+	for i := code.PositionalOnly; i < len(params); i++ {
+		if params[i].Name != name.String() {
+			continue
+		}
+		if regs[i].Present() {
+			return object.TypeErrorf("%s() got multiple values for argument '%s'", fn.QualName(), name)
+		}
+		regs[i] = v
+		return nil
+	}
+	if kwargs != nil {
+		return kwargs.SetStr(t, name, v)
+	}
+	var misused, known []string
+	for i, param := range params {
+		if i >= code.PositionalOnly {
+			known = append(known, param.Name)
+			continue
+		}
+		t.Owe(len(all))
+		for _, keyword := range all {
+			if keyword.String() == param.Name {
+				misused = append(misused, param.Name)
+			}
+		}
+	}
+	if len(misused) > 0 {
+		return object.TypeErrorf("%s() got some positional-only arguments passed as keyword arguments: '%s'", fn.QualName(), strings.Join(misused, ", "))
+	}
+	return object.UnexpectedKeyword(fn.QualName(), name.String(), known)
+}
+
+func (fn *Function) defaultValues() []value {
+	if fn.defaults == nil {
+		return nil
+	}
+	return fn.defaults.Items
+}
+
+func (fn *Function) bindDefaults(regs []value, given int) error {
+	code, defaults := fn.code, fn.defaultValues()
+	var missing []string
+	for i := given; i < code.Positional; i++ {
+		switch d := i - (code.Positional - len(defaults)); {
+		case regs[i].Present():
+		case d >= 0:
+			regs[i] = defaults[d]
+		default:
+			missing = append(missing, code.Variables[i].Name)
+		}
+	}
+	if missing != nil {
+		return fn.missingArguments("positional", missing)
+	}
+	for i := code.Positional; i < code.Positional+code.KeywordOnly; i++ {
+		if regs[i].Absent() && fn.keywordDefaults != nil {
+			regs[i] = fn.keywordDefaults.GetName(code.Variables[i].Name)
+		}
+		if regs[i].Absent() {
+			missing = append(missing, code.Variables[i].Name)
+		}
+	}
+	if missing != nil {
+		return fn.missingArguments("keyword-only", missing)
+	}
+	return nil
+}
+
+func (fn *Function) missingArguments(kind string, names []string) error {
+	last := len(names) - 1
+	list := "'" + names[last] + "'"
+	if others := "'" + strings.Join(names[:last], "', '") + "'"; last == 1 {
+		list = others + " and " + list
+	} else if last > 1 {
+		list = others + ", and " + list
+	}
+	return object.TypeErrorf("%s() missing %s: %s", fn.QualName(), object.Plural(len(names), "required "+kind+" argument"), list)
+}
+
+func (fn *Function) tooManyPositional(regs []value, given int) error {
+	code := fn.code
+	takes := object.Plural(code.Positional, "positional argument")
+	if optional := len(fn.defaultValues()); optional > 0 {
+		takes = fmt.Sprintf("from %d to %d positional arguments", code.Positional-optional, code.Positional)
+	}
+	keywordOnly := 0
+	for _, v := range regs[code.Positional:][:code.KeywordOnly] {
+		if v.Present() {
+			keywordOnly++
+		}
+	}
+	got := fmt.Sprintf("%d were", given)
+	if keywordOnly > 0 {
+		got = fmt.Sprintf("%s (and %s) were", object.Plural(given, "positional argument"), object.Plural(keywordOnly, "keyword-only argument"))
+	} else if given == 1 {
+		got = "1 was"
+	}
+	return object.TypeErrorf("%s() takes %s but %s given", fn.QualName(), takes, got)
+}

@@ -1,0 +1,292 @@
+package vm
+
+import (
+	"errors"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/syntax"
+)
+
+// source is the text that programs were compiled from, kept for tracebacks.
+type source struct {
+	object.Header
+	filename, text string
+	isLibrary      bool
+}
+
+// program is compiled code with its constants as values. A library module's is shared by all sessions.
+type program struct {
+	object.Header
+	*compile.Code
+	source   *source
+	consts   []value
+	children []*program
+}
+
+// Code is a Python code object: a program with one session's caches.
+type Code struct {
+	object.Header
+	*program
+	instrs []compile.Instr
+	sites  []object.Site
+	// built holds, by site, the constants that need a session to be made.
+	built []value
+	inner []*Code
+	// spare lists the frames of finished calls.
+	spare *frame
+	// exactArgs is the number of positional arguments that need no binding, or -1.
+	exactArgs int
+}
+
+const codeSize = 160
+
+// Compile compiles a script. Syntax errors come back as exceptions.
+func Compile(t *thread, text, filename string, options compile.Options) (*Code, error) {
+	if err := t.Charge(len(text)); err != nil {
+		return nil, err
+	}
+	p, err := compileProgram(t, &source{filename: filename, text: text}, options)
+	if err != nil {
+		return nil, err
+	}
+	code := newCode(t, p)
+	t.Keep(object.Ref(code))
+	return code, t.Tick()
+}
+
+func compileProgram(t *thread, src *source, options compile.Options) (*program, error) {
+	compiled, err := compile.Compile(src.text, options, &t.Budget)
+	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, syntaxError(t, mistake, src.filename)
+	} else if err != nil {
+		return nil, err
+	}
+	if src.isLibrary {
+		src.Freeze()
+	}
+	l := linker{t: t, source: src, strs: map[string]*object.Str{}}
+	return l.link(compiled), nil
+}
+
+func syntaxError(t *thread, e *syntax.Error, filename string) error {
+	class := object.SyntaxError
+	switch e.Kind {
+	case syntax.IndentationError:
+		class = object.IndentationError
+	case syntax.TabError:
+		class = object.TabError
+	default:
+	}
+	text := object.None
+	if e.Text != "" {
+		text = t.NewStr(object.Sanitize(strings.Clone(e.Text)))
+	}
+	details := t.NewTuple(t.NewStr(filename), object.Int(e.Line), object.Int(e.Col), text, object.Int(e.EndLine), object.Int(e.EndCol))
+	return t.Raise(object.Ref(class), t.NewStr(object.Sanitize(e.Msg)), details)
+}
+
+// linker turns a compilation's constants into values; equal strings become one object.
+type linker struct {
+	t      *thread
+	source *source
+	strs   map[string]*object.Str
+}
+
+func (l *linker) link(compiled *compile.Code) *program {
+	p := &program{Code: compiled, source: l.source, consts: make([]value, len(compiled.Consts))}
+	for i, constant := range compiled.Consts {
+		p.consts[i] = l.constant(constant)
+	}
+	for _, child := range compiled.Children {
+		p.children = append(p.children, l.link(child))
+	}
+	if l.source.isLibrary {
+		p.Freeze()
+	} else {
+		l.t.Note(p.size())
+	}
+	return p
+}
+
+func (l *linker) str(text string) *object.Str {
+	s, ok := l.strs[text]
+	if !ok {
+		if l.source.isLibrary && len(text) > 1 {
+			s = object.StaticStr(text)
+		} else {
+			s = l.t.MakeStr(strings.Clone(text))
+		}
+		l.strs[text] = s
+	}
+	return s
+}
+
+// share freezes a constant of library code.
+func (l *linker) share(o interface {
+	object.Object
+	Freeze()
+}) value {
+	if l.source.isLibrary {
+		o.Freeze()
+	}
+	return object.Ref(o)
+}
+
+func (l *linker) constant(constant any) value {
+	switch c := constant.(type) {
+	case bool:
+		return object.Bool(c)
+	case int64:
+		return object.Int64(c)
+	case float64:
+		return object.Float(c)
+	case string:
+		return object.Ref(l.str(c))
+	case syntax.Ellipsis:
+		return object.Ellipsis
+	case complex128:
+		return l.share(&object.Complex{C: c})
+	case *big.Int:
+		if l.source.isLibrary {
+			return object.StaticInt(c)
+		}
+		return l.t.NewInt(c)
+	case syntax.Bytes:
+		if l.source.isLibrary {
+			return object.Ref(object.StaticBytes(string(c)))
+		}
+		return l.t.NewBytes(strings.Clone(string(c)))
+	case compile.Tuple:
+		if len(c) == 0 {
+			return object.Ref(object.EmptyTuple)
+		}
+		items := make([]value, len(c))
+		for i, item := range c {
+			items[i] = l.constant(item)
+		}
+		l.t.Note(len(c) * object.ValueSize)
+		return l.share(&object.Tuple{Items: items})
+	case compile.Keywords:
+		k := &keywords{names: make([]*object.Str, len(c))}
+		for i, name := range c {
+			k.names[i] = l.str(name)
+		}
+		return l.share(k)
+	case *compile.Template:
+		tp := &template{Template: c, specs: make([]*object.Str, len(c.Fields))}
+		for i, field := range c.Fields {
+			tp.specs[i] = l.str(field.Spec)
+		}
+		return l.share(tp)
+	}
+	return object.None
+}
+
+// operand is embedded in the objects that only instructions see.
+type operand struct{ object.Header }
+
+func (*operand) Type() *object.Type { return object.ObjectType }
+
+// keywords are the names of a call's keyword arguments.
+type keywords struct {
+	operand
+	names []*object.Str
+}
+
+func (k *keywords) Walk(w *object.Walker) {
+	w.Add(32 + 8*len(k.names))
+	object.Visit(w, k.names...)
+}
+
+func (p *program) size() int {
+	return 352 + 16*(cap(p.Instrs)+cap(p.Notes)+cap(p.Consts)) + 32*cap(p.Variables) + 4*cap(p.Sites) + 8*cap(p.Handlers)
+}
+
+func (p *program) Type() *object.Type { return object.CodeType }
+
+func (p *program) Walk(w *object.Walker) {
+	w.Add(p.size())
+	w.Items(p.consts)
+	object.Visit(w, p.children...)
+	if w.First(&p.source.Header) {
+		w.Add(len(p.source.text) + len(p.source.filename))
+	}
+}
+
+func newCode(t *thread, p *program) *Code {
+	t.Note(codeSize)
+	c := &Code{program: p, instrs: p.Instrs, exactArgs: p.Positional}
+	if p.KeywordOnly > 0 || p.VarArgs || p.VarKeywords {
+		c.exactArgs = -1
+	}
+	return c
+}
+
+// prepare makes the caches, which code that never runs does without.
+func (c *Code) prepare(t *thread) {
+	t.Note(len(c.Sites) * object.SiteSize)
+	c.sites = make([]object.Site, len(c.Sites))
+	for i, constant := range c.Sites {
+		c.sites[i].Name, _ = c.consts[constant].Object().(*object.Str)
+	}
+}
+
+func (c *Code) child(t *thread, i int32) *Code {
+	if c.inner == nil {
+		c.inner = make([]*Code, len(c.children))
+	}
+	if c.inner[i] == nil {
+		c.inner[i] = newCode(t, c.children[i])
+	}
+	return c.inner[i]
+}
+
+func (c *Code) str(constant int32) *object.Str { return object.Self[*object.Str](c.consts[constant]) }
+
+// Walk implements object.Object.
+func (c *Code) Walk(w *object.Walker) {
+	w.Add(codeSize + len(c.sites)*object.SiteSize + 8*len(c.inner))
+	c.spare = nil
+	for i := range c.sites {
+		c.sites[i].Forget()
+	}
+	w.Items(c.built)
+	object.Visit(w, c.program)
+	object.Visit(w, c.inner...)
+}
+
+// Name implements object.CodeInfo.
+func (c *Code) Name() string { return c.program.Name }
+
+// Filename implements object.CodeInfo.
+func (c *Code) Filename() string { return c.source.filename }
+
+// IsLibrary implements object.CodeInfo.
+func (c *Code) IsLibrary() bool { return c.source.isLibrary }
+
+// IsCoroutine reports whether running the code gives a coroutine, as a module with top-level await does.
+func (c *Code) IsCoroutine() bool { return c.Kind == compile.Coroutine }
+
+// SourceLine implements object.CodeInfo.
+func (c *Code) SourceLine(number int) string {
+	for line := range strings.Lines(c.source.text) {
+		if number--; number == 0 {
+			return object.Sanitize(strings.TrimRight(line, "\r\n"))
+		}
+	}
+	return ""
+}
+
+// VariableNames implements object.CodeInfo.
+func (c *Code) VariableNames() (names []string) {
+	for _, v := range c.Variables {
+		names = append(names, v.Name)
+	}
+	return slices.DeleteFunc(append(names, c.Free...), isHiddenName)
+}
+
+func isHiddenName(name string) bool { return name[0] == '.' }

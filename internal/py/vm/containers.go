@@ -1,0 +1,152 @@
+package vm
+
+import (
+	"math"
+
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+func getItemStr(t *thread, container value, site *object.Site) (value, error) {
+	if d, ok := container.Object().(*object.Dict); ok {
+		if v := site.Locate(d); v != nil {
+			return *v, nil
+		}
+	}
+	return t.GetItem(container, object.Ref(site.Name))
+}
+
+// getSlice returns container[start:stop], without making the slice where it can.
+func getSlice(t *thread, container, start, stop value) (value, error) {
+	if (start.IsSmallInt() || start.IsNone()) && (stop.IsSmallInt() || stop.IsNone()) {
+		b := object.Bounds{Start: int(start.SmallInt()), Stop: math.MaxInt, Step: 1}
+		if stop.IsSmallInt() {
+			b.Stop = int(stop.SmallInt())
+		}
+		switch c := container.Object().(type) {
+		case *object.Str:
+			n := b.Fit(c.Len())
+			if n > 1<<12 {
+				break // the general path charges before it copies
+			}
+			return t.Substring(c, c.Offset(b.Start), c.Offset(b.Start+n)), nil
+		case *object.List:
+			n := b.Fit(len(c.Items))
+			return t.NewListOf(c.Items[b.Start:][:n]...)
+		}
+	}
+	return t.GetItem(container, t.NewSlice(start, stop, object.None))
+}
+
+// builtAt returns where a site keeps the constant that it builds when it first runs.
+func (c *Code) builtAt(t *thread, site int32) *value {
+	if c.built == nil {
+		t.Note(len(c.sites) * object.ValueSize)
+		c.built = make([]value, len(c.sites))
+	}
+	return &c.built[site]
+}
+
+func (c *Code) itemsAt(site int32) []value {
+	return object.Self[*object.Tuple](c.consts[c.Sites[site]]).Items
+}
+
+func buildRecord(t *thread, code *Code, site int32, values []value) (value, error) {
+	shape := code.builtAt(t, site)
+	if d, ok := shape.Object().(*object.Dict); ok && d.IsShape() {
+		return object.Ref(t.NewDictLike(d, values)), nil
+	}
+	d := t.NewDict()
+	for i, key := range code.itemsAt(site) {
+		if err := d.Set(t, key, values[i]); err != nil {
+			return value{}, err
+		}
+	}
+	if d.IsShape() {
+		*shape = object.Ref(t.NewDictLike(d, nil))
+	}
+	return object.Ref(d), nil
+}
+
+func buildSet(t *thread, immutable bool, items []value) (value, error) {
+	s := t.NewSet(immutable)
+	for _, item := range items {
+		if err := s.Add(t, item); err != nil {
+			return value{}, err
+		}
+	}
+	return object.Ref(s), nil
+}
+
+// constantSet builds the frozenset twice over, as CPython's compiler does; that shows in its order.
+func constantSet(t *thread, code *Code, site int32) (value, error) {
+	built := code.builtAt(t, site)
+	if built.Present() {
+		return *built, nil
+	}
+	first, err := buildSet(t, true, code.itemsAt(site))
+	if err != nil {
+		return value{}, err
+	}
+	ordered, err := t.ToTuple(first)
+	if err == nil {
+		*built, err = buildSet(t, true, ordered.Items)
+	}
+	return *built, err
+}
+
+func (f *frame) extendList(t *thread, in *compile.Instr) error {
+	iterable := f.regs[in.B]
+	if _, ok := iterable.ExactItems(); !ok && !t.IsIterable(iterable) {
+		if in.X != 0 {
+			return object.TypeErrorf("%s argument after * must be an iterable, not %s", calleeName(t, f.regs[in.C]), iterable.TypeName())
+		}
+		return object.TypeErrorf("Value after * must be an iterable, not %s", iterable.TypeName())
+	}
+	return object.Self[*object.List](f.regs[in.A]).Extend(t, iterable)
+}
+
+func updateDict(t *thread, d *object.Dict, mapping value) error {
+	if other, ok := t.PlainDict(mapping); ok {
+		return d.Merge(t, other)
+	}
+	isMapping, err := t.EachPair(mapping, func(key, v value) error { return d.Set(t, key, v) })
+	if !isMapping {
+		return object.TypeErrorf("'%s' object is not a mapping", mapping.TypeName())
+	}
+	return err
+}
+
+func (f *frame) unpackPair(t *thread, iterable value, first, second int32) error {
+	if items, _ := iterable.ExactItems(); len(items) == 2 {
+		f.regs[first], f.regs[second] = items[0], items[1]
+		return nil
+	}
+	pair, err := t.NewTupleLen(2)
+	if err == nil {
+		err = t.Unpack(iterable, pair.Items)
+	}
+	if err == nil {
+		f.regs[first], f.regs[second] = pair.Items[0], pair.Items[1]
+	}
+	return err
+}
+
+func unpackStar(t *thread, iterable value, targets []value, star int) error {
+	if !t.IsIterable(iterable) {
+		return object.TypeErrorf("cannot unpack non-iterable %s object", iterable.TypeName())
+	}
+	list, err := t.ToList(iterable)
+	if err != nil {
+		return err
+	}
+	items, after := list.Items, len(targets)-star-1
+	if len(items) < star+after {
+		return object.ValueErrorf("not enough values to unpack (expected at least %d, got %d)", star+after, len(items))
+	}
+	copy(targets[:star], items)
+	copy(targets[star+1:], items[len(items)-after:])
+	list.Truncate(t, copy(items, items[star:len(items)-after]))
+	targets[star] = object.Ref(list)
+	return nil
+}

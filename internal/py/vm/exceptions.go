@@ -1,0 +1,172 @@
+package vm
+
+import (
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// reraised carries an exception that goes on from a frame that its traceback has already. It never leaves run.
+type reraised struct{ *object.Exception }
+
+func reraise(exception value) error { return reraised{object.Self[*object.Exception](exception)} }
+
+// unwind looks for a handler, from the running frame down to entry. It returns nil if it has jumped to one.
+func (m *machine) unwind(entry *frame, err error) error {
+	again, traced := err.(reraised) //nolint:errorlint // never wrapped
+	e := again.Exception
+	if !traced {
+		e = object.Catch(err)
+	}
+	if e != nil && !e.Chained {
+		m.t.Note(object.ExceptionSize)
+		e.During(m.t, m.Handling())
+	}
+	for f := m.frame; ; f, traced = m.frame, false {
+		note := f.note()
+		switch {
+		case e == nil:
+			m.stoppedAt = m.trace(f, m.stoppedAt)
+		case !traced:
+			e.Traceback = m.trace(f, e.Traceback)
+		}
+		if e != nil && note.Handler >= 0 && f.pc > 0 {
+			handler := f.code.Handlers[note.Handler]
+			f.regs[handler.Register], f.pc = object.Ref(e), int(handler.Target)
+			return nil
+		}
+		if f == entry {
+			break
+		}
+		m.pop(f)
+		f.release()
+	}
+	if e == nil {
+		return err
+	}
+	return e
+}
+
+func (m *machine) trace(f *frame, next *object.Traceback) *object.Traceback {
+	m.t.Note(object.TracebackSize)
+	m.t.Owe(4)
+	return &object.Traceback{Line: f.note().Line, Next: next, Code: f.code, Globals: f.globals}
+}
+
+// instantiate returns the exception that `raise v` means, or nil if v is none.
+func instantiate(t *thread, v value) (*object.Exception, error) {
+	class, ok := v.Object().(*object.Type)
+	if !ok || !class.IsSubtype(object.BaseException) {
+		e, _ := v.Object().(*object.Exception)
+		return e, nil
+	}
+	instance, err := t.Call(v)
+	if err != nil {
+		return nil, err
+	}
+	e, ok := instance.Object().(*object.Exception)
+	if !ok {
+		return nil, object.TypeErrorf("calling %s should have returned an instance of BaseException, not %s",
+			t.Describe(v), t.Describe(object.Ref(instance.Type())))
+	}
+	return e, nil
+}
+
+func (m *machine) raise(exception, cause value) error {
+	if exception.Absent() {
+		if e := m.Handling(); e != nil {
+			return reraised{e}
+		}
+		return object.RuntimeErrorf("No active exception to reraise")
+	}
+	e, err := instantiate(m.t, exception)
+	if err != nil {
+		return err
+	}
+	if e == nil {
+		return object.TypeErrorf("exceptions must derive from BaseException")
+	}
+	if cause.Present() {
+		because, err := instantiate(m.t, cause)
+		if err != nil {
+			return err
+		}
+		if because == nil && !cause.IsNone() {
+			return object.TypeErrorf("exception causes must derive from BaseException")
+		}
+		e.From(because)
+	}
+	e.Chained = false
+	return e
+}
+
+// classesOf returns the classes that an except clause names.
+func classesOf(classes value, visit func(*object.Type)) error {
+	all := []value{classes}
+	if tuple, ok := object.As[*object.Tuple](classes); ok {
+		all = tuple.Items
+	}
+	for _, v := range all {
+		class, ok := v.Object().(*object.Type)
+		if !ok || !class.IsSubtype(object.BaseException) {
+			return object.TypeErrorf("catching classes that do not inherit from BaseException is not allowed")
+		}
+		visit(class)
+	}
+	return nil
+}
+
+func catches(classes, exception value) (caught bool, err error) {
+	err = classesOf(classes, func(class *object.Type) { caught = caught || exception.IsInstance(class) })
+	return caught, err
+}
+
+var withProtocols = [2]struct {
+	enter, exit *object.Str
+	name, hint  string
+}{
+	{object.NameEnter, object.NameExit, "context manager", "with"},
+	{object.NameAEnter, object.NameAExit, "asynchronous context manager", "async with"},
+}
+
+func (f *frame) enterWith(t *thread, in *compile.Instr) error {
+	manager, protocol := f.regs[in.B], withProtocols[in.X]
+	var methods [2]value
+	for i, name := range [...]*object.Str{protocol.exit, protocol.enter} {
+		method, err := t.Special(manager, name)
+		if err != nil {
+			return err
+		}
+		if methods[i] = method; method.Present() {
+			continue
+		}
+		hint, other := "", withProtocols[1-in.X]
+		if t.Lookup(manager.Type(), other.enter).Present() && t.Lookup(manager.Type(), other.exit).Present() {
+			hint = " but it supports the " + other.name + " protocol. Did you mean to use '" + other.hint + "'?"
+		}
+		return object.TypeErrorf("'%s' object does not support the %s protocol (missed %s method)%s", manager.TypeName(), protocol.name, name, hint)
+	}
+	entered, err := t.Call(methods[1])
+	if err == nil {
+		f.regs[in.A], f.regs[in.A+1] = methods[0], entered
+	}
+	return err
+}
+
+func exitWith(t *thread, exit, exception value) (value, error) {
+	if exception.Absent() {
+		return t.Call(exit, object.None, object.None, object.None)
+	}
+	return t.Call(exit, object.Ref(exception.Type()), exception, object.RefOrNone(object.Self[*object.Exception](exception).Traceback))
+}
+
+// forwardRef stands a ForwardRef in for an annotation that failed, if the format asks for that.
+func forwardRef(t *thread, annotationFormat, exception, text value) (value, error) {
+	if n, _ := annotationFormat.AsInt(); !n.Is(object.Int(compile.FormatForwardRef)) || !exception.IsInstance(object.ExceptionType) {
+		return value{}, reraise(exception)
+	}
+	class, err := t.ImportFrom("annotationlib", "ForwardRef")
+	if err != nil {
+		return value{}, err
+	}
+	return t.Call(class, text)
+}

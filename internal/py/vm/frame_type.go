@@ -1,0 +1,188 @@
+package vm
+
+import (
+	"fmt"
+
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+func init() {
+	object.FrameType.Define(defineFrame)
+	object.CodeType.Define(defineCode)
+}
+
+// FrameView is a Python frame object. It outlives its frame, which is reused, with the code and the last line.
+type FrameView struct {
+	object.Header
+	frame   *frame
+	code    object.CodeInfo
+	globals *object.Dict
+	line    int32
+}
+
+// Type implements object.Object.
+func (*FrameView) Type() *object.Type { return object.FrameType }
+
+// Walk implements object.Object.
+func (v *FrameView) Walk(w *object.Walker) {
+	w.Add(48)
+	w.Object(v.code)
+	object.Visit(w, v.globals)
+	if v.frame != nil {
+		v.frame.walk(w)
+	}
+}
+
+func (v *FrameView) currentLine() int {
+	switch {
+	case v.frame == nil:
+		return int(v.line)
+	case v.frame.pc == 0:
+		return int(v.frame.code.FirstLine)
+	}
+	return int(v.frame.note().Line)
+}
+
+func (v *FrameView) detach() {
+	if v != nil {
+		v.line, v.frame = int32(v.currentLine()), nil
+	}
+}
+
+func (f *frame) view(t *thread) value {
+	if f == nil {
+		return object.None
+	}
+	if f.rare == nil {
+		f.rare = new(rareFrameState)
+	}
+	if f.rare.view == nil {
+		t.Note(96)
+		f.rare.view = &FrameView{frame: f, code: f.code, globals: f.globals}
+	}
+	return object.Ref(f.rare.view)
+}
+
+// Frame returns sys._getframe(depth).
+func Frame(t *thread, depth int) (value, error) {
+	f := machineOf(t).frame
+	for ; depth > 0 && f != nil; depth-- {
+		t.Owe(1)
+		f = f.back
+	}
+	if f == nil {
+		return value{}, object.ValueErrorf("call stack is not deep enough")
+	}
+	return f.view(t), nil
+}
+
+// TracebackFrame returns tb.tb_frame.
+func TracebackFrame(t *thread, tb *object.Traceback) value {
+	t.Note(48)
+	return object.Ref(&FrameView{code: tb.Code, globals: tb.Globals, line: tb.Line})
+}
+
+// TracebackAt returns a traceback entry for a frame object, as TracebackType(next, frame, lasti, line) does.
+func (v *FrameView) TracebackAt(t *thread, next *object.Traceback, line int) *object.Traceback {
+	t.Note(object.TracebackSize)
+	return &object.Traceback{Next: next, Code: v.code, Globals: v.globals, Line: int32(line)}
+}
+
+func defineFrame(d *object.TypeDef) {
+	getter := func(name string, get func(t *thread, v *FrameView) value) {
+		d.Getter(name, func(t *thread, self value) (value, error) { return get(t, object.Self[*FrameView](self)), nil })
+	}
+	getter("f_code", func(_ *thread, v *FrameView) value { return object.Ref(v.code) })
+	getter("f_globals", func(_ *thread, v *FrameView) value { return object.RefOrNone(v.globals) })
+	getter("f_builtins", func(t *thread, _ *FrameView) value { return object.Ref(t.Builtins) })
+	getter("f_lineno", func(_ *thread, v *FrameView) value { return object.Int(v.currentLine()) })
+	getter("f_back", func(t *thread, v *FrameView) value {
+		if v.frame == nil {
+			return object.None
+		}
+		return v.frame.back.view(t)
+	})
+	d.Getter("f_locals", func(t *thread, self value) (value, error) {
+		v := object.Self[*FrameView](self)
+		if v.frame == nil {
+			return value{}, object.RuntimeErrorf("the local variables of a frame are not kept in tracebacks or after it has returned")
+		}
+		return v.frame.locals(t)
+	})
+	d.Method("clear(self, /)", func(*thread, []value) (value, error) { return object.None, nil })
+	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) {
+		v := object.Self[*FrameView](a[0])
+		return t.NewStr(fmt.Sprintf("<frame at %#x, file '%s', line %d, code %s>", t.ID(a[0]), v.code.Filename(), v.currentLine(), v.code.Name())), nil
+	})
+}
+
+// The bits of co_flags.
+const (
+	flagFunction    = 0x3
+	flagVarArgs     = 0x4
+	flagVarKeywords = 0x8
+)
+
+var kindFlags = [...]int{compile.Generator: 0x20, compile.Coroutine: 0x80, compile.AsyncGenerator: 0x200}
+
+func (c *Code) flags() int {
+	flags := kindFlags[c.Kind]
+	for bit, set := range map[int]bool{flagFunction: c.IsFunction, flagVarArgs: c.VarArgs, flagVarKeywords: c.VarKeywords} {
+		if set {
+			flags |= bit
+		}
+	}
+	return flags
+}
+
+func (c *Code) parameterCount() int {
+	n := c.Positional + c.KeywordOnly
+	for _, has := range [...]bool{c.VarArgs, c.VarKeywords} {
+		if has {
+			n++
+		}
+	}
+	return n
+}
+
+// variableNames returns co_cellvars or co_varnames; a captured parameter is in both.
+func (c *Code) variableNames(cells bool) (names []string) {
+	seen := map[string]bool{}
+	for i, v := range c.Variables {
+		if (v.IsCell == cells || !cells && i < c.parameterCount()) && !seen[v.Name] {
+			names, seen[v.Name] = append(names, v.Name), true
+		}
+	}
+	return names
+}
+
+func strTuple(t *thread, names []string) value {
+	items := make([]value, len(names))
+	for i, name := range names {
+		items[i] = t.NewStr(name)
+	}
+	return t.NewTuple(items...)
+}
+
+func defineCode(d *object.TypeDef) {
+	getter := func(name string, get func(t *thread, c *Code) value) {
+		d.Getter(name, func(t *thread, self value) (value, error) { return get(t, object.Self[*Code](self)), nil })
+	}
+	getter("co_name", func(t *thread, c *Code) value { return t.NewStr(c.Name()) })
+	getter("co_qualname", func(t *thread, c *Code) value { return t.NewStr(c.QualName) })
+	getter("co_filename", func(t *thread, c *Code) value { return t.NewStr(c.Filename()) })
+	getter("co_firstlineno", func(_ *thread, c *Code) value { return object.Int(int(c.FirstLine)) })
+	getter("co_argcount", func(_ *thread, c *Code) value { return object.Int(c.Positional) })
+	getter("co_posonlyargcount", func(_ *thread, c *Code) value { return object.Int(c.PositionalOnly) })
+	getter("co_kwonlyargcount", func(_ *thread, c *Code) value { return object.Int(c.KeywordOnly) })
+	getter("co_flags", func(_ *thread, c *Code) value { return object.Int(c.flags()) })
+	getter("co_nlocals", func(_ *thread, c *Code) value { return object.Int(len(c.variableNames(false))) })
+	getter("co_varnames", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(false)) })
+	getter("co_cellvars", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(true)) })
+	getter("co_freevars", func(t *thread, c *Code) value { return strTuple(t, c.Free) })
+	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) {
+		c := object.Self[*Code](a[0])
+		return t.NewStr(fmt.Sprintf("<code object %s at %#x, file \"%s\", line %d>", c.Name(), t.ID(a[0]), c.Filename(), c.FirstLine)), nil
+	})
+}

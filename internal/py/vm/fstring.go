@@ -1,0 +1,103 @@
+package vm
+
+import (
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/format"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// template is an f-string, with its fields' specs as values.
+type template struct {
+	operand
+	*compile.Template
+	specs []*object.Str
+}
+
+func (tp *template) Walk(w *object.Walker) {
+	w.Add(96 + len(tp.Tail))
+	for _, field := range tp.Fields {
+		w.Add(48 + len(field.Before))
+	}
+	object.Visit(w, tp.specs...)
+}
+
+// formatted stands in a field's register for a value that has been formatted already.
+type formatted struct {
+	operand
+	text *object.Str
+}
+
+func (f *formatted) Walk(w *object.Walker) { object.Visit(w, f.text) }
+
+func convert(t *thread, v value, conversion byte) (value, error) {
+	var s *object.Str
+	var err error
+	switch conversion {
+	case 's':
+		s, err = t.Str(v)
+	case 'r':
+		s, err = t.Repr(v)
+	case 'a':
+		s, err = t.ASCII(v)
+	default:
+		return v, nil
+	}
+	return object.Ref(s), err
+}
+
+func formatValue(t *thread, v value, conversion byte, spec *object.Str) (value, error) {
+	v, err := convert(t, v, conversion)
+	if err != nil {
+		return value{}, err
+	}
+	s, err := t.Format(v, spec)
+	return object.Ref(s), err
+}
+
+// formatEarly formats a value that evaluating the later fields might change.
+func (tp *template) formatEarly(t *thread, field int, v value) (value, error) {
+	if _, isStr := v.Object().(*object.Str); isStr || v.IsSmallInt() || v.IsFloat() {
+		return v, nil
+	}
+	text, err := formatValue(t, v, tp.Fields[field].Conversion, tp.specs[field])
+	if err != nil {
+		return value{}, err
+	}
+	return object.Ref(&formatted{text: object.Self[*object.Str](text)}), nil
+}
+
+func (tp *template) build(t *thread, values []value) (value, error) {
+	b := t.NewBuilder()
+	for i := range tp.Fields {
+		field, v := &tp.Fields[i], values[i]
+		b.WriteString(field.Before)
+		if early, ok := v.Object().(*formatted); ok {
+			b.WriteString(early.text.String())
+			continue
+		}
+		v, err := convert(t, v, field.Conversion)
+		if err == nil {
+			err = format.Append(t, &b, v, tp.specs[i])
+		}
+		if err != nil {
+			return value{}, err
+		}
+	}
+	b.WriteString(tp.Tail)
+	return b.Str()
+}
+
+// display prints a value as the interactive prompt does.
+func display(t *thread, v value) error {
+	if v.IsNone() {
+		return nil
+	}
+	text, err := t.Repr(v)
+	if err != nil {
+		return err
+	}
+	if _, err := t.Call(t.Builtins.GetName("print").Or(object.None), object.Ref(text)); err != nil {
+		return err
+	}
+	return t.Builtins.SetName(t, "_", v)
+}

@@ -1,0 +1,50 @@
+package vm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// absences say why well-known modules are missing, and what to use instead. A model acts on these words.
+var absences = []struct{ modules, advice string }{
+	{"socket ssl select selectors socketserver http smtplib ftplib imaplib poplib xmlrpc webbrowser requests httpx aiohttp urllib3 websockets urllib.request urllib.error boto3",
+		"this sandbox has no network. Call one of your tools to fetch data"},
+	{"subprocess multiprocessing pty signal psutil pip",
+		"this sandbox cannot start or control processes. Do the work in Python, or call one of your tools"},
+	{"threading _thread concurrent", "this sandbox has no threads. Use asyncio.gather to run tool calls in parallel"},
+	{"pandas polars pyarrow duckdb sqlite3 openpyxl xlrd",
+		"this sandbox has no compiled packages. Use lists of dicts with csv, json, collections, itertools and statistics"},
+	{"numpy scipy sklearn torch tensorflow sympy statsmodels",
+		"this sandbox has no compiled packages. Use lists with math, statistics, fractions, decimal and random"},
+	{"matplotlib seaborn plotly PIL cv2 tkinter turtle", "this sandbox cannot draw. Print a table, or write SVG or CSV text to a file"},
+	{"bs4 lxml html5lib", "it is not installed. Use html.parser, xml.etree.ElementTree or re"},
+	{"yaml toml", "it is not installed. Use json or tomllib"},
+	{"pytz dateutil arrow pendulum", "it is not installed. Use datetime, zoneinfo and calendar"},
+	{"pydantic attr attrs", "it is not installed. Use dataclasses"},
+	{"pickle marshal shelve dbm", "this sandbox does not have it. Use json to store data, and copy.deepcopy to copy it"},
+	{"ctypes cffi mmap resource fcntl", "this sandbox cannot reach native code or the operating system"},
+	{"bz2 lzma compression tarfile", "this sandbox does not have it. Use gzip, zlib or zipfile"},
+	{"unittest doctest pytest", "this sandbox does not have it. Use assert statements"},
+}
+
+// missingModule makes the error for a module that does not exist. The advice
+// is a note, so that a script that prints the message sees CPython's.
+func missingModule(t *thread, name string) error {
+	e := object.Catch(notFound(t, name, "No module named '"+name+"'"))
+	advice := "only the listed standard modules and Python files on sys.path can be imported, and nothing can be installed"
+	for _, absence := range absences {
+		if slices.Contains(strings.Fields(absence.modules), name) {
+			advice = absence.advice
+		}
+	}
+	notes, err := t.NewListOf(t.NewStr("'" + name + "' is not available: " + advice + "."))
+	if err == nil {
+		err = e.Dict().SetStr(t, object.NameNotes, notes)
+	}
+	if err != nil {
+		return err
+	}
+	return e
+}

@@ -1,0 +1,119 @@
+package vm
+
+import (
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// loopState is the registers of a for loop. Lists, tuples and ranges need no iterator object.
+type loopState [compile.LoopRegisters]value
+
+const (
+	// loopSource is a list, a tuple, an iterator, or the count of a range's remaining items.
+	loopSource = iota
+	// loopPosition is the next index, or a range's next item.
+	loopPosition
+	loopStep
+)
+
+func (f *frame) startLoop(t *thread, in *compile.Instr) error {
+	state := loopState{loopSource: f.regs[in.B], loopPosition: object.Int(0)}
+	switch iterable := state[loopSource].Object().(type) {
+	case *object.List, *object.Tuple:
+	case *object.Range:
+		state = loopState{object.Int64(iterable.Count), object.Int64(iterable.Start), object.Int64(iterable.Step)}
+	default:
+		it, ok := object.Iterator(nil), false
+		if f.code.program.Name == "<genexpr>" && in.B == 0 {
+			it, ok = t.AsIterator(state[loopSource]) // the caller has called __iter__
+		}
+		if !ok {
+			var err error
+			if it, err = t.Iter(state[loopSource]); err != nil {
+				return err
+			}
+		}
+		state[loopSource] = object.Ref(it)
+	}
+	*(*loopState)(f.regs[in.A:]) = state
+	return nil
+}
+
+// startRange starts a loop over `range(...)` without calling range, and reports whether it could.
+func (f *frame) startRange(in *compile.Instr) bool {
+	const safe = 1 << 61 // differences of such numbers cannot overflow
+	if typ, _ := f.regs[in.A].Object().(*object.Type); typ != object.RangeType {
+		return false
+	}
+	bounds := [3]int64{0, 0, 1}
+	args := f.regs[in.A+1:][:in.N]
+	for i, arg := range args {
+		if n := arg.SmallInt(); !arg.IsSmallInt() || n > safe || n < -safe {
+			return false
+		}
+		bounds[i] = arg.SmallInt()
+	}
+	start, stop, step := bounds[0], bounds[1], bounds[2]
+	if len(args) == 1 {
+		start, stop = 0, start
+	}
+	count := stop - start
+	switch {
+	case step == 0:
+		return false
+	case step > 1:
+		count = (count + step - 1) / step
+	case step < 0:
+		count = (count + step + 1) / step
+	}
+	*(*loopState)(f.regs[in.A:]) = loopState{object.Int64(count), object.Int64(start), object.Int64(step)}
+	return true
+}
+
+func (state *loopState) next(t *thread) (value, error) {
+	if it, ok := state[loopSource].Object().(object.Iterator); ok {
+		return t.Next(it)
+	}
+	if err := t.Tick(); err != nil {
+		return value{}, err
+	}
+	position := state[loopPosition].SmallInt()
+	if items, ok := state[loopSource].ExactItems(); ok && position < int64(len(items)) {
+		state[loopPosition].SetSmallInt(position + 1)
+		return items[position], nil
+	} else if left := state[loopSource].SmallInt(); !ok && left > 0 {
+		state[loopSource].SetSmallInt(left - 1)
+		state[loopPosition].SetSmallInt(position + state[loopStep].SmallInt())
+		return object.Int64(position), nil
+	}
+	return value{}, nil
+}
+
+func (f *frame) advanceLoop(t *thread, in *compile.Instr) error {
+	state := (*loopState)(f.regs[in.B:])
+	if in.Op == compile.ForPair {
+		if pairs, ok := state[loopSource].Object().(object.PairIterator); ok && pairs.YieldsPairs() {
+			return f.advancePairs(t, in, pairs)
+		}
+	}
+	item, err := state.next(t)
+	if err != nil || item.Absent() {
+		return err
+	}
+	if in.Op == compile.ForPair {
+		return f.jumpIf(in, true, f.unpackPair(t, item, in.A, int32(in.N)))
+	}
+	f.regs[in.A], f.pc = item, int(in.C)
+	return nil
+}
+
+func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIterator) error {
+	if err := t.Tick(); err != nil {
+		return err
+	}
+	first, second, err := pairs.NextPair(t)
+	if err == nil && first.Present() {
+		f.regs[in.A], f.regs[in.N], f.pc = first, second, int(in.C)
+	}
+	return err
+}

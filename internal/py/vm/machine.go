@@ -1,0 +1,197 @@
+// Package vm runs bytecode. Frames are on the heap: a call from Python to
+// Python does not recurse in Go, and a generator is a frame that is put aside.
+package vm
+
+import (
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// Short names for what nearly every line here uses.
+type (
+	thread = object.Thread
+	value  = object.Value
+)
+
+// machine is one session's engine.
+type machine struct {
+	t *thread
+	// frame is the innermost running frame, and depth the number of them.
+	frame *frame
+	depth int
+	// stoppedAt records the frames that the last budget.Stop unwound.
+	stoppedAt *object.Traceback
+	// asyncGenerators have started, not finished, and may have clean-up to run.
+	asyncGenerators []*asyncGenerator
+}
+
+// Attach gives a thread its engine.
+func Attach(t *thread) { t.Engine = &machine{t: t} }
+
+func machineOf(t *thread) *machine { return t.Engine.(*machine) }
+
+// StopTraceback returns where the script was when the budget stopped it, and forgets that.
+func StopTraceback(t *thread) *object.Traceback {
+	m := machineOf(t)
+	tb := m.stoppedAt
+	m.stoppedAt = nil
+	return tb
+}
+
+// Walk implements object.Engine.
+func (m *machine) Walk(w *object.Walker) {
+	for f := m.frame; f != nil; f = f.back {
+		f.walk(w)
+	}
+	object.Visit(w, m.asyncGenerators...)
+}
+
+// Globals implements object.Engine.
+func (m *machine) Globals() *object.Dict {
+	if m.frame == nil {
+		return nil
+	}
+	return m.frame.globals
+}
+
+// Handling implements object.Engine. The compiler has noted, for each instruction, which register holds it.
+func (m *machine) Handling() *object.Exception {
+	m.t.Owe(m.depth / 8)
+	for f := m.frame; f != nil; f = f.back {
+		if len(f.code.Handlers) == 0 {
+			continue
+		}
+		if r := f.note().Handling; r >= 0 {
+			e, _ := f.regs[r].Object().(*object.Exception)
+			return e
+		}
+	}
+	return nil
+}
+
+// frame is one call of a Code.
+type frame struct {
+	object.Header
+	// pc is the next instruction. It is up to date whenever anything but the dispatch loop runs.
+	pc       int
+	regs     []value
+	code     *Code
+	globals  *object.Dict
+	function *Function
+	back     *frame
+	// instance is set in an __init__ that runs for a call of the class, which returns that instead.
+	instance *object.Instance
+	rare     *rareFrameState
+}
+
+// rareFrameState is what an ordinary call does without.
+type rareFrameState struct {
+	// namespace holds the names of a class body, or of exec with its own locals.
+	namespace value
+	view      *FrameView
+}
+
+const frameSize = 96
+
+func (f *frame) note() *compile.Note { return &f.code.Notes[max(f.pc-1, 0)] }
+
+func (f *frame) namespace() value {
+	if f.rare == nil {
+		return value{}
+	}
+	return f.rare.namespace
+}
+
+// walk also clears the registers that hold garbage, so that Go frees what is not counted.
+func (f *frame) walk(w *object.Walker) {
+	if !w.First(&f.Header) {
+		return
+	}
+	clear(f.regs[f.note().Live:])
+	w.Add(frameSize)
+	w.Items(f.regs)
+	w.Value(f.namespace())
+	object.Visit(w, f.function)
+	object.Visit(w, f.code)
+	object.Visit(w, f.instance)
+}
+
+// newFrame returns a frame with all registers absent.
+func (m *machine) newFrame(fn *Function) *frame {
+	f := fn.code.spare
+	if f == nil {
+		f = m.allocateFrame(fn.code)
+	}
+	fn.code.spare = f.back
+	f.function, f.globals = fn, fn.globals
+	return f
+}
+
+func (m *machine) allocateFrame(code *Code) *frame {
+	if code.sites == nil {
+		code.prepare(m.t)
+	}
+	m.t.Note(frameSize + code.Registers*object.ValueSize)
+	return &frame{code: code, regs: make([]value, code.Registers)}
+}
+
+// release puts a finished frame aside for the next call of its code.
+func (f *frame) release() {
+	if f.rare != nil {
+		f.rare.view.detach()
+		f.rare = nil
+	}
+	clear(f.regs)
+	f.pc, f.instance = 0, nil
+	f.back, f.code.spare = f.code.spare, f
+}
+
+// push makes f the running frame.
+func (m *machine) push(f *frame) error {
+	if m.depth >= m.t.RecursionLimit {
+		return object.Errorf(object.RecursionError, "maximum recursion depth exceeded")
+	}
+	m.depth++
+	f.back, m.frame = m.frame, f
+	return nil
+}
+
+func (m *machine) pop(f *frame) {
+	m.depth--
+	m.frame = f.back
+}
+
+// Depth returns the number of running Python frames.
+func Depth(t *thread) int { return machineOf(t).depth }
+
+// Run runs the code of a module, or of exec. locals is a mapping, or absent
+// for globals. Code with top-level await gives a coroutine.
+func Run(t *thread, code *Code, globals *object.Dict, locals value) (value, error) {
+	return machineOf(t).runBody(&Function{code: code, globals: globals}, locals)
+}
+
+func (m *machine) runBody(fn *Function, namespace value) (value, error) {
+	f := m.newFrame(fn)
+	if namespace.Present() && !namespace.Is(object.Ref(fn.globals)) {
+		f.rare = &rareFrameState{namespace: namespace}
+	}
+	if err := m.t.Enter(); err != nil {
+		return value{}, err
+	}
+	defer m.t.Leave()
+	return m.start(f)
+}
+
+// start runs a frame whose arguments are in place, or wraps it if it is a generator's.
+func (m *machine) start(f *frame) (value, error) {
+	if f.code.Kind != compile.Plain {
+		return m.newSuspended(f), nil
+	}
+	if err := m.push(f); err != nil {
+		return value{}, err
+	}
+	result, _, err := m.run(f, nil)
+	m.pop(f)
+	f.release()
+	return result, err
+}
