@@ -12,4 +12,6 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/keyword"
 	_ "github.com/sandboa/sandboa/internal/py/lib/math"
 	_ "github.com/sandboa/sandboa/internal/py/lib/re"
+	_ "github.com/sandboa/sandboa/internal/py/lib/sys"
+	_ "github.com/sandboa/sandboa/internal/py/lib/time"
 )
