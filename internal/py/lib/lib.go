@@ -4,8 +4,10 @@ package lib
 import (
 	_ "github.com/sandboa/sandboa/internal/py/builtins"
 	_ "github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	_ "github.com/sandboa/sandboa/internal/py/lib/calendar"
 	_ "github.com/sandboa/sandboa/internal/py/lib/collections"
 	_ "github.com/sandboa/sandboa/internal/py/lib/contextvars"
+	_ "github.com/sandboa/sandboa/internal/py/lib/datetime"
 	_ "github.com/sandboa/sandboa/internal/py/lib/io"
 	_ "github.com/sandboa/sandboa/internal/py/lib/itertools"
 	_ "github.com/sandboa/sandboa/internal/py/lib/json"
@@ -14,4 +16,5 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/re"
 	_ "github.com/sandboa/sandboa/internal/py/lib/sys"
 	_ "github.com/sandboa/sandboa/internal/py/lib/time"
+	_ "github.com/sandboa/sandboa/internal/py/lib/zoneinfo"
 )
