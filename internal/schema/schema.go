@@ -32,6 +32,8 @@ const (
 	Array
 	Object
 	Null
+
+	Every = Null<<1 - 1
 )
 
 var typeNames = [...]string{"string", "integer", "number", "boolean", "array", "object", "null"}
@@ -154,9 +156,7 @@ func (p *parser) node(text rawjson.Value) *Schema {
 func (p *parser) keyword(s *Schema, name string, value, parent rawjson.Value) {
 	switch name {
 	case "title":
-		if s.Title == "" {
-			s.Title = string(value.Text())
-		}
+		s.Title = string(value.Text())
 	case "description":
 		s.Description = string(value.Text())
 	case "default":

@@ -7,8 +7,7 @@ import (
 )
 
 // Flatten merges a schema with what it refers to and with its allOf parts,
-// into one node for describing values. Validation uses the original. A node
-// that only refers to another flattens to that very node.
+// into one node for describing values. Validation uses the original.
 func (s *Schema) Flatten() *Schema {
 	var parts []*Schema
 	s.gather(&parts)
@@ -21,6 +20,20 @@ func (s *Schema) Flatten() *Schema {
 		flat.merge(part)
 	}
 	return flat
+}
+
+// Definition follows references to the node that lists an object's properties,
+// so that all uses of one definition can be recognised as the same.
+func (s *Schema) Definition() *Schema {
+	for seen := []*Schema{}; s.Properties == nil && !slices.Contains(seen, s); {
+		seen = append(seen, s)
+		if s.Ref != nil && s.AllOf == nil {
+			s = s.Ref
+		} else if s.Ref == nil && len(s.AllOf) == 1 {
+			s = s.AllOf[0]
+		}
+	}
+	return s
 }
 
 func (s *Schema) gather(parts *[]*Schema) {

@@ -160,27 +160,37 @@ func SettingsOf(t *object.Thread) *Settings { return object.State[Settings](t) }
 // Walk implements object.Walkable.
 func (s *Settings) Walk(w *object.Walker) { w.Object(&s.interned) }
 
+// SetArgv sets sys.argv, whether or not the module has been imported.
+func SetArgv(t *object.Thread, argv []string) error {
+	SettingsOf(t).Argv = argv
+	if m, ok := t.Modules.GetName("sys").Object().(*object.Module); ok {
+		return m.Dict().SetName(t, "argv", textList(t, argv))
+	}
+	return nil
+}
+
+func textList(t *object.Thread, texts []string) object.Value {
+	items := make([]object.Value, len(texts))
+	for i, s := range texts {
+		items[i] = t.NewStr(object.Sanitize(s))
+	}
+	return object.Ref(t.NewList(items))
+}
+
 func initialise(t *object.Thread, m *object.Module) (err error) {
 	set := func(name string, v object.Value) {
 		if err == nil {
 			err = m.Dict().SetName(t, name, v)
 		}
 	}
-	list := func(texts []string) object.Value {
-		items := make([]object.Value, len(texts))
-		for i, s := range texts {
-			items[i] = t.NewStr(object.Sanitize(s))
-		}
-		return object.Ref(t.NewList(items))
-	}
 	settings := SettingsOf(t)
 	if len(settings.Argv) == 0 {
 		settings.Argv = []string{""}
 	}
 	set("modules", object.Ref(t.Modules))
-	set("argv", list(settings.Argv))
-	set("path", list(settings.Path))
-	set("warnoptions", list(nil))
+	set("argv", textList(t, settings.Argv))
+	set("path", textList(t, settings.Path))
+	set("warnoptions", textList(t, nil))
 	for stream, name := range streamNames {
 		file := object.Ref(newTextFile(t, object.Stream(stream)))
 		set(name, file)

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sandboa": Main}) }
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits STATUS ARG... runs sandboa and checks its exact exit status.
+			"exits": func(script *testscript.TestScript, _ bool, args []string) {
+				status := 0
+				if failure, ok := script.Exec("sandboa", args[1:]...).(interface{ ExitCode() int }); ok {
+					status = failure.ExitCode()
+				}
+				if strconv.Itoa(status) != args[0] {
+					script.Fatalf("exit status %d", status)
+				}
+			},
+		},
+	})
+}
+
+func TestEditor(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	typed := func(keys string) (lines []string) {
+		e := newEditor(strings.NewReader(keys), io.Discard, loadHistory())
+		for {
+			line, pasted, err := e.readLine(">>> ")
+			switch {
+			case err == io.EOF:
+				return lines
+			case err != nil:
+				line = err.Error()
+			case pasted:
+				line += "+"
+			}
+			lines = append(lines, line)
+		}
+	}
+	const left, up = "\x1b[D", "\x1b[A"
+	for _, c := range []struct {
+		keys string
+		want []string
+	}{
+		{"ac" + left + "b\r\tx\r", []string{"abc", "    x"}},
+		{up + up + "\r", []string{"abc"}}, // from the file that the first editor wrote
+		{"a\roops\x03b\r\x04c\r", []string{"a", "KeyboardInterrupt", "b"}},
+		{"\x1b[200~a\r\rb\r\x1b[201~\r", []string{"a+", "+", "b", ""}},
+	} {
+		if got := typed(c.keys); !slices.Equal(got, c.want) {
+			t.Errorf("%q: got %q, want %q", c.keys, got, c.want)
+		}
+	}
+}

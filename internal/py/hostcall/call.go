@@ -1,0 +1,80 @@
+package hostcall
+
+import (
+	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	"github.com/sandboa/sandboa/internal/py/lib/json"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+const (
+	// callSize includes what the host keeps for a running call.
+	callSize = 256
+	// maxMessageBytes keeps a failure's text, which the host may have built from the arguments, small.
+	maxMessageBytes = 64 << 10
+)
+
+// call is the body of the coroutine that calling a host function returns.
+type call struct {
+	name      string
+	arguments []byte
+	coroutine *asyncio.Coroutine
+}
+
+func (c *call) Walk(w *object.Walker) { w.Add(callSize + cap(c.arguments)) }
+
+func (c *call) Start(t *object.Thread) (*asyncio.Future, error) {
+	b := object.State[table](t)
+	if _, err := b.lookUp(c.name); err != nil {
+		return nil, err
+	}
+	if err := b.count(&b.started); err != nil {
+		return nil, err
+	}
+	id, err := t.Host.Start(c.name, c.arguments)
+	if err != nil {
+		return nil, err
+	}
+	return asyncio.NewHostFuture(t, id, c.finish), nil
+}
+
+func (c *call) finish(t *object.Thread, completion object.Completion) (object.Value, error) {
+	b := object.State[table](t)
+	size := len(completion.Result)
+	switch {
+	case completion.Err != nil:
+		return object.Value{}, c.failure(t, b, completion.Err)
+	case size == 0:
+		return object.None, nil
+	case b.limits.ResultBytes > 0 && size > b.limits.ResultBytes:
+		return object.Value{}, object.Errorf(ToolError, "%s: its result is %d bytes, over the limit of %d; ask it for less", c.name, size, b.limits.ResultBytes)
+	}
+	result, err := json.Decode(t, completion.Result)
+	if object.Matches(err, object.ValueError) {
+		err = object.Errorf(ToolError, "%s: its result is not valid JSON: %s", c.name, message(t, err))
+	}
+	return result, err
+}
+
+func (c *call) failure(t *object.Thread, b *table, err error) error {
+	text, typ := err.Error(), ToolError
+	if len(text) > maxMessageBytes {
+		text = text[:maxMessageBytes] + "..."
+	}
+	t.Note(object.ExceptionSize + len(text))
+	if chosen, ok := err.(*Failure); ok {
+		typ = chosen.Type
+	}
+	if typ == object.TypeError {
+		return b.functions[c.name].declaration.wrongArguments("%s", text)
+	}
+	return object.Errorf(typ, "%s: %s", c.name, text)
+}
+
+// message returns str() of the exception that err stands for.
+func message(t *object.Thread, err error) string {
+	text, strErr := t.Str(object.Ref(object.Catch(err)))
+	if strErr != nil {
+		return err.Error()
+	}
+	return text.String()
+}

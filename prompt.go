@@ -1,0 +1,52 @@
+package sandboa
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	promptUse = "`run_python` runs code in a sandboxed Python session. Use it to calculate, and to parse, filter, join or count data."
+
+	promptUseWithTools = " Use it too when a task takes many tool calls, when one call's result feeds the next, or when results are " +
+		"large and you need only a part of them. Call a tool directly when one call is enough, or when you must read its " +
+		"result to decide what to do next."
+
+	promptAnswer = "\n\nYou get back what the code prints and the value of its last expression, at most %d characters, " +
+		"so keep large data in variables and print only what you need. Variables, functions and imports are kept from one " +
+		"call to the next, also after an error. Top-level `await` works.\n\n"
+
+	promptTools = "\n\nThese tools are already defined, as async functions; do not import or redefine them. `await` each call, " +
+		"and use `asyncio.gather` to run calls in parallel. Arguments and results are plain data: a TypedDict below is an " +
+		"ordinary dict. A tool that fails raises `ToolError`.\n\n"
+)
+
+// Prompt returns the "## Python" section for the system prompt. The same tools
+// and options give the same bytes, in whatever order the tools come, so it can be cached.
+func (s *Session) Prompt() string {
+	var text strings.Builder
+	text.WriteString("## Python\n\n" + promptUse)
+	if len(s.stubs.Stubs) > 0 {
+		text.WriteString(promptUseWithTools)
+	}
+	fmt.Fprintf(&text, promptAnswer, s.maxChars)
+	text.WriteString(strings.TrimSpace(s.sandbox.Describe()))
+	if len(s.stubs.Stubs) > 0 {
+		source := s.stubs.Source()
+		fence := fenceFor(source)
+		text.WriteString(promptTools + fence + "python\n" + source + fence)
+	}
+	return strings.TrimSpace(text.String()) + "\n"
+}
+
+// fenceFor returns a Markdown fence that nothing in text can close.
+func fenceFor(text string) string {
+	longest, run := 2, 0
+	for _, b := range []byte(text) {
+		if run++; b != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", longest+1)
+}

@@ -1,0 +1,67 @@
+package python
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/builtins"
+	"github.com/sandboa/sandboa/internal/py/hostcall"
+	"github.com/sandboa/sandboa/internal/py/syntax"
+)
+
+// functionSet is a request's functions, for the host and for the interpreter.
+type functionSet struct {
+	byName       map[string]*Function
+	declarations []hostcall.Declaration
+}
+
+func declare(functions []Function) (functionSet, error) {
+	if len(functions) == 0 {
+		return functionSet{}, nil
+	}
+	set := functionSet{make(map[string]*Function, len(functions)), make([]hostcall.Declaration, len(functions))}
+	for i, f := range functions {
+		var problem string
+		switch {
+		case !syntax.IsIdentifier(f.Name) || syntax.IsKeyword(f.Name):
+			problem = "is not named by an identifier"
+		case builtins.Module.Members().GetName(f.Name).Present() || f.Name == hostcall.ToolError.Name:
+			problem = "has the name of a built-in"
+		case set.byName[f.Name] != nil:
+			problem = "is given twice"
+		case f.Call == nil:
+			problem = "has no Call"
+		default:
+			set.byName[f.Name], set.declarations[i] = &f, f.declaration()
+			continue
+		}
+		return set, fmt.Errorf("host function %q %s", f.Name, problem)
+	}
+	return set, nil
+}
+
+func (f *Function) declaration() hostcall.Declaration {
+	d := hostcall.Declaration{Name: f.Name, Signature: f.Signature, Doc: f.Doc, ExtraKeywords: f.ExtraKeywords}
+	d.Params = make([]hostcall.Param, len(f.Params))
+	for i, p := range f.Params {
+		d.Params[i] = hostcall.Param{Name: p.Name, Key: cmp.Or(p.Key, p.Name), Optional: p.Optional, OmitNone: p.Optional && p.OmitNone}
+	}
+	if d.Signature == "" {
+		d.Signature = f.plainSignature()
+	}
+	return d
+}
+
+func (f *Function) plainSignature() string {
+	names := make([]string, len(f.Params), len(f.Params)+1)
+	for i, p := range f.Params {
+		if names[i] = p.Name; p.Optional {
+			names[i] += "=..."
+		}
+	}
+	if f.ExtraKeywords {
+		names = append(names, "**kwargs")
+	}
+	return f.Name + "(" + strings.Join(names, ", ") + ")"
+}

@@ -1,0 +1,109 @@
+package python
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/hostcall"
+	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	"github.com/sandboa/sandboa/internal/py/lib/sys"
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vm"
+)
+
+// execute runs one request under the budget, and recovers a panic of the interpreter.
+func (s *Session) execute(ctx context.Context, request *Request, functions []hostcall.Declaration) (result Result, err error) {
+	if limit := s.options.Limits.MaxSourceBytes; limit > 0 && len(request.Code) > limit {
+		message := fmt.Sprintf("the code is %d bytes, over the limit of %d; keep data in files", len(request.Code), limit)
+		return Result{Error: &Exception{"SyntaxError", message, "SyntaxError: " + message + "\n", true}, ExitCode: 1}, nil
+	}
+	if s.interpreter == nil {
+		s.start()
+	}
+	t := s.interpreter.Thread
+	t.Begin(ctx)
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = Result{Error: internalError(cause), ExitCode: 1, Reset: true}, nil
+		}
+		t.End()
+		t.ResetScopes()
+		if request.Stdout == nil || request.Stderr == nil {
+			held := object.State[heldOutput](t)
+			result.Stdout, result.Stderr = held.stdout.String(), held.stderr.String()
+			*held = heldOutput{}
+		}
+		if result.Reset {
+			s.discard()
+		}
+	}()
+
+	failure := s.evaluate(request, functions, &result)
+	if e := object.Catch(failure); e != nil {
+		result.setException(t, e)
+	}
+	left, stopped := asyncio.Finish(t)
+	result.Warnings = append(hostcall.End(t), describeLeftovers(t, left)...)
+	if stop, ok := errors.AsType[*budget.Stop](errors.Join(failure, stopped)); ok {
+		err = s.reportStop(stop.Cause, &result)
+	}
+	return result, err
+}
+
+// evaluate runs the code, and takes the repr of its last value while the budget still runs.
+func (s *Session) evaluate(request *Request, functions []hostcall.Declaration, result *Result) error {
+	t, limits := s.interpreter.Thread, s.options.Limits
+	if err := hostcall.Begin(t, functions, hostcall.Limits{Calls: limits.MaxCalls, ResultBytes: limits.MaxResultBytes}); err != nil {
+		return err
+	}
+	if err := s.identifyScript(request); err != nil {
+		return err
+	}
+	value, err := s.interpreter.Execute(request.Code, request.Filename)
+	if err != nil || request.DiscardValue || value.IsNone() {
+		return err
+	}
+	text, err := t.Repr(value)
+	if err == nil {
+		result.Value = strings.ToValidUTF8(text.String(), "\uFFFD")
+	}
+	return err
+}
+
+// identifyScript sets sys.argv and __file__.
+func (s *Session) identifyScript(request *Request) error {
+	t := s.interpreter.Thread
+	if request.Args != nil {
+		if err := sys.SetArgv(t, request.Args); err != nil {
+			return err
+		}
+	}
+	if strings.HasPrefix(request.Filename, "<") {
+		return nil
+	}
+	return s.interpreter.Globals.SetName(t, "__file__", t.NewStr(object.Sanitize(request.Filename)))
+}
+
+// reportStop puts a limit that ended the script in the result, or returns the cancellation that did.
+func (s *Session) reportStop(cause error, result *Result) error {
+	t, limits := s.interpreter.Thread, s.options.Limits
+	var e *object.Exception
+	switch cause {
+	case budget.ErrCPU:
+		e = object.Errorf(object.TimeoutError, "the session used its %g s of CPU time", limits.MaxDuration.Seconds())
+		result.Reset = true
+	case errTimeout:
+		e = object.Errorf(object.TimeoutError, "the call took longer than %g s", limits.Timeout.Seconds())
+	case budget.ErrMemory:
+		e = object.Errorf(object.MemoryError, "the script kept growing after it reached the limit of %d bytes", limits.MaxMemory)
+	default:
+		result.Value, result.Error = "", nil
+		return cause
+	}
+	e.Traceback = vm.StopTraceback(t)
+	result.setException(t, e)
+	return nil
+}

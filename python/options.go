@@ -1,0 +1,64 @@
+package python
+
+import (
+	"cmp"
+	"io/fs"
+	"time"
+)
+
+// Options configure a session. The zero value gives the default limits and no files.
+type Options struct {
+	// Workspace is the host directory that scripts see, read-write, as
+	// /workspace, their working directory. It is created when first needed.
+	// What scripts leave in it is data: never execute it or load it as configuration.
+	Workspace string
+	// Mounts are further directories, all read-only.
+	Mounts []Mount
+	// PythonPath lists host directories of pure-Python modules that scripts may import.
+	PythonPath []string
+	Limits     Limits
+}
+
+// Mount shows scripts a read-only directory. Set Dir or FS.
+type Mount struct {
+	// Path is where scripts see it, such as /docs.
+	Path string
+	// Dir is a host directory. One that does not exist is skipped.
+	Dir string
+	FS  fs.FS
+}
+
+// Limits bound what scripts can use. Zero selects a field's default, and a negative value removes the limit.
+type Limits struct {
+	// MaxDuration is CPU time, summed over the session's calls (60 s). Waiting
+	// does not count. Once it is spent the script ends with a TimeoutError that
+	// it cannot catch, and the session starts afresh.
+	MaxDuration time.Duration
+	// Timeout is the wall-clock time of one call (300 s). It ends the script and keeps the variables.
+	Timeout time.Duration
+	// MaxMemory is live memory in bytes (256 MB); passing it raises MemoryError.
+	MaxMemory int64
+	// MaxDisk is the bytes that a session may add to the workspace (1 GB); passing it raises OSError.
+	MaxDisk int64
+	// MaxCalls is the number of host function calls in one call (100,000).
+	MaxCalls int
+	// MaxParallelCalls is how many host function calls run at once (32); the others wait their turn.
+	MaxParallelCalls int
+	// MaxResultBytes is the size of one host function's JSON result (64 MB).
+	MaxResultBytes int
+	// MaxSourceBytes is the size of one call's code (10 MB).
+	MaxSourceBytes int
+}
+
+func (l Limits) withDefaults() Limits {
+	return Limits{
+		MaxDuration:      cmp.Or(l.MaxDuration, 60*time.Second),
+		Timeout:          cmp.Or(l.Timeout, 300*time.Second),
+		MaxMemory:        cmp.Or(l.MaxMemory, 256e6),
+		MaxDisk:          cmp.Or(l.MaxDisk, 1e9),
+		MaxCalls:         cmp.Or(l.MaxCalls, 100_000),
+		MaxParallelCalls: cmp.Or(l.MaxParallelCalls, 32),
+		MaxResultBytes:   cmp.Or(l.MaxResultBytes, 64e6),
+		MaxSourceBytes:   cmp.Or(l.MaxSourceBytes, 10e6),
+	}
+}

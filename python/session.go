@@ -1,0 +1,155 @@
+// Package python runs Python 3.14 inside the calling process, in an
+// interpreter written in Go.
+//
+// A script reaches only what its [Options] and [Request] give it: some
+// directories, output writers and host functions. Its CPU time and memory are
+// bounded, and sessions share nothing, so any number can run at once.
+package python
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/interp"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// ErrClosed is the error of a call to a closed session, and of the call that Close ended.
+var ErrClosed = errors.New("the session is closed")
+
+var (
+	errTimeout = errors.New("the call's time ran out")
+	errEnded   = fmt.Errorf("the script ended: %w", context.Canceled)
+)
+
+// closeGrace is how long Close waits for host functions that have been cancelled.
+const closeGrace = time.Second
+
+// Session keeps variables, functions and imports from one call to the next. It
+// is safe for concurrent use: calls run one after another, in order.
+type Session struct {
+	options Options
+
+	// turn holds a token while a call runs; that call alone uses the fields below it.
+	turn        chan struct{}
+	interpreter *interp.Session // nil before the first call, and after a reset
+	host        host
+	calls       int
+
+	lock   sync.Mutex
+	closed bool
+	cancel context.CancelCauseFunc // of the running call
+}
+
+// NewSession returns an empty session. It starts no goroutine and touches no file.
+func NewSession(options Options) (*Session, error) {
+	options.Limits = options.Limits.withDefaults()
+	s := &Session{options: options, turn: make(chan struct{}, 1)}
+	s.host.started, s.host.parallel = time.Now(), options.Limits.MaxParallelCalls
+	return s, nil
+}
+
+// Limits returns the limits in force: defaults are filled in, and one that was removed is negative.
+func (s *Session) Limits() Limits { return s.options.Limits }
+
+// Modules returns the names of the standard modules that scripts can import, sorted, without their submodules.
+func Modules() []string {
+	return slices.DeleteFunc(interp.ModuleNames(), func(name string) bool {
+		parent, _, nested := strings.Cut(name, ".")
+		return nested && object.StandardModule(parent) != nil
+	})
+}
+
+// Run executes code, which may await at top level. A fault of the code, or a
+// limit that it reaches, is in the Result. An error means that the request's
+// functions are invalid, that the session was closed, or that ctx ended; the
+// last stops the script within milliseconds, and keeps its variables.
+func (s *Session) Run(ctx context.Context, request Request) (Result, error) {
+	functions, err := declare(request.Functions)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := s.takeTurn(ctx); err != nil {
+		return Result{}, err
+	}
+	defer func() { <-s.turn }()
+
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, s, true))
+	defer s.host.end()
+	defer cancel(errEnded)
+	if err := s.setCancel(cancel); err != nil {
+		return Result{}, err
+	}
+	defer s.setCancel(nil) //nolint:errcheck // the call is over either way
+	if timeout := s.options.Limits.Timeout; timeout > 0 {
+		var stop context.CancelFunc
+		ctx, stop = context.WithTimeoutCause(ctx, timeout, errTimeout)
+		defer stop()
+	}
+
+	s.calls++
+	if request.Filename == "" {
+		request.Filename = "<call " + strconv.Itoa(s.calls) + ">"
+	}
+	s.host.begin(ctx, &request, functions.byName)
+	return s.execute(ctx, &request, functions.declarations)
+}
+
+func (s *Session) takeTurn(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if ctx.Value(s) != nil && ctx.Done() != nil {
+		return errors.New("a host function cannot run code in the session that is waiting for it")
+	}
+	select {
+	case s.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (s *Session) setCancel(cancel context.CancelCauseFunc) error {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.cancel = cancel; s.closed {
+		return ErrClosed
+	}
+	return nil
+}
+
+// start makes the interpreter, with no variables and the whole CPU budget.
+func (s *Session) start() {
+	limits := s.options.Limits
+	s.interpreter = interp.New(&s.host, budget.Limits{CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0)})
+	s.host.thread = s.interpreter.Thread
+}
+
+// discard drops the interpreter and all that it holds.
+func (s *Session) discard() { s.interpreter, s.host.thread = nil, nil }
+
+// Close ends a running call and frees the session. It returns an error if a
+// host function has not returned a second after its context was cancelled.
+func (s *Session) Close() error {
+	s.lock.Lock()
+	if s.closed = true; s.cancel != nil {
+		s.cancel(ErrClosed)
+	}
+	s.lock.Unlock()
+
+	s.turn <- struct{}{}
+	s.discard()
+	<-s.turn
+	if left := s.host.workers.wait(closeGrace); left > 0 {
+		return fmt.Errorf("host functions that ignore their context are still running: %d", left)
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package sandboa
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sandboa/sandboa/sandbox"
+)
+
+const resetNote = "The session was restarted: its variables, functions and imports are lost. Files in /workspace are kept."
+
+// render writes the answer that the model reads. Each part has its own share
+// of the limit, so that no flood of output hides the error or the calls made.
+func render(printed part, result Result, err error, limit int) string {
+	var outcome, traceback string
+	notes := make([]string, 0, len(result.Warnings)+2)
+	switch {
+	case err != nil:
+		outcome = "Error: the script was stopped: " + err.Error()
+	case result.Error != nil:
+		outcome, traceback = renderException(result.Error)
+	case result.Value != "":
+		outcome = "=> " + result.Value
+	}
+	if (err != nil || result.Error != nil) && len(result.ToolCalls) > 0 {
+		notes = append(notes, renderCalls(result.ToolCalls))
+	}
+	if result.Reset {
+		notes = append(notes, resetNote)
+	}
+	for _, warning := range result.Warnings {
+		notes = append(notes, "Warning: "+warning)
+	}
+	if printed.chars == 0 && outcome == "" && len(notes) == 0 {
+		outcome = "(no output)"
+	}
+	return fit(limit, printed, wholePart(outcome), wholePart(traceback), wholePart(strings.Join(notes, "\n")))
+}
+
+// renderException puts the exception first and its traceback after it.
+func renderException(e *sandbox.Exception) (headline, traceback string) {
+	traceback = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(e.Traceback, "\n"), e.Error()), "\n")
+	switch {
+	case !e.Syntax:
+		return "Error: " + e.Error(), traceback
+	case e.Type == "SyntaxError":
+		return e.Error(), traceback
+	}
+	return "SyntaxError: " + e.Error(), traceback
+}
+
+func renderCalls(calls []ToolCall) string {
+	var order []string
+	counts := map[string]map[CallStatus]int{}
+	for _, call := range calls {
+		if counts[call.Function] == nil {
+			order, counts[call.Function] = append(order, call.Function), map[CallStatus]int{}
+		}
+		counts[call.Function][call.Status]++
+	}
+	for i, function := range order {
+		var tallies []string
+		for _, status := range []CallStatus{CallSucceeded, CallFailed, CallInterrupted} {
+			if n := counts[function][status]; n > 0 {
+				tallies = append(tallies, fmt.Sprint(n, " ", status))
+			}
+		}
+		order[i] += " (" + strings.Join(tallies, ", ") + ")"
+	}
+	return "Tools already called, and not undone: " + strings.Join(order, ", ") + "."
+}

@@ -1,0 +1,97 @@
+// Package sandboa lets an LLM agent write a program instead of calling one tool
+// at a time. It turns Go tools into async functions of a sandboxed Python
+// session, and gives the model one tool, run_python, with the prompt section
+// that explains it. Large results stay in variables; only what a script prints
+// reaches the model.
+package sandboa
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sandboa/sandboa/internal/py/interp"
+	"github.com/sandboa/sandboa/internal/stub"
+	"github.com/sandboa/sandboa/sandbox"
+	_ "github.com/sandboa/sandboa/sandbox/embedded" // the default sandbox
+	"github.com/sandboa/sandboa/tool"
+)
+
+const defaultMaxOutputChars = 20000
+
+// Options configure a Session. The zero value is a plain Python session in the embedded interpreter.
+type Options struct {
+	// Tools become async functions, except those that do not allow [tool.Sandbox].
+	Tools []*tool.Tool
+	// HideTools leaves a plain Python session, whatever tools it is given (expose_tools: false).
+	HideTools bool
+	// MaxOutputChars caps one answer, in characters. The default is 20000.
+	MaxOutputChars int
+	// Sandbox selects where code runs, and sets its files and limits.
+	Sandbox sandbox.Config
+	// Session, if set, is used in place of Sandbox, and is left open by Close.
+	Session sandbox.Session
+}
+
+// Session is a Python session with the tools that its scripts can call.
+// Variables, functions and imports live until it is closed. It is safe for
+// concurrent use: calls run one after another, in order.
+type Session struct {
+	sandbox   sandbox.Session
+	borrowed  bool
+	hideTools bool
+	maxChars  int
+	stubs     *stub.Set
+}
+
+// New opens a session. ctx bounds the opening, not the session's life.
+func New(ctx context.Context, options Options) (*Session, error) {
+	if options.MaxOutputChars < 0 {
+		return nil, fmt.Errorf("MaxOutputChars is %d; it must be positive, or zero for the default", options.MaxOutputChars)
+	}
+	s, err := (&Session{
+		sandbox:   options.Session,
+		borrowed:  options.Session != nil,
+		hideTools: options.HideTools,
+		maxChars:  cmp.Or(options.MaxOutputChars, defaultMaxOutputChars),
+	}).WithTools(options.Tools...)
+	if err == nil && !s.borrowed {
+		s.sandbox, err = sandbox.Open(ctx, options.Sandbox)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// WithTools returns a view of the same session, with the same variables, whose
+// scripts and prompt have these tools and no others. A function that a script
+// saved earlier works only if its tool is among them. Closing any view closes all.
+func (s *Session) WithTools(tools ...*tool.Tool) (*Session, error) {
+	view := *s
+	view.stubs = new(stub.Set)
+	var err error
+	for _, t := range tools {
+		err = errors.Join(err, t.Check())
+	}
+	if err == nil && !s.hideTools && len(tools) > 0 {
+		callable := slices.DeleteFunc(slices.Clone(tools), func(t *tool.Tool) bool {
+			return !t.Allows(tool.Sandbox) || t.Name == toolName
+		})
+		view.stubs, err = stub.New(callable, interp.Reserved)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &view, nil
+}
+
+// Close ends a running script and frees the session. Files in the workspace stay.
+func (s *Session) Close() error {
+	if s.borrowed {
+		return nil
+	}
+	return s.sandbox.Close()
+}
