@@ -111,7 +111,7 @@ func (m *matcher) alternatives(p *syntax.MatchOr, subject int32, fail *label, is
 		if i == 0 {
 			first = m.seen
 		} else if !maps.Equal(first, m.seen) {
-			m.fail(alternative, "alternative patterns bind different names")
+			m.fail(p, "alternative patterns bind different names")
 		}
 		m.jump(&matched, Instr{Op: Jump})
 		m.place(next)

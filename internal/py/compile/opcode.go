@@ -119,7 +119,7 @@ const (
 	EnterWith      // A, A+1 = B.__exit__, B.__enter__(); the async ones if X
 	ExitWith       // A = B(exception C), or with Nones if C is negative
 	SplitGroup     // move what `except* B` catches from A to A+1, or jump if there is nothing
-	FinishGroup    // after except*: A is the exception, then come the new ones, the reraised ones, and the rest
+	FinishGroup    // after except*: A is the exception, A+1 lists what the clauses raised, and A+2 is the rest
 	ForwardRef     // A = ForwardRef(constant C) if the annotation format allows it, or else raise B again
 
 	Import     // A = the module in constant C, B levels up; its top package if X

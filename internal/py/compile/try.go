@@ -103,11 +103,10 @@ func (u *unit) exceptClause(h *syntax.ExceptHandler, exception int32) {
 // starClauses generates the clauses of except*, with the registers that FinishGroup expects.
 func (u *unit) starClauses(clauses []*syntax.ExceptHandler, exception int32) {
 	raised := u.buildFromRegisters(BuildList, nil, none)
-	reraised := u.buildFromRegisters(BuildList, nil, none)
 	rest := u.result(u.top, none, Instr{Op: Move, B: exception})
 	caught := u.load(nil, none)
 	for _, h := range clauses {
-		var next, isNew label
+		var next label
 		u.at(h)
 		u.jump(&next, Instr{Op: SplitGroup, A: rest, B: u.value(h.Type)})
 		u.top, u.handling = caught+1, caught
@@ -116,13 +115,7 @@ func (u *unit) starClauses(clauses []*syntax.ExceptHandler, exception int32) {
 		})
 		u.handling = exception
 		u.jump(&next, Instr{Op: Jump})
-		u.catch(handler, func(escaped int32) {
-			u.jump(&isNew, Instr{Op: JumpIf, A: u.result(u.top, none, Instr{Op: Is, B: escaped, C: caught})})
-			u.emit(Instr{Op: ListAppend, A: reraised, B: escaped})
-			u.jump(&next, Instr{Op: Jump})
-			u.place(isNew)
-			u.emit(Instr{Op: ListAppend, A: raised, B: escaped})
-		})
+		u.catch(handler, func(escaped int32) { u.emit(Instr{Op: ListAppend, A: raised, B: escaped}) })
 		u.place(next)
 	}
 	u.emit(Instr{Op: FinishGroup, A: exception})

@@ -29,7 +29,7 @@ func splitGroup(t *thread, state []value, classes value) (bool, error) {
 		return false, err
 	}
 	if catchesGroups {
-		return false, object.TypeErrorf("catching ExceptionGroups with except* is not allowed. Use except instead.")
+		return false, object.TypeErrorf("catching ExceptionGroup with except* is not allowed. Use except instead.")
 	}
 	rest := state[0]
 	if rest.IsNone() {
@@ -102,8 +102,18 @@ func (s *leafSet) add(t *thread, exception value) error {
 // finishGroup raises what is left after the clauses of except*: the new
 // exceptions, beside the reraised and unhandled ones in the original's shape.
 func finishGroup(t *thread, state []value) (err error) {
-	original, raised, kept := state[0], object.Self[*object.List](state[1]), object.Self[*object.List](state[2])
-	if rest := state[3]; !rest.IsNone() {
+	original, raised, kept := state[0], t.NewList(nil), t.NewList(nil)
+	for _, v := range object.Self[*object.List](state[1]).Items {
+		// A bare raise adds nothing to the traceback that the parts share with the original.
+		into, e, whole := raised, object.Self[*object.Exception](v), object.Self[*object.Exception](original)
+		if e.Traceback == whole.Traceback && e.Cause == whole.Cause && e.Context == whole.Context {
+			into = kept
+		}
+		if err := into.Append(t, v); err != nil {
+			return err
+		}
+	}
+	if rest := state[2]; !rest.IsNone() {
 		if err := kept.Append(t, rest); err != nil {
 			return err
 		}

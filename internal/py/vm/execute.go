@@ -242,7 +242,7 @@ func (m *machine) executeRare(f *frame, in *compile.Instr) (err error) {
 		holds, err = splitGroup(t, regs[in.A:][:2], regs[in.B])
 		return f.jumpIf(in, !holds, err)
 	case compile.FinishGroup:
-		return finishGroup(t, regs[in.A:][:4])
+		return finishGroup(t, regs[in.A:][:3])
 	case compile.ForwardRef:
 		result, err = forwardRef(t, regs[0], regs[in.B], f.code.consts[in.C])
 
