@@ -232,7 +232,7 @@ func (p *Property) Get(t *Thread, instance Value, _ *Type) (Value, error) {
 		return Ref(p), nil
 	}
 	if !p.Getter.Given() {
-		return Value{}, p.lacks("getter", instance)
+		return Value{}, p.lacks(t, "getter", instance)
 	}
 	return t.Call(p.Getter, instance)
 }
@@ -243,17 +243,21 @@ func (p *Property) Set(t *Thread, instance, value Value) (err error) {
 	case value.Present() && p.Setter.Given():
 		_, err = t.Call(p.Setter, instance, value)
 	case value.Present():
-		err = p.lacks("setter", instance)
+		err = p.lacks(t, "setter", instance)
 	case p.Deleter.Given():
 		_, err = t.Call(p.Deleter, instance)
 	default:
-		err = p.lacks("deleter", instance)
+		err = p.lacks(t, "deleter", instance)
 	}
 	return err
 }
 
-func (p *Property) lacks(accessor string, instance Value) error {
-	if name, ok := As[*Str](p.Name); ok {
+func (p *Property) lacks(t *Thread, accessor string, instance Value) error {
+	known := p.Name
+	if known.Absent() && p.Getter.Given() {
+		known, _ = t.OptionalAttr(p.Getter, NameName) // only for the message
+	}
+	if name, ok := As[*Str](known); ok {
 		return AttributeErrorf("property '%s' of '%s' object has no %s", name.s, instance.Type().QualName, accessor)
 	}
 	return AttributeErrorf("property of '%s' object has no %s", instance.Type().QualName, accessor)

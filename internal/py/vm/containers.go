@@ -78,19 +78,10 @@ func buildSet(t *thread, immutable bool, items []value) (value, error) {
 	return object.Ref(s), nil
 }
 
-// constantSet builds the frozenset twice over, as CPython's compiler does; that shows in its order.
-func constantSet(t *thread, code *Code, site int32) (value, error) {
+func constantSet(t *thread, code *Code, site int32) (_ value, err error) {
 	built := code.builtAt(t, site)
-	if built.Present() {
-		return *built, nil
-	}
-	first, err := buildSet(t, true, code.itemsAt(site))
-	if err != nil {
-		return value{}, err
-	}
-	ordered, err := t.ToTuple(first)
-	if err == nil {
-		*built, err = buildSet(t, true, ordered.Items)
+	if built.Absent() {
+		*built, err = buildSet(t, true, code.itemsAt(site))
 	}
 	return *built, err
 }
