@@ -52,7 +52,7 @@ func (s *Spec) writeNumber(b *builder, negative bool, prefix string, digits, res
 	}
 	count, grouped := len(digits), s.Separator != 0 && len(digits) > 0
 	if grouped {
-		if room := s.Width - length; s.Align == '=' && s.Fill == "0" && room > 0 {
+		if room := s.Width - length; s.Align == '=' && s.Fill == "0" && !s.PlainFill && room > 0 {
 			count = max(count, room-(room-1)/(s.groupSize()+1)) // the zeros are grouped too
 		}
 		length += (count - 1) / s.groupSize()

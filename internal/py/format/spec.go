@@ -19,6 +19,8 @@ type Spec struct {
 	Alternate      bool
 	// ZeroFlag records a 0 before the width, which has already set Fill and Align.
 	ZeroFlag bool
+	// PlainFill keeps separators out of the fill, even where it is zeros after the sign.
+	PlainFill bool
 	// Separator groups the integer digits, and FractionSeparator those after the point.
 	Separator, FractionSeparator byte
 	Width                        int

@@ -11,6 +11,7 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/contextvars"
 	_ "github.com/sandboa/sandboa/internal/py/lib/copyreg"
 	_ "github.com/sandboa/sandboa/internal/py/lib/datetime"
+	_ "github.com/sandboa/sandboa/internal/py/lib/decimal"
 	_ "github.com/sandboa/sandboa/internal/py/lib/future"
 	_ "github.com/sandboa/sandboa/internal/py/lib/io"
 	_ "github.com/sandboa/sandboa/internal/py/lib/itertools"

@@ -49,6 +49,16 @@ func (a *Active) Current() *Context {
 	return a.current
 }
 
+// Get returns the value of a ContextVar in the current context, or absent.
+func (a *Active) Get(t *object.Thread, variable object.Value) object.Value {
+	return a.Current().get(t, variable)
+}
+
+// Set gives a ContextVar a value in the current context.
+func (a *Active) Set(t *object.Thread, variable, value object.Value) error {
+	return a.Current().bind(t, variable, value)
+}
+
 // Switch makes c current, and returns the context that was.
 func (a *Active) Switch(c *Context) *Context {
 	previous := a.Current()
