@@ -10,19 +10,8 @@ import (
 
 type charRange struct{ lo, hi rune }
 
-// categories is a set of the escapes \d, \D, \s, \S, \w and \W.
-type categories uint8
-
-const (
-	digits categories = 1 << iota
-	nonDigits
-	spaces
-	nonSpaces
-	words
-	nonWords
-
-	categoryLetters = "dDsSwW"
-)
+// rangeBytes is what a range costs while its class is built, copies included.
+const rangeBytes = 32
 
 // charClass is a set of characters.
 type charClass struct {
@@ -112,17 +101,6 @@ func (c *charClass) hasWide(r rune) bool {
 	return c.categories.haveWide(r) != c.negated
 }
 
-func (c categories) haveWide(r rune) bool {
-	either := func(members categories, isMember bool) bool {
-		return isMember && c&members != 0 || !isMember && c&(members<<1) != 0
-	}
-	return c&(words|nonWords) != 0 && either(words, isWideWord(r)) ||
-		c&(spaces|nonSpaces) != 0 && either(spaces, unicode.IsSpace(r)) ||
-		c&(digits|nonDigits) != 0 && either(digits, unicode.IsDigit(r))
-}
-
-func isWideWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
-
 // narrow returns the members that are one byte long.
 func (c *charClass) narrow(bytes bool) byteSet {
 	last := rune(unicode.MaxASCII)
@@ -148,17 +126,28 @@ func (c *charClass) leads(bytes bool) byteSet {
 	if bytes {
 		return set
 	}
-	if c.categories != 0 {
+	if c.negated || c.categories&^(digits|spaces) != 0 {
 		set.addRange(0xC0, 0xFF)
 		return set
 	}
-	lead := func(r rune) byte { return appendChar(make([]byte, 0, utf8.UTFMax), r, false)[0] }
+	if c.categories&digits != 0 {
+		eachRange(unicode.Nd, set.addWideLeads)
+	}
+	if c.categories&spaces != 0 {
+		eachRange(unicode.White_Space, set.addWideLeads)
+	}
 	for _, r := range c.ranges {
-		if r.hi >= utf8.RuneSelf {
-			set.addRange(lead(max(r.lo, utf8.RuneSelf)), lead(r.hi))
-		}
+		set.addWideLeads(r.lo, r.hi)
 	}
 	return set
+}
+
+// addWideLeads adds the first bytes of the characters from lo to hi that are beyond ASCII.
+func (s *byteSet) addWideLeads(lo, hi rune) {
+	lead := func(r rune) byte { return appendChar(make([]byte, 0, utf8.UTFMax), r, false)[0] }
+	if hi >= utf8.RuneSelf {
+		s.addRange(lead(max(lo, utf8.RuneSelf)), lead(hi))
+	}
 }
 
 // reach says how many characters beyond ASCII a class has.

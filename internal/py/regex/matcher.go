@@ -264,7 +264,7 @@ func (m *Matcher) attempt(start int) (bool, error) {
 // replenish settles the budget and makes room on the stack.
 func (m *Matcher) replenish() error {
 	if cap(m.stack)-len(m.stack) < 2 {
-		size := max(32, cap(m.stack)+cap(m.stack)/2)
+		size := max(32, 2*cap(m.stack))
 		if err := m.budget.Reserve(budget.Product(size-cap(m.stack), choiceBytes)); err != nil {
 			return err
 		}

@@ -98,7 +98,14 @@ func (p *parser) alternation() (*node, error) {
 			return nil, err
 		}
 		branches = append(branches, branch)
-		if !p.accept('|') {
+		more := p.accept('|')
+		if branch.class != nil && (more || len(branches) > 1) {
+			// Merging classes copies and sorts them.
+			if err := p.budget.Reserve(len(branch.class.ranges) * rangeBytes); err != nil {
+				return nil, err
+			}
+		}
+		if !more {
 			return alternationOf(branches, p.bytes), nil
 		}
 	}

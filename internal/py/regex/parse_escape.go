@@ -110,7 +110,7 @@ func (p *parser) set() (*node, error) {
 		if err := p.setItem(class, start); err != nil {
 			return nil, err
 		}
-		if err := p.budget.Reserve((len(class.ranges) - held) * 32); err != nil {
+		if err := p.budget.Reserve((len(class.ranges) - held) * rangeBytes); err != nil {
 			return nil, err
 		}
 	}

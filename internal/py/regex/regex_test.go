@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
@@ -71,6 +72,22 @@ func TestSurrogatesAreCharacters(t *testing.T) {
 	found, err := m.Find(budget.New(budget.Limits{}), re, Subject{Text: "\xed\xa0\x80\xed\xb0\x80\xed\xa0\x80"}, 0, Search)
 	if !found || err != nil || !slices.Equal(m.Spans(), []int32{3, 9}) {
 		t.Errorf("got %t, %v, %v", found, err, m.Spans())
+	}
+}
+
+func TestCategoriesCoverUnicode(t *testing.T) {
+	b, m := budget.New(budget.Limits{}), new(Matcher)
+	for pattern, isMember := range map[string]func(rune) bool{
+		`\d`: unicode.IsDigit,
+		`\s`: unicode.IsSpace,
+		`\w`: func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) },
+	} {
+		re := mustCompile(t, pattern)
+		for r := rune(utf8.RuneSelf); r < 2*planeSize; r++ {
+			if found, err := m.Find(b, re, Subject{Text: encode([]rune{r})}, 0, Search); err != nil || found != isMember(r) {
+				t.Fatalf("%s on %U: got %t, %v", pattern, r, found, err)
+			}
+		}
 	}
 }
 

@@ -29,5 +29,6 @@ m.expand(rb"\1")
 m.expand(r"\9")
 list(m)
 len(m)
+"c" in m
 """.strip().splitlines():
     show(line)

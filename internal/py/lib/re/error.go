@@ -12,6 +12,7 @@ import (
 var errorType = object.NewExceptionType("re.PatternError", object.ExceptionType)
 
 func init() {
+	errorType.Flags |= object.LikeClass
 	errorType.Define(func(d *object.TypeDef) {
 		d.Method("__init__(self, msg, pattern=None, pos=None)", initError)
 	})

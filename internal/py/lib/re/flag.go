@@ -15,8 +15,8 @@ import (
 
 // RegexFlag behaves as an enum.IntFlag but is native, so that importing re does not import enum.
 var (
-	flagType     = object.NewType("re.RegexFlag", object.IntType, 0)
-	flagMetaType = object.NewType("enum.EnumType", object.TypeType, 0)
+	flagType     = object.NewType("re.RegexFlag", object.IntType, object.LikeClass)
+	flagMetaType = object.NewType("enum.EnumType", object.TypeType, object.LikeClass)
 )
 
 // members are the flags in the order in which a RegexFlag lists them.

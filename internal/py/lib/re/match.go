@@ -48,6 +48,8 @@ func init() { matchType.Define(defineMatch) }
 func defineMatch(d *object.TypeDef) {
 	d.Method("group(self, /, *groups)", matchGroup)
 	d.Method("__getitem__(self, key, /)", matchGroup)
+	// Having __getitem__ must not make a match a sequence.
+	d.Value("__iter__", object.None)
 	d.Method("groups(self, /, default=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		m := object.Self[*match](a[0])
 		return m.allGroups(t, m.spans, a[1])
