@@ -22,7 +22,7 @@ class Scanner:
 
     def scan(self, string: Any) -> tuple[list[Any], Any]:
         """Return the tokens, and the rest of the text from where no rule consumes anything."""
-        tokens = []
+        tokens: list[Any] = []
         position = 0
         while True:
             found, action = self._first_rule(string, position)
