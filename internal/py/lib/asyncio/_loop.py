@@ -2,7 +2,7 @@
 
 import asyncio
 import contextvars
-from _asyncio import may_nest, shut_down
+from _asyncio import close_generators, may_nest, shut_down
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +62,7 @@ async def shutdown_default_executor(loop: AbstractEventLoop, timeout: float | No
 
 async def shutdown_asyncgens(loop: AbstractEventLoop) -> None:
     """Close the asynchronous generators that are still suspended."""
+    await asyncio.gather(*close_generators(), return_exceptions=True)
 
 
 async def to_thread(func: Callable[..., Any], /, *args: object, **kwargs: object) -> Any:

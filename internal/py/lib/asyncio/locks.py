@@ -136,7 +136,7 @@ class Condition(_Guard):
             raise failure
         return True
 
-    async def wait_for[T](self, predicate: Callable[[], T]) -> T:
+    async def wait_for(self, predicate: Callable[[], object]) -> object:
         """Wait until predicate returns something true, and return that."""
         while not (verdict := predicate()):
             await self.wait()

@@ -200,6 +200,13 @@ func defineInternals(d *object.ModuleDef) {
 		f, ok := a[0].Object().(*Future)
 		return object.Bool(ok && f.state == finished && f.exception != nil), nil
 	})
+	d.Func("close_generators()", function(func(s *scheduler, _ []object.Value) (object.Value, error) {
+		var closers []object.Value
+		for _, k := range s.closeGenerators(s.eventLoop()) {
+			closers = append(closers, object.Ref(&k.Future))
+		}
+		return s.t.NewTuple(closers...), nil
+	}))
 	d.Func("shut_down(loop, /)", function(func(s *scheduler, a []object.Value) (object.Value, error) {
 		loop, err := s.loopArgument(a[0])
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vm"
 )
 
 // mayNest reports whether the running code may start a loop: outside any, or at the top level.
@@ -87,8 +88,10 @@ func (s *scheduler) windDown(loop *Loop, deadline float64) error {
 	if err := s.waitForAll(tasks, deadline); err != nil {
 		return err
 	}
-	if err := s.closeGenerators(deadline); err != nil {
-		return err
+	if loop != nil {
+		if err := s.waitForAll(s.closeGenerators(loop), deadline); err != nil {
+			return err
+		}
 	}
 	// CPython's own shutdown takes this many turns, in which the last callbacks run.
 	const lastTurns = 4
@@ -113,7 +116,17 @@ func (s *scheduler) waitForAll(tasks []*task, deadline float64) error {
 	return nil
 }
 
-func (s *scheduler) closeGenerators(float64) error { return nil }
+// closeGenerators starts a task that closes each suspended async generator.
+func (s *scheduler) closeGenerators(loop *Loop) (closers []*task) {
+	for _, generator := range vm.TakeAsyncGenerators(s.t) {
+		if step, err := s.t.CallMethod(generator, nameAsyncClose); err == nil {
+			closers = append(closers, s.spawn(loop, step))
+		}
+	}
+	return closers
+}
+
+var nameAsyncClose = object.StaticStr("aclose")
 
 // shutDown ends a loop as asyncio.run does.
 func (s *scheduler) shutDown(loop *Loop) error {
@@ -137,6 +150,7 @@ func run(s *scheduler, a []object.Value) (object.Value, error) {
 			return object.Value{}, err
 		}
 	}
+	vm.TakeAsyncGenerators(t) // those that were started earlier are not this loop's to close
 	loop.debug = a[1].Is(object.True)
 	f, err := s.ensureFuture(loop, a[0])
 	if err != nil {

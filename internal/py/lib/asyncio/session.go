@@ -1,6 +1,9 @@
 package asyncio
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vm"
+)
 
 // cleanupSeconds is how long the tasks that Finish cancels may take to end.
 const cleanupSeconds = 5
@@ -43,6 +46,7 @@ type Failure struct {
 // host call is left, and the next call starts afresh.
 func Finish(t *object.Thread) (left Leftovers, err error) {
 	s := schedulerOf(t)
+	vm.TakeAsyncGenerators(t) // they stay open, for the next call to go on with
 	if s.newest == nil && s.next == len(s.ready) && len(s.failed)+len(s.calls)+len(s.timers) == 0 {
 		return left, nil
 	}

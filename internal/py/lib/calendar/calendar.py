@@ -6,6 +6,9 @@ from enum import IntEnum
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
+    from typing import TypeVar
+
+    T = TypeVar("T")
 
 error = ValueError
 EPOCH = 1970
@@ -110,7 +113,7 @@ def timegm(tuple: Sequence[int]) -> int:  # noqa: A002
     return whole_days * 86400 + hour * 3600 + minute * 60 + second
 
 
-def _rows[T](items: Iterable[T], width: int) -> list[list[T]]:
+def _rows(items: Iterable[T], width: int) -> list[list[T]]:
     flat = list(items)
     return [flat[start : start + width] for start in range(0, len(flat), width)]
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -126,7 +127,8 @@ func (e *encoder) atom(v object.Value) (done bool, err error) {
 func (e *encoder) float(f float64) error {
 	switch {
 	case !math.IsNaN(f) && !math.IsInf(f, 0):
-		e.out.Repr(object.Float(f))
+		var room [32]byte
+		e.out.WriteBytes(format.AppendFloat(room[:0], f))
 	case !e.allowNaN:
 		return object.ValueErrorf("Out of range float values are not JSON compliant: %s", e.t.Describe(object.Float(f)))
 	case f > 0:
