@@ -39,7 +39,7 @@ func runSnippet(t *testing.T, code string) string {
 	code += "\nvar ctx = context.Background()\n"
 	const module = "github.com/sandboa/sandboa"
 	program := "package main\n"
-	for _, name := range []string{"context", "fmt", "go/build", "io/fs", "log", "os", module, module + "/sandbox", module + "/tool"} {
+	for _, name := range []string{"context", "fmt", "io/fs", "log", "os", "os/exec", "strings", module, module + "/sandbox", module + "/tool"} {
 		if regexp.MustCompile(`\b` + path.Base(name) + `\.[A-Z]`).MatchString(code) {
 			program += `import "` + name + "\"\n"
 		}

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/sandbox"
@@ -80,13 +81,16 @@ func (s *Session) WithTools(tools ...*tool.Tool) (*Session, error) {
 		callable := slices.DeleteFunc(slices.Clone(tools), func(t *tool.Tool) bool {
 			return !t.Allows(tool.Sandbox) || t.Name == toolName
 		})
-		view.stubs, err = stub.New(callable, interp.Reserved)
+		view.stubs, err = stub.New(callable, reserved)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return &view, nil
 }
+
+// reserved reports whether ordinary code needs a name, so that no tool may take it.
+func reserved(name string) bool { return interp.Reserved(name) || name == hostcall.ToolError.Name }
 
 // Close ends a running script and frees the session. Files in the workspace stay.
 func (s *Session) Close() error {

@@ -120,7 +120,7 @@ func TestToolCalls(t *testing.T) {
 		{"task = asyncio.create_task(hang())\nawait asyncio.sleep(0)", "Warning: …still running…cancelled…"},
 		{"task.cancelled()", "=> True"},
 		{"add.__name__, add.__doc__, asyncio.iscoroutinefunction(add)", "=> ('add', 'Add.', True)"},
-		{"await ad(1)", "Error: NameError: name 'ad' is not defined. Did you mean: 'add'?…"},
+		{"await addd(1)", "Error: NameError: name 'addd' is not defined. Did you mean: 'add'?…"},
 	} {
 		expect(t, session, c[0], c[1])
 	}
