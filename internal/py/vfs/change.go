@@ -1,0 +1,185 @@
+package vfs
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"time"
+)
+
+// Mkdir makes one directory.
+func (v *View) Mkdir(name string) error {
+	p, err := v.locate(name)
+	if err != nil {
+		return err
+	}
+	p.mustBeDirectory = false
+	if _, err := v.stat(p, false); err == nil {
+		return errno(EEXIST)
+	}
+	root, err := v.rootForNew(p)
+	if err != nil {
+		return err
+	}
+	if err := root.Mkdir(p.name, directoryMode); err != nil {
+		return translate(err)
+	}
+	v.files++
+	return nil
+}
+
+// rootForNew returns the host directory in which to create p, if the quota allows.
+func (v *View) rootForNew(p place) (*os.Root, error) {
+	root, err := v.writableRoot(p, true)
+	if err != nil {
+		return nil, err
+	}
+	return root, v.roomForFile()
+}
+
+// existing finds an entry that is about to be removed or renamed.
+func (v *View) existing(name string) (place, fs.FileInfo, error) {
+	p, err := v.locate(name)
+	if err != nil {
+		return p, nil, err
+	}
+	v.flushBuffers()
+	if p.mount == nil || !p.mount.writable || p.mustBeDirectory {
+		if _, err := v.stat(p, false); err != nil {
+			return p, nil, err
+		}
+	}
+	if v.isFixed(p) {
+		return p, nil, errno(EBUSY)
+	}
+	if _, err := v.writableRoot(p, false); err != nil {
+		return p, nil, err
+	}
+	info, err := p.mount.stat(p.name, false)
+	return p, info, err
+}
+
+// Remove deletes a file. If it is open, it stays usable until it is closed.
+func (v *View) Remove(name string) error {
+	p, info, err := v.existing(name)
+	switch {
+	case Is(err, EBUSY), err == nil && info.IsDir():
+		return errno(EISDIR)
+	case err != nil:
+		return err
+	}
+	return v.discard(p.mount, info, func() error { return p.mount.root.Remove(p.name) })
+}
+
+// Rmdir deletes an empty directory.
+func (v *View) Rmdir(name string) error {
+	p, info, err := v.existing(name)
+	switch {
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return errno(ENOTDIR)
+	case path.Base(name) == ".":
+		return errno(EINVAL)
+	}
+	return v.discard(p.mount, info, func() error { return p.mount.root.Remove(p.name) })
+}
+
+// discard runs an operation that makes an entry vanish, and gives back its quota.
+func (v *View) discard(m *mount, info fs.FileInfo, operation func() error) error {
+	n := v.nodeOf(m, info)
+	if n != nil && v.pinned() >= maxPinned {
+		v.collect()
+		n = v.nodeOf(m, info)
+	}
+	if n != nil {
+		if err := n.prepareToLoseName(); err != nil {
+			return err
+		}
+	}
+	if err := operation(); err != nil {
+		return translate(err)
+	}
+	v.files = max(v.files-1, 0)
+	if n != nil {
+		n.loseName()
+	} else if info.Mode().IsRegular() {
+		v.shrink(info.Size())
+	}
+	return nil
+}
+
+// Rename moves a file or directory within one mount, replacing what is at the target.
+func (v *View) Rename(oldName, newName string) error {
+	from, source, err := v.existing(oldName)
+	if err != nil {
+		return err
+	}
+	to, err := v.locate(newName)
+	if err != nil {
+		return err
+	}
+	if _, err := v.writableRoot(to, true); err != nil {
+		return err
+	}
+	rest, inside := within(to.full, from.full)
+	switch {
+	case v.isFixed(to):
+		return errno(EBUSY)
+	case to.mount != from.mount:
+		return explained(EXDEV, "use shutil.move")
+	case source.Mode()&fs.ModeSymlink != 0:
+		return explained(EPERM, "a moved link would point somewhere new")
+	case inside && rest == "":
+		return nil
+	case !source.IsDir() && (inside || to.mustBeDirectory):
+		return errno(ENOTDIR)
+	case inside:
+		return errno(EINVAL)
+	}
+	if err := v.move(from, to, source); err != nil {
+		return err
+	}
+	for _, n := range v.nodes {
+		if rest, ok := within(n.name, from.name); ok && n.mount == from.mount {
+			n.name = path.Join(to.name, rest)
+		}
+	}
+	return nil
+}
+
+func (v *View) move(from, to place, source fs.FileInfo) error {
+	root := from.mount.root
+	rename := func() error { return translate(root.Rename(from.name, to.name)) }
+	if source.IsDir() {
+		v.parkAll() // Windows cannot move a directory in which a file is open
+	}
+	target, err := root.Lstat(to.name)
+	switch {
+	case err != nil, os.SameFile(source, target):
+		return rename()
+	case target.IsDir() && !source.IsDir():
+		return errno(EISDIR)
+	case !target.IsDir() && source.IsDir():
+		return errno(ENOTDIR)
+	case target.IsDir():
+		if err := v.Rmdir(to.full); err != nil {
+			return err
+		}
+		return rename()
+	}
+	return v.discard(to.mount, target, rename)
+}
+
+// SetTimes sets when a file was last read and changed.
+func (v *View) SetTimes(name string, accessed, modified time.Time) error {
+	if _, err := v.Stat(name, true); err != nil {
+		return err
+	}
+	p, _ := v.locate(name)
+	root, err := v.writableRoot(p, true)
+	if err != nil {
+		return err
+	}
+	return translate(root.Chtimes(p.name, accessed, modified))
+}

@@ -1,0 +1,237 @@
+package vfs
+
+import (
+	"fmt"
+	"io"
+	"os"
+)
+
+// Flags say how a file is opened. They have the values of Linux.
+type Flags int
+
+// The flags. A file with neither WriteOnly nor ReadWrite is read-only.
+const (
+	WriteOnly Flags = 0o1
+	ReadWrite Flags = 0o2
+	Create    Flags = 0o100
+	Exclusive Flags = 0o200
+	Truncate  Flags = 0o1000
+	Append    Flags = 0o2000
+)
+
+// File is an open file, with a position of its own.
+type File struct {
+	view   *View
+	node   *node // nil for /dev/null
+	flags  Flags
+	offset int64
+	closed bool
+}
+
+func (f Flags) writes() bool { return f&(WriteOnly|ReadWrite) != 0 }
+
+// Open opens a regular file, or /dev/null.
+func (v *View) Open(name string, flags Flags) (*File, error) {
+	p, err := v.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	limit := limitOrNone(v.config.Limits.Open)
+	if v.open >= limit {
+		if v.collect(); v.open >= limit {
+			return nil, explained(EMFILE, fmt.Sprintf("the limit is %d; close some", limit))
+		}
+	}
+	v.flushBuffers()
+	f := &File{view: v, flags: flags}
+	if p.full != Null {
+		if f.node, err = v.openNode(p, flags); err != nil {
+			return nil, err
+		}
+		f.node.users++
+	}
+	v.open++
+	if flags&Truncate != 0 && flags.writes() && f.node != nil && f.node.size > 0 {
+		if err := f.Truncate(0); err != nil {
+			_ = f.Close()
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// checkOpen decides whether p may be opened, without opening it: that alone can have effects on a device.
+func (v *View) checkOpen(p place, flags Flags) (create bool, err error) {
+	info, err := v.stat(p, true)
+	switch {
+	case Is(err, ENOENT) && flags&Create != 0 && p.mustBeDirectory:
+		return false, errno(EISDIR)
+	case Is(err, ENOENT) && flags&Create != 0:
+		_, err = v.rootForNew(p)
+		return true, err
+	case err != nil:
+		return false, err
+	case flags&(Create|Exclusive) == Create|Exclusive:
+		return false, errno(EEXIST)
+	case info.Mode.IsDir():
+		return false, errno(EISDIR)
+	case !info.Mode.IsRegular():
+		return false, errSpecial()
+	case flags.writes():
+		_, err = v.writableRoot(p, false)
+	}
+	return false, err
+}
+
+func (v *View) openNode(p place, flags Flags) (*node, error) {
+	create, err := v.checkOpen(p, flags)
+	if err != nil {
+		return nil, err
+	}
+	access := flags.access()
+	hostFlags := access
+	if create {
+		hostFlags |= os.O_CREATE
+		if flags&Exclusive != 0 {
+			hostFlags |= os.O_EXCL
+		}
+	}
+	host, info, err := p.mount.openRegular(p.name, hostFlags)
+	if err != nil {
+		return nil, err
+	}
+	var n *node
+	if create {
+		v.files++
+	} else {
+		n = v.nodeOf(p.mount, info)
+	}
+	if n == nil {
+		n = &node{view: v, mount: p.mount}
+		v.nodes = append(v.nodes, n)
+	}
+	n.name, n.identity, n.size, n.written = p.name, info, info.Size(), n.written || flags.writes()
+	n.adopt(host, access)
+	return n, nil
+}
+
+func (f Flags) access() int {
+	switch {
+	case !f.writes():
+		return forReading
+	case f&Append != 0:
+		return forAppending
+	}
+	return forWriting
+}
+
+// Read reads from the file's position. It returns less than p holds only at the end.
+func (f *File) Read(p []byte) (int, error) {
+	switch {
+	case f.closed || f.flags&WriteOnly != 0:
+		return 0, errno(EBADF)
+	case f.node == nil:
+		return 0, nil
+	}
+	n, err := f.node.readAt(p, f.offset)
+	f.offset += int64(n)
+	return n, err
+}
+
+// Write writes at the file's position. Whoever looks through the view sees the data at once.
+func (f *File) Write(data string) error {
+	switch {
+	case f.closed || !f.flags.writes():
+		return errno(EBADF)
+	case f.node == nil || data == "":
+		return nil
+	}
+	end, err := f.node.write(data, f.offset, f.flags.access())
+	if err == nil {
+		f.offset = end
+	}
+	return err
+}
+
+// Seek moves the file's position, and returns it.
+func (f *File) Seek(offset int64, whence int) (int64, error) {
+	switch {
+	case f.closed:
+		return 0, errno(EBADF)
+	case f.node == nil:
+		return 0, nil
+	case whence == io.SeekCurrent:
+		offset += f.offset
+	case whence == io.SeekEnd:
+		if _, err := f.node.refresh(); err != nil {
+			return 0, err
+		}
+		offset += f.node.size
+	case whence != io.SeekStart:
+		return 0, errno(EINVAL)
+	}
+	if offset < 0 {
+		return 0, errno(EINVAL)
+	}
+	f.offset = offset
+	return offset, nil
+}
+
+// Unread returns the bytes from the position to the end, as last known.
+func (f *File) Unread() int64 {
+	if f.node == nil {
+		return 0
+	}
+	return max(f.node.size-f.offset, 0)
+}
+
+// Truncate sets the file's size. A hole counts against the quota like data.
+func (f *File) Truncate(size int64) error {
+	switch {
+	case f.closed:
+		return errno(EBADF)
+	case size < 0 || f.node == nil || !f.flags.writes():
+		return errno(EINVAL)
+	}
+	return f.node.truncate(size)
+}
+
+// Stat describes the file.
+func (f *File) Stat() (Info, error) {
+	switch {
+	case f.closed:
+		return Info{}, errno(EBADF)
+	case f.node == nil:
+		return nullInfo(), nil
+	}
+	info, err := f.node.refresh()
+	if err != nil {
+		return Info{}, err
+	}
+	return f.view.describe(f.node.mount, f.node.name, info), nil
+}
+
+// Flush hands what was written to the host.
+func (f *File) Flush() error {
+	if f.closed || f.node == nil {
+		return nil
+	}
+	return f.node.sync()
+}
+
+// Close flushes and closes the file.
+func (f *File) Close() error {
+	if f.closed {
+		return errno(EBADF)
+	}
+	f.closed = true
+	f.view.open--
+	n := f.node
+	if n == nil {
+		return nil
+	}
+	if n.users--; n.users == 0 {
+		n.release()
+	}
+	return n.sync()
+}

@@ -1,0 +1,326 @@
+package vfs
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+const (
+	// maxActive bounds the host's descriptors that a view holds for files that it can open again.
+	maxActive = 16
+	// maxPinned is the number of open, deleted files from which a view looks for dropped ones.
+	maxPinned = 64
+	// writeBufferSize is the most that one file holds back.
+	writeBufferSize = 64 << 10
+)
+
+// The ways in which the host's descriptor can be open.
+const (
+	forReading   = os.O_RDONLY
+	forWriting   = os.O_RDWR
+	forAppending = os.O_RDWR | os.O_APPEND
+)
+
+// node is a file that is open, shared by every File on it so that they all see
+// the same content. Scripts drop files without closing them, so a node gives up
+// its descriptor when others need one, and opens the file again when it is used.
+type node struct {
+	view     *View
+	mount    *mount
+	name     string
+	identity fs.FileInfo
+	users    int
+	// written is set once a File has been opened for writing.
+	written bool
+	// unlinked nodes cannot be opened again, and keep their descriptor.
+	unlinked bool
+
+	host   fs.File // nil while parked
+	access int
+	cursor int64 // how far a host file that cannot seek has been read
+
+	// size includes the buffer. It is what the quota has been charged for.
+	size         int64
+	buffer       []byte
+	bufferOffset int64
+	bufferAccess int
+	// failure is an error of a delayed write that nobody has been told of.
+	failure error
+}
+
+func (v *View) nodeOf(m *mount, info fs.FileInfo) *node {
+	for _, n := range v.nodes {
+		if n.mount == m && !n.unlinked && os.SameFile(n.identity, info) {
+			return n
+		}
+	}
+	return nil
+}
+
+func (v *View) pinned() (count int) {
+	for _, n := range v.nodes {
+		if n.unlinked {
+			count++
+		}
+	}
+	return count
+}
+
+func without(nodes []*node, n *node) []*node {
+	if i := slices.Index(nodes, n); i >= 0 {
+		return slices.Delete(nodes, i, i+1)
+	}
+	return nodes
+}
+
+// adopt gives the node a descriptor.
+func (n *node) adopt(host fs.File, access int) {
+	n.park()
+	v := n.view
+	if len(v.active) == maxActive {
+		v.active[0].park()
+	}
+	n.host, n.access, n.cursor = host, access, 0
+	v.active = append(v.active, n)
+}
+
+// park closes the node's descriptor.
+func (n *node) park() {
+	if n.host == nil {
+		return
+	}
+	if err := n.host.Close(); err != nil && n.access != forReading {
+		n.failure = cmp.Or(n.failure, translate(err))
+	}
+	n.host = nil
+	n.view.active = without(n.view.active, n)
+}
+
+func (v *View) parkAll() {
+	for len(v.active) > 0 {
+		v.active[0].park()
+	}
+}
+
+// activate makes sure of a descriptor that allows an access.
+func (n *node) activate(access int) error {
+	if n.host != nil && (access == forReading || access == n.access || n.unlinked) {
+		return nil
+	}
+	host, info, err := n.mount.openRegular(n.name, access)
+	if err == nil && n.mount.tree == nil && !os.SameFile(info, n.identity) {
+		_ = host.Close()
+		err = errno(ENOENT)
+	}
+	if Is(err, ENOENT) {
+		return explained(ESTALE, "the file was deleted or replaced from outside the sandbox; open it again")
+	}
+	if err == nil {
+		n.adopt(host, access)
+	}
+	return err
+}
+
+func (m *mount) openRegular(name string, flags int) (fs.File, fs.FileInfo, error) {
+	host, err := m.open(name, flags)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := host.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = errSpecial()
+	}
+	if err != nil {
+		_ = host.Close()
+		return nil, nil, translate(err)
+	}
+	return host, info, nil
+}
+
+func (n *node) prepareToLoseName() error {
+	if n.written {
+		return n.activate(forWriting)
+	}
+	return n.activate(forReading)
+}
+
+func (n *node) loseName() {
+	n.unlinked = true
+	n.view.active = without(n.view.active, n)
+}
+
+// release forgets a node that is no longer open.
+func (n *node) release() {
+	n.flush()
+	n.park()
+	v := n.view
+	v.nodes, v.dirty, n.buffer, n.users = without(v.nodes, n), without(v.dirty, n), nil, 0
+	if n.unlinked {
+		v.shrink(n.size)
+	}
+}
+
+// refresh writes the buffer out and learns the size, which the host may have changed.
+func (n *node) refresh() (fs.FileInfo, error) {
+	if err := n.sync(); err != nil {
+		return nil, err
+	}
+	if err := n.activate(forReading); err != nil {
+		return nil, err
+	}
+	info, err := n.host.Stat()
+	if err == nil {
+		n.size = info.Size()
+	}
+	return info, translate(err)
+}
+
+func (n *node) readAt(p []byte, offset int64) (int, error) {
+	if err := n.sync(); err != nil {
+		return 0, err
+	}
+	count, err := n.readHost(p, offset)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) && offset+int64(count) >= n.size {
+		err = nil
+	}
+	return count, translate(err)
+}
+
+func (n *node) readHost(p []byte, offset int64) (int, error) {
+	if n.mount.tree != nil && offset > n.size {
+		return 0, io.EOF // some file systems call this invalid
+	}
+	if offset < n.cursor {
+		n.park()
+	}
+	if err := n.activate(forReading); err != nil {
+		return 0, err
+	}
+	if host, ok := n.host.(io.ReaderAt); ok {
+		return host.ReadAt(p, offset)
+	}
+	skipped, err := io.CopyN(io.Discard, n.host, offset-n.cursor)
+	if n.cursor += skipped; err != nil {
+		return 0, err
+	}
+	count, err := io.ReadFull(n.host, p)
+	n.cursor += int64(count)
+	return count, err
+}
+
+// write charges the quota at once, so that only the host's own failures come late.
+func (n *node) write(data string, offset int64, access int) (end int64, err error) {
+	continues := len(n.buffer) > 0 && access == n.bufferAccess && (access == forAppending || offset == n.bufferOffset+int64(len(n.buffer)))
+	if !continues {
+		if _, err := n.refresh(); err != nil {
+			return 0, err
+		}
+	}
+	if access == forAppending {
+		offset = n.size
+	}
+	if end = offset + int64(len(data)); end < 0 {
+		return 0, errno(EFBIG)
+	}
+	if end > n.size {
+		if err := n.view.grow(end - n.size); err != nil {
+			return 0, err
+		}
+		n.size = end
+	}
+	if n.buffer == nil {
+		n.view.dirty = append(n.view.dirty, n)
+	}
+	for data != "" && n.failure == nil {
+		if len(n.buffer) == 0 {
+			n.bufferOffset, n.bufferAccess = end-int64(len(data)), access
+		}
+		part := min(len(data), writeBufferSize-len(n.buffer))
+		n.buffer, data = append(n.buffer, data[:part]...), data[part:]
+		if len(n.buffer) == writeBufferSize {
+			n.flush()
+		}
+	}
+	return end, n.takeFailure()
+}
+
+func (n *node) flush() {
+	if len(n.buffer) == 0 {
+		return
+	}
+	err := n.activate(n.bufferAccess)
+	switch host, _ := n.host.(*os.File); {
+	case err != nil:
+	case n.access == forAppending:
+		_, err = host.Write(n.buffer)
+	default:
+		_, err = host.WriteAt(n.buffer, n.bufferOffset)
+	}
+	n.buffer, n.failure = n.buffer[:0], cmp.Or(n.failure, translate(err))
+}
+
+func (n *node) takeFailure() error {
+	err := n.failure
+	n.failure = nil
+	return err
+}
+
+func (n *node) sync() error {
+	n.flush()
+	return n.takeFailure()
+}
+
+func (n *node) truncate(size int64) error {
+	if _, err := n.refresh(); err != nil || size == n.size && size > 0 {
+		return err
+	}
+	growth := max(size-n.size, 0)
+	if err := n.view.grow(growth); err != nil {
+		return err
+	}
+	err := n.activate(forWriting)
+	if host, ok := n.host.(*os.File); ok && err == nil {
+		err = translate(host.Truncate(size))
+	}
+	if err != nil {
+		n.view.shrink(growth)
+		return err
+	}
+	n.view.shrink(max(n.size-size, 0))
+	n.size = size
+	return nil
+}
+
+// flushBuffers writes out and frees every buffer. A failure waits for the next use of its file.
+func (v *View) flushBuffers() {
+	for _, n := range v.dirty {
+		n.flush()
+		n.buffer = nil
+	}
+	v.dirty = nil
+}
+
+// Flush puts all that was written on the host, and gives up the descriptors that it can.
+// The files stay open. It returns the first write that failed and has not been reported.
+func (v *View) Flush() (err error) {
+	v.flushBuffers()
+	v.parkAll()
+	for _, n := range v.nodes {
+		err = cmp.Or(err, n.takeFailure())
+	}
+	return err
+}
+
+// Memory returns the bytes that open files hold.
+func (v *View) Memory() int {
+	const nodeSize = 400
+	total := 0
+	for _, n := range v.nodes {
+		total += nodeSize + len(n.name) + cap(n.buffer)
+	}
+	return total
+}
