@@ -308,20 +308,19 @@ func defineRawBase(d *object.TypeDef) {
 		}
 		return t.NewBytes(data), nil
 	})
-	d.Method("readall(self, /)", func(t *thread, a []value) (value, error) {
-		all := t.NewBuilder()
-		for all.Err() == nil {
-			part, err := callForBytes(t, a[0], nameRead, object.Int(defaultBufferSize))
-			if err != nil {
-				return value{}, err
-			}
-			if part == "" {
-				break
-			}
-			all.WriteString(part)
+	d.Method("readall(self, /)", func(t *thread, a []value) (value, error) { return bytesResult(t)(readToEnd(t, a[0])) })
+}
+
+func readToEnd(t *thread, raw value) (string, error) {
+	all := t.NewBuilder()
+	for all.Err() == nil {
+		part, err := callForBytes(t, raw, nameRead, object.Int(defaultBufferSize))
+		if all.Fail(err); part == "" {
+			break
 		}
-		return all.Bytes()
-	})
+		all.WriteString(part)
+	}
+	return all.Text()
 }
 
 // readThroughReadInto reads once from a raw stream. ready is false if the stream answered None.
@@ -353,13 +352,19 @@ func defineBufferedBase(d *object.TypeDef) {
 }
 
 // readIntoThrough makes a readinto out of a method that returns bytes.
-func readIntoThrough(read *object.Str) object.Func {
+func readIntoThrough(method *object.Str) object.Func {
+	return readIntoFrom(func(t *thread, self value, size int) (string, error) {
+		return callForBytes(t, self, method, object.Int(size))
+	})
+}
+
+func readIntoFrom(read func(t *thread, self value, size int) (string, error)) object.Func {
 	return func(t *thread, a []value) (value, error) {
 		space, err := writableBytes(a[1])
 		if err != nil {
 			return value{}, err
 		}
-		data, err := callForBytes(t, a[0], read, object.Int(len(space)))
+		data, err := read(t, a[0], len(space))
 		if err == nil {
 			space, err = writableBytes(a[1]) // the call may have resized it
 		}
@@ -367,7 +372,7 @@ func readIntoThrough(read *object.Str) object.Func {
 			return value{}, err
 		}
 		if len(data) > len(space) {
-			return value{}, object.ValueErrorf("%s() returned too much data: %d bytes requested, %d returned", read, len(space), len(data))
+			return value{}, object.ValueErrorf("read() returned too much data: %d bytes requested, %d returned", len(space), len(data))
 		}
 		return object.Int(copy(space, data)), nil
 	}

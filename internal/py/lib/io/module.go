@@ -5,7 +5,11 @@
 // buffering, and can flush all of it whenever something could see the file.
 package io
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	_ "embed"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
 
 type (
 	thread = object.Thread
@@ -25,12 +29,20 @@ var unsupportedOperation = object.NewExceptionType("io.UnsupportedOperation", ob
 
 func unsupported(what string) error { return object.Errorf(unsupportedOperation, "%s", what) }
 
-func init() { object.RegisterModule(&object.ModuleSpec{Name: "io", Define: defineModule}) }
+//go:embed adapters.py
+var adaptersSource string
+
+func init() {
+	object.RegisterModule(&object.ModuleSpec{Name: "io", Define: defineModule}, &object.ModuleSpec{Name: "_io_adapters", Source: adaptersSource})
+}
 
 func defineModule(d *object.ModuleDef) {
 	d.Doc("Streams of text and bytes, in files and in memory.")
 	d.Type(ioBaseType, rawBaseType, bufferedBaseType, textBaseType, stringIOType, bytesIOType,
-		unsupportedOperation, object.BlockingIOError)
+		fileIOType, readerType, writerType, randomType, textIOType, unsupportedOperation, object.BlockingIOError)
+	d.Forward("_io_adapters", "BufferedRWPair", "IncrementalNewlineDecoder", "Reader", "Writer")
+	d.Value("open", openFunction())
+	d.Func("open_code(path)", func(t *thread, a []value) (value, error) { return t.Call(openFunction(), a[0], t.NewASCII("rb")) })
 	d.Value("DEFAULT_BUFFER_SIZE", object.Int(defaultBufferSize))
 	d.Value("SEEK_SET", object.Int(seekSet))
 	d.Value("SEEK_CUR", object.Int(seekCurrent))

@@ -26,14 +26,14 @@ func (s *stringIO) Walk(w *object.Walker) {
 	w.Add(cap(s.text))
 }
 
-// memoryStream is a stream that has no file beneath it.
-type memoryStream interface {
+// bottomStream is a stream that has no other beneath it.
+type bottomStream interface {
 	anyStream
 	checkOpen() error
 }
 
 // whileOpen adapts a method that a closed stream refuses.
-func whileOpen[S memoryStream](method func(s S, t *thread, a []value) (value, error)) object.Func {
+func whileOpen[S bottomStream](method func(s S, t *thread, a []value) (value, error)) object.Func {
 	return func(t *thread, a []value) (value, error) {
 		s := object.Self[S](a[0])
 		if err := s.checkOpen(); err != nil {
@@ -43,7 +43,7 @@ func whileOpen[S memoryStream](method func(s S, t *thread, a []value) (value, er
 	}
 }
 
-func defineAlwaysAble[S memoryStream](d *object.TypeDef) {
+func defineAlwaysAble[S bottomStream](d *object.TypeDef) {
 	for _, name := range []string{"readable", "writable", "seekable"} {
 		d.Method(name+"(self, /)", whileOpen(func(S, *thread, []value) (value, error) { return object.True, nil }))
 	}
