@@ -17,6 +17,9 @@ var groups []func(*object.ModuleDef)
 
 func init() { object.RegisterModule(Module) }
 
+// Extend adds built-ins that a module above this package implements. Call it from init.
+func Extend(define func(*object.ModuleDef)) { groups = append(groups, define) }
+
 func defineModule(d *object.ModuleDef) {
 	d.Value("None", object.None)
 	d.Value("True", object.True)

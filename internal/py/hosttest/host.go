@@ -8,11 +8,14 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vfs"
 )
 
 // Host has no host functions. A nil writer discards its stream.
 type Host struct {
 	Stdout, Stderr io.Writer
+	// View is the file system; nil means an empty one.
+	View *vfs.View
 
 	elapsed time.Duration
 	random  rand.PCG
@@ -51,6 +54,14 @@ func (h *Host) Entropy(p []byte) {
 
 // Sleep implements object.Host.
 func (h *Host) Sleep(d time.Duration) { h.elapsed += max(d, 0) }
+
+// Files implements object.Host.
+func (h *Host) Files() *vfs.View {
+	if h.View == nil {
+		h.View = new(vfs.View)
+	}
+	return h.View
+}
 
 // Start implements object.Host.
 func (*Host) Start(string, []byte) (object.CallID, error) {

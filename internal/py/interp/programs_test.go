@@ -15,6 +15,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/traceback"
+	"github.com/sandboa/sandboa/internal/py/vfs"
 )
 
 const testdata = "../../../testdata"
@@ -52,10 +53,15 @@ func runProgram(t *testing.T, path string) string {
 		}
 	}()
 	var out strings.Builder
-	s := interp.New(&hosttest.Host{Stdout: &out}, budget.Limits{CPU: time.Minute, Memory: 256 << 20})
+	files, err := vfs.New(vfs.Config{Workspace: t.TempDir(), Limits: vfs.Limits{Bytes: 1e9, Open: 1024}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer files.Close()
+	s := interp.New(&hosttest.Host{Stdout: &out, View: files}, budget.Limits{CPU: time.Minute, Memory: 256 << 20})
 	s.Begin(context.Background())
 	defer s.End()
-	_, err := s.Execute(read(t, path), filepath.Base(path))
+	_, err = s.Execute(read(t, path), filepath.Base(path))
 	if _, stopped := asyncio.Finish(s.Thread); err == nil {
 		err = stopped
 	}

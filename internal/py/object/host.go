@@ -1,6 +1,10 @@
 package object
 
-import "time"
+import (
+	"time"
+
+	"github.com/sandboa/sandboa/internal/py/vfs"
+)
 
 // Stream is one of a script's output streams.
 type Stream uint8
@@ -26,6 +30,8 @@ type Host interface {
 	Monotonic() time.Duration
 	Entropy(p []byte)
 	Sleep(d time.Duration)
+	// Files returns the session's file system, which is never nil.
+	Files() *vfs.View
 
 	// Start begins a call of a host function with a JSON object of arguments, and returns at once.
 	Start(function string, arguments []byte) (CallID, error)

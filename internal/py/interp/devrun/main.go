@@ -14,6 +14,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/traceback"
+	"github.com/sandboa/sandboa/internal/py/vfs"
 )
 
 func main() { os.Exit(run()) }
@@ -29,7 +30,11 @@ func run() int {
 	}
 	out := bufio.NewWriter(os.Stdout)
 	defer out.Flush()
-	s := interp.New(&hosttest.Host{Stdout: out, Stderr: os.Stderr}, budget.Limits{CPU: 60e9, Memory: 256e6})
+	workspace, _ := os.MkdirTemp("", "devrun")
+	defer os.RemoveAll(workspace)
+	files, _ := vfs.New(vfs.Config{Workspace: workspace, Limits: vfs.Limits{Bytes: 1e9, Open: 1024}})
+	defer files.Close()
+	s := interp.New(&hosttest.Host{View: files, Stdout: out, Stderr: os.Stderr}, budget.Limits{CPU: 60e9, Memory: 256e6})
 	s.Begin(context.Background())
 	defer s.End()
 	_, err = s.Execute(string(source), os.Args[1])

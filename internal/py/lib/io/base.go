@@ -360,13 +360,13 @@ func readIntoThrough(method *object.Str) object.Func {
 
 func readIntoFrom(read func(t *thread, self value, size int) (string, error)) object.Func {
 	return func(t *thread, a []value) (value, error) {
-		space, err := writableBytes(a[1])
+		space, err := object.WritableBytes("readinto() argument", a[1])
 		if err != nil {
 			return value{}, err
 		}
 		data, err := read(t, a[0], len(space))
 		if err == nil {
-			space, err = writableBytes(a[1]) // the call may have resized it
+			space, err = object.WritableBytes("readinto() argument", a[1]) // the call may have resized it
 		}
 		if err != nil {
 			return value{}, err
@@ -376,14 +376,6 @@ func readIntoFrom(read func(t *thread, self value, size int) (string, error)) ob
 		}
 		return object.Int(copy(space, data)), nil
 	}
-}
-
-func writableBytes(v value) ([]byte, error) {
-	buffer, ok := object.As[object.Buffer](v)
-	if view, isView := buffer.(interface{ ReadOnly() bool }); !ok || isView && view.ReadOnly() {
-		return nil, object.WrongArgument("readinto() argument", "read-write bytes-like object", v)
-	}
-	return buffer.Buffer()
 }
 
 func defineTextBase(d *object.TypeDef) {
