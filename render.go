@@ -19,6 +19,9 @@ func render(printed part, result Result, err error, limit int) string {
 		outcome = "Error: the script was stopped: " + err.Error()
 	case result.Error != nil:
 		outcome, traceback = renderException(result.Error)
+		if result.Exited {
+			traceback = "" // it would only repeat the message
+		}
 	case result.Value != "":
 		outcome = "=> " + result.Value
 	}

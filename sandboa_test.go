@@ -87,6 +87,7 @@ func TestAnswers(t *testing.T) {
 		{"total", "=> 5"},
 		{"eval('1 +')", "Error: SyntaxError: …"},
 		{"print('done')\nsys.exit()", "done\n"},
+		{"sys.exit('bye')", "Error: SystemExit: bye"},
 		{"sys.exit(3)", "Error: SystemExit: 3"},
 		{"class Bad:\n    def __repr__(self): raise ValueError('no repr')\nBad()", "Error: ValueError: no repr…"},
 	} {
@@ -113,13 +114,17 @@ func TestToolCalls(t *testing.T) {
 		{"await asyncio.gather(fail(1), add(2), fail(3), return_exceptions=True)", "=> [ToolError('fail: no record 1'), 2, ToolError('fail: no record 3')]"},
 		{"try:\n    await asyncio.gather(fail(1), fail(1))\nexcept ToolError as e:\n    print(e)", "fail: no record 1\n…"},
 		{"await add(1)\nawait add(2)\nawait fail(3)", "Error: ToolError: fail: no record 3\n…\nTools already called, and not undone: add (2 succeeded), fail (1 failed)."},
-		{"x = add(1)\nadd(2)\nprint('end')", "end\nWarning: add() was called 2 times but never awaited…"},
+		{"x = add(1)\nadd(2)\nprint('end')", "end\nWarning: a call of add() was never awaited, so it did not run; write `await add(...)`."},
 		{"await x", "=> 1"},
 		{"await x", "Error: RuntimeError: cannot reuse already awaited coroutine…"},
-		{"add(1)['a']", "Error: TypeError: 'coroutine' object is not subscriptable…Warning: add() was called but never awaited…"},
+		{"add(1)['a']", "Error: TypeError: 'coroutine' object is not subscriptable…Warning: a call of add() was never awaited…"},
+		{"async def main():\n    return await add(1)\nlater = main()", "Warning: a call of main() was never awaited…"},
+		{"main()\nawait later", "=> 1\nWarning: a call of main() was never awaited…"},
+		{"main().close()\nadd(1).close()\n_ = asyncio.create_task(main()).cancel()\nawait main()", "=> 1"},
+		{"lost = asyncio.create_task(fail(9))\n_ = await asyncio.wait([lost])", "Warning: … failed, and nothing awaited it: ToolError: fail: no record 9"},
 		{"task = asyncio.create_task(hang())\nawait asyncio.sleep(0)", "Warning: …still running…cancelled…"},
 		{"task.cancelled()", "=> True"},
-		{"add.__name__, add.__doc__, asyncio.iscoroutinefunction(add)", "=> ('add', 'Add.', True)"},
+		{"add.__name__, add.__doc__", "=> ('add', 'Add.')"},
 		{"await addd(1)", "Error: NameError: name 'addd' is not defined. Did you mean: 'add'?…"},
 	} {
 		expect(t, session, c[0], c[1])

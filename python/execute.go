@@ -46,11 +46,13 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 		result.setException(t, e)
 	}
 	left, stopped := asyncio.Finish(t)
-	result.Warnings = append(hostcall.End(t), describeLeftovers(t, left)...)
+	unawaited := append(hostcall.End(t), vm.TakeUnawaited(t)...)
 	if stop, ok := errors.AsType[*budget.Stop](errors.Join(failure, stopped)); ok {
 		err = s.reportStop(stop.Cause, &result)
+		return result, err
 	}
-	return result, err
+	result.Warnings = append(describeUnawaited(unawaited), describeLeftovers(t, left)...)
+	return result, nil
 }
 
 // evaluate runs the code, and takes the repr of its last value while the budget still runs.

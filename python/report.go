@@ -47,6 +47,13 @@ func (r *Result) setExit(t *object.Thread, e *object.Exception) {
 	}
 }
 
+func describeUnawaited(functions []string) (warnings []string) {
+	for _, name := range functions {
+		warnings = append(warnings, fmt.Sprintf("a call of %s() was never awaited, so it did not run; write `await %[1]s(...)`.", name))
+	}
+	return warnings
+}
+
 func describeLeftovers(t *object.Thread, left asyncio.Leftovers) (warnings []string) {
 	switch names := left.Cancelled; {
 	case len(names) == 1:

@@ -3,7 +3,6 @@
 package hostcall
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
@@ -97,25 +96,17 @@ func Begin(t *object.Thread, declarations []Declaration, limits Limits) error {
 	return t.Builtins.SetName(t, ToolError.Name, object.Ref(ToolError))
 }
 
-// End returns a warning for each function that the session's call never awaited.
-func End(t *object.Thread) (warnings []string) {
+// End names the functions that the session's call has called and never awaited.
+func End(t *object.Thread) (unawaited []string) {
 	b := object.State[table](t)
 	b.forgetStarted()
-	counts := map[string]int{}
 	for _, c := range b.unstarted {
-		counts[c.name]++
-	}
-	for _, f := range b.order {
-		name, times := f.declaration.Name, ""
-		if counts[name] > 1 {
-			times = fmt.Sprintf(" %d times", counts[name])
-		}
-		if counts[name] > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s() was called%s but never awaited, so it did not run; write `await %[1]s(...)`.", name, times))
+		if !slices.Contains(unawaited, c.name) {
+			unawaited = append(unawaited, c.name)
 		}
 	}
 	b.unstarted = nil
-	return warnings
+	return unawaited
 }
 
 // lookUp returns what a function's name stands for in the current call.

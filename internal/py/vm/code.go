@@ -40,6 +40,7 @@ type Code struct {
 	spare *frame
 	// exactArgs is the number of positional arguments that need no binding, or -1.
 	exactArgs int
+	tally     tally
 }
 
 const codeSize = 160

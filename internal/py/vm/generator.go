@@ -9,6 +9,7 @@ import (
 type suspended struct {
 	object.Header
 	running bool
+	call    uint16 // see unawaited
 	// frame is nil once the body has ended.
 	frame    *frame
 	code     *Code
@@ -32,7 +33,9 @@ func (m *machine) newSuspended(f *frame) value {
 	s := suspended{frame: f, code: f.code, function: f.function}
 	switch f.code.Kind {
 	case compile.Coroutine:
-		return object.Ref(&coroutine{s})
+		c := &coroutine{s}
+		m.unawaited.made(c)
+		return object.Ref(c)
 	case compile.AsyncGenerator:
 		return object.Ref(&asyncGenerator{suspended: s})
 	default:
@@ -87,6 +90,8 @@ func (s *suspended) resume(t *thread, sent value, thrown error) (result value, d
 		if !yielded && thrown == nil {
 			f.regs[in.A] = sent
 		}
+	} else {
+		m.unawaited.started(s)
 	}
 	if !yielded {
 		result, yielded, err = m.run(f, s.chained(t, thrown))

@@ -23,6 +23,7 @@ type machine struct {
 	stoppedAt *object.Traceback
 	// asyncGenerators have started, not finished, and may have clean-up to run.
 	asyncGenerators []*asyncGenerator
+	unawaited       unawaited
 }
 
 // Attach gives a thread its engine.
@@ -44,6 +45,7 @@ func (m *machine) Walk(w *object.Walker) {
 		f.walk(w)
 	}
 	object.Visit(w, m.asyncGenerators...)
+	object.Visit(w, m.unawaited.codes...)
 }
 
 // Globals implements object.Engine.
