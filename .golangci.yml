@@ -72,14 +72,14 @@ linters:
           deny:
             - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
-            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib/, desc: imports point down only }
         vm:
           list-mode: lax
           files: ["${base-path}/internal/py/vm/**", "!$test"]
           deny:
             - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
-            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib/, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
         object:
           list-mode: lax
@@ -87,7 +87,7 @@ linters:
           deny:
             - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
-            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib/, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
         compile:
@@ -96,7 +96,7 @@ linters:
           deny:
             - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
-            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib/, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/object, desc: imports point down only }
@@ -106,7 +106,7 @@ linters:
           deny:
             - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
-            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib/, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/object, desc: imports point down only }
@@ -117,7 +117,7 @@ linters:
           deny:
             - { pkg: github.com/sandboa/sandboa/internal/py/interp, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/hostcall, desc: imports point down only }
-            - { pkg: github.com/sandboa/sandboa/internal/py/lib, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/internal/py/lib/, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/builtins, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/vm, desc: imports point down only }
             - { pkg: github.com/sandboa/sandboa/internal/py/object, desc: imports point down only }
