@@ -91,11 +91,12 @@ func UpdateDict(t *thread, d *object.Dict, source value) error {
 	if other, ok := t.PlainDict(source); ok {
 		return d.Merge(t, other)
 	}
-	if isMapping, err := t.EachPair(source, func(key, v value) error { return d.Set(t, key, v) }); isMapping {
+	set := func(key, v value) error { return d.Set(t, key, v) }
+	if isMapping, err := t.EachPair(source, set); isMapping {
 		return err
 	}
 	if pairs, ok := source.Object().(object.PairIterator); ok && pairs.YieldsPairs() {
-		return dictAddPairs(t, d, pairs)
+		return t.EachUnpackedPair(source, set)
 	}
 	position := -1
 	return t.Each(source, func(element value) error {
@@ -106,21 +107,6 @@ func UpdateDict(t *thread, d *object.Dict, source value) error {
 		}
 		return d.Set(t, pair[0], pair[1])
 	})
-}
-
-func dictAddPairs(t *thread, d *object.Dict, pairs object.PairIterator) error {
-	for {
-		key, v, err := pairs.NextPair(t)
-		if err != nil || key.Absent() {
-			return err
-		}
-		if err := d.Set(t, key, v); err != nil {
-			return err
-		}
-		if err := t.Tick(); err != nil {
-			return err
-		}
-	}
 }
 
 var dictNameAddNote = object.StaticStr("add_note")

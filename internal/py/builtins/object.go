@@ -191,6 +191,9 @@ func objectSetClass(t *thread, self, v value) error {
 	return object.TypeErrorf("__class__ assignment: '%s' object layout differs from '%s'", class.Name, old.Name)
 }
 
+// DefineInstanceDict adds __dict__ to a native type whose instances have one.
+func DefineInstanceDict(d *object.TypeDef) { d.GetSet("__dict__", instanceDict, setInstanceDict) }
+
 // instanceDict and setInstanceDict are the __dict__ attribute of instances.
 func instanceDict(_ *thread, self value) (value, error) {
 	if d := object.DictOf(self); d != nil {

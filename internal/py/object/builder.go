@@ -114,6 +114,28 @@ func (b *Builder) Repr(v Value) {
 	}
 }
 
+// Arguments appends the reprs of a call's arguments, with separator before the first. keywords may be nil.
+func (b *Builder) Arguments(separator string, args []Value, keywords *Dict) {
+	for _, arg := range args {
+		b.WriteString(separator)
+		b.Repr(arg)
+		separator = ", "
+	}
+	b.t.Owe(len(args))
+	if keywords == nil {
+		return
+	}
+	for key, value := range keywords.All() {
+		name, err := b.t.Str(key)
+		if b.Fail(err); b.err != nil {
+			return
+		}
+		b.WriteString(separator + name.s + "=")
+		b.Repr(value)
+		separator = ", "
+	}
+}
+
 // Fail records an error, unless there is one already.
 func (b *Builder) Fail(err error) {
 	if b.err == nil {

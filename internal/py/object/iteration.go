@@ -140,6 +140,36 @@ func (t *Thread) eachOfIterator(iterable Value, visit func(Value) error) error {
 	}
 }
 
+// EachUnpackedPair does `for a, b in pairs: visit(a, b)`.
+func (t *Thread) EachUnpackedPair(pairs Value, visit func(a, b Value) error) error {
+	it, err := t.Iter(pairs)
+	if err != nil {
+		return err
+	}
+	direct, ok := it.(PairIterator)
+	if !ok || !direct.YieldsPairs() {
+		return t.Each(Ref(it), func(element Value) error {
+			var pair [2]Value
+			if err := t.Unpack(element, pair[:]); err != nil {
+				return err
+			}
+			return visit(pair[0], pair[1])
+		})
+	}
+	for {
+		a, b, err := direct.NextPair(t)
+		if err != nil || a.Absent() {
+			return err
+		}
+		if err := visit(a, b); err != nil {
+			return err
+		}
+		if err := t.Tick(); err != nil {
+			return err
+		}
+	}
+}
+
 // Unpack fills targets from an iterable that must have exactly that many items.
 func (t *Thread) Unpack(iterable Value, targets []Value) error {
 	items, exact := iterable.ExactItems()

@@ -107,6 +107,12 @@ func (t *Thread) HasIndex(v Value) bool {
 	return ok || t.Lookup(v.Type(), NameIndex).Present()
 }
 
+// IsNumber reports whether v is a complex, or converts to an int or a float.
+func (t *Thread) IsNumber(v Value) bool {
+	typ := v.Type()
+	return t.HasIndex(v) || t.Lookup(typ, NameFloat).Present() || t.Lookup(typ, NameInt).Present() || typ.IsSubtype(ComplexType)
+}
+
 // Index returns operator.index(v), as a plain int.
 func (t *Thread) Index(v Value) (Value, error) {
 	if n, ok := v.AsInt(); ok {

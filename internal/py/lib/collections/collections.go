@@ -26,7 +26,8 @@ func define(d *object.ModuleDef) {
 	d.Doc("Containers beyond dict, list, set and tuple.")
 	d.Type(dequeType, defaultDictType, orderedDictType, counterType)
 	d.Func("namedtuple(typename, field_names, *, rename=False, defaults=None, module=None)", namedTuple)
-	d.Forward("_collections_wrappers", "ChainMap", "UserDict", "UserList", "UserString", "abc")
+	d.Forward("_collections_wrappers", "ChainMap", "UserDict", "UserList", "UserString")
+	d.Submodules("abc")
 	d.Exports("ChainMap", "Counter", "OrderedDict", "UserDict", "UserList", "UserString", "defaultdict", "deque", "namedtuple")
 }
 
@@ -40,24 +41,13 @@ var (
 
 func dictOf(self value) *object.Dict { return object.Self[*object.Dict](self) }
 
-// eachPair calls visit with the two parts of each element of an iterable.
-func eachPair(t *thread, pairs value, visit func(key, v value) error) error {
-	return t.Each(pairs, func(element value) error {
-		var pair [2]value
-		if err := t.Unpack(element, pair[:]); err != nil {
-			return err
-		}
-		return visit(pair[0], pair[1])
-	})
-}
-
 // eachItem calls visit with each pair of mapping.items().
 func eachItem(t *thread, mapping value, visit func(key, v value) error) error {
 	items, err := t.CallMethod(mapping, nameItems)
 	if err != nil {
 		return err
 	}
-	return eachPair(t, items, visit)
+	return t.EachUnpackedPair(items, visit)
 }
 
 // itemsIterator returns iter(mapping.items()), for __reduce__.

@@ -15,7 +15,7 @@ var zero = object.Int(0)
 
 func defineCounter(d *object.TypeDef) {
 	d.Doc("A dict that counts hashable items; a missing item counts zero.")
-	d.Getter("__dict__", func(_ *thread, self value) (value, error) { return object.Ref(object.DictOf(self)), nil })
+	builtins.DefineInstanceDict(d)
 	d.Method("__init__(self, iterable=None, /, **kwds)", func(t *thread, a []value) (value, error) {
 		if a[0].Type() == counterType {
 			return counterUpdate(t, a)

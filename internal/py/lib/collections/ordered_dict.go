@@ -53,7 +53,7 @@ func defineOrderedDict(d *object.TypeDef) {
 	d.Method("__init__(self, /, *args, **kwargs)", orderedUpdater("expected at most 1 argument, got %d"))
 	d.Method("update(self, /, *args, **kwargs)", orderedUpdater("update() takes at most 1 positional argument (%d given)"))
 	d.ClassMethod("fromkeys(cls, iterable, value=None)", builtins.DictFromKeys)
-	d.Getter("__dict__", func(_ *thread, self value) (value, error) { return object.Ref(orderedOf(self).Dict()), nil })
+	builtins.DefineInstanceDict(d)
 	d.Method("move_to_end(self, /, key, last=True)", orderedMoveToEnd)
 	d.Method("popitem(self, /, last=True)", orderedPopItem)
 	d.Method("pop(self, /, key, default=?)", func(t *thread, a []value) (value, error) { return orderedOf(a[0]).pop(t, a[1], a[2]) })

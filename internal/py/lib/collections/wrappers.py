@@ -1,8 +1,7 @@
 """The classes of collections that wrap other containers."""
 
-import collections.abc
 import operator
-from collections.abc import MutableMapping, MutableSequence, Sequence
+from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 from reprlib import recursive_repr
 
 TYPE_CHECKING = False
@@ -11,7 +10,6 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 __name__ = "collections"
-abc = collections.abc
 
 
 def _twin(wrapper: Any) -> Any:
@@ -118,10 +116,10 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
         return self
 
     def __or__(self, other: Any) -> Any:
-        return ChainMap.__ior__(self.copy(), other) if isinstance(other, abc.Mapping) else NotImplemented
+        return ChainMap.__ior__(self.copy(), other) if isinstance(other, Mapping) else NotImplemented
 
     def __ror__(self, other: Any) -> Any:
-        if not isinstance(other, abc.Mapping):
+        if not isinstance(other, Mapping):
             return NotImplemented
         return type(self)({key: layer[key] for layer in (other, *self.maps[::-1]) for key in layer})
 

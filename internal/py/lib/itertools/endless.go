@@ -29,9 +29,7 @@ type count struct {
 
 func newCount(t *thread, a []value) (object.Iterator, error) {
 	for _, v := range a {
-		typ := v.Type()
-		if !t.HasIndex(v) && !v.IsInstance(object.ComplexType) &&
-			t.Lookup(typ, object.NameInt).Absent() && t.Lookup(typ, object.NameFloat).Absent() {
+		if !t.IsNumber(v) {
 			return nil, object.TypeErrorf("a number is required")
 		}
 	}

@@ -1,0 +1,210 @@
+package copy
+
+import (
+	"slices"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// copier copies the parts of an object: deeply if it has a memo, else not at all.
+type copier struct {
+	t *thread
+	// memo maps the id of each object that has been copied to its copy.
+	memo value
+}
+
+func (c copier) part(v value) (value, error) {
+	if c.memo.Absent() {
+		return v, nil
+	}
+	return c.deep(v)
+}
+
+func (c copier) remember(original, copied value) error {
+	if c.memo.Absent() {
+		return nil
+	}
+	return c.t.SetItem(c.memo, object.Int64(c.t.ID(original)), copied)
+}
+
+// recall returns the copy that has been made of v, or absent.
+func (c copier) recall(v value) (value, error) {
+	memo, ok := object.As[*object.Dict](c.memo)
+	if !ok {
+		return value{}, object.WrongArgument("deepcopy() argument 'memo'", "dict", c.memo)
+	}
+	return memo.Get(c.t, object.Int64(c.t.ID(v)))
+}
+
+func (c copier) deep(v value) (value, error) {
+	t := c.t
+	if isAtomic(v) {
+		return v, t.Tick()
+	}
+	if copied, err := c.recall(v); err != nil || copied.Present() {
+		return copied, err
+	}
+	if err := t.Enter(); err != nil {
+		return value{}, err
+	}
+	scope := t.OpenScope()
+	copied, err := c.fresh(v)
+	if err == nil && !copied.Is(v) {
+		err = c.remember(v, copied)
+	}
+	t.CloseScope(scope)
+	t.Leave()
+	return copied, err
+}
+
+func (c copier) fresh(v value) (value, error) {
+	t := c.t
+	switch o := v.Object().(type) {
+	case *object.List:
+		l, err := t.NewListCap(len(o.Items))
+		if err == nil {
+			err = c.remember(v, object.Ref(l))
+		}
+		if err != nil {
+			return value{}, err
+		}
+		return object.Ref(l), c.eachPart(v, func(item value) error { return l.Append(t, item) })
+	case *object.Dict:
+		d := object.Ref(t.NewDict())
+		if err := c.remember(v, d); err != nil {
+			return value{}, err
+		}
+		return d, c.setItems(d, object.Ref(o.IteratePart(t, object.DictItems)))
+	case *object.Tuple:
+		return c.tuple(o)
+	case *object.BoundMethod:
+		self, err := c.deep(o.Self)
+		return t.NewBoundMethod(o.Func, self), err
+	}
+	hook, err := t.OptionalAttr(v, nameDeepCopy)
+	switch {
+	case err != nil:
+		return value{}, err
+	case hook.Given():
+		return t.Call(hook, c.memo)
+	}
+	return c.rebuild(v)
+}
+
+func (c copier) eachPart(iterable value, visit func(value) error) error {
+	return c.t.Each(iterable, func(item value) error {
+		item, err := c.part(item)
+		if err != nil {
+			return err
+		}
+		return visit(item)
+	})
+}
+
+func (c copier) parts(iterable value) ([]value, error) {
+	l := c.t.NewList(nil)
+	err := c.eachPart(iterable, func(item value) error { return l.Append(c.t, item) })
+	return l.Items, err
+}
+
+func (c copier) tuple(original *object.Tuple) (value, error) {
+	v := object.Ref(original)
+	items, err := c.parts(v)
+	if err != nil || slices.EqualFunc(items, original.Items, value.Is) {
+		return v, err
+	}
+	// A tuple that contains itself has been copied on the way.
+	copied, err := c.recall(v)
+	return copied.Or(c.t.NewTuple(items...)), err
+}
+
+func (c copier) setItems(target, pairs value) error {
+	set := func(key, v value) (err error) {
+		if key, err = c.part(key); err != nil {
+			return err
+		}
+		if v, err = c.part(v); err != nil {
+			return err
+		}
+		return c.t.SetItem(target, key, v)
+	}
+	return c.t.EachUnpackedPair(pairs, set)
+}
+
+// rebuild makes a copy from what __reduce_ex__ says of an object.
+func (c copier) rebuild(v value) (value, error) {
+	t := c.t
+	reduced, err := t.CallMethod(v, nameReduceEx, object.Int(4))
+	if err != nil || reduced.IsInstance(object.StrType) {
+		return v, err
+	}
+	recipe, err := t.ToTuple(reduced)
+	if err != nil {
+		return value{}, err
+	}
+	t.Keep(object.Ref(recipe))
+	var steps [5]value
+	if n := copy(steps[:], recipe.Items); n < 2 || n < len(recipe.Items) {
+		return value{}, object.TypeErrorf("__reduce__ must return a string or a tuple of 2 to 5 items for an object to be copied")
+	}
+	maker, state, items, pairs := steps[0], steps[2], steps[3], steps[4]
+	args, err := c.parts(steps[1])
+	if err != nil {
+		return value{}, err
+	}
+	copied, err := t.CallWith(maker, args, value{})
+	if err != nil {
+		return value{}, err
+	}
+	t.Keep(copied)
+	if err = c.remember(v, copied); err == nil && state.Given() {
+		err = c.restore(copied, state)
+	}
+	if err == nil && items.Given() {
+		err = c.eachPart(items, func(item value) error {
+			_, err := t.CallMethod(copied, nameAppend, item)
+			return err
+		})
+	}
+	if err == nil && pairs.Given() {
+		err = c.setItems(copied, pairs)
+	}
+	return copied, err
+}
+
+// restore gives a copy its state: through __setstate__, or as its __dict__, or as a pair of that and its slots.
+func (c copier) restore(copied, state value) error {
+	t := c.t
+	state, err := c.part(state)
+	if err != nil {
+		return err
+	}
+	hook, err := t.OptionalAttr(copied, nameSetState)
+	if hook.Present() {
+		_, err = t.Call(hook, state)
+	}
+	if err != nil || hook.Present() {
+		return err
+	}
+	slots := object.None
+	if pair, ok := object.As[*object.Tuple](state); ok && len(pair.Items) == 2 {
+		state, slots = pair.Items[0], pair.Items[1]
+	}
+	if !state.IsNone() {
+		attributes, err := t.GetAttr(copied, object.NameDict)
+		if err == nil {
+			_, err = t.CallMethod(attributes, nameUpdate, state)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err = t.EachPair(slots, func(key, v value) error {
+		name, ok := object.As[*object.Str](key)
+		if !ok {
+			return object.TypeErrorf("attribute name must be string, not '%s'", key.TypeName())
+		}
+		return t.SetAttr(copied, name, v)
+	})
+	return err
+}
