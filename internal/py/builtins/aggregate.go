@@ -18,8 +18,10 @@ func defineAggregates(d *object.ModuleDef) {
 		found, err := findTruth(t, a[0], false)
 		return object.Bool(!found), err
 	})
-	d.Func("min(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "min", op.Lt, a) })
-	d.Func("max(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "max", op.Gt, a) })
+	d.Func("min(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "min", op.Lt, a) }).
+		Shortcut = extremeShortcut(false)
+	d.Func("max(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "max", op.Gt, a) }).
+		Shortcut = extremeShortcut(true)
 	d.Func("sum(iterable, /, start=0)", sumItems)
 	d.Func("sorted(iterable, /, *, key=None, reverse=False)", func(t *thread, a []value) (value, error) {
 		l, err := t.ToList(a[0])

@@ -8,7 +8,7 @@ func defineIntrospection(d *object.ModuleDef) {
 	d.Func("len(obj, /)", func(t *thread, a []value) (value, error) {
 		n, err := t.Len(a[0])
 		return object.Int(n), err
-	})
+	}).Shortcut = lenShortcut
 	d.Func("repr(obj, /)", func(t *thread, a []value) (value, error) {
 		s, err := t.Repr(a[0])
 		return object.Ref(s), err
@@ -22,7 +22,7 @@ func defineIntrospection(d *object.ModuleDef) {
 	d.Func("isinstance(obj, class_or_tuple, /)", func(t *thread, a []value) (value, error) {
 		yes, err := t.IsInstanceOf(a[0], a[1])
 		return object.Bool(yes), err
-	})
+	}).Shortcut = isInstanceShortcut
 	d.Func("issubclass(cls, class_or_tuple, /)", func(t *thread, a []value) (value, error) {
 		yes, err := t.IsSubclassOf(a[0], a[1])
 		return object.Bool(yes), err

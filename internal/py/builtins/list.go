@@ -51,7 +51,7 @@ func defineList(d *object.TypeDef) {
 	})
 	d.Method("append(self, object, /)", func(t *thread, a []value) (value, error) {
 		return object.None, listOf(a[0]).Append(t, a[1])
-	})
+	}).Shortcut = appendShortcut
 	d.Method("clear(self, /)", func(_ *thread, a []value) (value, error) {
 		listOf(a[0]).Items = nil
 		return object.None, nil

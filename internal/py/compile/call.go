@@ -6,7 +6,11 @@ import (
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 
-const maxDirectArguments = 255
+const (
+	maxDirectArguments = 255
+	// spareForDefaults registers follow the arguments, so that most native calls can be completed in place.
+	spareForDefaults = 2
+)
 
 func isDirectCall(e *syntax.Call) bool {
 	return len(e.Args)+len(e.Keywords) <= maxDirectArguments && !slices.ContainsFunc(e.Args, isStarred) &&
@@ -45,6 +49,7 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 	if names != nil {
 		in.C = u.constant(names)
 	}
+	u.top = u.temporaries(spareForDefaults)
 	return u.result(base, dst, in)
 }
 

@@ -28,6 +28,9 @@ type Builtin struct {
 	Doc    string
 	Signature
 	fn Func
+	// Shortcut, if set, is tried first for a call without keywords. It gets the
+	// arguments unchecked, runs no Python code, and returns absent to decline.
+	Shortcut func(t *Thread, args []Value) Value
 }
 
 // NewBuiltin makes a native function from a signature in Python's notation,
@@ -106,6 +109,38 @@ func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (result Value, err
 		}
 	}
 	return result, err
+}
+
+// CallPadding is Call without keywords, for a caller that lets the defaults be written after args, within its capacity.
+func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
+	n, all := len(args), len(b.Params)
+	if n < b.Required || n > b.Positional || all > cap(args) || !b.padded ||
+		b.Kind != KindFunction && (b.Kind != KindMethod || n == 0 || args[0].Type() != b.Owner) {
+		return b.Call(t, args, nil)
+	}
+	return b.callPadded(t, args)
+}
+
+func (b *Builtin) callPadded(t *Thread, args []Value) (Value, error) {
+	n := len(args)
+	args = args[:len(b.Params)]
+	for i := n; i < len(args); i++ {
+		args[i] = b.Params[i].Default
+	}
+	scope := t.OpenScope()
+	result, err := b.fn(t, args)
+	t.CloseScope(scope)
+	return result, err
+}
+
+// Construct calls a native type without keywords. typeAndArgs is as args for CallPadding.
+func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
+	typ.Members()
+	b, n := typ.constructor, len(typeAndArgs)
+	if b == nil || n < b.Required || n > b.Positional || len(b.Params) > cap(typeAndArgs) || !b.padded {
+		return t.Instantiate(typ, typeAndArgs[1:], nil)
+	}
+	return b.callPadded(t, typeAndArgs)
 }
 
 func (b *Builtin) checkReceiver(positional []Value) error {

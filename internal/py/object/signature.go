@@ -2,6 +2,7 @@ package object
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,6 +15,8 @@ type Signature struct {
 	// PositionalOnly and Positional count leading Params; Required counts the positional ones without a default.
 	PositionalOnly, Positional, Required int
 	VarArgs, VarKeywords                 bool
+	// padded is set if filling in the defaults is all that a call without keywords needs.
+	padded bool
 }
 
 // Param is a named parameter. An optional one may have an absent default.
@@ -58,6 +61,7 @@ func parseSignature(text string) (name string, s Signature) {
 	if len(s.Params) > 0 && (s.Params[0].Name == "self" || s.Params[0].Name == "cls") {
 		s.PositionalOnly = max(s.PositionalOnly, 1)
 	}
+	s.padded = !s.VarKeywords && !slices.ContainsFunc(s.Params[s.Positional:], func(p Param) bool { return !p.Optional })
 	return name, s
 }
 

@@ -209,13 +209,8 @@ func (s *Site) Descriptor(v Value) Descriptor {
 	return d
 }
 
-// Method returns the cached method of a receiver of a built-in type, or absent.
-func (s *Site) Method(typ *Type) Value {
-	if s.typ == typ && s.kind == siteMethod {
-		return s.Value
-	}
-	return Value{}
-}
+// HasMethodOf reports whether Value is the cached method of a built-in type whose instances have no __dict__.
+func (s *Site) HasMethodOf(typ *Type) bool { return s.typ == typ && s.kind == siteMethod }
 
 // HasMethod reports whether Value is the cached method of an instance.
 func (s *Site) HasMethod(t *Thread, i *Instance) bool {

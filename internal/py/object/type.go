@@ -58,6 +58,9 @@ type Type struct {
 	plainInit Object
 	initEpoch uint32
 
+	// constructor is the __new__ of a native type that has no __init__ to run after it.
+	constructor *Builtin
+
 	definers []func(*TypeDef)
 	defined  atomic.Bool
 	define   sync.Mutex

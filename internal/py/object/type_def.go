@@ -24,6 +24,9 @@ func (typ *Type) build() {
 		definer(d)
 	}
 	typ.members = d.members.finish()
+	if b, ok := typ.members.GetStr(NameNew).ref.(*Builtin); ok && len(typ.MRO) == 2 && typ.members.GetStr(NameInit).Absent() {
+		typ.constructor = b
+	}
 	typ.defined.Store(true)
 }
 

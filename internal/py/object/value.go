@@ -196,3 +196,23 @@ func (v Value) IsInstance(typ *Type) bool { return v.ref.Type().IsSubtype(typ) }
 
 // SetSmallInt changes the number in a value for which IsSmallInt holds.
 func (v *Value) SetSmallInt(n int64) { v.bits = uint64(n) }
+
+// PutInt is *v = Int64(n), but spares the write barrier when v is an int already.
+func (v *Value) PutInt(n int64) {
+	if v.bits = uint64(n); !v.IsSmallInt() {
+		v.ref = intTag{}
+	}
+}
+
+// PutFloat is PutInt for a float.
+func (v *Value) PutFloat(f float64) {
+	if v.bits = math.Float64bits(f); !v.IsFloat() {
+		v.ref = floatTag{}
+	}
+}
+
+// Unbind makes v absent. In a short loop it beats clear, which calls the runtime.
+func (v *Value) Unbind() { v.ref, v.bits = nil, 0 }
+
+// IsShared reports whether v is inline or frozen, and so holds none of a session's memory.
+func (v Value) IsShared() bool { return v.ref == nil || v.ref.header().Frozen() }

@@ -23,7 +23,7 @@ func (m *machine) getAttr(f *frame, in *compile.Instr) error {
 		return f.set(in.A, result, err)
 	}
 	if property, ok := descriptor.(*object.Property); ok {
-		if getter, ok := property.Getter.Object().(*Function); ok {
+		if getter, ok := property.Getter.Object().(*Function); ok && !t.Due() {
 			return m.enter(f, in, getter, receiver, nil, nil)
 		}
 	}

@@ -23,6 +23,9 @@ func (m *machine) bind(fn *Function, self value, args []value, names []*object.S
 		}
 		return f, nil
 	}
+	for i := range fn.code.Positional {
+		f.regs[i].Unbind()
+	}
 	scope := m.t.OpenScope()
 	err := fn.bindArguments(m.t, f.regs, self, args, names)
 	m.t.CloseScope(scope)

@@ -5,12 +5,75 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-func (m *machine) call(f *frame, in *compile.Instr) error {
-	var names []*object.Str
-	if in.C >= 0 {
-		names = f.code.consts[in.C].Object().(*keywords).names
+// argumentsOf returns the registers of a call's arguments, with a method's receiver first.
+func argumentsOf(in *compile.Instr, regs []value) []value {
+	first := int(in.B) + 1
+	end := first + int(in.N)
+	if in.Op == compile.CallMethod {
+		if end++; regs[first].Absent() {
+			first++
+		}
 	}
-	return m.invoke(f, in, f.regs[in.B], argumentsOf(in, f.regs), names)
+	return regs[first:end]
+}
+
+func (m *machine) call(f *frame, in *compile.Instr) error {
+	t, callee, args := m.t, f.regs[in.B], argumentsOf(in, f.regs)
+	if t.Due() {
+		if err := t.Poll(); err != nil {
+			return err
+		}
+	}
+	if in.C >= 0 {
+		return m.invoke(f, in, callee, args, f.code.consts[in.C].Object().(*keywords).names)
+	}
+	switch c := callee.Object().(type) {
+	case *Function:
+		next := c.code.spare
+		if next == nil || len(args) != c.code.inlineArgs || m.depth >= t.RecursionLimit {
+			break
+		}
+		c.code.spare, next.back = next.back, f
+		if next.function != c {
+			next.function, next.globals = c, c.globals
+		}
+		params := next.regs[:len(args)]
+		for i := range params {
+			params[i] = args[i]
+		}
+		m.depth++
+		m.frame = next
+		return nil
+	case *object.Builtin:
+		if c.Shortcut != nil {
+			if result := c.Shortcut(t, args); result.Present() {
+				return f.set(in.A, result, nil)
+			}
+		}
+		result, err := c.CallPadding(t, args)
+		return f.set(in.A, result, err)
+	case *object.Type:
+		if c.Frozen() && in.Op == compile.Call {
+			result, err := t.Construct(c, f.regs[in.B:][:len(args)+1])
+			return f.set(in.A, result, err)
+		}
+	}
+	return m.invoke(f, in, callee, args, nil)
+}
+
+// leave returns from a frame to the one that called it.
+func (m *machine) leave(f *frame, in *compile.Instr) error {
+	result, caller := f.regs[in.A], f.back
+	m.pop(f)
+	f.release()
+	if f.instance != nil {
+		instance := f.instance
+		if f.instance = nil; !result.IsNone() {
+			return object.InitReturned(result)
+		}
+		result = object.Ref(instance)
+	}
+	return caller.set(caller.code.instrs[caller.pc-1].A, result, nil)
 }
 
 // invoke calls callee for an instruction whose register A gets the result. A
@@ -19,9 +82,6 @@ func (m *machine) invoke(f *frame, in *compile.Instr, callee value, args []value
 	t := m.t
 	switch c := callee.Object().(type) {
 	case *object.Builtin:
-		if err := t.Tick(); err != nil {
-			return err
-		}
 		result, err := c.Call(t, args, names)
 		return f.set(in.A, result, err)
 	case *Function:
@@ -48,9 +108,6 @@ func (m *machine) invoke(f *frame, in *compile.Instr, callee value, args []value
 
 // enter starts a call of fn from the dispatch loop; self may be absent.
 func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, args []value, names []*object.Str) error {
-	if err := m.t.Tick(); err != nil {
-		return err
-	}
 	callee, err := m.bind(fn, self, args, names)
 	if err != nil {
 		return err
@@ -59,17 +116,6 @@ func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, a
 		return f.set(in.A, m.newSuspended(callee), nil)
 	}
 	return m.push(callee)
-}
-
-// returnFromInit ends an __init__ that ran for a call of its class.
-func (m *machine) returnFromInit(f *frame, result value) error {
-	instance, caller := f.instance, f.back
-	m.pop(f)
-	f.release()
-	if !result.IsNone() {
-		return object.InitReturned(result)
-	}
-	return caller.set(caller.code.instrs[caller.pc-1].A, object.Ref(instance), nil)
 }
 
 func (m *machine) callUnpacked(f *frame, in *compile.Instr) error {
@@ -86,6 +132,9 @@ func (m *machine) callUnpacked(f *frame, in *compile.Instr) error {
 			}
 			names = append(names, name)
 		}
+	}
+	if err := m.t.Tick(); err != nil {
+		return err
 	}
 	return m.invoke(f, in, f.regs[in.B], list.Items, names)
 }

@@ -40,10 +40,14 @@ type Code struct {
 	spare *frame
 	// exactArgs is the number of positional arguments that need no binding, or -1.
 	exactArgs int
-	tally     tally
+	// inlineArgs is exactArgs for a plain function, and -1 for one that returns a generator or coroutine.
+	inlineArgs int
+	// The registers in this range must be unbound when a call starts.
+	firstCleared, endCleared int
+	tally                    tally
 }
 
-const codeSize = 160
+const codeSize = 176
 
 // Compile compiles a script. Syntax errors come back as exceptions.
 func Compile(t *thread, text, filename string, options compile.Options) (*Code, error) {
@@ -224,6 +228,10 @@ func newCode(t *thread, p *program) *Code {
 	if p.KeywordOnly > 0 || p.VarArgs || p.VarKeywords {
 		c.exactArgs = -1
 	}
+	if c.inlineArgs = c.exactArgs; p.Kind != compile.Plain {
+		c.inlineArgs = -1
+	}
+	c.firstCleared, c.endCleared = p.Positional, p.Locals
 	return c
 }
 

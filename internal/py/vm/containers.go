@@ -7,17 +7,8 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-func getItemStr(t *thread, container value, site *object.Site) (value, error) {
-	if d, ok := container.Object().(*object.Dict); ok {
-		if v := site.Locate(d); v != nil {
-			return *v, nil
-		}
-	}
-	return t.GetItem(container, object.Ref(site.Name))
-}
-
-// getSlice returns container[start:stop], without making the slice where it can.
-func getSlice(t *thread, container, start, stop value) (value, error) {
+// sliceOf returns container[start:stop], without making the slice where it can.
+func sliceOf(t *thread, container, start, stop value) (value, error) {
 	if (start.IsSmallInt() || start.IsNone()) && (stop.IsSmallInt() || stop.IsNone()) {
 		b := object.Bounds{Start: int(start.SmallInt()), Stop: math.MaxInt, Step: 1}
 		if stop.IsSmallInt() {
@@ -56,7 +47,7 @@ func buildRecord(t *thread, code *Code, site int32, values []value) (value, erro
 	if d, ok := shape.Object().(*object.Dict); ok && d.IsShape() {
 		return object.Ref(t.NewDictLike(d, values)), nil
 	}
-	d := t.NewDict()
+	d := t.NewLooseDict()
 	for i, key := range code.itemsAt(site) {
 		if err := d.Set(t, key, values[i]); err != nil {
 			return value{}, err
@@ -113,6 +104,11 @@ func (f *frame) unpackPair(t *thread, iterable value, first, second int32) error
 		f.regs[first], f.regs[second] = items[0], items[1]
 		return nil
 	}
+	return f.unpackIterable(t, iterable, first, second)
+}
+
+func (f *frame) unpackIterable(t *thread, iterable value, first, second int32) error {
+	defer t.CloseScope(t.OpenScope())
 	pair, err := t.NewTupleLen(2)
 	if err == nil {
 		err = t.Unpack(iterable, pair.Items)

@@ -9,45 +9,41 @@ import (
 // run executes from the running frame, entry, until that returns, yields or
 // fails; the caller pops it. If thrown is not nil, it is raised first.
 func (m *machine) run(entry *frame, thrown error) (result value, yielded bool, err error) {
-	t := m.t
-	scope := t.OpenScope()
+	entry.isEntry = true
 	for err = thrown; ; {
 		if err != nil {
 			if err = m.unwind(entry, err); err != nil {
 				return value{}, false, err
 			}
 		}
-		in := m.runSimple(entry)
-		f := m.frame
-		switch in.Op {
+		var in *compile.Instr
+		if in, err = m.dispatch(); err != nil {
+			continue
+		}
+		switch f := m.frame; in.Op {
 		case compile.Return:
-			if f == entry {
-				return f.regs[in.A], false, nil
-			}
-			err = m.returnFromInit(f, f.regs[in.A])
+			return f.regs[in.A], false, nil
 		case compile.Yield:
 			return f.regs[in.B], true, nil
-		case compile.Delegate:
+		default: // Delegate
 			var done bool
-			if result, done, err = t.Resume(f.regs[in.B], object.None, nil); done {
+			if result, done, err = m.t.Resume(f.regs[in.B], object.None, nil); done {
 				f.regs[in.A] = result
 			} else if err == nil {
 				return result, true, nil
 			}
-		case compile.Call, compile.CallMethod:
-			err = m.call(f, in)
-		default:
-			err = m.execute(f, in)
-			t.CloseScope(scope)
 		}
 	}
 }
 
-// runSimple executes the common cases of the common instructions, and returns
-// the first instruction that needs more. It calls nothing that it does not
-// reload its state after, so that Go keeps that state in machine registers.
-func (m *machine) runSimple(entry *frame) *compile.Instr {
-	t := m.t
+// dispatch executes instructions up to an error, or one that may leave the
+// entry frame, which it returns. The common cases of the common instructions
+// are here, and the rest goes through handlers.
+//
+// Two things keep it fast. It reloads its state after every call, so that Go
+// holds that state in machine registers. And it stays below the size at which
+// Go stops inlining into a function, which a test checks.
+func (m *machine) dispatch() (*compile.Instr, error) {
 reload:
 	f := m.frame
 	instrs, regs, pc := f.code.instrs, f.regs, f.pc
@@ -62,7 +58,7 @@ reload:
 			regs[in.A] = f.code.consts[in.B]
 			continue
 		case compile.LoadInt:
-			regs[in.A] = object.Int64(int64(in.B))
+			regs[in.A].PutInt(int64(in.B))
 			continue
 		case compile.Clear:
 			regs[in.A] = value{}
@@ -81,7 +77,7 @@ reload:
 			site := &f.code.sites[in.C]
 			v := site.Entry(f.globals)
 			if v == nil {
-				v = site.Builtin(f.globals, t.Builtins)
+				v = site.Builtin(f.globals, m.t.Builtins)
 			}
 			if v != nil && v.Present() {
 				regs[in.A] = *v
@@ -114,73 +110,73 @@ reload:
 			a, b := &regs[in.B], &regs[in.C]
 			if a.IsSmallInt() && b.IsSmallInt() {
 				if n, ok := object.AddInts(a.SmallInt(), b.SmallInt()); ok {
-					regs[in.A] = object.Int64(n)
+					regs[in.A].PutInt(n)
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				regs[in.A] = object.Float(a.Float() + b.Float())
+				regs[in.A].PutFloat(a.Float() + b.Float())
 				continue
 			}
 		case compile.Sub:
 			a, b := &regs[in.B], &regs[in.C]
 			if a.IsSmallInt() && b.IsSmallInt() {
 				if n, ok := object.SubInts(a.SmallInt(), b.SmallInt()); ok {
-					regs[in.A] = object.Int64(n)
+					regs[in.A].PutInt(n)
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				regs[in.A] = object.Float(a.Float() - b.Float())
+				regs[in.A].PutFloat(a.Float() - b.Float())
 				continue
 			}
 		case compile.Mul:
 			a, b := &regs[in.B], &regs[in.C]
 			if a.IsSmallInt() && b.IsSmallInt() {
 				if n, ok := object.MulInts(a.SmallInt(), b.SmallInt()); ok {
-					regs[in.A] = object.Int64(n)
+					regs[in.A].PutInt(n)
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				regs[in.A] = object.Float(a.Float() * b.Float())
+				regs[in.A].PutFloat(a.Float() * b.Float())
 				continue
 			}
 		case compile.TrueDiv:
 			if a, b := &regs[in.B], &regs[in.C]; a.IsFloat() && b.IsFloat() && b.Float() != 0 {
-				regs[in.A] = object.Float(a.Float() / b.Float())
+				regs[in.A].PutFloat(a.Float() / b.Float())
 				continue
 			}
 		case compile.Mod:
 			if a, b := &regs[in.B], &regs[in.C]; a.IsSmallInt() && b.IsSmallInt() && b.SmallInt() > 0 {
 				_, remainder := divModPositive(a.SmallInt(), b.SmallInt())
-				regs[in.A] = object.Int64(remainder)
+				regs[in.A].PutInt(remainder)
 				continue
 			}
 		case compile.AddInt:
 			if a := &regs[in.B]; a.IsSmallInt() && a.SmallInt()+int64(in.C) > a.SmallInt() {
-				regs[in.A] = object.Int64(a.SmallInt() + int64(in.C))
+				regs[in.A].PutInt(a.SmallInt() + int64(in.C))
 				continue
 			}
 		case compile.SubInt:
 			if a := &regs[in.B]; a.IsSmallInt() && a.SmallInt()-int64(in.C) < a.SmallInt() {
-				regs[in.A] = object.Int64(a.SmallInt() - int64(in.C))
+				regs[in.A].PutInt(a.SmallInt() - int64(in.C))
 				continue
 			}
 		case compile.MulInt:
 			if a := &regs[in.B]; a.IsSmallInt() {
 				if n, ok := object.MulInts(a.SmallInt(), int64(in.C)); ok {
-					regs[in.A] = object.Int64(n)
+					regs[in.A].PutInt(n)
 					continue
 				}
 			}
 		case compile.FloorDivInt:
 			if a := &regs[in.B]; a.IsSmallInt() {
 				quotient, _ := divModPositive(a.SmallInt(), int64(in.C))
-				regs[in.A] = object.Int64(quotient)
+				regs[in.A].PutInt(quotient)
 				continue
 			}
 		case compile.ModInt:
 			if a := &regs[in.B]; a.IsSmallInt() {
 				_, remainder := divModPositive(a.SmallInt(), int64(in.C))
-				regs[in.A] = object.Int64(remainder)
+				regs[in.A].PutInt(remainder)
 				continue
 			}
 
@@ -188,12 +184,12 @@ reload:
 			pc = int(in.C)
 			continue
 		case compile.Loop:
-			if !t.Due() {
+			if !m.t.Due() {
 				pc = int(in.C)
 				continue
 			}
 		case compile.JumpIf:
-			if a := &regs[in.A]; a.IsBool() || a.IsSmallInt() {
+			if a := &regs[in.A]; a.IsBool() || a.IsSmallInt() || a.IsNone() {
 				if a.Bool() == (in.X != 0) {
 					pc = int(in.C)
 				}
@@ -233,25 +229,32 @@ reload:
 
 		case compile.GetAttr:
 			if instance, ok := regs[in.B].Object().(*object.Instance); ok {
-				if v := f.code.sites[in.C].Own(t, instance); v != nil && v.Present() {
+				if v := f.code.sites[in.C].Own(m.t, instance); v != nil && v.Present() {
 					regs[in.A] = *v
 					continue
 				}
 			}
 		case compile.SetAttr:
 			if instance, ok := regs[in.B].Object().(*object.Instance); ok {
-				if v := f.code.sites[in.C].Own(t, instance); v != nil && v.Present() {
+				if v := f.code.sites[in.C].Own(m.t, instance); v != nil && v.Present() {
 					*v = regs[in.A]
 					continue
 				}
-				f.pc = pc
-				if f.code.sites[in.C].Extend(t, instance, regs[in.A]) {
-					goto reload
-				}
-				return in
 			}
 		case compile.LoadMethod:
-			if site := &f.code.sites[in.C]; hasMethod(t, site, &regs[in.B]) {
+			site := &f.code.sites[in.C]
+			var found bool
+			switch receiver := regs[in.B].Object().(type) {
+			case *object.Instance:
+				found = site.HasMethod(m.t, receiver)
+			case *object.Str:
+				found = site.HasMethodOf(object.StrType)
+			case *object.List:
+				found = site.HasMethodOf(object.ListType)
+			case *object.Dict:
+				found = site.HasMethodOf(object.DictType)
+			}
+			if found {
 				regs[in.A+1] = regs[in.B]
 				regs[in.A] = site.Value
 				continue
@@ -290,60 +293,43 @@ reload:
 			}
 
 		case compile.ForNext:
-			if t.Due() {
+			if m.t.Due() {
 				break
 			}
-			state := (*loopState)(regs[in.B:])
-			if state[loopSource].IsSmallInt() {
-				if left := state[loopSource].SmallInt(); left > 0 {
-					regs[in.A] = state[loopPosition]
-					state[loopSource].SetSmallInt(left - 1)
-					state[loopPosition].SetSmallInt(state[loopPosition].SmallInt() + state[loopStep].SmallInt())
+			source, position := &regs[in.B+loopSource], &regs[in.B+loopPosition]
+			if source.IsSmallInt() {
+				if left := source.SmallInt(); left > 0 {
+					source.SetSmallInt(left - 1)
+					item := position.SmallInt()
+					position.SetSmallInt(item + regs[in.B+loopStep].SmallInt())
+					regs[in.A].PutInt(item)
 					pc = int(in.C)
 				}
 				continue
 			}
-			if items, ok := state[loopSource].ExactItems(); ok {
-				if i := state[loopPosition].SmallInt(); uint64(i) < uint64(len(items)) {
+			if items, ok := source.ExactItems(); ok {
+				if i := position.SmallInt(); uint64(i) < uint64(len(items)) {
+					position.SetSmallInt(i + 1)
 					regs[in.A] = items[i]
-					state[loopPosition].SetSmallInt(i + 1)
 					pc = int(in.C)
 				}
 				continue
 			}
 
-		case compile.Call, compile.CallMethod:
-			fn, ok := regs[in.B].Object().(*Function)
-			if !ok {
-				break
-			}
-			args, callee := argumentsOf(in, regs), fn.code.spare
-			if callee == nil || len(args) != fn.code.exactArgs || in.C >= 0 || fn.code.Kind != compile.Plain ||
-				m.depth >= t.RecursionLimit || t.Due() {
-				break
-			}
-			fn.code.spare, f.pc = callee.back, pc
-			callee.function, callee.globals, callee.back = fn, fn.globals, f
-			regs = callee.regs
-			for i := range args {
-				regs[i] = args[i]
-			}
-			m.depth++
-			m.frame, f, instrs, pc = callee, callee, fn.code.instrs, 0
-			continue
 		case compile.Return:
-			if f == entry || f.instance != nil {
-				break
+			if f.pc = pc; f.isEntry {
+				return in, nil
 			}
-			caller := f.back
-			caller.regs[caller.code.instrs[caller.pc-1].A] = regs[in.A]
-			m.pop(f)
-			f.release()
-			goto reload
+		case compile.Yield, compile.Delegate:
+			f.pc = pc
+			return in, nil
 		default:
 		}
 		f.pc = pc
-		return in
+		if err := handlers[in.Op](m, f, in); err != nil {
+			return nil, err
+		}
+		goto reload
 	}
 }
 
@@ -354,21 +340,4 @@ func divModPositive(a, b int64) (quotient, remainder int64) {
 	}
 	quotient, remainder = a/b, a%b
 	return quotient + remainder>>63, remainder + b&(remainder>>63)
-}
-
-func hasMethod(t *thread, site *object.Site, receiver *value) bool {
-	instance, ok := receiver.Object().(*object.Instance)
-	return ok && site.HasMethod(t, instance)
-}
-
-// argumentsOf returns the registers of a call's arguments, with a method's receiver first.
-func argumentsOf(in *compile.Instr, regs []value) []value {
-	first := int(in.B) + 1
-	end := first + int(in.N)
-	if in.Op == compile.CallMethod {
-		if end++; regs[first].Absent() {
-			first++
-		}
-	}
-	return regs[first:end]
 }

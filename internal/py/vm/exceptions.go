@@ -38,6 +38,7 @@ func (m *machine) unwind(entry *frame, err error) error {
 			break
 		}
 		m.pop(f)
+		f.instance = nil
 		f.release()
 	}
 	if e == nil {

@@ -3,7 +3,6 @@ package vm
 import (
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
 )
 
 // set stores an instruction's result, unless it failed. The store comes last,
@@ -30,14 +29,14 @@ func (f *frame) optional(register int32) value {
 	return f.regs[register]
 }
 
-func binary(t *thread, in *compile.Instr, a, b value) (value, error) {
-	if in.X != 0 {
-		return t.InPlace(op.Binary(in.N), a, b)
-	}
-	return t.Binary(op.Binary(in.N), a, b)
+// executeRare is the handler of the instructions that have none of their own.
+func (m *machine) executeRare(f *frame, in *compile.Instr) error {
+	scope := m.t.OpenScope()
+	err := m.execute(f, in)
+	m.t.CloseScope(scope)
+	return err
 }
 
-// execute runs one instruction in full, other than those that run handles.
 func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 	t, regs := m.t, f.regs
 	var result value
@@ -55,125 +54,30 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 		result, err = lookupIn(t, f.optional(in.B).Or(f.namespace()), f.code.sites[in.C].Name)
 	case compile.LoadNamespace:
 		result = f.namespace()
-	case compile.MakeCell:
-		if in.X == 0 {
-			result = regs[in.A]
-		}
-		result = object.Ref(t.NewCell(result))
 	case compile.LoadCell:
 		return unboundCell(f, in.B, in.C)
 	case compile.LoadFree:
 		return unboundCell(f, ^in.B, in.C)
-	case compile.StoreCell:
-		f.cell(in.B).Value = regs[in.A]
-		return nil
 	case compile.DeleteCell:
 		if f.cell(in.B).Value.Absent() {
 			return unboundCell(f, in.B, in.C)
 		}
 		f.cell(in.B).Value = value{}
 		return nil
-
-	case compile.Binary, compile.Add, compile.Sub, compile.Mul, compile.TrueDiv, compile.Mod:
-		result, err = binary(t, in, regs[in.B], regs[in.C])
-	case compile.BinaryInt, compile.AddInt, compile.SubInt, compile.MulInt, compile.FloorDivInt, compile.ModInt:
-		result, err = binary(t, in, regs[in.B], object.Int64(int64(in.C)))
-	case compile.Unary:
-		result, err = t.Unary(op.Unary(in.N), regs[in.B])
-	case compile.Not:
-		holds, err = t.Truth(regs[in.B])
-		result = object.Bool(!holds)
-	case compile.Compare:
-		result, err = t.Compare(op.Compare(in.N), regs[in.B], regs[in.C])
-	case compile.Is:
-		result = object.Bool(regs[in.B].Is(regs[in.C]) == (in.X == 0))
-	case compile.In:
-		holds, err = t.Contains(regs[in.C], regs[in.B])
-		result = object.Bool(holds == (in.X == 0))
-
 	case compile.Loop:
 		return f.jumpIf(in, true, t.Poll())
-	case compile.JumpIf:
-		holds, err = t.Truth(regs[in.A])
-		return f.jumpIf(in, holds == (in.X != 0), err)
 	case compile.JumpIfBound:
 		return f.jumpIf(in, regs[in.A].Present(), nil)
-	case compile.JumpCompare:
-		holds, err = t.Holds(op.Compare(in.N), regs[in.A], regs[in.B])
-		return f.jumpIf(in, holds == (in.X != 0), err)
-	case compile.JumpCompareInt:
-		holds, err = t.Holds(op.Compare(in.N), regs[in.A], object.Int64(int64(in.B)))
-		return f.jumpIf(in, holds == (in.X != 0), err)
 
-	case compile.GetAttr:
-		return m.getAttr(f, in)
-	case compile.LoadMethod:
-		return m.loadMethod(f, in)
-	case compile.LoadSuper:
-		return m.loadSuper(f, in)
-	case compile.SetAttr:
-		return f.code.sites[in.C].Store(t, regs[in.B], regs[in.A])
 	case compile.DeleteAttr:
 		return t.SetAttr(regs[in.B], f.code.sites[in.C].Name, value{})
-	case compile.GetItem:
-		result, err = t.GetItem(regs[in.B], regs[in.C])
-	case compile.GetItemInt:
-		result, err = t.GetItem(regs[in.B], object.Int64(int64(in.C)))
-	case compile.GetItemStr:
-		result, err = getItemStr(t, regs[in.B], &f.code.sites[in.C])
-	case compile.GetSlice:
-		result, err = getSlice(t, regs[in.B], regs[in.C], regs[in.C+1])
-	case compile.SetItem:
-		return t.SetItem(regs[in.B], regs[in.C], regs[in.A])
 	case compile.DeleteItem:
 		return t.DelItem(regs[in.B], regs[in.C])
-
-	case compile.BuildList:
-		result, err = t.NewListOf(regs[in.B:][:in.C]...)
-	case compile.BuildTuple:
-		result = t.NewTuple(regs[in.B:][:in.C]...)
-	case compile.BuildDict:
-		result = object.Ref(t.NewLooseDict())
-	case compile.BuildRecord:
-		result, err = buildRecord(t, f.code, in.C, regs[in.B:][:in.N])
-	case compile.BuildString:
-		result, err = object.Self[*template](f.code.consts[in.C]).build(t, regs[in.B:])
-	case compile.ListAppend:
-		return object.Self[*object.List](regs[in.A]).Append(t, regs[in.B])
-	case compile.SetAdd:
-		return object.Self[*object.Set](regs[in.A]).Add(t, regs[in.B])
-	case compile.Unpack:
-		return t.Unpack(regs[in.B], regs[in.A:][:in.C])
-	case compile.UnpackPair:
-		return f.unpackPair(t, regs[in.B], in.A, in.C)
-
-	case compile.MakeFunction:
-		result = object.Ref(m.makeFunction(f, in))
-	case compile.StartLoop:
-		return f.startLoop(t, in)
-	case compile.StartRange:
-		return f.jumpIf(in, f.startRange(in), nil)
-	case compile.ForNext, compile.ForPair:
-		return f.advanceLoop(t, in)
 	case compile.GetIter:
 		var it object.Iterator
 		if it, err = t.Iter(regs[in.B]); err == nil {
 			result = object.IteratorValue(it)
 		}
-	case compile.GetAwaitable:
-		result, err = getAwaitable(t, regs[in.B], in.X)
-	default:
-		return m.executeRare(f, in)
-	}
-	return f.set(in.A, result, err)
-}
-
-// executeRare is the rest of execute, apart so that its many temporaries do not slow the common instructions.
-func (m *machine) executeRare(f *frame, in *compile.Instr) (err error) {
-	t, regs := m.t, f.regs
-	var result value
-	var holds bool
-	switch in.Op {
 	case compile.Len:
 		var n int
 		n, err = t.Len(regs[in.B])

@@ -207,7 +207,7 @@ func canAwait(t *thread, v value) bool {
 	return isGenerator && g.function.makesAwaitables() || t.Lookup(v.Type(), object.NameAwait).Present()
 }
 
-func getAwaitable(t *thread, v value, source uint8) (value, error) {
+func awaitableOf(t *thread, v value, source uint8) (value, error) {
 	if source != compile.AwaitExpression && !canAwait(t, v) {
 		method := map[uint8]string{compile.AwaitEnter: "__aenter__", compile.AwaitExit: "__aexit__"}[source]
 		return value{}, object.TypeErrorf("'async with' received an object from %s that does not implement __await__: %s", method, v.TypeName())

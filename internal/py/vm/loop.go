@@ -16,7 +16,8 @@ const (
 	loopStep
 )
 
-func (f *frame) startLoop(t *thread, in *compile.Instr) error {
+func (m *machine) startLoop(f *frame, in *compile.Instr) error {
+	t := m.t
 	state := loopState{loopSource: f.regs[in.B], loopPosition: object.Int(0)}
 	switch iterable := state[loopSource].Object().(type) {
 	case *object.List, *object.Tuple:
@@ -89,8 +90,8 @@ func (state *loopState) next(t *thread) (value, error) {
 	return value{}, nil
 }
 
-func (f *frame) advanceLoop(t *thread, in *compile.Instr) error {
-	state := (*loopState)(f.regs[in.B:])
+func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
+	t, state := m.t, (*loopState)(f.regs[in.B:])
 	if in.Op == compile.ForPair {
 		if pairs, ok := state[loopSource].Object().(object.PairIterator); ok && pairs.YieldsPairs() {
 			return f.advancePairs(t, in, pairs)
@@ -111,7 +112,9 @@ func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIter
 	if err := t.Tick(); err != nil {
 		return err
 	}
+	scope := t.OpenScope()
 	first, second, err := pairs.NextPair(t)
+	t.CloseScope(scope)
 	if err == nil && first.Present() {
 		f.regs[in.A], f.regs[in.N], f.pc = first, second, int(in.C)
 	}

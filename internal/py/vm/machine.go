@@ -74,6 +74,8 @@ func (m *machine) Handling() *object.Exception {
 // frame is one call of a Code.
 type frame struct {
 	object.Header
+	// isEntry is set if Go code is waiting for the result, rather than the frame before.
+	isEntry bool
 	// pc is the next instruction. It is up to date whenever anything but the dispatch loop runs.
 	pc       int
 	regs     []value
@@ -109,7 +111,11 @@ func (f *frame) walk(w *object.Walker) {
 	if !w.First(&f.Header) {
 		return
 	}
-	clear(f.regs[f.note().Live:])
+	for i := int(f.note().Live); i < len(f.regs); i++ {
+		if !f.regs[i].IsShared() { // a running native call may have its defaults here
+			f.regs[i].Unbind()
+		}
+	}
 	w.Add(frameSize)
 	w.Items(f.regs)
 	w.Value(f.namespace())
@@ -118,7 +124,7 @@ func (f *frame) walk(w *object.Walker) {
 	object.Visit(w, f.instance)
 }
 
-// newFrame returns a frame with all registers absent.
+// newFrame returns a frame whose variables, other than the positional parameters, are unbound.
 func (m *machine) newFrame(fn *Function) *frame {
 	f := fn.code.spare
 	if f == nil {
@@ -143,8 +149,11 @@ func (f *frame) release() {
 		f.rare.view.detach()
 		f.rare = nil
 	}
-	clear(f.regs)
-	f.pc, f.instance = 0, nil
+	// The other registers keep their garbage until they are used, or a memory walk drops the frame.
+	for i := f.code.firstCleared; i < f.code.endCleared; i++ {
+		f.regs[i].Unbind()
+	}
+	f.pc, f.isEntry = 0, false
 	f.back, f.code.spare = f.code.spare, f
 }
 

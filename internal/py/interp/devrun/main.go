@@ -17,7 +17,9 @@ import (
 	"github.com/sandboa/sandboa/internal/py/vfs"
 )
 
-func main() { os.Exit(run()) }
+var ballast = make([]byte, 16<<20)
+
+func main() { os.Exit(run() + int(ballast[0])) }
 
 func run() int {
 	source, err := os.ReadFile(os.Args[1])

@@ -1,0 +1,210 @@
+package vm
+
+import (
+	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/op"
+)
+
+// handler executes an instruction in full. One that keeps or reserves anything opens a scope for it.
+type handler func(m *machine, f *frame, in *compile.Instr) error
+
+var handlers [256]handler
+
+func init() {
+	for i := range handlers {
+		handlers[i] = (*machine).executeRare
+	}
+	handle := func(h handler, opcodes ...compile.Opcode) {
+		for _, opcode := range opcodes {
+			handlers[opcode] = h
+		}
+	}
+	handle((*machine).binary, compile.Binary, compile.Add, compile.Sub, compile.Mul, compile.TrueDiv, compile.Mod)
+	handle((*machine).binaryInt, compile.BinaryInt, compile.AddInt, compile.SubInt, compile.MulInt, compile.FloorDivInt, compile.ModInt)
+	handle((*machine).unary, compile.Unary)
+	handle((*machine).not, compile.Not)
+	handle((*machine).compare, compile.Compare)
+	handle((*machine).is, compile.Is)
+	handle((*machine).contains, compile.In)
+	handle((*machine).jumpOnTruth, compile.JumpIf)
+	handle((*machine).jumpOnComparison, compile.JumpCompare, compile.JumpCompareInt)
+	handle((*machine).makeCell, compile.MakeCell)
+	handle((*machine).storeCell, compile.StoreCell)
+
+	handle((*machine).getAttr, compile.GetAttr)
+	handle((*machine).setAttr, compile.SetAttr)
+	handle((*machine).loadMethod, compile.LoadMethod)
+	handle((*machine).loadSuper, compile.LoadSuper)
+	handle((*machine).getItem, compile.GetItem)
+	handle((*machine).getItemInt, compile.GetItemInt)
+	handle((*machine).getItemStr, compile.GetItemStr)
+	handle((*machine).getSlice, compile.GetSlice)
+	handle((*machine).setItem, compile.SetItem)
+
+	handle((*machine).build, compile.BuildList, compile.BuildTuple, compile.BuildDict, compile.BuildRecord, compile.MakeFunction)
+	handle((*machine).buildString, compile.BuildString)
+	handle((*machine).listAppend, compile.ListAppend)
+	handle((*machine).setAdd, compile.SetAdd)
+	handle((*machine).unpack, compile.Unpack, compile.UnpackPair)
+
+	handle((*machine).call, compile.Call, compile.CallMethod)
+	handle((*machine).leave, compile.Return)
+	handle((*machine).startLoop, compile.StartLoop)
+	handle((*machine).startRange, compile.StartRange)
+	handle((*machine).advanceLoop, compile.ForNext, compile.ForPair)
+	handle((*machine).getAwaitable, compile.GetAwaitable)
+}
+
+func (m *machine) operate(f *frame, in *compile.Instr, right value) (err error) {
+	var result value
+	if in.X != 0 {
+		result, err = m.t.InPlace(op.Binary(in.N), f.regs[in.B], right)
+	} else {
+		result, err = m.t.Binary(op.Binary(in.N), f.regs[in.B], right)
+	}
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) binary(f *frame, in *compile.Instr) error { return m.operate(f, in, f.regs[in.C]) }
+
+func (m *machine) binaryInt(f *frame, in *compile.Instr) error {
+	return m.operate(f, in, object.Int64(int64(in.C)))
+}
+
+func (m *machine) unary(f *frame, in *compile.Instr) error {
+	result, err := m.t.Unary(op.Unary(in.N), f.regs[in.B])
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) not(f *frame, in *compile.Instr) error {
+	truth, err := m.t.Truth(f.regs[in.B])
+	return f.set(in.A, object.Bool(!truth), err)
+}
+
+func (m *machine) compare(f *frame, in *compile.Instr) error {
+	result, err := m.t.Compare(op.Compare(in.N), f.regs[in.B], f.regs[in.C])
+	return f.set(in.A, result, err)
+}
+
+func (*machine) is(f *frame, in *compile.Instr) error {
+	return f.set(in.A, object.Bool(f.regs[in.B].Is(f.regs[in.C]) == (in.X == 0)), nil)
+}
+
+func (m *machine) contains(f *frame, in *compile.Instr) error {
+	found, err := m.t.Contains(f.regs[in.C], f.regs[in.B])
+	return f.set(in.A, object.Bool(found == (in.X == 0)), err)
+}
+
+func (m *machine) jumpOnTruth(f *frame, in *compile.Instr) error {
+	truth, err := m.t.Truth(f.regs[in.A])
+	return f.jumpIf(in, truth == (in.X != 0), err)
+}
+
+func (m *machine) jumpOnComparison(f *frame, in *compile.Instr) error {
+	right := object.Int64(int64(in.B))
+	if in.Op == compile.JumpCompare {
+		right = f.regs[in.B]
+	}
+	holds, err := m.t.Holds(op.Compare(in.N), f.regs[in.A], right)
+	return f.jumpIf(in, holds == (in.X != 0), err)
+}
+
+func (m *machine) makeCell(f *frame, in *compile.Instr) error {
+	var content value
+	if in.X == 0 {
+		content = f.regs[in.A]
+	}
+	return f.set(in.A, object.Ref(m.t.NewCell(content)), nil)
+}
+
+func (*machine) storeCell(f *frame, in *compile.Instr) error {
+	f.cell(in.B).Value = f.regs[in.A]
+	return nil
+}
+
+func (m *machine) setAttr(f *frame, in *compile.Instr) error {
+	site := &f.code.sites[in.C]
+	if instance, ok := f.regs[in.B].Object().(*object.Instance); ok && site.Extend(m.t, instance, f.regs[in.A]) {
+		return nil
+	}
+	return site.Store(m.t, f.regs[in.B], f.regs[in.A])
+}
+
+func (m *machine) getItem(f *frame, in *compile.Instr) error {
+	result, err := m.t.GetItem(f.regs[in.B], f.regs[in.C])
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) getItemInt(f *frame, in *compile.Instr) error {
+	result, err := m.t.GetItem(f.regs[in.B], object.Int64(int64(in.C)))
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) getItemStr(f *frame, in *compile.Instr) error {
+	site := &f.code.sites[in.C]
+	if d, ok := f.regs[in.B].Object().(*object.Dict); ok {
+		if v := site.Locate(d); v != nil {
+			return f.set(in.A, *v, nil)
+		}
+	}
+	result, err := m.t.GetItem(f.regs[in.B], object.Ref(site.Name))
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) getSlice(f *frame, in *compile.Instr) error {
+	result, err := sliceOf(m.t, f.regs[in.B], f.regs[in.C], f.regs[in.C+1])
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) setItem(f *frame, in *compile.Instr) error {
+	return m.t.SetItem(f.regs[in.B], f.regs[in.C], f.regs[in.A])
+}
+
+func (m *machine) build(f *frame, in *compile.Instr) (err error) {
+	var result value
+	switch in.Op {
+	case compile.BuildList:
+		result, err = m.t.NewListOf(f.regs[in.B:][:in.C]...)
+	case compile.BuildTuple:
+		result = m.t.NewTuple(f.regs[in.B:][:in.C]...)
+	case compile.BuildDict:
+		result = object.Ref(m.t.NewLooseDict())
+	case compile.BuildRecord:
+		result, err = buildRecord(m.t, f.code, in.C, f.regs[in.B:][:in.N])
+	default:
+		result = object.Ref(m.makeFunction(f, in))
+	}
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) buildString(f *frame, in *compile.Instr) error {
+	scope := m.t.OpenScope()
+	result, err := f.code.consts[in.C].Object().(*template).build(m.t, f.regs[in.B:])
+	m.t.CloseScope(scope)
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) listAppend(f *frame, in *compile.Instr) error {
+	return f.regs[in.A].Object().(*object.List).Append(m.t, f.regs[in.B])
+}
+
+func (m *machine) setAdd(f *frame, in *compile.Instr) error {
+	return f.regs[in.A].Object().(*object.Set).Add(m.t, f.regs[in.B])
+}
+
+func (m *machine) unpack(f *frame, in *compile.Instr) error {
+	if in.Op == compile.UnpackPair {
+		return f.unpackPair(m.t, f.regs[in.B], in.A, in.C)
+	}
+	return m.t.Unpack(f.regs[in.B], f.regs[in.A:][:in.C])
+}
+
+func (*machine) startRange(f *frame, in *compile.Instr) error {
+	return f.jumpIf(in, f.startRange(in), nil)
+}
+
+func (m *machine) getAwaitable(f *frame, in *compile.Instr) error {
+	result, err := awaitableOf(m.t, f.regs[in.B], in.X)
+	return f.set(in.A, result, err)
+}
