@@ -23,6 +23,7 @@ const (
 	EISDIR       Errno = 21
 	EINVAL       Errno = 22
 	EMFILE       Errno = 24
+	ENOTTY       Errno = 25
 	EFBIG        Errno = 27
 	ENOSPC       Errno = 28
 	ESPIPE       Errno = 29
