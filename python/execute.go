@@ -31,6 +31,9 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 		}
 		t.End()
 		t.ResetScopes()
+		if failure := s.host.files.Flush(); failure != nil {
+			result.Warnings = append(result.Warnings, "what was written to a file that is still open could not be saved: "+failure.Error())
+		}
 		if request.Stdout == nil || request.Stderr == nil {
 			held := object.State[heldOutput](t)
 			result.Stdout, result.Stderr = held.stdout.String(), held.stderr.String()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vfs"
 )
 
 // host is the real world, as a session sees it during one request.
@@ -19,6 +20,7 @@ type host struct {
 	parallel int
 	workers  workerCount
 	thread   *object.Thread
+	files    *vfs.View // outlives a reset, so that its quotas do
 
 	ctx            context.Context
 	functions      map[string]*Function
@@ -86,6 +88,8 @@ func (h *host) Monotonic() time.Duration { return time.Since(h.started) }
 
 func (*host) Entropy(p []byte) { _, _ = rand.Read(p) } // it never fails
 
+func (h *host) Files() *vfs.View { return h.files }
+
 func (h *host) Sleep(d time.Duration) {
 	var expired <-chan time.Time
 	if d != object.Forever {
@@ -101,6 +105,7 @@ func (h *host) Start(function string, arguments []byte) (object.CallID, error) {
 	if h.calls == nil {
 		h.calls = newDispatcher(h.ctx, h.parallel, &h.workers)
 	}
+	h.files.FlushBuffers() // the function may read the workspace
 	h.lastCall++
 	h.calls.start(h.lastCall, h.functions[function], slices.Clip(arguments))
 	return h.lastCall, nil

@@ -11,6 +11,7 @@ type Options struct {
 	// Workspace is the host directory that scripts see, read-write, as
 	// /workspace, their working directory. It is created when first needed.
 	// What scripts leave in it is data: never execute it or load it as configuration.
+	// A session with a workspace also has a /tmp of its own, which Close deletes.
 	Workspace string
 	// Mounts are further directories, all read-only.
 	Mounts []Mount
@@ -38,8 +39,12 @@ type Limits struct {
 	Timeout time.Duration
 	// MaxMemory is live memory in bytes (256 MB); passing it raises MemoryError.
 	MaxMemory int64
-	// MaxDisk is the bytes that a session may add to the workspace (1 GB); passing it raises OSError.
+	// MaxDisk is the bytes that a session may add to /workspace and /tmp (1 GB); passing it raises OSError.
 	MaxDisk int64
+	// MaxFiles is the files and directories that a session may add (100,000); passing it raises OSError.
+	MaxFiles int
+	// MaxOpenFiles is the open files that a script can hold at once (1,024); passing it raises OSError.
+	MaxOpenFiles int
 	// MaxCalls is the number of host function calls in one call (100,000).
 	MaxCalls int
 	// MaxParallelCalls is how many host function calls run at once (32); the others wait their turn.
@@ -56,6 +61,8 @@ func (l Limits) withDefaults() Limits {
 		Timeout:          cmp.Or(l.Timeout, 300*time.Second),
 		MaxMemory:        cmp.Or(l.MaxMemory, 256e6),
 		MaxDisk:          cmp.Or(l.MaxDisk, 1e9),
+		MaxFiles:         cmp.Or(l.MaxFiles, 100_000),
+		MaxOpenFiles:     cmp.Or(l.MaxOpenFiles, 1024),
 		MaxCalls:         cmp.Or(l.MaxCalls, 100_000),
 		MaxParallelCalls: cmp.Or(l.MaxParallelCalls, 32),
 		MaxResultBytes:   cmp.Or(l.MaxResultBytes, 64e6),

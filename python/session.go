@@ -18,6 +18,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/interp"
+	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -48,10 +49,15 @@ type Session struct {
 	cancel context.CancelCauseFunc // of the running call
 }
 
-// NewSession returns an empty session. It starts no goroutine and touches no file.
+// NewSession returns an empty session. It starts no goroutine and opens no file.
 func NewSession(options Options) (*Session, error) {
 	options.Limits = options.Limits.withDefaults()
+	files, err := newView(&options)
+	if err != nil {
+		return nil, err
+	}
 	s := &Session{options: options, turn: make(chan struct{}, 1)}
+	s.host.files = files
 	s.host.started, s.host.parallel = time.Now(), options.Limits.MaxParallelCalls
 	return s, nil
 }
@@ -131,10 +137,14 @@ func (s *Session) start() {
 	limits := s.options.Limits
 	s.interpreter = interp.New(&s.host, budget.Limits{CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0)})
 	s.host.thread = s.interpreter.Thread
+	sys.SettingsOf(s.host.thread).Path = importPath(&s.options)
 }
 
 // discard drops the interpreter and all that it holds.
-func (s *Session) discard() { s.interpreter, s.host.thread = nil, nil }
+func (s *Session) discard() {
+	s.interpreter, s.host.thread = nil, nil
+	_ = s.host.files.Reset() // each call reports its own failed writes
+}
 
 // Close ends a running call and frees the session. It returns an error if a
 // host function has not returned a second after its context was cancelled.
@@ -147,9 +157,10 @@ func (s *Session) Close() error {
 
 	s.turn <- struct{}{}
 	s.discard()
+	err := s.host.files.Close()
 	<-s.turn
 	if left := s.host.workers.wait(closeGrace); left > 0 {
 		return fmt.Errorf("host functions that ignore their context are still running: %d", left)
 	}
-	return nil
+	return err
 }

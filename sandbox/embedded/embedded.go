@@ -46,7 +46,7 @@ func open(_ context.Context, config sandbox.Config) (sandbox.Session, error) {
 func (s *session) Describe() string {
 	var text strings.Builder
 	text.WriteString("The sandbox runs Python 3.14, the whole language. It has no network, processes or environment variables.\n\n")
-	text.WriteString(`- Files: "/workspace" is the working directory. It is writable, and its files outlive the session.`)
+	text.WriteString(`- Files: "/workspace" is the working directory. It is writable, and its files outlive the session. Python files in it can be imported. "/tmp" is writable too, but ends with the session.`)
 	if len(s.mounts) > 0 {
 		fmt.Fprintf(&text, " Read-only: %s.", strings.Join(s.mounts, ", "))
 	}
@@ -73,6 +73,8 @@ func describeLimits(limits python.Limits) string {
 	add(int64(limits.Timeout), seconds, "for one call")
 	add(limits.MaxMemory, size, "of memory")
 	add(limits.MaxDisk, size, "of new files")
+	add(int64(limits.MaxFiles), count, "new files")
+	add(int64(limits.MaxOpenFiles), count, "open files")
 	add(int64(limits.MaxSourceBytes), size, "of code")
 	add(int64(limits.MaxCalls), count, "tool calls in one call")
 	add(int64(limits.MaxParallelCalls), count, "tool calls at once (more wait their turn)")

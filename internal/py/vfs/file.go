@@ -42,7 +42,7 @@ func (v *View) Open(name string, flags Flags) (*File, error) {
 			return nil, explained(EMFILE, fmt.Sprintf("the limit is %d; close some", limit))
 		}
 	}
-	v.flushBuffers()
+	v.FlushBuffers()
 	f := &File{view: v, flags: flags}
 	if p.full != Null {
 		if f.node, err = v.openNode(p, flags); err != nil {

@@ -295,8 +295,8 @@ func (n *node) truncate(size int64) error {
 	return nil
 }
 
-// flushBuffers writes out and frees every buffer. A failure waits for the next use of its file.
-func (v *View) flushBuffers() {
+// FlushBuffers writes out and frees every buffer. A failure waits for the next use of its file.
+func (v *View) FlushBuffers() {
 	for _, n := range v.dirty {
 		n.flush()
 		n.buffer = nil
@@ -307,7 +307,7 @@ func (v *View) flushBuffers() {
 // Flush puts all that was written on the host, and gives up the descriptors that it can.
 // The files stay open. It returns the first write that failed and has not been reported.
 func (v *View) Flush() (err error) {
-	v.flushBuffers()
+	v.FlushBuffers()
 	v.parkAll()
 	for _, n := range v.nodes {
 		err = cmp.Or(err, n.takeFailure())

@@ -54,7 +54,7 @@ func (v *View) Stat(name string, follow bool) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	v.flushBuffers()
+	v.FlushBuffers()
 	return v.stat(p, follow)
 }
 
