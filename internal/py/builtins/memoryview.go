@@ -104,6 +104,15 @@ func (m *memoryView) contiguous() bool { return m.stride == m.item.Size || m.cou
 // ReadOnly serves object.WritableBytes.
 func (m *memoryView) ReadOnly() bool { return m.readOnly }
 
+// FixedBytes serves object.ViewBytes, which need not copy a view of bytes.
+func (m *memoryView) FixedBytes() (string, bool) {
+	s, _, _ := m.memory()
+	if s == "" || m.count == 0 || !m.contiguous() {
+		return "", false
+	}
+	return s[m.offset:][:m.size()], true
+}
+
 // Buffer implements object.Buffer.
 func (m *memoryView) Buffer() ([]byte, error) {
 	s, data, err := m.memory()

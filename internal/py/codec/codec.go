@@ -40,6 +40,8 @@ type Decoder struct {
 	Pending string
 	// Started is set once the place of the byte order mark has been read, and BigEndian is what it said.
 	Started, BigEndian bool
+	// Whole input may lack the byte order mark of UTF-16 or UTF-32, which a stream must have.
+	Whole bool
 }
 
 // Encode returns the bytes of the next piece.
@@ -73,7 +75,7 @@ func (d *Decoder) Decode(t *object.Thread, data string, final bool) (string, err
 	run := decoding{conversion: conversion{t: t, codec: c, errors: d.Errors, label: c.label, in: data}, final: final, bigEndian: c.bigEndian}
 	if c.marked && !d.readMark(&run) {
 		d.Pending = data
-		return "", nil
+		return "", run.out.Err()
 	}
 	if rest := run.in[run.at:]; c.unit == 1 && isUTF8(rest) || c.asciiCompatible && object.IsASCII(rest) {
 		d.Pending = ""
@@ -111,7 +113,7 @@ func Decode(t *object.Thread, data, encoding, errors string) (object.Value, erro
 	case c == nil:
 		return throughRegistry(t, "_decode_text", t.NewBytes(data), encoding, errors)
 	}
-	d := Decoder{Codec: c, Errors: errors}
+	d := Decoder{Codec: c, Errors: errors, Whole: true}
 	text, err := d.Decode(t, data, true)
 	if err != nil {
 		return object.Value{}, err

@@ -179,3 +179,51 @@ func (b *ByteArray) DeleteEvery(t *Thread, bounds Bounds, count, itemSize int) e
 	t.Owe(count + end>>5)
 	return b.Splice(t, end, end+count*itemSize, 0)
 }
+
+// BytesView reads a bytes-like object without copying all of it, until Python code next runs.
+type BytesView struct {
+	fixed   string
+	mutable []byte
+}
+
+// ViewBytes is BytesOf for a reader of small parts.
+func ViewBytes(v Value) (view BytesView, err error) {
+	if b, ok := As[*Bytes](v); ok {
+		view.fixed = b.s
+	} else if frozen, ok := v.ref.(interface{ FixedBytes() (string, bool) }); ok {
+		if view.fixed, ok = frozen.FixedBytes(); !ok {
+			view.mutable, err = Self[Buffer](v).Buffer()
+		}
+	} else if buffer, ok := As[Buffer](v); ok {
+		view.mutable, err = buffer.Buffer()
+	} else {
+		err = TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
+	}
+	return view, err
+}
+
+// Len returns the number of bytes.
+func (v BytesView) Len() int { return len(v.fixed) + len(v.mutable) }
+
+// Part returns the bytes between two offsets, which may share the object's memory.
+func (v BytesView) Part(from, to int) string {
+	if v.mutable != nil {
+		return string(v.mutable[from:to])
+	}
+	return v.fixed[from:to]
+}
+
+// EachBlock hands data to Go code that wants byte slices, in blocks between which the budget is checked.
+func (t *Thread) EachBlock(data string, visit func(block []byte)) error {
+	// The size is a multiple of the units of base64 and of the hashes.
+	block := make([]byte, min(len(data), 3<<12))
+	for data != "" {
+		n := copy(block, data)
+		if err := t.Spend(n >> 2); err != nil {
+			return err
+		}
+		visit(block[:n])
+		data = data[n:]
+	}
+	return nil
+}

@@ -61,3 +61,11 @@ table(
 table("numbers = [...]numberRun", numbers())
 spans("digits", str.isdigit)
 spans("mirrored", unicodedata.mirrored)
+table(
+    "decompositions = [...]decomposition",
+    (
+        f"{{{ord(c):#x}, {quote(' '.join(unicodedata.decomposition(c).split()))}}}"
+        for c in CHARACTERS
+        if unicodedata.decomposition(c) and not "\uac00" <= c <= "\ud7a3"
+    ),
+)

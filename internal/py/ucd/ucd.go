@@ -62,3 +62,17 @@ func IsSpace(r rune) bool { return unicode.IsSpace(r) || 0x1C <= r && r <= 0x1F 
 
 // IsMirrored reports whether a character is drawn mirrored in right-to-left text.
 func IsMirrored(r rune) bool { return within(mirrored[:], r) }
+
+type decomposition struct {
+	r    rune
+	into string
+}
+
+// Decomposition returns one step of a character's decomposition, as Unicode's database writes it, or "".
+func Decomposition(r rune) string {
+	i, found := slices.BinarySearchFunc(decompositions[:], r, func(d decomposition, r rune) int { return int(d.r - r) })
+	if !found {
+		return ""
+	}
+	return decompositions[i].into
+}

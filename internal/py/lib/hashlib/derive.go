@@ -1,0 +1,108 @@
+package hashlib
+
+import (
+	"crypto/hmac"
+	"crypto/subtle"
+	"encoding/binary"
+	"math"
+	"time"
+
+	"golang.org/x/crypto/scrypt"
+
+	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+func secrets(t *thread, passwordArgument, saltArgument value) (password, salt []byte, err error) {
+	var both [2][]byte
+	for i, v := range [...]value{passwordArgument, saltArgument} {
+		s, err := t.BytesOf(v)
+		if err == nil {
+			err = t.Reserve(2 * len(s))
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		both[i] = []byte(s)
+	}
+	return both[0], both[1], nil
+}
+
+// pbkdf2HMAC has its own loop, because crypto/pbkdf2 cannot be interrupted.
+func pbkdf2HMAC(t *thread, a []value) (value, error) {
+	alg, err := find(a[0])
+	if err != nil {
+		return value{}, err
+	}
+	password, salt, err := secrets(t, a[1], a[2])
+	if err != nil {
+		return value{}, err
+	}
+	iterations, err := t.ToInt(a[3])
+	length := alg.new().Size()
+	if length == 0 {
+		return value{}, object.ValueErrorf("unsupported hash type %s", alg.name)
+	}
+	if err == nil && a[4].Given() {
+		length, err = t.ToInt(a[4])
+	}
+	switch {
+	case err != nil:
+		return value{}, err
+	case iterations < 1:
+		return value{}, object.ValueErrorf("iteration value must be greater than 0.")
+	case length < 1:
+		return value{}, object.ValueErrorf("key length must be greater than 0.")
+	}
+	mac, key := hmac.New(alg.new, password), t.NewBuilder()
+	key.Grow(length)
+	for index := uint32(1); key.Len() < length && key.Err() == nil; index++ {
+		link, block := binary.BigEndian.AppendUint32(salt[:len(salt):len(salt)], index), make([]byte, mac.Size())
+		for range iterations {
+			if err := t.Spend(16 + len(link)>>2); err != nil {
+				return value{}, err
+			}
+			mac.Reset()
+			mac.Write(link)
+			link = mac.Sum(link[:0])
+			subtle.XORBytes(block, block, link)
+		}
+		key.WriteBytes(block[:min(len(block), length-key.Len())])
+	}
+	return key.Bytes()
+}
+
+func scryptKey(t *thread, a []value) (value, error) {
+	password, salt, err := secrets(t, a[0], a[1])
+	var numbers [5]int
+	for i := 0; i < len(numbers) && err == nil; i++ {
+		numbers[i], err = t.ToInt(a[2+i])
+	}
+	n, r, p, maxMemory, length := numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]
+	if maxMemory == 0 {
+		maxMemory = 32 << 20
+	}
+	memory := budget.Product(budget.Product(r, 128), min(n, math.MaxInt32)+min(p, math.MaxInt32)+2)
+	switch {
+	case err != nil:
+		return value{}, err
+	case n < 2 || n&(n-1) != 0:
+		return value{}, object.ValueErrorf("n must be a power of 2.")
+	case length < 1 || length > math.MaxInt32:
+		return value{}, object.ValueErrorf("dklen must be greater than 0 and smaller than %d", math.MaxInt32)
+	case r < 1 || p < 1 || memory < 0 || memory > maxMemory:
+		return value{}, object.ValueErrorf("Invalid parameter combination for n, r, p, maxmem.")
+	}
+	if err := t.Reserve(memory + 2*length); err != nil {
+		return value{}, err
+	}
+	const perBlockMix, perSaltByte = 400 * time.Nanosecond, time.Nanosecond
+	if err := t.Afford(time.Duration(n*r*p+length/32)*perBlockMix + time.Duration(4*r*p*len(salt))*perSaltByte); err != nil {
+		return value{}, err
+	}
+	key, err := scrypt.Key(password, salt, n, r, p, length)
+	if err != nil {
+		return value{}, object.ValueErrorf("Invalid parameter combination for n, r, p, maxmem.")
+	}
+	return t.NewBytes(string(key)), nil
+}

@@ -1,0 +1,13 @@
+// Package shlex is Python's shlex module.
+package shlex
+
+import (
+	_ "embed"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+//go:embed shlex.py
+var source string
+
+func init() { object.RegisterModule(&object.ModuleSpec{Name: "shlex", Source: source}) }

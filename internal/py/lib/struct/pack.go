@@ -1,0 +1,139 @@
+package pystruct
+
+import (
+	"errors"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/packed"
+)
+
+func (l *layout) pack(t *thread, values []value) (value, error) {
+	data, err := l.encode(t, "pack", values)
+	if err == nil {
+		err = t.Charge(len(data))
+	}
+	if err != nil {
+		return value{}, err
+	}
+	return t.NewBytes(string(data)), nil
+}
+
+func (l *layout) encode(t *thread, function string, values []value) ([]byte, error) {
+	if len(values) != l.values {
+		return nil, errorf("%s expected %d items for packing (got %d)", function, l.values, len(values))
+	}
+	if err := t.Reserve(l.size); err != nil {
+		return nil, err
+	}
+	t.Owe(len(values) + len(l.fields))
+	data := make([]byte, l.size)
+	for _, f := range l.fields {
+		for i := range f.repeat {
+			if err := l.put(t, f, data[f.offset+i*f.stride:][:f.stride], values[i]); err != nil {
+				return nil, err
+			}
+		}
+		values = values[f.repeat:]
+	}
+	return data, nil
+}
+
+func (l *layout) put(t *thread, f field, place []byte, v value) error {
+	switch f.Code {
+	case 's', 'p':
+		return putString(t, f.Code, place, v)
+	case 'F', 'D':
+		return putComplex(t, f, place, v)
+	}
+	bits, err := f.Bits(t, v)
+	isInteger := f.Kind == packed.Signed || f.Kind == packed.Unsigned
+	switch outOfRange := errors.Is(err, packed.ErrRange); {
+	case err == nil, outOfRange && l.native && f.Code == 'f':
+		f.Put(place, bits)
+		return nil
+	case f.Kind == packed.Char:
+		return errorf("char format requires a bytes object of length 1")
+	case outOfRange && isInteger:
+		least, greatest := f.Limits()
+		return errorf("'%c' format requires %d <= number <= %d", f.Code, least, greatest)
+	case outOfRange:
+		return object.OverflowErrorf("float too large to pack with %c format", f.Code)
+	case isInteger && !t.HasIndex(v):
+		return errorf("required argument is not an integer")
+	case f.Kind == packed.Float && object.Matches(err, object.ExceptionType):
+		return errorf("required argument is not a float")
+	}
+	return err
+}
+
+func putString(t *thread, code byte, place []byte, v value) error {
+	if !v.IsInstance(object.BytesType) && !v.IsInstance(object.ByteArrayType) {
+		return errorf("argument for '%c' must be a bytes object", code)
+	}
+	s, err := t.BytesOf(v)
+	if code == 's' {
+		copy(place, s)
+	} else if len(place) > 0 {
+		place[0] = byte(min(copy(place[1:], s), 0xFF))
+	}
+	return err
+}
+
+func putComplex(t *thread, f field, place []byte, v value) error {
+	if v.IsInstance(object.StrType) {
+		return errorf("required argument is not a complex")
+	}
+	v, err := t.Call(object.Ref(object.ComplexType), v)
+	if object.Matches(err, object.TypeError) {
+		return errorf("required argument is not a complex")
+	}
+	if err != nil {
+		return err
+	}
+	c := object.Self[*object.Complex](v).C
+	for i, part := range [...]float64{real(c), imag(c)} {
+		bits, err := f.FloatBits(part)
+		if err != nil {
+			return object.OverflowErrorf("float too large to pack with f format")
+		}
+		f.Put(place[i*f.Size:], bits)
+	}
+	return nil
+}
+
+func (l *layout) packInto(t *thread, a []value) (value, error) {
+	offset, err := t.ToInt(a[1])
+	if err != nil {
+		return value{}, err
+	}
+	data, err := l.encode(t, "pack_into", a[2:])
+	if err != nil {
+		return value{}, err
+	}
+	buffer, err := object.WritableBytes("argument", a[0])
+	if err != nil {
+		return value{}, err
+	}
+	if offset < 0 && offset+l.size > 0 {
+		return value{}, errorf("no space to pack %d bytes at offset %d", l.size, offset)
+	}
+	if offset, err = l.locate("pack_into", "packing", offset, len(buffer)); err == nil {
+		copy(buffer[offset:], data)
+	}
+	return object.None, err
+}
+
+// locate resolves an offset, and checks that the layout fits there.
+func (l *layout) locate(function, doing string, offset, length int) (int, error) {
+	if offset < -length {
+		return 0, errorf("offset %d out of range for %d-byte buffer", offset, length)
+	}
+	if offset < 0 {
+		offset += length
+	}
+	if length-offset < l.size {
+		return 0, errorf("%s requires a buffer of at least %d bytes for %s %d bytes at offset %d (actual buffer size is %d)",
+			function, uint(l.size)+uint(offset), doing, l.size, offset, length)
+	}
+	return offset, nil
+}
