@@ -14,6 +14,7 @@ func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "string", Source: source},
 		&object.ModuleSpec{Name: "string.templatelib", Define: defineTemplateLib},
+		&object.ModuleSpec{Name: "_string", Define: defineFields},
 	)
 	templateType.Define(defineTemplate)
 	interpolationType.Define(defineInterpolation)

@@ -1,0 +1,95 @@
+// Package codecs is Python's codecs module: a registry and classes in Python, over package codec.
+package codecs
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/codec"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+type (
+	thread = object.Thread
+	value  = object.Value
+)
+
+var (
+	//go:embed codecs.py
+	source string
+	//go:embed _codecs_builtin.py
+	builtinSource string
+)
+
+func init() {
+	object.RegisterModule(
+		&object.ModuleSpec{Name: "codecs", Source: source},
+		&object.ModuleSpec{Name: "_codecs_builtin", Source: builtinSource},
+		&object.ModuleSpec{Name: "_codecs_native", Define: func(d *object.ModuleDef) {
+			d.Func("canonical_name(encoding, /)", canonicalName)
+			d.Func("encode(encoding, errors, text, started, /)", encode)
+			d.Func("decode(encoding, errors, data, final, order, whole, /)", decode)
+		}},
+	)
+}
+
+func lookup(v value) (*codec.Codec, error) {
+	name, err := object.StrArgument("lookup() argument", v, "")
+	if err != nil {
+		return nil, err
+	}
+	return codec.Lookup(name)
+}
+
+func canonicalName(t *thread, a []value) (value, error) {
+	c, err := lookup(a[0])
+	if err != nil {
+		return value{}, err
+	}
+	return t.NewASCII(c.Name), nil
+}
+
+func codecAndErrors(a []value) (c *codec.Codec, errors string, err error) {
+	if c, err = lookup(a[0]); err != nil || a[1].IsNone() {
+		return c, "strict", err
+	}
+	errors, err = object.StrArgument("argument 'errors'", a[1], "")
+	return c, errors, err
+}
+
+func encode(t *thread, a []value) (value, error) {
+	c, errors, err := codecAndErrors(a)
+	if err != nil {
+		return value{}, err
+	}
+	text, ok := object.As[*object.Str](a[2])
+	if !ok {
+		return value{}, object.WrongArgument(strings.ReplaceAll(c.Name, "-", "_")+"_encode() argument 1", "str", a[2])
+	}
+	e := codec.Encoder{Codec: c, Errors: errors, Started: a[3].Is(object.True)}
+	data, err := e.Encode(t, text)
+	return t.NewBytes(data), err
+}
+
+// decode returns (text, bytes consumed, order). order is 0 before the byte order mark, then -1 for little-endian or 1.
+func decode(t *thread, a []value) (value, error) {
+	c, errors, err := codecAndErrors(a)
+	if err != nil {
+		return value{}, err
+	}
+	var data string
+	if s, ok := object.As[*object.Str](a[2]); ok && strings.HasSuffix(c.Name, "escape") {
+		data = s.String()
+	} else if data, err = t.BytesOf(a[2]); err != nil {
+		return value{}, err
+	}
+	order := int(a[4].SmallInt())
+	d := codec.Decoder{Codec: c, Errors: errors, Started: order != 0, BigEndian: order > 0, Whole: a[5].Is(object.True)}
+	text, err := d.Decode(t, data, a[3].Is(object.True))
+	if d.BigEndian {
+		order = 1
+	} else if d.Started {
+		order = -1
+	}
+	return t.NewTuple(t.NewStr(text), object.Int(len(data)-len(d.Pending)), object.Int(order)), err
+}
