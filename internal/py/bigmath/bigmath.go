@@ -164,6 +164,24 @@ func DivMod(b *budget.Budget, x, y *big.Int) (q, r *big.Int, err error) {
 	return q, r, nil
 }
 
+// Div returns Python's x // y.
+func Div(b *budget.Budget, x, y *big.Int) (*big.Int, error) {
+	q, _, err := DivMod(b, x, y)
+	return q, err
+}
+
+// DivNearest returns x / y rounded half to even, for y > 0.
+func DivNearest(b *budget.Budget, x, y *big.Int) (*big.Int, error) {
+	q, r, err := DivMod(b, x, y)
+	if err != nil {
+		return nil, err
+	}
+	if order := r.Lsh(r, 1).Cmp(y); order > 0 || order == 0 && q.Bit(0) == 1 {
+		q.Add(q, one)
+	}
+	return q, nil
+}
+
 // divide divides magnitudes, by halving the quotient until math/big can take it.
 func divide(b *budget.Budget, x, y *big.Int) (q, r *big.Int, err error) {
 	size, cost := words(x)-words(y), divisionCost(x, y)

@@ -155,13 +155,9 @@ func roundToTens(t *thread, numerator, denominator *big.Int, zeros int) (*big.In
 	if err != nil {
 		return nil, err
 	}
-	divisor := new(big.Int).Mul(unit, denominator)
-	q, r, err := bigmath.DivMod(&t.Budget, numerator, divisor)
+	q, err := bigmath.DivNearest(&t.Budget, numerator, new(big.Int).Mul(unit, denominator))
 	if err != nil {
 		return nil, err
-	}
-	if order := r.Lsh(r, 1).Cmp(divisor); order > 0 || order == 0 && q.Bit(0) == 1 {
-		q.Add(q, big.NewInt(1))
 	}
 	return bigmath.Mul(&t.Budget, q, unit)
 }
