@@ -3,6 +3,7 @@ package sandboa
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -13,6 +14,7 @@ const resetNote = "The session was restarted: its variables, functions and impor
 // of the limit, so that no flood of output hides the error or the calls made.
 func render(printed part, result Result, err error, limit int) string {
 	var outcome, traceback string
+	var unseen int
 	notes := make([]string, 0, len(result.Warnings)+2)
 	switch {
 	case err != nil:
@@ -23,7 +25,8 @@ func render(printed part, result Result, err error, limit int) string {
 			traceback = "" // it would only repeat the message
 		}
 	case result.Value != "":
-		outcome = "=> " + result.Value
+		kept := firstChars(result.Value, limit) // a huge value is not copied
+		outcome, unseen = "=> "+kept, utf8.RuneCountInString(result.Value[len(kept):])
 	}
 	if (err != nil || result.Error != nil) && len(result.ToolCalls) > 0 {
 		notes = append(notes, renderCalls(result.ToolCalls))
@@ -37,7 +40,9 @@ func render(printed part, result Result, err error, limit int) string {
 	if printed.chars == 0 && outcome == "" && len(notes) == 0 {
 		outcome = "(no output)"
 	}
-	return fit(limit, printed, wholePart(outcome), wholePart(traceback), wholePart(strings.Join(notes, "\n")))
+	second := wholePart(outcome)
+	second.chars += unseen
+	return fit(limit, printed, second, wholePart(traceback), wholePart(strings.Join(notes, "\n")))
 }
 
 // renderException puts the exception first and its traceback after it.

@@ -2,6 +2,7 @@ package sandboa
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/sandboa/sandboa/sandbox"
@@ -46,13 +47,19 @@ type Result struct {
 // Execute runs a request as it is, with the session's tools added to its
 // functions, and neither renders nor truncates the outcome. An error means that
 // ctx ended or the sandbox failed; the Result still holds what happened until then.
-func (s *Session) Execute(ctx context.Context, request sandbox.Request) (Result, error) {
+func (s *Session) Execute(ctx context.Context, request sandbox.Request) (result Result, err error) {
 	var log callLog
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the sandbox panicked: %v", cause)
+		}
+		result.ToolCalls = log.calls()
+	}()
 	request.Functions = slices.Grow(slices.Clip(request.Functions), len(s.stubs.Stubs))
 	for _, stub := range s.stubs.Stubs {
 		stub.Function.Call = log.bridge(stub.Function.Name, stub.Tool)
 		request.Functions = append(request.Functions, stub.Function)
 	}
-	result, err := s.sandbox.Run(ctx, request)
-	return Result{result, log.calls()}, err
+	result.Result, err = s.sandbox.Run(ctx, request)
+	return result, err
 }

@@ -233,6 +233,7 @@ func TestLimits(t *testing.T) {
 func TestOutputIsCapped(t *testing.T) {
 	session := open(t, sandboa.Options{Tools: sampleTools(), MaxOutputChars: 400})
 	expect(t, session, "print('é' * 399)", strings.Repeat("é", 399)+"\n")
+	expect(t, session, "'é' * 1000", "=> '"+strings.Repeat("é", 371)+"... [630 chars truncated]")
 	for code, want := range map[string]string{
 		"print('é' * 10**6)\n'v' * 10**6":                   "ééé…chars truncated]\n=> 'vvv…chars truncated]",
 		"print('é' * 10**6)\n42":                            "ééé…chars truncated]\n=> 42",
@@ -287,6 +288,8 @@ func TestCustomSandbox(t *testing.T) {
 	if !strings.Contains(session.Prompt(), "\nA parrot.\n") {
 		t.Error(session.Prompt())
 	}
+	toolless, _ := session.WithTools()
+	expect(t, toolless, "{}", "Error: the script was stopped: the sandbox panicked: runtime error: index out of range…")
 	borrowed := new(parrot)
 	if err := open(t, sandboa.Options{Session: borrowed}).Close(); err != nil || borrowed.closed {
 		t.Error("closed a session that the caller supplied", err)
