@@ -125,6 +125,9 @@ func (r *reading) settleDay() (err error) {
 		if r.week > 0 {
 			ordinal = newYear + (7-into(Weekday(newYear)))%7 + 7*(r.week-1) + into(weekday)
 		}
+		if ordinal >= newYear {
+			yearDay = ordinal - newYear + 1
+		}
 	case r.isoYear != unset:
 		ordinal, err = FromISOWeek(r.isoYear, r.isoWeek, weekday+1)
 	default:

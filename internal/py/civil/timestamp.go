@@ -8,6 +8,9 @@ import (
 
 // ToInt converts an argument that C would take as an int.
 func ToInt(t *object.Thread, v object.Value) (int, error) {
+	if n := v.SmallInt(); v.IsSmallInt() && n == int64(int32(n)) {
+		return int(n), nil
+	}
 	n, err := t.Index(v)
 	switch {
 	case err != nil:

@@ -37,7 +37,7 @@ func (b *Builder) grow(n int) bool {
 	}
 	size := -1
 	if n >= 0 {
-		size = max(len(b.buf)+n, cap(b.buf)+cap(b.buf)/2, spareSize)
+		size = max(len(b.buf)+n, cap(b.buf)+cap(b.buf)/2, min(4*cap(b.buf), 32*spareSize), spareSize)
 	}
 	// A reservation cannot be given back before its scope ends, so only the increase is added.
 	if size < 0 {

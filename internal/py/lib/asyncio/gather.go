@@ -139,7 +139,7 @@ func (g *gathering) react(s *scheduler, child *Future) error {
 	switch {
 	case g.left > 0 || g.outer.source == nil:
 	case g.cancelRequested:
-		g.outer.reject(s, child.cancelledError())
+		g.outer.reject(s, g.children[len(g.children)-1].cancelledError())
 	default:
 		s.t.Note(len(g.children)*object.ValueSize + 32)
 		g.outer.resolve(s, object.Ref(&object.List{Items: g.results(s.t)}))

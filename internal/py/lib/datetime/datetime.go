@@ -6,7 +6,6 @@ import (
 	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/lib/time"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
 )
 
 // now returns the microseconds since 1970.
@@ -15,7 +14,7 @@ func now(t *object.Thread) int { return int(t.Host.Now().UnixMicro()) }
 func defineDateTime(d *object.TypeDef) {
 	d.Doc("A date and a time of day, with or without a time zone.")
 	defineMoment(d, hasBoth)
-	defineRange(d, &moment{kind: hasBoth, year: 1, month: 1, day: 1}, lastMoment(hasBoth), &delta{micros: 1})
+	defineRange(d, firstMoment(hasBoth), lastMoment(hasBoth), &delta{micros: 1})
 	d.ClassMethod("now(cls, tz=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		return fromUnix(t, a[0], a[1], 0, now(t))
 	})
@@ -47,7 +46,7 @@ func defineDateTime(d *object.TypeDef) {
 		if err != nil {
 			return object.Value{}, err
 		}
-		return t.Binary(op.TrueDiv, object.Int(m.wall()-offset), object.Int(microsPerSecond))
+		return inSeconds(t, object.Int(m.wall-offset))
 	})
 	addMethod(d, "utctimetuple(self, /)", func(t *object.Thread, m *moment, a []object.Value) (object.Value, error) {
 		inUTC, err := m.inUTC(t, a[0])
@@ -134,8 +133,9 @@ func combine(_ *object.Thread, m *moment, a []object.Value) (err error) {
 		}
 	}
 	date := object.Self[*moment](a[0])
-	*m = object.Self[*moment](a[1]).as(hasBoth)
-	m.year, m.month, m.day = date.year, date.month, date.day
+	*m = object.Self[*moment](a[1]).as(hasTime)
+	m.kind, m.year, m.month, m.day = hasBoth, date.year, date.month, date.day
+	m.settle()
 	if a[2].Present() {
 		m.zone, err = zoneArgument(a[2])
 	}

@@ -60,6 +60,14 @@ func (d *delta) total(t *object.Thread) object.Value {
 	return t.NewInt(n.Add(n.Mul(n, big.NewInt(microsPerDay)), big.NewInt(int64(d.micros))))
 }
 
+// inSeconds converts a Python int of microseconds, rounding only once.
+func inSeconds(t *object.Thread, micros object.Value) (object.Value, error) {
+	if n := micros.SmallInt(); micros.IsSmallInt() && n < 1<<53 && n > -1<<53 {
+		return object.Float(float64(n) / microsPerSecond), nil
+	}
+	return t.Binary(op.TrueDiv, micros, object.Int(microsPerSecond))
+}
+
 // exact does arithmetic on Python's numbers, and keeps the first error.
 type exact struct {
 	t   *object.Thread
@@ -128,8 +136,12 @@ func constructDelta(t *object.Thread, a []object.Value) (object.Value, error) {
 	for i := range deltaUnits {
 		unit := &deltaUnits[i]
 		v := a[unit.position]
-		if v.Is(object.Int(0)) {
-			continue
+		if v.IsSmallInt() && total.IsSmallInt() {
+			micros, fits := object.MulInts(v.SmallInt(), int64(unit.micros))
+			if sum, sumFits := object.AddInts(total.SmallInt(), micros); fits && sumFits {
+				total = object.Int64(sum)
+				continue
+			}
 		}
 		count, isInt := v.AsInt()
 		if !isInt {
@@ -233,7 +245,7 @@ func defineDelta(d *object.TypeDef) {
 	intGetter(d, "seconds", func(d *delta) int { return d.micros / microsPerSecond })
 	intGetter(d, "microseconds", func(d *delta) int { return d.micros % microsPerSecond })
 	deltaMethod(d, "total_seconds", func(t *object.Thread, d *delta) (object.Value, error) {
-		return t.Binary(op.TrueDiv, d.total(t), object.Int(microsPerSecond))
+		return inSeconds(t, d.total(t))
 	})
 	deltaMethod(d, "__bool__", func(_ *object.Thread, d *delta) (object.Value, error) {
 		return object.Bool(d.days != 0 || d.micros != 0), nil

@@ -118,7 +118,7 @@ func defineDayArithmetic(d *object.TypeDef, k kind) {
 func defineDate(d *object.TypeDef) {
 	d.Doc("A day of the Gregorian calendar.")
 	defineMoment(d, hasDate)
-	defineRange(d, &moment{kind: hasDate, year: 1, month: 1, day: 1}, lastMoment(hasDate), &delta{days: 1})
+	defineRange(d, firstMoment(hasDate), lastMoment(hasDate), &delta{days: 1})
 	addIntMethod(d, "toordinal", (*moment).ordinal)
 	addIntMethod(d, "weekday", func(m *moment) int { return civil.Weekday(m.ordinal()) })
 	addIntMethod(d, "isoweekday", func(m *moment) int { return civil.Weekday(m.ordinal()) + 1 })
@@ -147,6 +147,12 @@ func defineDate(d *object.TypeDef) {
 	})
 }
 
+func firstMoment(k kind) *moment {
+	first := moment{year: 1, month: 1, day: 1}
+	first = first.as(k)
+	return &first
+}
+
 func lastMoment(k kind) *moment {
 	last := moment{year: civil.MaxYear, month: 12, day: 31, hour: 23, minute: 59, second: 59, micro: microsPerSecond - 1}
 	last = last.as(k)
@@ -156,7 +162,7 @@ func lastMoment(k kind) *moment {
 func defineTime(d *object.TypeDef) {
 	d.Doc("A time of day, with or without a time zone.")
 	defineMoment(d, hasTime)
-	defineRange(d, &moment{kind: hasTime}, lastMoment(hasTime), &delta{micros: 1})
+	defineRange(d, firstMoment(hasTime), lastMoment(hasTime), &delta{micros: 1})
 }
 
 // defineClock adds what time and datetime have in common.
@@ -216,7 +222,7 @@ func subtract(t *object.Thread, left, right object.Value) (object.Value, error) 
 // difference subtracts two moments of one kind, unless only one of them has an offset.
 func difference(t *object.Thread, left, right object.Value) (micros int, comparable bool, err error) {
 	a, b := object.Self[*moment](left), object.Self[*moment](right)
-	if micros = a.wall() - b.wall(); a.zone == b.zone {
+	if micros = a.wall - b.wall; a.zone == b.zone {
 		return micros, true, nil
 	}
 	offsetA, awareA, err := a.offset(t, left)
@@ -273,6 +279,6 @@ func (m *moment) offsetWithFold(t *object.Thread, self object.Value, fold bool) 
 func hash(t *object.Thread, m *moment, a []object.Value) (object.Value, error) {
 	offset, err := m.offsetWithFold(t, a[0], false)
 	// Mixing keeps the many zero bits of whole days from colliding in a table.
-	h := uint64(m.wall()-offset) * 0x9E3779B97F4A7C15
+	h := uint64(m.wall-offset) * 0x9E3779B97F4A7C15
 	return object.Int64(int64((h ^ h>>32) >> 4)), err
 }

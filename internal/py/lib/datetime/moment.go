@@ -34,6 +34,8 @@ type moment struct {
 
 	month, day, hour, minute, second int8
 	micro                            int32
+	// wall is the microseconds since 1970, or since midnight for a time, on the moment's own clock.
+	wall int
 	// zone is the tzinfo, or nil.
 	zone object.Object
 }
@@ -95,11 +97,17 @@ func (m *moment) setFields(f fields) error {
 		}
 		m.hour, m.minute, m.second, m.micro = int8(f[hour]), int8(f[minute]), int8(f[second]), int32(f[microsecond])
 	}
+	m.settle()
 	return nil
 }
 
 // as returns a copy with only the parts of another kind.
 func (m *moment) as(k kind) moment {
+	if k == m.kind {
+		c := *m
+		c.Header = object.Header{}
+		return c
+	}
 	c := moment{kind: k}
 	if k&hasDate != 0 {
 		c.year, c.month, c.day = m.year, m.month, m.day
@@ -107,6 +115,7 @@ func (m *moment) as(k kind) moment {
 	if k&hasTime != 0 {
 		c.hour, c.minute, c.second, c.micro, c.zone, c.fold = m.hour, m.minute, m.second, m.micro, m.zone, m.fold
 	}
+	c.settle()
 	return c
 }
 
@@ -150,30 +159,38 @@ func (m *moment) microsOfDay() int {
 	return (int(m.hour)*3600+int(m.minute)*60+int(m.second))*microsPerSecond + int(m.micro)
 }
 
-// wall returns the microseconds since 1970, or since midnight for a time, on the moment's own clock.
-func (m *moment) wall() int {
-	if m.kind == hasTime {
-		return m.microsOfDay()
+// settle works out wall from the fields.
+func (m *moment) settle() {
+	if m.wall = m.microsOfDay(); m.kind != hasTime {
+		m.wall += (m.ordinal() - civil.UnixOrdinal) * microsPerDay
 	}
-	return (m.ordinal()-civil.UnixOrdinal)*microsPerDay + m.microsOfDay()
 }
 
 // wallSeconds is wall in whole seconds.
-func (m *moment) wallSeconds() int { return (m.wall() - int(m.micro)) / microsPerSecond }
+func (m *moment) wallSeconds() int { return (m.wall - int(m.micro)) / microsPerSecond }
 
 // setWall sets the fields from days and microseconds since 1970, and clears fold.
 func (m *moment) setWall(days, micros int) error {
 	carried, micros := civil.FloorDiv(micros, microsPerDay)
-	y, mo, d := civil.FromOrdinal(days + carried + civil.UnixOrdinal)
-	seconds := micros / microsPerSecond
-	m.fold = false
-	return m.setFields(fields{y, mo, d, seconds / 3600, seconds / 60 % 60, seconds % 60, micros % microsPerSecond})
+	days += carried
+	y, mo, d := civil.FromOrdinal(days + civil.UnixOrdinal)
+	if y < 1 || y > civil.MaxYear {
+		return civil.CheckDate(y, mo, d)
+	}
+	if m.kind == hasDate {
+		micros = 0
+	}
+	seconds := uint32(micros / microsPerSecond)
+	m.year, m.month, m.day, m.fold = int16(y), int8(mo), int8(d), false
+	m.hour, m.minute, m.second, m.micro = int8(seconds/3600), int8(seconds/60%60), int8(seconds%60), int32(micros%microsPerSecond)
+	m.wall = days*microsPerDay + micros
+	return nil
 }
 
 // shifted returns the moment that is later on the same clock.
 func (m *moment) shifted(days, micros int) (moment, error) {
 	c := m.as(m.kind)
-	if c.setWall(days, m.wall()+micros) != nil {
+	if c.setWall(days, m.wall+micros) != nil {
 		return c, object.OverflowErrorf("date value out of range")
 	}
 	return c, nil

@@ -69,7 +69,7 @@ func (r *isoReader) date(f *fields) {
 	week, weekday := r.number(2), 1
 	// Any character can come between a date and a time, so what follows decides whether this is a weekday.
 	if run := digitRun(r.rest); !extended && (run == 1 || run > 0 && run%2 == 0) ||
-		extended && strings.HasPrefix(r.rest, "-") && (len(r.rest) < 4 || digitRun(r.rest[3:]) == 0) && r.skip('-') {
+		extended && strings.HasPrefix(r.rest, "-") && (len(r.rest) < 3 || digitRun(r.rest[2:]) == 0) && r.skip('-') {
 		weekday = r.number(1)
 	}
 	ordinal, err := civil.FromISOWeek(f[year], week, weekday)
@@ -103,7 +103,7 @@ func (r *isoReader) timeAndOffset(f *fields) (offset int, aware bool) {
 	}
 	r.clock(f)
 	// CPython overlooks one character before an offset, so that "10:00:00 +0100" can be read.
-	r.require(r.rest == "" || zone != "" && (len(r.rest) == 1 || f[microsecond] != 0))
+	r.require(r.rest == "" || zone != "" && len(r.rest) == 1 && r.rest != "." && r.rest != ",")
 	if r.rest = ""; zone == "" || zone == "Z" {
 		return 0, zone != ""
 	}

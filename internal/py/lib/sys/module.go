@@ -8,6 +8,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/structseq"
+	"github.com/sandboa/sandboa/internal/py/vm"
 )
 
 //go:embed _sys.py
@@ -84,6 +85,13 @@ func define(d *object.ModuleDef) {
 	}
 	// No hook can be added, so an event has no listener.
 	d.Func("audit(event, /, *args)", func(*object.Thread, []object.Value) (object.Value, error) { return object.None, nil })
+	d.Func("_getframe(depth=0, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
+		depth, err := t.ToInt(a[0])
+		if err != nil {
+			return object.Value{}, err
+		}
+		return vm.Frame(t, depth)
+	})
 	d.Func("_module_names()", moduleNames)
 	d.Forward("_sys", "implementation", "stdlib_module_names", "builtin_module_names",
 		"displayhook", "__displayhook__", "excepthook", "__excepthook__")
