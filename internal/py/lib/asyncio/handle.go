@@ -45,7 +45,8 @@ func (s *scheduler) newHandle(loop *Loop, callback, contextValue object.Value, a
 	if context == nil {
 		context = s.contexts.Current().Copy(s.t)
 	}
-	s.t.Note(handleSize + len(args)*object.ValueSize)
+	const tupleAndQueueSize = 80
+	s.t.Note(handleSize + tupleAndQueueSize + len(args)*object.ValueSize)
 	return &Handle{loop: loop, callback: callback, args: object.TupleOf(args...), context: context}, err
 }
 
