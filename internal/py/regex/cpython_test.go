@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
+
+	"github.com/sandboa/sandboa/internal/py/cpythontest"
 )
 
 var (
@@ -125,17 +127,7 @@ func encodeCases(t *testing.T, cases []testCase) []byte {
 // askCPython fills in what each case wants.
 func askCPython(t *testing.T, cases []testCase) {
 	t.Helper()
-	python := os.Getenv("SANDBOA_CPYTHON")
-	if python == "" {
-		python = "python3.14"
-	}
-	if _, err := exec.LookPath(python); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip("needs CPython 3.14: set SANDBOA_CPYTHON")
-	}
-	cmd := exec.CommandContext(t.Context(), python, "-X", "utf8", "testdata/oracle.py")
+	cmd := exec.CommandContext(t.Context(), cpythontest.Path(t), "-X", "utf8", "testdata/oracle.py")
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(encodeCases(t, cases)), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/sandboa/sandboa/internal/py/cpythontest"
 )
 
 var wholeLibrary = flag.Bool("whole-library", false, "compare every file of CPython's library, not one in twenty")
@@ -37,7 +39,7 @@ func pythonFiles(tb testing.TB, root string, stride int) (paths []string, sample
 }
 
 func TestLibraryParsesAsInCPython(t *testing.T) {
-	root, err := exec.CommandContext(t.Context(), cpython(t), "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))").Output()
+	root, err := exec.CommandContext(t.Context(), cpythontest.Path(t), "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))").Output()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,21 +16,12 @@ import (
 	"testing"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
+
+	"github.com/sandboa/sandboa/internal/py/cpythontest"
 )
 
 // sample is a source and the mode to compile it in, or "annotation" to unparse it.
 type sample struct{ mode, source string }
-
-func cpython(t *testing.T) string {
-	t.Helper()
-	path, err := exec.LookPath(cmp.Or(os.Getenv("SANDBOA_CPYTHON"), "python3.14"))
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("needs CPython 3.14: set SANDBOA_CPYTHON")
-	}
-	return path
-}
 
 // askCPython returns what testdata/oracle.py says of each sample.
 func askCPython(t *testing.T, samples []sample) []string {
@@ -41,7 +32,7 @@ func askCPython(t *testing.T, samples []sample) []string {
 			t.Fatal(err)
 		}
 	}
-	cmd := exec.CommandContext(t.Context(), cpython(t), "testdata/oracle.py")
+	cmd := exec.CommandContext(t.Context(), cpythontest.Path(t), "testdata/oracle.py")
 	cmd.Stdin, cmd.Stderr = &input, os.Stderr
 	output, err := cmd.Output()
 	if err != nil {

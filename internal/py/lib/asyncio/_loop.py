@@ -2,7 +2,8 @@
 
 import asyncio
 import contextvars
-from _asyncio import close_generators, may_nest, shut_down
+
+from _asyncio_core import close_generators, may_nest, shut_down
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from asyncio import (
     iscoroutine,
     isfuture,
 )
-from _asyncio import has_failed
+
+from _asyncio_core import has_failed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ async def wait(
     return {f for f in futures if f.done()}, {f for f in futures if not f.done()}
 
 
-class as_completed:  # noqa: N801
+class as_completed:
     """Iterates awaitables in the order in which they end.
 
     `for` gives coroutines that return the next result; `async for` gives the ended futures themselves.
@@ -77,7 +78,9 @@ class as_completed:  # noqa: N801
         self._unclaimed = len(self._running)
         for future in self._running:
             future.add_done_callback(self._arrive)
-        self._alarm = get_event_loop().call_later(timeout, self._give_up) if self._running and timeout is not None else None
+        self._alarm = None
+        if self._running and timeout is not None:
+            self._alarm = get_event_loop().call_later(timeout, self._give_up)
 
     def _arrive(self, future: Future[Any]) -> None:
         if future in self._running:

@@ -76,7 +76,7 @@ func (c *Coroutine) Resume(t *object.Thread, _ object.Value, thrown error) (v ob
 			return object.None, false, nil
 		}
 	}
-	v, done = object.None, true
+	v = object.None
 	if err == nil && c.future != nil {
 		if v, done, err = c.future.poll(); err == nil && !done {
 			return v, false, nil

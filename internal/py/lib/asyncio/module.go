@@ -70,7 +70,7 @@ func init() {
 	handleType.Define(defineHandle)
 	timerHandleType.Define(defineTimerHandle)
 	loopType.Define(defineLoop)
-	object.RegisterModule(&object.ModuleSpec{Name: "asyncio", Define: define}, &object.ModuleSpec{Name: "_asyncio", Define: defineInternals})
+	object.RegisterModule(&object.ModuleSpec{Name: "asyncio", Define: define}, &object.ModuleSpec{Name: "_asyncio_core", Define: defineInternals})
 	for _, part := range pythonParts {
 		object.RegisterModule(&object.ModuleSpec{Name: part.name, Source: *part.source})
 	}

@@ -8,15 +8,15 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class QueueEmpty(Exception):  # noqa: N818
+class QueueEmpty(Exception):
     """Raised by get_nowait when there is no item."""
 
 
-class QueueFull(Exception):  # noqa: N818
+class QueueFull(Exception):
     """Raised by put_nowait when there is no room."""
 
 
-class QueueShutDown(Exception):  # noqa: N818
+class QueueShutDown(Exception):
     """Raised by put and get once the queue has been shut down."""
 
 

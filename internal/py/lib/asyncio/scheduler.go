@@ -187,7 +187,7 @@ func (s *scheduler) complete(c object.Completion) error {
 	if f == nil {
 		return nil
 	}
-	call := f.source.(*hostCall) //nolint:errcheck // only such futures are in calls
+	call := f.source.(*hostCall)
 	scope := s.t.OpenScope()
 	result, err := call.finish(s.t, c)
 	s.t.CloseScope(scope)
@@ -262,7 +262,7 @@ func (h timerHeap) Swap(i, j int) {
 }
 
 func (h *timerHeap) Push(x any) {
-	timer := x.(*Handle) //nolint:errcheck // nothing else is pushed
+	timer := x.(*Handle)
 	*h = append(*h, timer)
 	timer.position = len(*h)
 }

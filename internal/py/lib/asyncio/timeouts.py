@@ -110,7 +110,7 @@ async def _now_or_never(future: Future[Any]) -> Any:
     if future.done():
         return future.result()
     ended = get_running_loop().create_future()
-    future.add_done_callback(lambda _: ended.done() or ended.set_result(None))
+    future.add_done_callback(lambda _: None if ended.done() else ended.set_result(None))
     future.cancel()
     await ended
     try:

@@ -6,9 +6,7 @@ from enum import IntEnum
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
-    from typing import TypeVar
-
-    T = TypeVar("T")
+    from typing import Any
 
 error = ValueError
 EPOCH = 1970
@@ -106,14 +104,14 @@ def monthrange(year: int, month: int) -> tuple[Day, int]:
     return weekday(year, month, 1), 29 if month == 2 and isleap(year) else mdays[month]
 
 
-def timegm(tuple: Sequence[int]) -> int:  # noqa: A002
+def timegm(tuple: Sequence[int]) -> int:
     """Return the Unix timestamp of a time tuple in UTC."""
     year, month, day, hour, minute, second = tuple[:6]
     whole_days = (date(year, month, 1) - date(EPOCH, 1, 1)).days + day - 1
     return whole_days * 86400 + hour * 3600 + minute * 60 + second
 
 
-def _rows(items: Iterable[T], width: int) -> list[list[T]]:
+def _rows(items: Iterable[Any], width: int) -> list[list[Any]]:
     flat = list(items)
     return [flat[start : start + width] for start in range(0, len(flat), width)]
 
@@ -207,13 +205,13 @@ def formatstring(cols: Iterable[str], colwidth: int = 20, spacing: int = 6) -> s
     return (" " * spacing).join(text.center(colwidth) for text in cols)
 
 
-def format(cols: Iterable[str], colwidth: int = 20, spacing: int = 6) -> None:  # noqa: A001
+def format(cols: Iterable[str], colwidth: int = 20, spacing: int = 6) -> None:
     """Print what formatstring returns."""
     print(formatstring(cols, colwidth, spacing))
 
 
 class TextCalendar(Calendar):
-    """Draws calendars in plain text. w is a day's width, l a week's height, c the gap between months, m their number."""
+    """Draws calendars as text. w is a day's width, l a week's height, c the gap between months, m their number."""
 
     def formatday(self, day: int, weekday: int, width: int) -> str:
         return (f"{day:2}" if day else "").center(width)
@@ -272,7 +270,7 @@ def _table_row(cells: Iterable[str]) -> str:
 class HTMLCalendar(Calendar):
     """Draws calendars as HTML tables."""
 
-    cssclasses = cssclasses_weekday_head = [name.lower() for name in day_abbr]  # noqa: RUF012
+    cssclasses = cssclasses_weekday_head = [name.lower() for name in day_abbr]
     cssclass_noday = "noday"
     cssclass_month = cssclass_month_head = "month"
     cssclass_year = cssclass_year_head = "year"

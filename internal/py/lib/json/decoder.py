@@ -1,6 +1,6 @@
 """The JSON decoder as a class, for subclassing and for raw_decode."""
 
-from _json import JSONDecodeError, scan, scanstring
+from _json_codec import JSONDecodeError, scan, scanstring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

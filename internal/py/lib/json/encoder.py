@@ -1,6 +1,6 @@
 """The JSON encoder as a class, for subclassing."""
 
-from _json import encode, encode_basestring, encode_basestring_ascii
+from _json_codec import encode, encode_basestring, encode_basestring_ascii
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ func init() {
 		&object.ModuleSpec{Name: "json", Define: define},
 		&object.ModuleSpec{Name: "json.decoder", Source: decoderSource},
 		&object.ModuleSpec{Name: "json.encoder", Source: encoderSource},
-		&object.ModuleSpec{Name: "_json", Define: defineCodec},
+		&object.ModuleSpec{Name: "_json_codec", Define: defineCodec},
 	)
 }
 

@@ -24,7 +24,7 @@ var loaded sync.Map
 
 func loadRules(key string) (*time.Location, error) {
 	if cached, ok := loaded.Load(key); ok {
-		return cached.(*time.Location), nil //nolint:errcheck // nothing else is stored
+		return cached.(*time.Location), nil
 	}
 	files, err := database()
 	if err != nil {
