@@ -29,7 +29,7 @@ func init() {
 		if object.DictPart(part) != object.DictValues {
 			typ.Define(defineDictViewAsSet)
 		}
-		dictReverseIteratorTypes[part].Define((*object.TypeDef).SizedIterator)
+		dictReverseIteratorTypes[part].Define((*object.TypeDef).SizedIterator).Define(object.DefineReduceByListing[dictReverseIterator])
 	}
 }
 

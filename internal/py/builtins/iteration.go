@@ -9,6 +9,14 @@ var (
 
 func init() {
 	groups = append(groups, defineIteration)
+	callableIteratorType.Define(func(d *object.TypeDef) {
+		d.Method("__reduce__(self, /)", func(t *thread, a []value) (value, error) {
+			if it := object.Self[*callableIterator](a[0]); it.fn.Present() {
+				return t.ReduceToIter(value{}, it.fn, it.sentinel)
+			}
+			return t.ReduceToIter(value{}, t.NewTuple())
+		})
+	})
 	anextAwaitableType.Define(func(d *object.TypeDef) {
 		d.Resumable()
 		d.Method("__await__(self, /)", object.ReturnSelf)

@@ -16,6 +16,14 @@ func init() {
 		d.Method("__length_hint__(self, /)", func(_ *thread, a []value) (value, error) {
 			return object.Self[*bigRangeIterator](a[0]).left, nil
 		})
+		d.Method("__reduce__(self, /)", func(t *thread, a []value) (value, error) {
+			c, it := rangeCalculator{t: t}, object.Self[*bigRangeIterator](a[0])
+			rest, err := c.newRange(it.current, c.item(rangeParts{start: it.current, step: it.step}, it.left), it.step)
+			if err != nil {
+				return value{}, err
+			}
+			return t.ReduceToIter(object.None, rest)
+		})
 	})
 }
 

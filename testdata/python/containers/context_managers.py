@@ -9,7 +9,7 @@ def attempt(action):
         chain = []
         while e is not None:
             chain.append(repr(e))
-            e = e.__context__
+            e = None if e.__suppress_context__ else e.__context__
         print(" <- ".join(chain))
 
 

@@ -93,7 +93,7 @@ a = [Clears(), 2, 3]; a.remove(1); print(a)
 a = [1, 2, 3]; r = reversed(a); print(next(r), r.__length_hint__()); a.clear(); print(list(r))
 a = [1, 2]; a.__init__("x"); print(a)
 (1, 2)[2]
-(1, 2)["a"]
+tuple(a)["a"]
 (1, 2, 3)[::-2], (1,).__getnewargs__(), hash((1, 2.5, (3,))), list[int], tuple[int, ...]
 range(5), range(1, 5), range(5, 1, -2), list(range(5, 1, -2)), len(range(0, 10, 3)), bool(range(0)), range(True, Index(3))
 range()

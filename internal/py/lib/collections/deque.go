@@ -17,8 +17,8 @@ var (
 
 func init() {
 	dequeType.Define(defineDequeEnds).Define(defineDequeSequence)
-	dequeIteratorType.Define((*object.TypeDef).SizedIterator)
-	dequeReverseIteratorType.Define((*object.TypeDef).SizedIterator)
+	dequeIteratorType.Define((*object.TypeDef).SizedIterator).Define(object.DefineReduceByListing[dequeIterator])
+	dequeReverseIteratorType.Define((*object.TypeDef).SizedIterator).Define(object.DefineReduceByListing[dequeIterator])
 }
 
 func dequeOf(self value) *deque { return object.Self[*deque](self) }

@@ -20,6 +20,7 @@ var (
 
 func init() {
 	orderedDictType.Define(defineOrderedDict)
+	orderedIteratorType.Define(object.DefineReduceByListing[orderedIterator])
 	for _, typ := range orderedViewTypes {
 		typ.Define(defineOrderedView)
 	}

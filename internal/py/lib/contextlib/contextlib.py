@@ -120,7 +120,7 @@ class _GeneratorContextManager(_FromGenerator, AbstractContextManager, ContextDe
     def __enter__(self) -> Any:
         for provided in self.gen:
             return provided
-        raise RuntimeError("generator didn't yield") from None
+        raise RuntimeError("generator didn't yield")
 
     def __exit__(self, exc_type: Any, exc_value: Any, traceback: Any) -> bool:
         if exc_type is None:
@@ -145,7 +145,7 @@ class _AsyncGeneratorContextManager(_FromGenerator, AbstractAsyncContextManager,
     async def __aenter__(self) -> Any:
         async for provided in self.gen:
             return provided
-        raise RuntimeError("generator didn't yield") from None
+        raise RuntimeError("generator didn't yield")
 
     async def __aexit__(self, exc_type: Any, exc_value: Any, traceback: Any) -> bool:
         if exc_type is None:
