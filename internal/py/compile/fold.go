@@ -54,7 +54,9 @@ func foldAll(exprs []syntax.Expr, depth int) (Tuple, bool) {
 func negate(value any) (any, bool) {
 	switch v := value.(type) {
 	case int64:
-		return -v, v != math.MinInt64
+		if v != math.MinInt64 {
+			return -v, true
+		}
 	case float64:
 		return -v, true
 	case complex128:
@@ -79,7 +81,10 @@ func foldInts(operator syntax.Operator, left, right int64) (any, bool) {
 	default:
 		return nil, false
 	}
-	return x.Int64(), x.IsInt64()
+	if !x.IsInt64() {
+		return nil, false
+	}
+	return x.Int64(), true
 }
 
 // immediate returns a constant that fits an instruction.
