@@ -134,7 +134,10 @@ func (s *Signature) boundLen(positional int) int {
 func (b *Builtin) bind(t *Thread, bound, args []Value, names []*Str) error {
 	positional := len(args) - len(names)
 	if len(names) > 0 && !b.takesKeywords() {
-		return TypeErrorf("%s() takes no keyword arguments", b.longName())
+		if !b.leavesKeywords(t, args[0]) {
+			return TypeErrorf("%s() takes no keyword arguments", b.longName())
+		}
+		names = nil
 	}
 	if positional > b.Positional {
 		if !b.VarArgs {
@@ -166,6 +169,17 @@ func (b *Builtin) bind(t *Thread, bound, args []Value, names []*Str) error {
 }
 
 func (b *Builtin) takesKeywords() bool { return b.VarKeywords || b.PositionalOnly < len(b.Params) }
+
+// leavesKeywords reports whether b is one half of a constructor, and a subclass has replaced the other, which takes the keywords.
+func (b *Builtin) leavesKeywords(t *Thread, receiver Value) bool {
+	switch {
+	case b.Kind == KindNew:
+		return !t.Lookup(Self[*Type](receiver), NameInit).Is(t.Lookup(b.Owner, NameInit))
+	case b.Owner == ListType && b.isConstructor(): // no other __init__ is so lenient
+		return !t.Inherits(receiver.Type(), NameNew, ListType)
+	}
+	return false
+}
 
 func (b *Builtin) bindKeyword(t *Thread, bound []Value, name *Str, value Value) error {
 	for i := b.PositionalOnly; i < len(b.Params); i++ {

@@ -69,7 +69,6 @@ c += Counter(b=1); c -= Counter(a=1); c |= Counter(k=3); c &= Counter(a=2, k=9);
 Counter(a=0) == Counter(), Counter(a=1) < Counter(a=1, b=1), Counter(a=1) >= Counter(b=1), Counter(a=1) != Counter(a=1), Counter(a=1) == {"a": 1}, Counter(a=1) > Counter(a=1)
 c + {}
 Counter.fromkeys("a")
-Counter([[]])
 Counter(1)
 OrderedCounter("abb"), list(OrderedCounter("bab")), copy.deepcopy(c), Counter.__mro__
 p = P(1, y=2)

@@ -73,7 +73,10 @@ attempt(lambda: under(stack_of(raising(1), raising(2)), KeyError(0)))
 attempt(lambda: under(stack_of(raising(1), raising(2))))
 attempt(lambda: under(stack_of(raising(1), lambda *details: True, raising(2)), KeyError(0)))
 attempt(lambda: under(stack_of(suppress(ValueError), raising(2)), KeyError(0)))
-attempt(lambda: ExitStack().enter_context(1))
+try:
+    ExitStack().enter_context(1)
+except TypeError as e:
+    print(e)
 with ExitStack() as stack:
     stack.callback(print, "first", end="!\n")
     print(stack.enter_context(guard()))

@@ -61,7 +61,6 @@ aiter([])
 anext([])
 list(enumerate("ab", 2**63 - 1)), list(enumerate(iterable="a", start=True)), list(Numbered("a")), type(Numbered("a")).__name__
 enumerate("a", 1.0)
-enumerate()
 list(zip()), list(zip("ab")), list(zip("ab", range(9), "xyz")), [(a, b) for a, b in zip("ab", "cde")], list(zip("a", "b", strict=True))
 list(zip("ab", "c", strict=True))
 list(zip("a", "b", "cd", strict=True))

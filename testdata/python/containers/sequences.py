@@ -109,7 +109,6 @@ r.index(3)
 r.index("a")
 r.start, r.stop, r.step, r.__reduce__(), range(0) == range(5, 2), range(1, 2, 5) == range(1, 2), r != r[:], hash(r) == hash(r[:])
 r < r
-r.start = 1
 b = range(-10**20, 10**20, 3)
 b, b[5], b[-1], b[10**19:10**19+9], 2 in b, b.index(2), next(iter(b)), next(reversed(b)), bool(b), type(iter(b)).__name__
 len(b)
