@@ -1,0 +1,34 @@
+// Package pathlib is the pathlib module.
+package pathlib
+
+import (
+	_ "embed"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+var (
+	//go:embed pure.py
+	pureSource string
+	//go:embed concrete.py
+	concreteSource string
+	//go:embed windows.py
+	windowsSource string
+)
+
+func init() {
+	object.RegisterModule(
+		&object.ModuleSpec{Name: "pathlib", Define: define},
+		&object.ModuleSpec{Name: "_pathlib_pure", Source: pureSource},
+		&object.ModuleSpec{Name: "_pathlib_concrete", Source: concreteSource},
+		&object.ModuleSpec{Name: "_pathlib_windows", Source: windowsSource},
+	)
+}
+
+func define(d *object.ModuleDef) {
+	d.Doc("Paths as objects.")
+	d.Exports("UnsupportedOperation", "PurePath", "PurePosixPath", "PureWindowsPath", "Path", "PosixPath", "WindowsPath")
+	d.Forward("_pathlib_pure", "PurePath", "PurePosixPath", "UnsupportedOperation")
+	d.Forward("_pathlib_concrete", "Path", "PosixPath")
+	d.Forward("_pathlib_windows", "PureWindowsPath", "WindowsPath")
+}
