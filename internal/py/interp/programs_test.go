@@ -13,6 +13,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/traceback"
 	"github.com/sandboa/sandboa/internal/py/vfs"
@@ -59,6 +60,7 @@ func runProgram(t *testing.T, path string) string {
 	}
 	defer files.Close()
 	s := interp.New(&hosttest.Host{Stdout: &out, View: files}, budget.Limits{CPU: time.Minute, Memory: 256 << 20})
+	sys.SettingsOf(s.Thread).Path = []string{vfs.Workspace}
 	s.Begin(context.Background())
 	defer s.End()
 	_, err = s.Execute(read(t, path), filepath.Base(path))

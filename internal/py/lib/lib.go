@@ -67,5 +67,6 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/unicodedata"
 	_ "github.com/sandboa/sandboa/internal/py/lib/uuid"
 	_ "github.com/sandboa/sandboa/internal/py/lib/zlib"
+	_ "github.com/sandboa/sandboa/internal/py/lib/zipfile"
 	_ "github.com/sandboa/sandboa/internal/py/lib/zoneinfo"
 )

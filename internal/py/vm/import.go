@@ -42,12 +42,12 @@ func (m *machine) Import(name string) (value, error) {
 	return module, t.SetAttr(parent, t.MakeStr(strings.Clone(name[dot+1:])), module)
 }
 
-// load finds and runs a module whose parent, if it has one, is loaded.
-func (m *machine) load(name string, _ value) (value, error) {
+// load finds and runs a module whose parent, if it has one, is loaded. No file can stand in for a standard module.
+func (m *machine) load(name string, parent value) (value, error) {
 	if spec := object.StandardModule(name); spec != nil {
 		return m.loadStandard(spec)
 	}
-	return value{}, missingModule(m.t, name)
+	return m.loadSource(name, parent)
 }
 
 func notFound(t *thread, name, message string) error {
@@ -188,7 +188,11 @@ func (m *machine) importFrom(module value, name *object.Str) (value, error) {
 	if file := strAttribute(t, module, object.NameFile); file != "" {
 		location, path = file, t.NewStr(file)
 	}
-	e := object.Errorf(object.ImportError, "cannot import name '%s' from '%s' (%s)", name, moduleName, location)
+	origin := "'" + moduleName + "'"
+	if isInitialising(t, module) {
+		origin = "partially initialized module " + origin + " (most likely due to a circular import)"
+	}
+	e := object.Errorf(object.ImportError, "cannot import name '%s' from %s (%s)", name, origin, location)
 	return value{}, e.With("msg", e.Args.Items[0]).With("name", t.NewStr(moduleName)).With("name_from", object.Ref(name)).With("path", path)
 }
 

@@ -198,6 +198,7 @@ func initialise(t *object.Thread, m *object.Module) (err error) {
 	set("modules", object.Ref(t.Modules))
 	set("argv", textList(t, settings.Argv))
 	set("path", textList(t, settings.Path))
+	set("meta_path", textList(t, nil))
 	set("warnoptions", textList(t, nil))
 	for stream, name := range streamNames {
 		file := object.Ref(newTextFile(t, object.Stream(stream)))

@@ -1,0 +1,453 @@
+"""Reading and writing zip files, whose members are stored or deflated."""
+
+import io
+import os
+import shutil
+import time
+import zlib
+
+import _zipfile_records as _records
+from _zipfile_records import (
+    ZIP_BZIP2,
+    ZIP_DEFLATED,
+    ZIP_LZMA,
+    ZIP_STORED,
+    ZIP_ZSTANDARD,
+    BadZipFile,
+    LargeZipFile,
+    ZipInfo,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Self
+
+__all__ = [
+    "BadZipFile",
+    "BadZipfile",
+    "LargeZipFile",
+    "Path",  # noqa: F822
+    "ZIP_BZIP2",
+    "ZIP_DEFLATED",
+    "ZIP_LZMA",
+    "ZIP_STORED",
+    "ZIP_ZSTANDARD",
+    "ZipFile",
+    "ZipInfo",
+    "error",
+    "is_zipfile",
+]
+
+error = BadZipfile = BadZipFile
+
+_PIECE = 64 * 1024
+_RAW_DEFLATE = -15
+
+
+def _check_method(method: int) -> None:
+    if method not in (ZIP_STORED, ZIP_DEFLATED):
+        failure = NotImplementedError("That compression method is not supported")
+        failure.add_note("This sandbox has ZIP_STORED and ZIP_DEFLATED.")
+        raise failure
+
+
+def is_zipfile(filename: Any) -> bool:
+    """Report whether a path or a file object holds a zip file."""
+    try:
+        if not hasattr(filename, "read"):
+            with open(filename, "rb") as file:
+                return is_zipfile(file)
+        position = filename.tell()
+        try:
+            start, size, _, _ = _records.find_directory(filename)
+            filename.seek(start)
+            return size == 0 or filename.read(4) == _records.CENTRAL_SIGNATURE
+        finally:
+            filename.seek(position)
+    except (OSError, BadZipFile):
+        return False
+
+
+class _Unpacker(io.RawIOBase):
+    """The content of a member. It inflates only as much as is asked for, however well that was packed."""
+
+    mode = "rb"
+
+    def __init__(self, archive: ZipFile, info: ZipInfo, start: int) -> None:
+        self.name = info.filename
+        self._archive = archive
+        self._info = info
+        self._start = start
+        self._restart()
+        archive._users += 1
+
+    def _restart(self) -> None:
+        self._consumed = self._produced = self._checksum = 0
+        self._inflater = zlib.decompressobj(_RAW_DEFLATE) if self._info.compress_type == ZIP_DEFLATED else None
+
+    def _packed(self, size: int) -> bytes:
+        self._archive._file.seek(self._start + self._consumed)
+        data = self._archive._file.read(min(size, self._info.compress_size - self._consumed))
+        self._consumed += len(data)
+        return data
+
+    def _unpacked(self, size: int) -> bytes:
+        if self._inflater is None:
+            return self._packed(size)
+        while True:
+            packed = self._inflater.unconsumed_tail or self._packed(_PIECE)
+            data = self._inflater.decompress(packed, size)
+            if data or not packed or self._inflater.eof:
+                return data
+
+    def read(self, size: int = -1, /) -> bytes:
+        if size < 0:
+            return self.readall()
+        size = min(size, self._info.file_size - self._produced)
+        if size == 0:
+            return b""
+        data = self._unpacked(size)
+        self._produced += len(data)
+        self._checksum = zlib.crc32(data, self._checksum)
+        if (not data or self._produced == self._info.file_size) and self._checksum != self._info.CRC:
+            raise BadZipFile(f"Bad CRC-32 for file {self.name!r}")
+        return data
+
+    def readinto(self, buffer: Any, /) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        goal = max(offset + (0, self._produced, self._info.file_size)[whence], 0)
+        if goal < self._produced:
+            self._restart()
+        while self.read(min(goal - self._produced, _PIECE)):
+            pass
+        return self._produced
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        if not self.closed:
+            super().close()
+            self._archive._release()
+
+
+class ZipExtFile(io.BufferedReader):
+    """A member that is open for reading."""
+
+    def __repr__(self) -> str:
+        return "<zipfile.ZipExtFile [closed]>" if self.closed else f"<zipfile.ZipExtFile name={self.name!r}>"
+
+
+class _ZipWriteFile(io.BufferedIOBase):
+    """A member that is open for writing."""
+
+    mode = "wb"
+
+    def __init__(self, archive: ZipFile, info: ZipInfo) -> None:
+        self.name = info.filename
+        self._archive = archive
+        self._info = info
+        self._deflater = None
+        if info.compress_type == ZIP_DEFLATED:
+            level = -1 if info.compress_level is None else info.compress_level
+            self._deflater = zlib.compressobj(level, zlib.DEFLATED, _RAW_DEFLATE)
+        info.CRC = info.file_size = info.compress_size = 0
+        info.flag_bits = 0 if archive._seekable else _records.SIZES_FOLLOW
+        info.external_attr = info.external_attr or 0o600 << 16
+        info.header_offset = archive._end
+        archive._append(_records.local_header(info))
+        archive._writing = True
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any, /) -> int:
+        if self.closed:
+            raise ValueError("I/O operation on closed file.")
+        size = memoryview(data).nbytes
+        self._info.file_size += size
+        self._info.CRC = zlib.crc32(data, self._info.CRC)
+        self._store(bytes(data) if self._deflater is None else self._deflater.compress(data))
+        return size
+
+    def _store(self, packed: bytes) -> None:
+        self._info.compress_size += len(packed)
+        self._archive._append(packed)
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        super().close()
+        archive, info = self._archive, self._info
+        archive._writing = False
+        if self._deflater is not None:
+            self._store(self._deflater.flush())
+        if archive._seekable:
+            archive._file.seek(info.header_offset)
+            archive._file.write(_records.local_header(info))
+        else:
+            archive._append(_records.SIZES.pack(_records.SIZES_SIGNATURE, info.CRC, info.compress_size, info.file_size))
+        archive._list(info)
+
+
+class ZipFile:
+    """A zip file, opened to read ("r"), write ("w", "x") or append ("a"). One that is written must be closed."""
+
+    def __init__(
+        self,
+        file: Any,
+        mode: str = "r",
+        compression: int = ZIP_STORED,
+        allowZip64: bool = True,
+        compresslevel: int | None = None,
+        *,
+        strict_timestamps: bool = True,
+        metadata_encoding: str | None = None,
+    ) -> None:
+        if mode not in ("r", "w", "x", "a"):
+            raise ValueError("ZipFile requires mode 'r', 'w', 'x', or 'a'")
+        if metadata_encoding and mode != "r":
+            raise ValueError("metadata_encoding is only supported for reading files")
+        _check_method(compression)
+        self.mode = mode
+        self.compression = compression
+        self.compresslevel = compresslevel
+        self.metadata_encoding = metadata_encoding
+        self.filelist: list[ZipInfo] = []
+        self.NameToInfo: dict[str, ZipInfo] = {}
+        self.pwd: bytes | None = None
+        self._comment = b""
+        self._allow_many = allowZip64
+        self._strict_timestamps = strict_timestamps
+        self._writing = False
+        # The file stays open for the archive and for each member that is being read.
+        self._users = 1
+        self._owns_file = isinstance(file, str) or hasattr(file, "__fspath__")
+        if self._owns_file:
+            update = "r+b" if os.path.exists(file) else "w+b"
+            file = open(file, {"r": "rb", "w": "w+b", "x": "x+b", "a": update}[mode])
+        self.fp = self._file = file
+        self.filename = getattr(file, "name", None)
+        try:
+            self._start()
+        except BaseException:
+            self._release()
+            raise
+
+    def _start(self) -> None:
+        self._seekable = True
+        if self.mode in "wx":
+            try:
+                self._end = self._file.tell()
+                self._file.seek(self._end)
+            except (AttributeError, OSError):
+                self._seekable, self._end = False, 0
+            return
+        try:
+            self._end, size, shift, self._comment = _records.find_directory(self._file)
+        except BadZipFile:
+            if self.mode == "r":
+                raise
+            self._end = self._file.tell()
+            return
+        self._file.seek(self._end)
+        for info in _records.parse_directory(self._file.read(size), shift, self.metadata_encoding):
+            self._list(info)
+
+    def _list(self, info: ZipInfo) -> None:
+        self.filelist.append(info)
+        self.NameToInfo[info.filename] = info
+
+    def _append(self, data: bytes) -> None:
+        if self._seekable and self._file.tell() != self._end:
+            self._file.seek(self._end)
+        self._file.write(data)
+        self._end += len(data)
+
+    def _release(self) -> None:
+        self._users -= 1
+        if self._users == 0 and self._owns_file:
+            self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        source = f"filename={self.filename!r}" if self._owns_file else f"file={self.fp!r}"
+        state = "[closed]" if self.fp is None else f"{source} mode={self.mode!r}"
+        return f"<{type(self).__module__}.{type(self).__qualname__} {state}>"
+
+    @property
+    def comment(self) -> bytes:
+        return self._comment
+
+    @comment.setter
+    def comment(self, comment: bytes) -> None:
+        if not isinstance(comment, bytes):
+            raise TypeError(f"comment: expected bytes, got {type(comment).__name__}")
+        self._comment = comment[: _records.MAX_16]
+
+    def setpassword(self, pwd: bytes | None) -> None:
+        self.pwd = pwd
+
+    def namelist(self) -> list[str]:
+        return [info.filename for info in self.filelist]
+
+    def infolist(self) -> list[ZipInfo]:
+        return self.filelist
+
+    def getinfo(self, name: str) -> ZipInfo:
+        if name not in self.NameToInfo:
+            raise KeyError(f"There is no item named {name!r} in the archive")
+        return self.NameToInfo[name]
+
+    def printdir(self, file: Any = None) -> None:
+        print(f"{'File Name':46} {'Modified    ':>19} {'Size':>12}", file=file)
+        for info in self.filelist:
+            moment = "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*info.date_time)
+            print(f"{info.filename:46} {moment} {info.file_size:12}", file=file)
+
+    def testzip(self) -> str | None:
+        """Return the name of the first damaged member, or None."""
+        for info in self.filelist:
+            try:
+                with self.open(info) as member:
+                    while member.read(_PIECE):
+                        pass
+            except BadZipFile:
+                return info.filename
+        return None
+
+    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
+        with self.open(name, "r", pwd) as member:
+            return member.read()
+
+    def open(self, name: Any, mode: str = "r", pwd: bytes | None = None, *, force_zip64: bool = False) -> Any:
+        """Return a binary file object for a member."""
+        if mode not in ("r", "w"):
+            raise ValueError('open() requires mode "r" or "w"')
+        if self.fp is None:
+            raise ValueError("Attempt to use ZIP archive that was already closed")
+        if mode == "r":
+            return self._open_to_read(name if isinstance(name, ZipInfo) else self.getinfo(name))
+        return self._open_to_write(name if isinstance(name, ZipInfo) else self._new_info(name))
+
+    def _open_to_read(self, info: ZipInfo) -> ZipExtFile:
+        if self._writing:
+            raise ValueError(
+                "Can't read from the ZIP file while there is an open writing handle on it. "
+                "Close the writing handle before trying to read."
+            )
+        if info.flag_bits & _records.ENCRYPTED:
+            raise NotImplementedError(f"File {info.filename!r} is encrypted, and this sandbox cannot decrypt it")
+        _check_method(info.compress_type)
+        self._file.seek(info.header_offset)
+        header = self._file.read(_records.LOCAL.size)
+        if len(header) < _records.LOCAL.size:
+            raise BadZipFile("Truncated file header")
+        signature, *_, name_size, extra_size = _records.LOCAL.unpack(header)
+        if signature != _records.LOCAL_SIGNATURE:
+            raise BadZipFile("Bad magic number for file header")
+        start = info.header_offset + len(header) + name_size + extra_size
+        return ZipExtFile(_Unpacker(self, info, start), _PIECE)
+
+    def _new_info(self, name: str) -> ZipInfo:
+        info = ZipInfo(name, time.localtime()[:6])
+        info.compress_type, info.compress_level = self.compression, self.compresslevel
+        info.external_attr = 0o40775 << 16 | 0x10 if info.is_dir() else 0o600 << 16
+        return info
+
+    def _open_to_write(self, info: ZipInfo) -> _ZipWriteFile:
+        if self.fp is None:
+            raise ValueError("Attempt to write to ZIP archive that was already closed")
+        if self.mode == "r":
+            raise ValueError("write() requires mode 'w', 'x', or 'a'")
+        if self._writing:
+            raise ValueError("Can't write to ZIP archive while an open writing handle exists.")
+        if len(self.filelist) >= _records.MAX_16 and not self._allow_many:
+            raise LargeZipFile("Files count would require ZIP64 extensions")
+        _check_method(info.compress_type)
+        if info.filename in self.NameToInfo:
+            import warnings
+
+            warnings.warn(f"Duplicate name: {info.filename!r}", stacklevel=3)
+        return _ZipWriteFile(self, info)
+
+    def write(self, filename: Any, arcname: Any = None, compress_type: Any = None, compresslevel: Any = None) -> None:
+        """Add a file, or the entry of a directory."""
+        info = ZipInfo.from_file(filename, arcname, strict_timestamps=self._strict_timestamps)
+        if info.is_dir():
+            return self.mkdir(info)
+        info.compress_type = self.compression if compress_type is None else compress_type
+        info.compress_level = self.compresslevel if compresslevel is None else compresslevel
+        with open(filename, "rb") as source, self._open_to_write(info) as member:
+            shutil.copyfileobj(source, member)
+
+    def writestr(self, zinfo_or_arcname: Any, data: Any, compress_type: Any = None, compresslevel: Any = None) -> None:
+        """Add a member from bytes, or from a str as UTF-8."""
+        info = zinfo_or_arcname if isinstance(zinfo_or_arcname, ZipInfo) else self._new_info(zinfo_or_arcname)
+        if compress_type is not None:
+            info.compress_type = compress_type
+        if compresslevel is not None:
+            info.compress_level = compresslevel
+        with self._open_to_write(info) as member:
+            member.write(data.encode() if isinstance(data, str) else data)
+
+    def mkdir(self, zinfo_or_directory_name: Any, mode: int = 0o777) -> None:
+        """Add the entry of a directory."""
+        info = zinfo_or_directory_name
+        if isinstance(info, str):
+            info = ZipInfo(info.removesuffix("/") + "/")
+            info.external_attr = (0o40000 | mode) << 16 | 0x10
+        elif not isinstance(info, ZipInfo):
+            raise TypeError("Expected type str or ZipInfo")
+        elif not info.is_dir():
+            raise ValueError("The given ZipInfo does not describe a directory")
+        self._open_to_write(info).close()
+
+    def extract(self, member: Any, path: Any = None, pwd: bytes | None = None) -> str:
+        """Write a member under a directory, whatever its name says, and return its path."""
+        info = member if isinstance(member, ZipInfo) else self.getinfo(member)
+        names = [name for name in info.filename.split("/") if name not in ("", ".", "..")]
+        if not names and not info.is_dir():
+            raise ValueError("Empty filename.")
+        target = os.path.normpath(os.path.join(os.getcwd() if path is None else path, *names))
+        os.makedirs(target if info.is_dir() else os.path.dirname(target) or os.curdir, exist_ok=True)
+        if not info.is_dir():
+            with self.open(info, pwd=pwd) as source, open(target, "wb") as file:
+                shutil.copyfileobj(source, file)
+        return target
+
+    def extractall(self, path: Any = None, members: Any = None, pwd: bytes | None = None) -> None:
+        for member in self.namelist() if members is None else members:
+            self.extract(member, path, pwd)
+
+    def close(self) -> None:
+        """Write the directory, if the archive was opened to write, and close it."""
+        if self.fp is None:
+            return
+        if self._writing:
+            raise ValueError(
+                "Can't close the ZIP file while there is an open writing handle on it. "
+                "Close the writing handle before closing the zip."
+            )
+        self.fp = None
+        try:
+            if self.mode != "r":
+                for record in _records.directory(self.filelist, self._end, self._comment):
+                    self._append(record)
+                if self.mode == "a":
+                    self._file.truncate()
+                self._file.flush()
+        finally:
+            self._release()
