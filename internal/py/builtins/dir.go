@@ -1,6 +1,9 @@
 package builtins
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vm"
+)
 
 var nameDirSort = object.StaticStr("sort")
 
@@ -10,7 +13,7 @@ func init() {
 
 func dir(t *thread, a []value) (names value, err error) {
 	if a[0].Absent() {
-		names, err = callFromModule(t, "builtins", "locals")
+		names, err = vm.Locals(t)
 	} else if names, err = t.CallSpecial(a[0], object.NameDir); err == nil && names.Absent() {
 		err = object.TypeErrorf("object does not provide __dir__")
 	}

@@ -62,7 +62,7 @@ func defineGenericAlias(d *object.TypeDef) {
 	d.Method("__getattribute__(self, name, /)", attributeHook(aliasAttribute))
 	d.Method("__getitem__(self, key, /)", func(t *thread, a []value) (value, error) {
 		g := aliasSelf(a[0])
-		args, err := substituteTypes(t, a[0], g.args.Items, a[1])
+		args, err := SubstituteTypes(t, a[0], g.args.Items, a[1])
 		if err != nil {
 			return value{}, err
 		}
@@ -83,7 +83,7 @@ func defineGenericAlias(d *object.TypeDef) {
 	d.Getter("__origin__", func(_ *thread, self value) (value, error) { return aliasSelf(self).origin, nil })
 	d.Getter("__args__", func(_ *thread, self value) (value, error) { return object.Ref(aliasSelf(self).args), nil })
 	d.Getter("__unpacked__", func(_ *thread, self value) (value, error) { return object.Bool(aliasSelf(self).unpacked), nil })
-	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return typeParametersTuple(t, aliasSelf(self).args.Items) })
+	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return TypeParameters(t, aliasSelf(self).args.Items) })
 	d.Getter("__typing_unpacked_tuple_args__", func(_ *thread, self value) (value, error) {
 		if g := aliasSelf(self); g.unpacked && g.origin.Is(object.Ref(object.TupleType)) {
 			return object.Ref(g.args), nil

@@ -59,13 +59,14 @@ func typeParameters(t *thread, args []value) ([]value, error) {
 	return found, nil
 }
 
-func typeParametersTuple(t *thread, args []value) (value, error) {
+// TypeParameters returns the __parameters__ of an alias with these arguments.
+func TypeParameters(t *thread, args []value) (value, error) {
 	found, err := typeParameters(t, args)
 	return t.NewTuple(found...), err
 }
 
-// substituteTypes returns an alias's args with their type variables replaced by the items of a subscript.
-func substituteTypes(t *thread, alias value, args []value, subscript value) (*object.Tuple, error) {
+// SubstituteTypes returns an alias's args with their type variables replaced by the items of a subscript.
+func SubstituteTypes(t *thread, alias value, args []value, subscript value) (*object.Tuple, error) {
 	parameters, err := typeParameters(t, args)
 	if err != nil {
 		return nil, err

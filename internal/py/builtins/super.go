@@ -1,6 +1,9 @@
 package builtins
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vm"
+)
 
 func init() { object.SuperType.Define(defineSuper) }
 
@@ -56,7 +59,9 @@ func defineSuper(d *object.TypeDef) {
 func superInit(t *thread, a []value) (_ value, err error) {
 	given, self := a[1], a[2]
 	if given.Absent() {
-		return value{}, object.RuntimeErrorf("super(): no arguments")
+		if given, self, err = vm.ImplicitSuper(t); err != nil {
+			return value{}, err
+		}
 	}
 	class, ok := given.Object().(*object.Type)
 	if !ok {

@@ -11,20 +11,6 @@ var nameClassDictCell = object.StaticStr("__classdictcell__")
 
 const matchFlags = object.MatchesSequence | object.MatchesMapping
 
-// Metaclass returns the most derived of meta and the types of the bases.
-func Metaclass(meta *object.Type, bases []value) (*object.Type, error) {
-	for _, base := range bases {
-		switch other := base.Type(); {
-		case meta.IsSubtype(other):
-		case other.IsSubtype(meta):
-			meta = other
-		default:
-			return nil, object.TypeErrorf("metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the metaclasses of all its bases")
-		}
-	}
-	return meta, nil
-}
-
 func typeNew(t *thread, a []value) (value, error) {
 	meta, kwargs, args := object.Self[*object.Type](a[0]), a[1], a[2:]
 	if len(args) != 3 {
@@ -46,7 +32,7 @@ func typeNew(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	winner, err := Metaclass(meta, given)
+	winner, err := object.Metaclass(meta, given)
 	if err != nil {
 		return value{}, err
 	}
@@ -86,7 +72,7 @@ func typeBases(t *thread, given []value) ([]*object.Type, error) {
 			if t.Lookup(v.Type(), object.NameMROEntries).Present() {
 				return nil, object.TypeErrorf("type() doesn't support MRO entry resolution; use types.new_class()")
 			}
-			if _, err := Metaclass(object.TypeType, given); err != nil {
+			if _, err := object.Metaclass(object.TypeType, given); err != nil {
 				return nil, err
 			}
 			return nil, object.TypeErrorf("bases must be types")

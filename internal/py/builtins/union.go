@@ -51,7 +51,7 @@ func defineUnion(d *object.TypeDef) {
 		return b.Str()
 	})
 	d.Method("__getitem__(self, key, /)", func(t *thread, a []value) (value, error) {
-		args, err := substituteTypes(t, a[0], unionArgs(a[0]), a[1])
+		args, err := SubstituteTypes(t, a[0], unionArgs(a[0]), a[1])
 		if err != nil {
 			return value{}, err
 		}
@@ -73,7 +73,7 @@ func defineUnion(d *object.TypeDef) {
 		return t.NewTuple(subscript, t.NewTuple(object.Ref(object.Self[*union](a[0]).args))), err
 	})
 	d.Getter("__args__", func(_ *thread, self value) (value, error) { return object.Ref(object.Self[*union](self).args), nil })
-	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return typeParametersTuple(t, unionArgs(self)) })
+	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return TypeParameters(t, unionArgs(self)) })
 	d.Getter("__origin__", constantGetter(object.Ref(object.UnionType)))
 	name := constantGetter(object.Ref(object.StaticStr("Union")))
 	d.Getter("__name__", name)

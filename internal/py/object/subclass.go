@@ -76,3 +76,17 @@ func (t *Thread) RealSubclass(v Value, class *Type) (bool, error) {
 	}
 	return false, TypeErrorf("issubclass() arg 1 must be a class")
 }
+
+// Metaclass returns the most derived of meta and the types of the bases.
+func Metaclass(meta *Type, bases []Value) (*Type, error) {
+	for _, base := range bases {
+		switch other := base.Type(); {
+		case meta.IsSubtype(other):
+		case other.IsSubtype(meta):
+			meta = other
+		default:
+			return nil, TypeErrorf("metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the metaclasses of all its bases")
+		}
+	}
+	return meta, nil
+}

@@ -87,14 +87,8 @@ func chooseMetaclass(explicit value, bases *object.Tuple) (value, error) {
 	default:
 		winner = object.TypeType
 	}
-	for _, base := range bases.Items {
-		if other := base.Type(); other.IsSubtype(winner) {
-			winner = other
-		} else if !winner.IsSubtype(other) {
-			return value{}, object.TypeErrorf("metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the metaclasses of all its bases")
-		}
-	}
-	return object.Ref(winner), nil
+	winner, err := object.Metaclass(winner, bases.Items)
+	return object.RefOrNone(winner), err
 }
 
 func prepareNamespace(t *thread, meta value, args []value, kwargs value) (value, error) {
