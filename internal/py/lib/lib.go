@@ -68,5 +68,6 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/uuid"
 	_ "github.com/sandboa/sandboa/internal/py/lib/zlib"
 	_ "github.com/sandboa/sandboa/internal/py/lib/zipfile"
+	_ "github.com/sandboa/sandboa/internal/py/lib/typing"
 	_ "github.com/sandboa/sandboa/internal/py/lib/zoneinfo"
 )

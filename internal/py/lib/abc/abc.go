@@ -64,6 +64,9 @@ func addBaseClass(t *thread, m *object.Module) error {
 }
 
 func defineInternals(d *object.ModuleDef) {
+	d.Func("searching_subclasses()", func(t *thread, _ []value) (value, error) {
+		return object.Bool(object.State[registrations](t).searches > 0), nil
+	})
 	for i, flag := range [...]object.TypeFlags{object.MatchesSequence, object.MatchesMapping} {
 		d.Func([...]string{"match_as_sequence", "match_as_mapping"}[i]+"(cls, /)", func(t *thread, a []value) (value, error) {
 			if class, ok := a[0].Object().(*object.Type); ok {

@@ -23,7 +23,11 @@ func init() {
 }
 
 // registrations counts a session's calls of register, each of which may turn a remembered no into a yes.
-type registrations struct{ count int }
+type registrations struct {
+	count int
+	// searches is how many checks are asking an abstract class's subclasses, which must then not refuse to answer.
+	searches int
+}
 
 func (*registrations) Walk(*object.Walker) {}
 
@@ -261,5 +265,8 @@ func (r *registry) decide(t *thread, class, candidate *object.Type) (bool, error
 	if err != nil {
 		return false, err
 	}
+	state := object.State[registrations](t)
+	state.searches++
+	defer func() { state.searches-- }()
 	return t.IsSubclassOf(object.Ref(candidate), object.Ref(alternatives))
 }

@@ -1,0 +1,23 @@
+"""The types that annotate open files."""
+
+from _typing import AnyStr, Generic
+
+__name__ = "typing"
+
+
+class IO(Generic[AnyStr]):
+    """Any file object."""
+
+    __slots__ = ()
+
+
+class BinaryIO(IO[bytes]):
+    """A file opened in binary mode."""
+
+    __slots__ = ()
+
+
+class TextIO(IO[str]):
+    """A file opened in text mode."""
+
+    __slots__ = ()
