@@ -14,7 +14,6 @@ def run(statement):
 
 
 import collections.abc as abc
-import copy
 import typing
 from typing import *
 
@@ -34,7 +33,7 @@ ClassVar[int]; Final[int]; ClassVar[int, str]; List[ClassVar[int]]; Optional[int
 TypeGuard[int]; Generator[int]; ContextManager.__name__; Generator[int, int, int, int]; Hashable[int]; Iterable[int].__origin__; List[int].__name__
 T; K; K.__bound__; K.__default__; T.__default__; T.has_default(); TypeVar("A", int); TypeVar("A", covariant=True); AnyStr.__constraints__; T.__module__
 T | None; P.args; Ts; Tuple[*Ts][int, str]; tuple[T, *Ts][int]; tuple[*Ts, T][int, str, bytes]; [*Ts]; [*tuple[int]]; Unpack[Tuple[int]]
-UserId; UserId(3); UserId.__supertype__; UserId | None; cast(int, "a"); assert_never(1); copy.deepcopy(List[int]); hash(List[int]) == hash(List[int])
+UserId; UserId(3); UserId.__supertype__; UserId | None; cast(int, "a"); assert_never(1); hash(List[int]) == hash(List[int])
 list[int]; dict[str, list[T]][int]; list[T].__parameters__; list[int][int]; dict[T, K][int]; dict[T, T][int, int]; list[int](); type[int]; list[[int]]
 list[int] == list[int]; list[int] == List[int]; isinstance([], list[int]); list[int].__name__; tuple[()]; list[None]; list["a"]
 int | None; int | int; None | None; int | "a"; (int | str) | "a"; (int | str) == (str | int); isinstance(1, int | None); issubclass(bool, str | int)

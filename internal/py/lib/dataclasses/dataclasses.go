@@ -1,0 +1,28 @@
+// Package dataclasses is Python's dataclasses module.
+package dataclasses
+
+import (
+	_ "embed"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+var (
+	//go:embed decorator.py
+	decoratorSource string
+	//go:embed instances.py
+	instancesSource string
+)
+
+func init() {
+	object.RegisterModule(
+		&object.ModuleSpec{Name: "dataclasses", Define: define, Source: decoratorSource},
+		&object.ModuleSpec{Name: "_dataclasses_instances", Source: instancesSource},
+	)
+}
+
+func define(d *object.ModuleDef) {
+	d.Forward("_dataclasses_instances", "asdict", "astuple", "replace", "make_dataclass")
+	d.Exports("dataclass", "field", "Field", "FrozenInstanceError", "InitVar", "KW_ONLY", "MISSING", "fields",
+		"asdict", "astuple", "make_dataclass", "replace", "is_dataclass")
+}
