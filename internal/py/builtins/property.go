@@ -76,6 +76,7 @@ func propertyInit(t *thread, a []value) (value, error) {
 	}
 	// A subclass's own __doc__ would hide the property's.
 	err := t.SetAttr(a[0], object.NameDoc, p.Doc)
+	p.Doc = object.None
 	if !p.DocFromGetter && object.Matches(err, object.AttributeError) {
 		err = nil
 	}

@@ -62,7 +62,7 @@ func typeAttribute(d *object.TypeDef, name string, get func(*thread, *object.Typ
 		case !class.IsClass():
 			return object.TypeErrorf("cannot set '%s' attribute of immutable type '%s'", name, class.MessageName())
 		case v.Absent():
-			return object.TypeErrorf("cannot delete '%s' attribute of type '%s'", name, class.Name)
+			return object.TypeErrorf("cannot delete '%s' attribute of immutable type '%s'", name, class.Name)
 		}
 		return set(t, class, v)
 	})
