@@ -71,6 +71,13 @@ func init() {
 	timerHandleType.Define(defineTimerHandle)
 	loopType.Define(defineLoop)
 	object.RegisterModule(&object.ModuleSpec{Name: "asyncio", Define: define}, &object.ModuleSpec{Name: "_asyncio_core", Define: defineInternals})
+	// A script names these constants before it calls the function that explains why it cannot.
+	object.RegisterModule(&object.ModuleSpec{Name: "asyncio.subprocess", Define: func(d *object.ModuleDef) {
+		for i, name := range [...]string{"PIPE", "STDOUT", "DEVNULL"} {
+			d.Value(name, object.Int(-1-i))
+		}
+		d.Forward("asyncio", "create_subprocess_exec", "create_subprocess_shell")
+	}})
 	for _, part := range pythonParts {
 		object.RegisterModule(&object.ModuleSpec{Name: part.name, Source: *part.source})
 	}
@@ -104,7 +111,7 @@ func define(d *object.ModuleDef) {
 	for _, part := range pythonParts {
 		d.Forward(part.name, strings.Fields(part.names)...)
 	}
-	d.Submodules("locks", "queues", "taskgroups", "timeouts")
+	d.Submodules("locks", "queues", "subprocess", "taskgroups", "timeouts")
 	for _, alias := range aliases {
 		d.Submodules(alias.name)
 	}

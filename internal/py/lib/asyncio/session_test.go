@@ -203,6 +203,6 @@ func TestSchedulerIsUnderTheBudget(t *testing.T) {
 
 func TestNetworkSaysWhatToUse(t *testing.T) {
 	newSession(t, budget.Limits{}).expect(t, `
-try: await asyncio.create_subprocess_exec()
+try: await asyncio.create_subprocess_exec("ls", stdout=asyncio.subprocess.PIPE)
 except NotImplementedError as e: print("tools" in str(e))`, "True")
 }
