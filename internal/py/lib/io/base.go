@@ -46,6 +46,15 @@ type stream struct {
 	closed bool
 }
 
+// Stream is embedded by a stream of another package, whose type derives from TextBase or BufferedBase.
+type Stream = stream
+
+// The base types and the error for the streams of other packages.
+var (
+	TextBase, BufferedBase = textBaseType, bufferedBaseType
+	Unsupported            = unsupported
+)
+
 type anyStream interface {
 	object.Object
 	asStream() *stream

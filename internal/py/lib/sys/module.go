@@ -14,13 +14,10 @@ import (
 //go:embed _sys.py
 var coldSource string
 
-// Module is the module's spec, for the parts that the virtual machine adds.
-var Module = &object.ModuleSpec{Name: "sys", Define: define, Init: initialise}
-
 func init() {
 	textFileType.Define(defineTextFile)
 	binaryFileType.Define(defineBinaryFile)
-	object.RegisterModule(Module, &object.ModuleSpec{Name: "_sys", Source: coldSource})
+	object.RegisterModule(&object.ModuleSpec{Name: "sys", Define: define, Init: initialise}, &object.ModuleSpec{Name: "_sys", Source: coldSource})
 }
 
 func sealed(name, fields string) *structseq.Kind {

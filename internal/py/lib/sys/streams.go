@@ -6,14 +6,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/builtins"
+	"github.com/sandboa/sandboa/internal/py/lib/io"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
 var (
-	textFileType   = object.NewType("_io.TextIOWrapper", nil, object.HasDict)
-	binaryFileType = object.NewType("_io.BufferedWriter", nil, object.HasDict)
-
-	nameWrite = object.StaticStr("write")
+	textFileType   = object.NewType("_io.TextIOWrapper", io.TextBase, object.HasDict)
+	binaryFileType = object.NewType("_io.BufferedWriter", io.BufferedBase, object.HasDict)
 )
 
 // stdin has no stream: it is always at its end.
@@ -23,7 +22,7 @@ var streamNames = [...]string{stdin: "stdin", object.Stdout: "stdout", object.St
 
 // file is a standard stream, as text or as its buffer.
 type file struct {
-	object.Instance
+	io.Stream
 	*channel
 	buffer *file
 }
@@ -31,7 +30,7 @@ type file struct {
 // channel is what a stream's text file and buffer share.
 type channel struct {
 	stream object.Stream
-	closed bool
+	ended  bool
 	// partial is the start of a character whose other bytes have not been written yet.
 	partial string
 }
@@ -53,30 +52,22 @@ func (f *file) Walk(w *object.Walker) {
 
 // HostStream implements builtins.HostFile.
 func (f *file) HostStream() object.Stream {
-	if f.closed || f.buffer == nil || f.Dict().Len() > 0 {
+	if f.ended || f.buffer == nil || f.Dict().Len() > 0 {
 		return 0
 	}
 	return f.stream
 }
 
-func (f *file) check(t *object.Thread, writing bool) error {
+func (f *file) check(writing bool) error {
 	switch {
-	case f.closed:
+	case f.ended:
 		return object.ValueErrorf("I/O operation on closed file.")
 	case writing && f.stream == stdin:
-		return unsupported(t, "not writable")
+		return io.Unsupported("not writable")
 	case !writing && f.stream != stdin:
-		return unsupported(t, "not readable")
+		return io.Unsupported("not readable")
 	}
 	return nil
-}
-
-func unsupported(t *object.Thread, message string) error {
-	class, err := t.ImportFrom("io", "UnsupportedOperation")
-	if err != nil {
-		return err
-	}
-	return t.Raise(class, t.NewASCII(message))
 }
 
 func fileMethod(d *object.TypeDef, signature string, fn func(t *object.Thread, f *file, a []object.Value) (object.Value, error)) {
@@ -104,48 +95,30 @@ func (f *file) mode() string {
 
 // defineFile adds what text and binary files share. empty is what reading returns.
 func defineFile(d *object.TypeDef, empty object.Value) {
+	d.New("(cls, /, *args, **kwargs)", func(_ *object.Thread, a []object.Value) (object.Value, error) {
+		return object.Value{}, object.TypeErrorf("cannot create another standard stream; use io.%s", object.Self[*object.Type](a[0]).Name)
+	})
 	for _, name := range [...]string{"read", "readline"} {
-		fileMethod(d, name+"(self, size=-1, /)", func(t *object.Thread, f *file, _ []object.Value) (object.Value, error) {
-			return empty, f.check(t, false)
+		fileMethod(d, name+"(self, size=-1, /)", func(_ *object.Thread, f *file, _ []object.Value) (object.Value, error) {
+			return empty, f.check(false)
 		})
 	}
-	fileMethod(d, "readlines(self, hint=-1, /)", func(t *object.Thread, f *file, _ []object.Value) (object.Value, error) {
-		return object.Ref(t.NewList(nil)), f.check(t, false)
+	fileMethod(d, "flush(self, /)", func(_ *object.Thread, f *file, _ []object.Value) (object.Value, error) {
+		return object.None, f.check(f.stream != stdin)
 	})
-	fileMethod(d, "__next__(self, /)", func(t *object.Thread, f *file, _ []object.Value) (object.Value, error) {
-		if err := f.check(t, false); err != nil {
-			return object.Value{}, err
-		}
-		return object.Value{}, object.NewStopIteration(object.None)
+	fileMethod(d, "close(self, /)", func(_ *object.Thread, f *file, _ []object.Value) (object.Value, error) {
+		f.ended = true
+		return object.None, nil
 	})
-	fileMethod(d, "writelines(self, lines, /)", func(t *object.Thread, f *file, a []object.Value) (object.Value, error) {
-		return object.None, t.Each(a[0], func(line object.Value) error {
-			_, err := t.CallMethod(object.Ref(f), nameWrite, line)
-			return err
-		})
-	})
-	fileMethod(d, "flush(self, /)", func(t *object.Thread, f *file, _ []object.Value) (object.Value, error) {
-		return object.None, f.check(t, f.stream != stdin)
-	})
-	for _, signature := range [...]string{"close(self, /)", "__exit__(self, /, *args)"} {
-		fileMethod(d, signature, func(_ *object.Thread, f *file, _ []object.Value) (object.Value, error) {
-			f.closed = true
-			return object.None, nil
-		})
-	}
 	for _, name := range [...]string{"seek", "tell", "truncate"} {
-		fileMethod(d, name+"(self, /, *args)", func(t *object.Thread, _ *file, _ []object.Value) (object.Value, error) {
-			return object.Value{}, unsupported(t, "underlying stream is not seekable")
+		fileMethod(d, name+"(self, /, *args)", func(_ *object.Thread, _ *file, _ []object.Value) (object.Value, error) {
+			return object.Value{}, io.Unsupported("underlying stream is not seekable")
 		})
 	}
-	d.Method("__iter__(self, /)", object.ReturnSelf)
-	d.Method("__enter__(self, /)", object.ReturnSelf)
 	fileFact(d, "fileno", func(f *file) object.Value { return object.Int(int(f.stream)) })
 	fileFact(d, "readable", func(f *file) object.Value { return object.Bool(f.stream == stdin) })
 	fileFact(d, "writable", func(f *file) object.Value { return object.Bool(f.stream != stdin) })
-	fileFact(d, "seekable", func(*file) object.Value { return object.False })
-	fileFact(d, "isatty", func(*file) object.Value { return object.False })
-	fileGetter(d, "closed", func(_ *object.Thread, f *file) object.Value { return object.Bool(f.closed) })
+	fileGetter(d, "closed", func(_ *object.Thread, f *file) object.Value { return object.Bool(f.ended) })
 	fileGetter(d, "name", func(t *object.Thread, f *file) object.Value { return t.NewASCII("<" + streamNames[f.stream] + ">") })
 }
 
@@ -156,7 +129,7 @@ func defineTextFile(d *object.TypeDef) {
 		if !ok {
 			return object.Value{}, object.TypeErrorf("write() argument must be str, not %s", a[0].TypeName())
 		}
-		if err := f.check(t, true); err != nil {
+		if err := f.check(true); err != nil {
 			return object.Value{}, err
 		}
 		return object.Int(s.Len()), builtins.WriteHost(t, f.stream, s.String())
@@ -185,7 +158,7 @@ func reconfigure(t *object.Thread, _ *file, a []object.Value) (object.Value, err
 	}
 	name, err := t.Str(a[0])
 	if err == nil && !strings.EqualFold(strings.NewReplacer("-", "", "_", "").Replace(name.String()), "utf8") {
-		err = unsupported(t, "the standard streams are always UTF-8")
+		err = io.Unsupported("the standard streams are always UTF-8")
 	}
 	return object.None, err
 }
@@ -196,7 +169,7 @@ func defineBinaryFile(d *object.TypeDef) {
 	fileMethod(d, "write(self, buffer, /)", func(t *object.Thread, f *file, a []object.Value) (object.Value, error) {
 		data, err := t.BytesOf(a[0])
 		if err == nil {
-			err = f.check(t, true)
+			err = f.check(true)
 		}
 		if err == nil {
 			err = t.Reserve(4 * len(data))
