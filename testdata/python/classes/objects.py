@@ -114,7 +114,7 @@ type("X", (), {"__qualname__": 1}); type("X", (int,), {"__slots__": "a"}); type(
 type("X", (OSError, KeyError), {}).__base__; type("X", (OSError, SyntaxError), {}); Reversed("X", (Plain, Named), {}).__mro__; type("X", (A, Reversed("Y", (Plain,), {})), {})
 Slotted().x; setattr(Slotted(), "q", 1); Slotted.x; sorted(vars(Slotted))[:2]; vars(m); m.__getstate__(); m.__reduce_ex__(2)[1:]; p.__reduce_ex__(0)[1:]; Plain(1); object(1); p.__init__(1)
 setattr(m, "__class__", Plain); setattr(p, "__class__", int); setattr(p, "__class__", Named) or type(p); setattr(p, "__dict__", 1); setattr(p, "__dict__", {"k": 1}) or p.k; format(p, "x")
-setattr(int, "a", 1); setattr(A, "__name__", 1); delattr(A, "__name__"); setattr(D, "__bases__", (C,)) or D.__mro__; setattr(A, "__bases__", (D,)); sorted(dir(Plain)); dir(m)[-2:]
+setattr(int, "a", 1); setattr(A, "__name__", 1); delattr(A, "__name__"); setattr(D, "__bases__", (C,)) or D.__mro__; setattr(A, "__bases__", (D,)); dir(Other); dir(m)[-2:]
 A().who; A.make; A.add(1, 2); vars(A)["add"](1, 2); vars(A)["make"].__name__; A().who.__name__; A.make == A.make; A().who == A().who; A.area.__doc__; A.area.__name__; setattr(A(), "area", 1)
 Doc(A.area.fget).__doc__; Doc(doc="d").setter(len).__doc__; property().__get__(1); types.MethodType(len, "ab")(); types.MethodType(1, 1); staticmethod(len); classmethod(len).__func__
 len; len.__self__; len.__module__; str.join; str.__add__; "".join.__self__; [].append.__qualname__; type("".__add__); vars(dict)["fromkeys"]; vars(type)["__name__"]; dict.fromkeys.__self__
