@@ -25,6 +25,7 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Main runs the command that os.Args names, and exits.
 func Main() {
+	tuneCollector()
 	root := &cobra.Command{
 		Use:           "sandboa",
 		Short:         "Run Python in a sandbox, with no Python installed",

@@ -111,10 +111,26 @@ func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (result Value, err
 	return result, err
 }
 
+// callOn calls a method with self before args.
+func (b *Builtin) callOn(t *Thread, self Value, args []Value) (Value, error) {
+	if err := t.Enter(); err != nil {
+		return Value{}, err
+	}
+	held := t.pushArguments(len(args) + 1)
+	held[0] = self
+	for i := range args {
+		held[i+1] = args[i]
+	}
+	result, err := b.CallPadding(t, held)
+	t.popArguments(len(held))
+	t.Leave()
+	return result, err
+}
+
 // CallPadding is Call without keywords, for a caller that lets the defaults be written after args, within its capacity.
 func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
-	n, all := len(args), len(b.Params)
-	if n < b.Required || n > b.Positional || all > cap(args) || !b.padded ||
+	n := len(args)
+	if !b.fitsPadded(args) ||
 		b.Kind != KindFunction && (b.Kind != KindMethod || n == 0 || args[0].Type() != b.Owner) {
 		return b.Call(t, args, nil)
 	}
@@ -123,9 +139,9 @@ func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
 
 func (b *Builtin) callPadded(t *Thread, args []Value) (Value, error) {
 	n := len(args)
-	args = args[:len(b.Params)]
+	args = args[:len(b.padding)]
 	for i := n; i < len(args); i++ {
-		args[i] = b.Params[i].Default
+		args[i] = b.padding[i]
 	}
 	scope := t.OpenScope()
 	result, err := b.fn(t, args)
@@ -133,17 +149,33 @@ func (b *Builtin) callPadded(t *Thread, args []Value) (Value, error) {
 	return result, err
 }
 
-// Construct calls a native type without keywords. typeAndArgs is as args for CallPadding.
+// Construct calls a native type without keywords. typeAndArgs is as args for CallPadding, and is overwritten.
 func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
 	typ.Members()
-	b, n := typ.constructor, len(typeAndArgs)
-	if b == nil || n < b.Required || n > b.Positional || len(b.Params) > cap(typeAndArgs) || !b.padded {
-		return t.Instantiate(typ, typeAndArgs[1:], nil)
+	switch constructor, initializer := typ.constructor, typ.initializer; {
+	case constructor == nil:
+	case initializer == nil && constructor.fitsPadded(typeAndArgs):
+		return constructor.callPadded(t, typeAndArgs)
+	case initializer == nil:
+		return constructor.Call(t, typeAndArgs, nil)
+	default:
+		instance, err := constructor.Call(t, typeAndArgs, nil)
+		if err == nil {
+			typeAndArgs[0] = instance
+			_, err = initializer.CallPadding(t, typeAndArgs)
+		}
+		return instance, err
 	}
-	return b.callPadded(t, typeAndArgs)
+	return t.Instantiate(typ, typeAndArgs[1:], nil)
 }
 
 func (b *Builtin) checkReceiver(positional []Value) error {
+	if len(positional) > 0 {
+		class, _ := positional[0].ref.(*Type)
+		if b.Kind == KindMethod && positional[0].IsInstance(b.Owner) || b.Kind != KindMethod && class == b.Owner {
+			return nil
+		}
+	}
 	owner := b.Owner.MessageName()
 	if len(positional) == 0 {
 		switch {
@@ -157,8 +189,6 @@ func (b *Builtin) checkReceiver(positional []Value) error {
 	self := positional[0]
 	class, isType := self.ref.(*Type)
 	switch {
-	case b.Kind == KindMethod && self.IsInstance(b.Owner):
-		return nil
 	case b.isSlot():
 		return TypeErrorf("descriptor '%s' requires a '%s' object but received a '%s'", b.Name, owner, self.TypeName())
 	case b.Kind == KindMethod:

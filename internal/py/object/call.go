@@ -7,6 +7,11 @@ type Callable interface {
 	Call(t *Thread, args []Value, names []*Str) (Value, error)
 }
 
+// ShortCallable is a Method that can take up to three arguments without a slice. Absent values end them.
+type ShortCallable interface {
+	CallShort(t *Thread, a, b, c Value) (Value, error)
+}
+
 // IsCallable reports callable(v).
 func (t *Thread) IsCallable(v Value) bool {
 	_, ok := v.ref.(Callable)
@@ -15,6 +20,9 @@ func (t *Thread) IsCallable(v Value) bool {
 
 // Call calls fn with positional arguments.
 func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
+	if short, ok := fn.ref.(ShortCallable); ok && len(args) <= 3 {
+		return short.CallShort(t, argumentAt(args, 0), argumentAt(args, 1), argumentAt(args, 2))
+	}
 	// The copy keeps the caller's slice off the heap, and its values reachable.
 	held := t.pushArguments(len(args))
 	for i := range held {
@@ -23,6 +31,13 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	result, err := t.CallKeywords(fn, held, nil)
 	t.popArguments(len(args))
 	return result, err
+}
+
+func argumentAt(args []Value, i int) Value {
+	if i < len(args) {
+		return args[i]
+	}
+	return Value{}
 }
 
 // CallKeywords calls fn; the last len(names) arguments are keywords.
@@ -126,6 +141,12 @@ func (t *Thread) Special(v Value, name *Str) (Value, error) {
 
 // callMember calls a member found on self's type.
 func (t *Thread) callMember(member, self Value, args ...Value) (Value, error) {
+	if b, ok := member.ref.(*Builtin); ok && b.Kind == KindMethod {
+		return b.callOn(t, self, args)
+	}
+	if short, ok := member.ref.(ShortCallable); ok && len(args) <= 2 {
+		return short.CallShort(t, self, argumentAt(args, 0), argumentAt(args, 1))
+	}
 	if isMethod(member) {
 		return t.CallWithSelf(member, self, args, nil)
 	}

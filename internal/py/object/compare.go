@@ -167,6 +167,12 @@ func (t *Thread) CompareItems(o op.Compare, a, b *[]Value) (Value, error) {
 func (t *Thread) compareItems(o op.Compare, a, b *[]Value) (Value, error) {
 	for i := 0; i < len(*a) && i < len(*b); i++ {
 		x, y := (*a)[i], (*b)[i]
+		if x.IsSmallInt() && y.IsSmallInt() {
+			if t.Owe(1); x.bits == y.bits {
+				continue
+			}
+			return Bool(o.Ints(x.SmallInt(), y.SmallInt())), nil
+		}
 		same, known := quickSame(x, y)
 		err := t.Tick()
 		if !known && err == nil {

@@ -11,7 +11,11 @@ type Dict struct {
 	values []Value
 }
 
-const dictSize = 40
+const (
+	dictSize = 40
+	// maxInlineValues is the most values that share an allocation with their dict or instance.
+	maxInlineValues = 5
+)
 
 // NewDict makes an empty dict. It is kept.
 func (t *Thread) NewDict() *Dict {
@@ -41,7 +45,7 @@ func (t *Thread) NewDictLike(template *Dict, values []Value) *Dict {
 	case n <= 3:
 		block := new(dictWith[[3]Value])
 		d, block.values = &block.Dict, block.room[:n]
-	case n <= 5:
+	case n <= maxInlineValues:
 		block := new(dictWith[[5]Value])
 		d, block.values = &block.Dict, block.room[:n]
 	default:
@@ -101,6 +105,9 @@ func (d *Dict) GetName(key string) Value { return d.GetStr(&Str{s: key}) }
 
 // HashKey is Hash with the message for an unhashable dict key.
 func (t *Thread) HashKey(key Value) (int64, error) {
+	if key.IsSmallInt() {
+		return HashInt(key.SmallInt()), nil
+	}
 	hash, err := t.Hash(key)
 	if err != nil {
 		return 0, t.unhashableAs("dict key", key, err)
@@ -127,6 +134,16 @@ func (typ *Type) nameForT() string {
 
 // find returns the position of a key, or -1.
 func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
+	// Most lookups in a large table end at the first slot.
+	if k := d.keys; k != nil && k.index != nil {
+		i := int(k.index[int(hash)&(len(k.index)-1)]) - 1
+		if i < 0 {
+			return -1, nil
+		}
+		if i < len(d.values) && k.entries[i].key.bits == key.bits && key.IsSmallInt() && k.entries[i].key.IsSmallInt() {
+			return i, nil
+		}
+	}
 restart:
 	k := d.keys
 	if k == nil {
@@ -181,9 +198,31 @@ func quickSame(a, b Value) (same, known bool) {
 		if y, ok := b.ref.(*Str); ok {
 			return x == y || x.s == y.s, true
 		}
+	case *Tuple:
+		if y, ok := b.ref.(*Tuple); ok && len(x.Items) == len(y.Items) && len(x.Items) <= 4 {
+			return quickSameItems(x.Items, y.Items)
+		}
 	}
 	same = a.Is(b)
 	return same, same
+}
+
+func quickSameItems(a, b []Value) (same, known bool) {
+	for i := range a {
+		if a[i].IsSmallInt() && b[i].IsSmallInt() {
+			same = a[i].bits == b[i].bits
+		} else if x, ok := a[i].ref.(*Str); !ok || len(x.s) > shortText {
+			return false, false
+		} else if y, ok := b[i].ref.(*Str); ok {
+			same = x.s == y.s
+		} else {
+			return false, false
+		}
+		if !same {
+			return false, true
+		}
+	}
+	return true, true
 }
 
 // Get returns the value of a key, or absent.
@@ -301,7 +340,7 @@ func (d *Dict) insert(t *Thread, key Value, hash int64, value Value) (err error)
 		if err = t.ChargeItems(capacity, ValueSize); err != nil {
 			return err
 		}
-		d.values = append(make([]Value, 0, capacity), d.values...)
+		d.replaceValues(append(make([]Value, 0, capacity), d.values...))
 	}
 	if n == len(k.entries) {
 		t.Owe(k.add(key, hash))
@@ -313,12 +352,21 @@ func (d *Dict) insert(t *Thread, key Value, hash int64, value Value) (err error)
 
 // compact moves the live entries to a new private table.
 func (d *Dict) compact(t *Thread, capacity int) error {
+	keys, values, err := d.compacted(t, capacity)
+	if err == nil {
+		d.keys = keys
+		d.replaceValues(values)
+	}
+	return err
+}
+
+func (d *Dict) compacted(t *Thread, capacity int) (*keyTable, []Value, error) {
 	if err := t.ChargeItems(capacity, ValueSize); err != nil {
-		return err
+		return nil, nil, err
 	}
 	keys, err := t.copyKeys(d.keys.entries[:len(d.values)], capacity)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	values := make([]Value, 0, capacity)
 	for i := range d.values {
@@ -326,8 +374,17 @@ func (d *Dict) compact(t *Thread, capacity int) error {
 			values = append(values, d.values[i])
 		}
 	}
-	d.keys, d.values = keys, values
-	return nil
+	return keys, values, nil
+}
+
+// replaceValues empties an old array that may be part of the dict's own allocation, where it would pin garbage.
+func (d *Dict) replaceValues(values []Value) {
+	if cap(d.values) <= maxInlineValues {
+		for i := range d.values {
+			d.values[i].Unbind()
+		}
+	}
+	d.values = values
 }
 
 // Delete removes a key and returns its value, or absent if there was none.
@@ -377,7 +434,10 @@ func (d *Dict) DeleteAt(t *Thread, position int) error {
 }
 
 // Clear removes every entry.
-func (d *Dict) Clear() { d.keys, d.values, d.used = nil, nil, 0 }
+func (d *Dict) Clear() {
+	d.keys, d.used = nil, 0
+	d.replaceValues(nil)
+}
 
 // Next returns the first position from start on that holds an entry, or -1.
 func (d *Dict) Next(t *Thread, start int) int {
@@ -435,12 +495,11 @@ func (d *Dict) Merge(t *Thread, other *Dict) error {
 	}
 	if d.keys == nil {
 		if !other.keys.shared {
-			c := Dict{keys: other.keys, values: other.values}
-			if err := c.compact(t, other.Len()); err != nil {
-				return err
+			keys, values, err := other.compacted(t, other.Len())
+			if err == nil {
+				d.keys, d.values, d.used = keys, values, other.used
 			}
-			d.keys, d.values, d.used = c.keys, c.values, other.used
-			return nil
+			return err
 		}
 		// Copies are often made to be extended, in the way that the table remembers.
 		capacity := min(len(other.keys.entries), len(other.values)+2)

@@ -218,8 +218,11 @@ func (k *keyTable) grow(t *Thread, capacity int) error {
 }
 
 func grownCapacity(n int) int {
-	if n >= 1<<16 {
+	switch {
+	case n >= 1<<16:
 		return n + n/2
+	case n >= maxScanned && n <= 1<<10:
+		return indexSize(2*n) * 2 / 3 // all that the index has room for
 	}
 	return max(2*n, 4)
 }

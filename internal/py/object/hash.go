@@ -99,10 +99,13 @@ func (t *Thread) HashItems(items []Value) (int64, error) {
 	t.Owe(len(items))
 	h := uint64(prime5)
 	for i := range items {
-		item, err := t.Hash(items[i])
-		if err != nil {
-			t.Leave()
-			return 0, err
+		item := items[i].SmallInt()
+		if !items[i].IsSmallInt() || uint64(item) >= HashModulus {
+			var err error
+			if item, err = t.Hash(items[i]); err != nil {
+				t.Leave()
+				return 0, err
+			}
 		}
 		h = bits.RotateLeft64(h+uint64(item)*prime2, 31) * prime1
 	}

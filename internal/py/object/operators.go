@@ -3,33 +3,35 @@ package object
 import "github.com/sandboa/sandboa/internal/py/op"
 
 // Binary returns `a o b`.
-func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) {
-	if result := quickArithmetic(o, a, b); result.Present() {
-		return result, nil
-	}
-	if x, ok := a.ref.(*Str); ok && o == op.Add {
-		if y, ok := b.ref.(*Str); ok {
-			return t.Concat(x, y)
-		}
-	}
-	return t.dispatchBinary(o, a, b, "")
-}
+func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, false, a, b) }
 
 // InPlace returns the result of `a o= b`.
-func (t *Thread) InPlace(o op.Binary, a, b Value) (Value, error) {
-	if result := quickArithmetic(o, a, b); result.Present() {
-		return result, nil
-	}
-	if x, ok := a.ref.(*Str); ok && o == op.Add {
-		if y, ok := b.ref.(*Str); ok {
+func (t *Thread) InPlace(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, true, a, b) }
+
+// Operate is Binary or InPlace.
+func (t *Thread) Operate(o op.Binary, inPlace bool, a, b Value) (Value, error) {
+	switch x := a.ref.(type) {
+	case intTag, floatTag, boolTag:
+		if result := quickArithmetic(o, a, b); result.Present() {
+			return result, nil
+		}
+	case *Str:
+		if y, ok := b.ref.(*Str); ok && o == op.Add {
 			return t.Concat(x, y)
 		}
+	case *BigInt:
+	default:
+		if inPlace {
+			result, err := t.CallSpecial(a, binaryNames[o].inPlace, b)
+			if err != nil || result.Present() && !result.IsNotImplemented() {
+				return result, err
+			}
+		}
 	}
-	result, err := t.CallSpecial(a, binaryNames[o].inPlace, b)
-	if err != nil || result.Present() && !result.IsNotImplemented() {
-		return result, err
+	if inPlace {
+		return t.dispatchBinary(o, a, b, "=")
 	}
-	return t.dispatchBinary(o, a, b, "=")
+	return t.dispatchBinary(o, a, b, "")
 }
 
 // quickArithmetic returns absent for whatever is not plain arithmetic on machine numbers.
@@ -52,6 +54,8 @@ func quickArithmetic(o op.Binary, a, b Value) Value {
 		return Float(x * y)
 	case o == op.TrueDiv && y != 0:
 		return Float(x / y)
+	case o == op.Pow && y == 2 && a.IsFloat() && x > -1e150 && x < 1e150:
+		return Float(x * x)
 	}
 	return Value{}
 }
@@ -76,6 +80,9 @@ func intArithmetic(o op.Binary, x, y int64) (int64, bool) {
 	case op.Pow:
 		if y == 2 {
 			return MulInts(x, x)
+		}
+		if square, ok := MulInts(x, x); ok && y == 3 {
+			return MulInts(square, x)
 		}
 	case op.And:
 		return x & y, true

@@ -54,6 +54,9 @@ func (s *Set) Len() int { return int(s.used) }
 
 // HashElement is Hash with the message for an unhashable set element.
 func (t *Thread) HashElement(key Value) (int64, error) {
+	if key.IsSmallInt() {
+		return HashInt(key.SmallInt()), nil
+	}
 	hash, err := t.Hash(key)
 	if err != nil {
 		return 0, t.unhashableAs("set element", key, err)
@@ -69,6 +72,12 @@ restart:
 		return -1, false, nil
 	}
 	mask, reusable := uint64(len(table)-1), -1
+	// Most lookups end at the first slot.
+	if e := &table[uint64(hash)&mask]; e.key.Absent() && e.hash != deletedHash {
+		return int(uint64(hash) & mask), false, nil
+	} else if e.key.bits == key.bits && key.IsSmallInt() && e.key.IsSmallInt() {
+		return int(uint64(hash) & mask), true, nil
+	}
 	for start, perturb := uint64(hash)&mask, uint64(hash); ; start = (start*5 + 1 + perturb) & mask {
 		end := start
 		if start+linearProbes <= mask {

@@ -15,8 +15,8 @@ type Signature struct {
 	// PositionalOnly and Positional count leading Params; Required counts the positional ones without a default.
 	PositionalOnly, Positional, Required int
 	VarArgs, VarKeywords                 bool
-	// padded is set if filling in the defaults is all that a call without keywords needs.
-	padded bool
+	// padding holds a Func's arguments when none is given; nil if a keyword is required.
+	padding []Value
 }
 
 // Param is a named parameter. An optional one may have an absent default.
@@ -61,7 +61,12 @@ func parseSignature(text string) (name string, s Signature) {
 	if len(s.Params) > 0 && (s.Params[0].Name == "self" || s.Params[0].Name == "cls") {
 		s.PositionalOnly = max(s.PositionalOnly, 1)
 	}
-	s.padded = !s.VarKeywords && !slices.ContainsFunc(s.Params[s.Positional:], func(p Param) bool { return !p.Optional })
+	if !slices.ContainsFunc(s.Params[s.Positional:], func(p Param) bool { return !p.Optional }) {
+		s.padding = make([]Value, s.namedLen())
+		for i, p := range s.Params {
+			s.padding[i] = p.Default
+		}
+	}
 	return name, s
 }
 
@@ -113,6 +118,11 @@ func parseDefault(literal string) Value {
 		panic("object: bad default in a signature: " + literal)
 	}
 	return Float(f)
+}
+
+// fitsPadded reports whether positional arguments only need defaults after them, and have the room.
+func (s *Signature) fitsPadded(args []Value) bool {
+	return len(args) >= s.Required && len(args) <= s.Positional && len(s.padding) <= cap(args) && s.padding != nil
 }
 
 // takesAsGiven reports whether n positional arguments are already laid out as Func wants them.

@@ -166,7 +166,7 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 		}
 		return *entry, false
 	case *Type:
-		return s.resolveOnClass(t, o), false
+		return s.resolveOnClass(t, o)
 	}
 	typ, i := v.Type(), instanceOf(v)
 	if !s.recall(t, typ, false) {
@@ -194,7 +194,7 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 		if s.kind == siteMethod {
 			return s.Value, true
 		}
-		return s.owner.GetStr(s.Name), false
+		return s.shared(), false
 	default:
 		return Value{}, false
 	}
@@ -250,24 +250,49 @@ func (s *Site) fill(t *Thread, v Value, typ *Type, i *Instance) {
 	}
 }
 
-func (s *Site) resolveOnClass(t *Thread, class *Type) Value {
+func (s *Site) resolveOnClass(t *Thread, class *Type) (result Value, unbound bool) {
 	if !s.recall(t, class, true) {
 		s.reset(t, class, siteOfClass)
 		meta := class.Type()
 		member, owner := t.findMember(class, s.Name)
 		if member.Absent() || !t.Inherits(meta, NameGetAttribute, TypeType) || t.Lookup(meta, s.Name).Present() {
-			return Value{}
+			return Value{}, false
 		}
 		if isPlainData(member) {
 			s.owner = owner.members
-		} else if isMethod(member) || t.isInert(member) {
+		} else if isMethod(member) || isDecorated(member) || t.isInert(member) {
 			s.Value = member
 		}
 	}
 	if s.owner != nil {
-		return s.owner.GetStr(s.Name)
+		return s.shared(), false
 	}
-	return s.Value
+	switch member := s.Value.ref.(type) {
+	case *ClassMethod:
+		return member.Func, true
+	case *StaticMethod:
+		return member.Func, false
+	}
+	return s.Value, false
+}
+
+func isDecorated(member Value) bool {
+	switch member.ref.(type) {
+	case *ClassMethod, *StaticMethod:
+		return true
+	}
+	return false
+}
+
+// shared returns the entry of the class namespace that the site has found.
+func (s *Site) shared() Value {
+	entry := s.Entry(s.owner)
+	if entry == nil || entry.Absent() {
+		if entry = s.Locate(s.owner); entry == nil {
+			return Value{}
+		}
+	}
+	return *entry
 }
 
 // Extend sets an attribute that an instance gets next, as others of its class did, and reports whether it could.

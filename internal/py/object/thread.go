@@ -119,7 +119,7 @@ func (t *Thread) pushArguments(n int) []Value {
 func (t *Thread) popArguments(n int) {
 	top := len(t.arguments) - n
 	for i := top; i < len(t.arguments); i++ {
-		t.arguments[i] = Value{}
+		t.arguments[i].Unbind()
 	}
 	t.arguments = t.arguments[:top]
 }

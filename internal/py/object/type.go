@@ -58,8 +58,8 @@ type Type struct {
 	plainInit Object
 	initEpoch uint32
 
-	// constructor is the __new__ of a native type that has no __init__ to run after it.
-	constructor *Builtin
+	// constructor and initializer are the __new__ and __init__ of a native type whose only base is object.
+	constructor, initializer *Builtin
 
 	definers []func(*TypeDef)
 	defined  atomic.Bool

@@ -24,8 +24,9 @@ func (typ *Type) build() {
 		definer(d)
 	}
 	typ.members = d.members.finish()
-	if b, ok := typ.members.GetStr(NameNew).ref.(*Builtin); ok && len(typ.MRO) == 2 && typ.members.GetStr(NameInit).Absent() {
-		typ.constructor = b
+	if len(typ.MRO) == 2 && typ != TypeType {
+		typ.constructor, _ = typ.members.GetStr(NameNew).ref.(*Builtin)
+		typ.initializer, _ = typ.members.GetStr(NameInit).ref.(*Builtin)
 	}
 	typ.defined.Store(true)
 }

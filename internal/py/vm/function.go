@@ -112,3 +112,20 @@ func (fn *Function) Call(t *thread, args []value, names []*object.Str) (value, e
 	}
 	return m.start(f)
 }
+
+// CallShort implements object.ShortCallable.
+func (fn *Function) CallShort(t *thread, a, b, c value) (result value, err error) {
+	if err := t.Enter(); err != nil {
+		return value{}, err
+	}
+	m, args, n := machineOf(t), [3]value{a, b, c}, 0
+	for n < len(args) && args[n].Present() {
+		n++
+	}
+	f, err := m.bind(fn, value{}, args[:n], nil)
+	if err == nil {
+		result, err = m.start(f)
+	}
+	t.Leave()
+	return result, err
+}

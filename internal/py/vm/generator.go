@@ -96,17 +96,42 @@ func (s *suspended) resume(t *thread, sent value, thrown error) (result value, d
 	if !yielded {
 		result, yielded, err = m.run(f, s.chained(t, thrown))
 	}
-	m.pop(f)
-	s.running, f.back = false, nil
-	if yielded {
+	if m.pop(f); yielded {
+		s.running, f.back = false, nil
 		return result, false, nil
 	}
-	s.frame = nil
-	f.release()
-	if err != nil {
-		return value{}, false, s.escaped(err)
+	if err = s.finish(err); err != nil {
+		return value{}, false, err
 	}
 	return result, true, nil
+}
+
+// enter makes the body the running frame for a plain next(), and reports false where resume is needed.
+func (s *suspended) enter(m *machine) bool {
+	f := s.frame
+	if f == nil || s.running || m.depth >= m.t.RecursionLimit {
+		return false
+	}
+	if f.pc > 0 {
+		in := &f.code.instrs[f.pc-1]
+		if in.Op != compile.Yield {
+			return false
+		}
+		f.regs[in.A] = object.None
+	}
+	m.depth++
+	s.running, f.back, m.frame = true, m.frame, f
+	return true
+}
+
+// finish records that the body has ended, perhaps with an error.
+func (s *suspended) finish(err error) error {
+	s.frame.release()
+	s.running, s.frame = false, nil
+	if err != nil {
+		return s.escaped(err)
+	}
+	return nil
 }
 
 // chained gives an exception that is thrown in the context of the body alone, not of whoever throws it.
@@ -157,6 +182,15 @@ func (g *generator) Resume(t *thread, sent value, thrown error) (value, bool, er
 }
 
 func (g *generator) Next(t *thread) (value, error) {
+	if m := machineOf(t); g.enter(m) {
+		f := g.frame
+		v, yielded, err := m.run(f, nil)
+		if m.pop(f); yielded {
+			g.running, f.back = false, nil
+			return v, nil
+		}
+		return value{}, g.finish(err)
+	}
 	v, done, err := g.resume(t, object.None, nil)
 	if done {
 		return value{}, nil

@@ -56,20 +56,14 @@ func init() {
 	handle((*machine).getAwaitable, compile.GetAwaitable)
 }
 
-func (m *machine) operate(f *frame, in *compile.Instr, right value) (err error) {
-	var result value
-	if in.X != 0 {
-		result, err = m.t.InPlace(op.Binary(in.N), f.regs[in.B], right)
-	} else {
-		result, err = m.t.Binary(op.Binary(in.N), f.regs[in.B], right)
-	}
+func (m *machine) binary(f *frame, in *compile.Instr) error {
+	result, err := m.t.Operate(op.Binary(in.N), in.X != 0, f.regs[in.B], f.regs[in.C])
 	return f.set(in.A, result, err)
 }
 
-func (m *machine) binary(f *frame, in *compile.Instr) error { return m.operate(f, in, f.regs[in.C]) }
-
 func (m *machine) binaryInt(f *frame, in *compile.Instr) error {
-	return m.operate(f, in, object.Int64(int64(in.C)))
+	result, err := m.t.Operate(op.Binary(in.N), in.X != 0, f.regs[in.B], object.Int64(int64(in.C)))
+	return f.set(in.A, result, err)
 }
 
 func (m *machine) unary(f *frame, in *compile.Instr) error {

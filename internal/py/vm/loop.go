@@ -9,7 +9,7 @@ import (
 type loopState [compile.LoopRegisters]value
 
 const (
-	// loopSource is a list, a tuple, an iterator, or the count of a range's remaining items.
+	// loopSource is a list, a tuple, an ASCII str, an iterator, or the count of a range's remaining items.
 	loopSource = iota
 	// loopPosition is the next index, or a range's next item.
 	loopPosition
@@ -21,6 +21,10 @@ func (m *machine) startLoop(f *frame, in *compile.Instr) error {
 	state := loopState{loopSource: f.regs[in.B], loopPosition: object.Int(0)}
 	switch iterable := state[loopSource].Object().(type) {
 	case *object.List, *object.Tuple:
+	case *object.Str:
+		if !iterable.IsASCII() {
+			state[loopSource] = object.Ref(iterable.Iterate(t))
+		}
 	case *object.Range:
 		state = loopState{object.Int64(iterable.Count), object.Int64(iterable.Start), object.Int64(iterable.Step)}
 	default:
@@ -72,13 +76,20 @@ func (f *frame) startRange(in *compile.Instr) bool {
 }
 
 func (state *loopState) next(t *thread) (value, error) {
-	if it, ok := state[loopSource].Object().(object.Iterator); ok {
-		return t.Next(it)
+	s, isStr := state[loopSource].Object().(*object.Str)
+	if !isStr {
+		if it, ok := state[loopSource].Object().(object.Iterator); ok {
+			return t.Next(it)
+		}
 	}
 	if err := t.Tick(); err != nil {
 		return value{}, err
 	}
 	position := state[loopPosition].SmallInt()
+	if isStr && position < int64(s.Len()) {
+		state[loopPosition].SetSmallInt(position + 1)
+		return t.CharAt(s, int(position)), nil
+	}
 	if items, ok := state[loopSource].ExactItems(); ok && position < int64(len(items)) {
 		state[loopPosition].SetSmallInt(position + 1)
 		return items[position], nil
