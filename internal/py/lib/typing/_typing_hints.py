@@ -107,7 +107,9 @@ def evaluate_forward_ref(
     """Evaluate a forward reference, and those inside its value."""
     if format == _STRING:
         return forward_ref.__forward_arg__
-    return _Resolver(format or 1, globals=globals, locals=locals, type_params=type_params, owner=owner).hint(forward_ref)
+    return _Resolver(format or 1, globals=globals, locals=locals, type_params=type_params, owner=owner).hint(
+        forward_ref
+    )
 
 
 def _mark(target: Any, name: str) -> Any:

@@ -1,9 +1,8 @@
 """Protocols: classes that other classes match by their members."""
 
 from _abc import searching_subclasses
-from abc import ABCMeta, abstractmethod
-
 from _typing import Generic, TypeVar
+from abc import ABCMeta, abstractmethod
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
