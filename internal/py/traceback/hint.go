@@ -79,6 +79,11 @@ func nameHint(t *object.Thread, e *object.Exception, name string) string {
 		}
 		hint = didYouMean(name, candidates)
 	}
+	if self := e.Field("self"); self.Present() {
+		if found, err := t.OptionalAttr(self, t.MakeStr(name)); err == nil && found.Present() {
+			hint = ". Did you mean: 'self." + name + "'?"
+		}
+	}
 	switch {
 	case object.StandardModule(name) == nil || strings.Contains(name, "."):
 		return hint

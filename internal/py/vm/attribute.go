@@ -46,17 +46,20 @@ func (m *machine) loadMethod(f *frame, in *compile.Instr) (err error) {
 	return nil
 }
 
+func (f *frame) firstArgument() value {
+	if cell, ok := f.regs[0].Object().(*object.Cell); ok && f.code.Variables[0].IsCell {
+		return cell.Value
+	}
+	return f.regs[0]
+}
+
 // ImplicitSuper returns the arguments that `super()` stands for in the innermost Python frame.
 func ImplicitSuper(t *thread) (class, self value, err error) {
 	f := machineOf(t).frame
 	if f == nil || f.code.Positional == 0 {
 		return class, self, object.RuntimeErrorf("super(): no arguments")
 	}
-	self = f.regs[0]
-	if cell, ok := self.Object().(*object.Cell); ok && f.code.Variables[0].IsCell {
-		self = cell.Value
-	}
-	if self.Absent() {
+	if self = f.firstArgument(); self.Absent() {
 		return class, self, object.RuntimeErrorf("super(): arg[0] deleted")
 	}
 	i := slices.Index(f.code.Free, "__class__")

@@ -8,8 +8,13 @@ import (
 // NameBuiltins is the global that says where a namespace's built-ins come from.
 var NameBuiltins = object.StaticStr("__builtins__")
 
-func undefinedName(name *object.Str) error {
-	return object.Errorf(object.NameError, "name '%s' is not defined", name).With("name", object.Ref(name))
+func undefinedName(t *thread, name *object.Str) error {
+	e := object.Errorf(object.NameError, "name '%s' is not defined", name).With("name", object.Ref(name))
+	// A traceback keeps no variables, and needs this one to suggest self.name.
+	if f := machineOf(t).frame; f != nil && f.code.Positional > 0 && f.code.Variables[0].Name == "self" {
+		return e.With("self", f.firstArgument())
+	}
+	return e
 }
 
 func unboundLocal(name *object.Str) error {
@@ -74,7 +79,7 @@ func (m *machine) loadName(f *frame, in *compile.Instr) (value, error) {
 	} else if v := site.LocateBuiltin(f.globals, m.t.Builtins); v != nil {
 		return *v, nil
 	}
-	return value{}, undefinedName(site.Name)
+	return value{}, undefinedName(m.t, site.Name)
 }
 
 func (m *machine) storeName(f *frame, in *compile.Instr) (err error) {
@@ -96,13 +101,13 @@ func (m *machine) deleteName(f *frame, in *compile.Instr) error {
 	if d, ok := namespace.Object().(*object.Dict); ok {
 		old, err := d.Delete(m.t, object.Ref(name))
 		if err == nil && old.Absent() {
-			return undefinedName(name)
+			return undefinedName(m.t, name)
 		}
 		return err
 	}
 	err := m.t.DelItem(namespace, object.Ref(name))
 	if object.Matches(err, object.KeyError) {
-		return undefinedName(name)
+		return undefinedName(m.t, name)
 	}
 	return err
 }

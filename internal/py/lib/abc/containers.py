@@ -5,6 +5,7 @@
 
 from _abc import match_as_mapping, match_as_sequence
 from abc import ABCMeta, abstractmethod
+from array import array as _array
 from collections import deque as _deque
 
 TYPE_CHECKING = False
@@ -21,6 +22,8 @@ __all__ = [
 _Alias: Any = type(list[int])
 _generic: Any = classmethod(_Alias)
 _ABSENT = object()
+_CLOSED = GeneratorExit, StopIteration
+_CLOSED_ASYNC = GeneratorExit, StopAsyncIteration
 _SHAPES: dict[type, tuple[str, ...]] = {}
 
 
@@ -64,7 +67,7 @@ def _thrown(kind: Any, value: Any, traceback: Any) -> Any:
 def _close(target: Any, noun: str) -> None:
     try:
         target.throw(GeneratorExit)
-    except GeneratorExit, StopIteration:
+    except _CLOSED:
         return
     raise RuntimeError(f"{noun} ignored GeneratorExit")
 
@@ -143,7 +146,7 @@ class AsyncGenerator(AsyncIterator):
     async def aclose(self) -> None:
         try:
             await self.athrow(GeneratorExit)
-        except GeneratorExit, StopAsyncIteration:
+        except _CLOSED_ASYNC:
             return
         raise RuntimeError("asynchronous generator ignored GeneratorExit")
 
@@ -599,6 +602,6 @@ _register(ValuesView, type({}.values()))
 _register(ItemsView, type({}.items()))
 _register(Sequence, tuple, str, bytes, range, memoryview)
 _register(ByteString, bytes, bytearray)
-_register(MutableSequence, list, bytearray, _deque)
-_register(Buffer, bytes, bytearray, memoryview)
+_register(MutableSequence, list, bytearray, _deque, _array)
+_register(Buffer, bytes, bytearray, memoryview, _array)
 del TYPE_CHECKING, ABCMeta, abstractmethod, match_as_mapping, match_as_sequence

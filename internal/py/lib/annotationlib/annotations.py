@@ -1,5 +1,7 @@
 """Reading annotations as values, as values with forward references, or as text."""
 
+# ruff: noqa: F822
+
 import builtins
 import sys
 import types

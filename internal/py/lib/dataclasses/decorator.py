@@ -389,7 +389,7 @@ def _build(cls: Any, options: Any) -> Any:
     if "__replace__" not in own:
         cls.__replace__ = _replace
     if options.match_args and "__match_args__" not in own:
-        cls.__match_args__ = tuple([f.name for f in taken if not f.kw_only])
+        cls.__match_args__ = tuple([f.name for f in taken if not f.kw_only])  # type: ignore[misc]
     if not cls.__doc__:
         cls.__doc__ = _SignatureDoc(cls.__name__, taken if options.init else [])
     if options.slots:

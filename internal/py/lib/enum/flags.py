@@ -109,10 +109,10 @@ def _bitwise(name: str) -> Any:
     return method
 
 
-class Flag(Enum, boundary=STRICT):  # type: ignore[call-arg]
+class Flag(Enum, boundary=STRICT):
     """An enum whose members combine with | & ^ and ~."""
 
-    _numeric_repr_: Any = staticmethod(repr)
+    _numeric_repr_ = staticmethod(repr)
 
     @staticmethod
     def _generate_next_value_(name: str, start: Any, count: int, last_values: list[Any]) -> Any:
@@ -188,7 +188,7 @@ _set_hooks(
 _measure_bits(Flag)
 
 
-class IntFlag(int, ReprEnum, Flag, boundary=KEEP):  # type: ignore[call-arg, misc]
+class IntFlag(int, ReprEnum, Flag, boundary=KEEP):
     """A flag whose members are ints."""
 
 

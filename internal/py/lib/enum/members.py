@@ -96,7 +96,7 @@ class EnumDict(dict[str, "Any"]):
             value = self._values[key] = self._fill_in(key, value)
         dict.__setitem__(self, key, value)
 
-    def update(self, members: Any = (), /, **more: Any) -> None:  # type: ignore[override]
+    def update(self, members: Any = (), /, **more: Any) -> None:
         for key, value in dict(members, **more).items():
             self[key] = value
 
@@ -231,7 +231,7 @@ def _bind_value(cls: Any, value: Any, target: Any) -> None:
 def _bind_name(cls: Any, name: str, target: Any) -> None:
     if cls._member_map_.setdefault(name, target) is not target:
         raise NameError(f"{name!r} is already bound: {cls._member_map_[name]!r}")
-    hidden = None
+    hidden: Any = None
     for base in cls.__mro__:
         if name in vars(base):
             hidden = vars(base)[name]
@@ -239,7 +239,7 @@ def _bind_name(cls: Any, name: str, target: Any) -> None:
     if hidden is name_field or hidden is value_field or isinstance(hidden, property):
         return
     if hidden is not None and isinstance(hidden, types.DynamicClassAttribute):
-        target = property(hidden.fget, hidden.fset, hidden.fdel)
+        target = property(hidden.fget, hidden.fset, hidden.fdel)  # type: ignore[arg-type]
         target.__set_name__(cls, name)
     type.__setattr__(cls, name, target)
 

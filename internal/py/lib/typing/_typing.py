@@ -309,8 +309,8 @@ class TypeAliasType(_Joinable):
         _require_name("typealias", name)
         if not isinstance(type_params, tuple):
             raise TypeError("type_params must be a tuple")
-        vars(self).update(__name__=name, __type_params__=type_params, __module__=_caller_module())
-        vars(self).update(__parameters__=_unpacked(type_params), evaluate_value=_Lazy(None, value))
+        self.__dict__.update(__name__=name, __type_params__=type_params, __module__=_caller_module())
+        self.__dict__.update(__parameters__=_unpacked(type_params), evaluate_value=_Lazy(None, value))
 
     @property
     def __value__(self) -> Any:
@@ -331,7 +331,7 @@ class TypeAliasType(_Joinable):
     def __getitem__(self, subscript: Any) -> Any:
         if not self.__type_params__:
             raise TypeError("Only generic type aliases are subscriptable")
-        return types.GenericAlias(self, subscript)  # type: ignore[arg-type]
+        return types.GenericAlias(self, subscript)
 
 
 AnyStr = TypeVar("AnyStr", bytes, str)
@@ -362,7 +362,7 @@ def _type_var_tuple(name: str, default: Any) -> Any:
 
 def _type_alias(name: str, type_params: Any, value: Any) -> Any:
     alias = TypeAliasType(name, None, type_params=type_params)
-    vars(alias).update(evaluate_value=_Lazy(value), __module__=value.__module__)
+    alias.__dict__.update(evaluate_value=_Lazy(value), __module__=value.__module__)
     return alias
 
 

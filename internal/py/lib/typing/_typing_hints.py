@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 __name__ = "typing"
 
 _STRING = 4
+_READ_ONLY = AttributeError, TypeError
 
 
 class _Resolver:
@@ -54,7 +55,7 @@ def _map_arguments(tp: Any, change: Any) -> Any:
         return tp.copy_with(args)
     if isinstance(tp, _Union):
         return _Union[args]
-    alias = types.GenericAlias.__new__(type(tp), tp.__origin__, args)
+    alias = types.GenericAlias.__new__(type(tp), tp.__origin__, args)  # type: ignore[arg-type]
     return next(iter(alias)) if tp.__unpacked__ else alias
 
 
@@ -115,7 +116,7 @@ def evaluate_forward_ref(
 def _mark(target: Any, name: str) -> Any:
     try:
         setattr(target, name, True)
-    except AttributeError, TypeError:
+    except _READ_ONLY:
         pass
     return target
 

@@ -11,13 +11,13 @@ class IO(Generic[AnyStr]):
     __slots__ = ()
 
 
-class BinaryIO(IO[bytes]):
+class BinaryIO(IO[bytes]):  # type: ignore[type-arg]
     """A file opened in binary mode."""
 
     __slots__ = ()
 
 
-class TextIO(IO[str]):
+class TextIO(IO[str]):  # type: ignore[type-arg]
     """A file opened in text mode."""
 
     __slots__ = ()

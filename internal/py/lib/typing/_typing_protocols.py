@@ -163,5 +163,5 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(name)
     namespace = {"__slots__": (), f"__{stem}__": abstractmethod(lambda self, *args: None)}
     if stem in ("abs", "round"):
-        namespace["__orig_bases__"] = (Protocol[_T_co],)
+        namespace["__orig_bases__"] = (Protocol.__class_getitem__(_T_co),)
     return globals().setdefault(name, runtime_checkable(_ProtocolMeta(name, (Protocol,), namespace)))

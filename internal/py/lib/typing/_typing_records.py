@@ -122,7 +122,7 @@ def _qualifiers(annotation: Any) -> set[str]:
 
 class _TypedDictMeta(type):
     def __new__(mcls, name: str, bases: Any, namespace: Any, total: bool = True) -> Any:
-        parents = [base for base in bases if isinstance(base, _TypedDictMeta) and base is not _TypedDict]
+        parents: Any = [base for base in bases if isinstance(base, _TypedDictMeta) and base is not _TypedDict]
         generic = [base for base in bases if not isinstance(base, _TypedDictMeta)]
         if not all(map(_is_generic_base, generic)):
             raise TypeError("cannot inherit from both a TypedDict type and a non-TypedDict base class")
@@ -130,7 +130,7 @@ class _TypedDictMeta(type):
         own = _resolving_strings(_annotator(namespace), namespace.get("__module__"))
 
         def annotate(format: int) -> Any:
-            merged = {}
+            merged: dict[str, Any] = {}
             for parent in parents:
                 merged.update(parent.__annotate__(format))
             return merged | own(format)

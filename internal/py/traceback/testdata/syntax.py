@@ -1,0 +1,1 @@
+raise ExceptionGroup("syntax", [SyntaxError("bad", ("f.py", 3, 7, "  a = bcd e\n", 3, 10)), SyntaxError("plain"), SyntaxError("open", ("f.py", 1, 2, "x(1,\n", 2, 1)), SyntaxError("far", ("f.py", 1, 99, "ab")), IndentationError("nowhere", ("f.py", None, None, None))])
