@@ -31,6 +31,7 @@ show(b.readline, lambda: b.readinto(space), lambda: space, lambda: b.seek(-9, 1)
      lambda: list(io.BytesIO(b"a\n\nb")), lambda: copy.copy(b).getvalue(), b.close, b.read, b.flush, lambda: next(b))
 view = (b := io.BytesIO(b"abc")).getbuffer()
 view[0] = 65
+view.release()
 print(b.getvalue(), [isinstance(b, c) for c in (io.IOBase, io.RawIOBase, io.BufferedIOBase, io.TextIOBase, io.Reader, io.Writer)])
 
 

@@ -32,7 +32,9 @@ with open("f", "w+b", buffering=0) as f:
 print(f, open is io.open)
 with open("f", "rb", buffering=4) as f:
     show(f.peek, lambda: f.read(1), f.read1, lambda: f.seek(-2, 1), lambda: f.read(5), f.tell, lambda: f.seek(-1, 2), f.read, lambda: f.read(-2),
-         lambda: f.raw, f.detach, f.read)
+         lambda: f.raw)
+f = open("f", "rb")
+show(f.detach, f.read)
 
 # Nothing here is closed.
 open("f", "w").write("dropped")

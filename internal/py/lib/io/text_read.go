@@ -212,7 +212,7 @@ func (x *textIO) tell(t *thread) (int, error) {
 		return 0, err
 	}
 	if x.iterating {
-		return 0, object.Errorf(object.OSError, "telling position disabled by 'next()' call")
+		return 0, object.Errorf(object.OSError, "telling position disabled by next() call")
 	}
 	end, err := x.callForInt(t, nameTell)
 	chunk := x.chunk
