@@ -68,7 +68,7 @@ func (v *View) Remove(name string) error {
 	case err != nil:
 		return err
 	}
-	return v.discard(p.mount, info, func() error { return p.mount.root.Remove(p.name) })
+	return v.discard(p, info, func() error { return p.mount.root.Remove(p.name) })
 }
 
 // Rmdir deletes an empty directory.
@@ -82,17 +82,18 @@ func (v *View) Rmdir(name string) error {
 	case path.Base(name) == ".":
 		return errno(EINVAL)
 	}
-	return v.discard(p.mount, info, func() error { return p.mount.root.Remove(p.name) })
+	return v.discard(p, info, func() error { return p.mount.root.Remove(p.name) })
 }
 
 // discard runs an operation that makes an entry vanish, and gives back its quota.
-func (v *View) discard(m *mount, info fs.FileInfo, operation func() error) error {
-	n := v.nodeOf(m, info)
+func (v *View) discard(p place, info fs.FileInfo, operation func() error) error {
+	n := v.nodeOf(p.mount, info)
 	if n != nil && v.pinned() >= maxPinned {
 		v.collect()
-		n = v.nodeOf(m, info)
+		n = v.nodeOf(p.mount, info)
 	}
 	if n != nil {
+		n.name = p.name // the host may have renamed it
 		if err := n.prepareToLoseName(); err != nil {
 			return err
 		}
@@ -168,7 +169,7 @@ func (v *View) move(from, to place, source fs.FileInfo) error {
 		}
 		return rename()
 	}
-	return v.discard(to.mount, target, rename)
+	return v.discard(to, target, rename)
 }
 
 // SetTimes sets when a file was last read and changed.

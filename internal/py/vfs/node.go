@@ -191,9 +191,6 @@ func (n *node) readAt(p []byte, offset int64) (int, error) {
 }
 
 func (n *node) readHost(p []byte, offset int64) (int, error) {
-	if n.mount.tree != nil && offset > n.size {
-		return 0, io.EOF // some file systems call this invalid
-	}
 	if offset < n.cursor {
 		n.park()
 	}
@@ -201,7 +198,11 @@ func (n *node) readHost(p []byte, offset int64) (int, error) {
 		return 0, err
 	}
 	if host, ok := n.host.(io.ReaderAt); ok {
-		return host.ReadAt(p, offset)
+		count, err := host.ReadAt(p, offset)
+		if offset > n.size && errors.Is(err, fs.ErrInvalid) {
+			err = io.EOF // as embed.FS does not say
+		}
+		return count, err
 	}
 	skipped, err := io.CopyN(io.Discard, n.host, offset-n.cursor)
 	if n.cursor += skipped; err != nil {

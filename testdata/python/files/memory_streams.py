@@ -8,6 +8,7 @@ def show(*calls):
 
 import copy
 import io
+import sys
 
 for newline in (None, "", "\n", "\r", "\r\n"):
     s = io.StringIO("a\nb\r\nc\rd", newline=newline)
@@ -22,7 +23,7 @@ show(lambda: s.read(2), s.tell, lambda: s.write("12"), s.getvalue, lambda: s.rea
      lambda: io.StringIO("a\nb\nc\n").readlines(2), lambda: io.StringIO("a\nb\nc\n").readlines(3), lambda: s.writelines([1]),
      lambda: (copy.copy(s).getvalue(), copy.deepcopy(s).tell()))
 s.close()
-show(s.read, s.getvalue, s.tell, s.flush, s.readable, s.__enter__, lambda: next(s), lambda: list(s), s.close)
+show(s.read, s.getvalue, s.tell, s.flush, s.readable, s.__enter__, lambda: next(s), s.__iter__, s.close)
 b = io.BytesIO(b"ab\ncd")
 space = bytearray(3)
 show(b.readline, lambda: b.readinto(space), lambda: space, lambda: b.seek(-9, 1), lambda: b.write(memoryview(b"X")), lambda: b.seek(2, 2),
@@ -71,3 +72,6 @@ with Tee() as tee:
 print(tee.closed, io.UnsupportedOperation.__mro__)
 d = io.IncrementalNewlineDecoder(None, True)
 print([d.decode(p) for p in ("a\r", "\nb\r", "c\n")], d.newlines)
+print(isinstance(sys.stdout, io.TextIOBase), flush=True)
+sys.stdout = io.TextIOWrapper(sys.stdout.detach(), encoding="utf-8", line_buffering=True)
+print("rewrapped é")

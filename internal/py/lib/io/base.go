@@ -10,10 +10,10 @@ const streamFlags = object.Subclassable | object.HasDict
 
 // The classes that scripts derive their own streams from.
 var (
-	ioBaseType       = object.NewType("io.IOBase", nil, streamFlags)
-	rawBaseType      = object.NewType("io.RawIOBase", ioBaseType, streamFlags)
-	bufferedBaseType = object.NewType("io.BufferedIOBase", ioBaseType, streamFlags)
-	textBaseType     = object.NewType("io.TextIOBase", ioBaseType, streamFlags)
+	ioBaseType   = object.NewType("io.IOBase", nil, streamFlags)
+	rawBaseType  = object.NewType("io.RawIOBase", ioBaseType, streamFlags)
+	BufferedBase = object.NewType("io.BufferedIOBase", ioBaseType, streamFlags)
+	TextBase     = object.NewType("io.TextIOBase", ioBaseType, streamFlags)
 )
 
 var (
@@ -36,33 +36,24 @@ var (
 func init() {
 	ioBaseType.Define(defineIOBase)
 	rawBaseType.Define(defineRawBase)
-	bufferedBaseType.Define(defineBufferedBase)
-	textBaseType.Define(defineTextBase)
+	BufferedBase.Define(defineBufferedBase)
+	TextBase.Define(defineTextBase)
 }
 
-// stream is what every stream starts with.
-type stream struct {
+// Stream is embedded by every Go type that derives from IOBase.
+type Stream struct {
 	object.Instance
 	closed bool
 }
 
-// Stream is embedded by a stream of another package, whose type derives from TextBase or BufferedBase.
-type Stream = stream
-
-// The base types and the error for the streams of other packages.
-var (
-	TextBase, BufferedBase = textBaseType, bufferedBaseType
-	Unsupported            = unsupported
-)
-
 type anyStream interface {
 	object.Object
-	asStream() *stream
+	asStream() *Stream
 }
 
-func (s *stream) asStream() *stream { return s }
+func (s *Stream) asStream() *Stream { return s }
 
-func streamOf(v value) *stream { return object.Self[anyStream](v).asStream() }
+func streamOf(v value) *Stream { return object.Self[anyStream](v).asStream() }
 
 const streamSize = 160
 
@@ -93,12 +84,12 @@ func returning(v value) object.Func {
 func defineUnsupported(d *object.TypeDef, signatures ...string) {
 	for _, signature := range signatures {
 		name, _, _ := strings.Cut(signature, "(")
-		d.Method(signature, func(*thread, []value) (value, error) { return value{}, unsupported(name) })
+		d.Method(signature, func(*thread, []value) (value, error) { return value{}, Unsupported(name) })
 	}
 }
 
 func defineIOBase(d *object.TypeDef) {
-	defineNew[stream](d)
+	defineNew[Stream](d)
 	defineUnsupported(d, "seek(self, offset, whence=0, /)", "truncate(self, size=None, /)", "fileno(self, /)")
 	for _, name := range []string{"readable", "writable", "seekable"} {
 		d.Method(name+"(self, /)", returning(object.False))
@@ -161,7 +152,7 @@ func ask(t *thread, v value, ability *object.Str) (bool, error) {
 func require(t *thread, v value, ability *object.Str) error {
 	able, err := ask(t, v, ability)
 	if err == nil && !able {
-		return unsupported("File or stream is not " + ability.String() + ".")
+		return Unsupported("File or stream is not " + ability.String() + ".")
 	}
 	return err
 }

@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	readerType = object.NewType("_io.BufferedReader", bufferedBaseType, streamFlags)
-	writerType = object.NewType("_io.BufferedWriter", bufferedBaseType, streamFlags)
-	randomType = object.NewType("_io.BufferedRandom", bufferedBaseType, streamFlags)
+	readerType = object.NewType("_io.BufferedReader", BufferedBase, streamFlags)
+	writerType = object.NewType("_io.BufferedWriter", BufferedBase, streamFlags)
+	randomType = object.NewType("_io.BufferedRandom", BufferedBase, streamFlags)
 )
 
 func init() {
@@ -144,7 +144,7 @@ func bufferedTruncate(t *thread, a []value) (value, error) {
 		return value{}, err
 	}
 	if b.Type() == readerType {
-		return value{}, unsupported("truncate")
+		return value{}, Unsupported("truncate")
 	}
 	if err := b.rewind(t); err != nil {
 		return value{}, err
@@ -277,7 +277,7 @@ func (b *buffered) Next(t *thread) (value, error) {
 		return value{}, err
 	}
 	if b.Type() == writerType {
-		return value{}, unsupported("read")
+		return value{}, Unsupported("read")
 	}
 	line, err := b.readLine(t, -1)
 	if err != nil || line == "" {

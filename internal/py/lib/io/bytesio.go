@@ -7,12 +7,12 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-var bytesIOType = object.NewType("_io.BytesIO", bufferedBaseType, streamFlags)
+var bytesIOType = object.NewType("_io.BytesIO", BufferedBase, streamFlags)
 
 func init() { bytesIOType.Define(defineBytesIO) }
 
 type bytesIO struct {
-	stream
+	Stream
 	// content is a bytearray so that getbuffer can make a view of it.
 	content  object.ByteArray
 	position int

@@ -26,7 +26,7 @@ var (
 const closeOnExec = 0o2000000
 
 type fileIO struct {
-	stream
+	Stream
 	file     *osfile.Descriptor // nil unless open
 	flags    vfs.Flags
 	keepOpen bool
@@ -240,14 +240,14 @@ func (f *fileIO) read(t *thread, limit int) (string, error) {
 		return "", err
 	}
 	if !f.readable() {
-		return "", unsupported("File not open for reading")
+		return "", Unsupported("File not open for reading")
 	}
 	return f.file.Read(t, limit)
 }
 
 func (f *fileIO) checkWritable() error {
 	if f.file != nil && !f.writable() {
-		return unsupported("File not open for writing")
+		return Unsupported("File not open for writing")
 	}
 	return f.checkOpen()
 }

@@ -8,7 +8,7 @@ import (
 
 // layer is a stream on top of another.
 type layer struct {
-	stream
+	Stream
 	inner    value // absent before __init__ and after detach
 	detached bool
 }

@@ -27,7 +27,8 @@ const (
 
 var unsupportedOperation = object.NewExceptionType("io.UnsupportedOperation", object.OSError, object.ValueError)
 
-func unsupported(what string) error { return object.Errorf(unsupportedOperation, "%s", what) }
+// Unsupported makes an io.UnsupportedOperation.
+func Unsupported(what string) error { return object.Errorf(unsupportedOperation, "%s", what) }
 
 //go:embed adapters.py
 var adaptersSource string
@@ -38,7 +39,7 @@ func init() {
 
 func defineModule(d *object.ModuleDef) {
 	d.Doc("Streams of text and bytes, in files and in memory.")
-	d.Type(ioBaseType, rawBaseType, bufferedBaseType, textBaseType, stringIOType, bytesIOType,
+	d.Type(ioBaseType, rawBaseType, BufferedBase, TextBase, stringIOType, bytesIOType,
 		fileIOType, readerType, writerType, randomType, textIOType, unsupportedOperation, object.BlockingIOError)
 	d.Forward("_io_adapters", "BufferedRWPair", "IncrementalNewlineDecoder", "Reader", "Writer")
 	d.Value("open", openFunction())

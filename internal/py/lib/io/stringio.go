@@ -6,13 +6,13 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-var stringIOType = object.NewType("_io.StringIO", textBaseType, streamFlags)
+var stringIOType = object.NewType("_io.StringIO", TextBase, streamFlags)
 
 func init() { stringIOType.Define(defineStringIO) }
 
 // stringIO holds its text as a str does, so it tracks its place both in characters and in bytes.
 type stringIO struct {
-	stream
+	Stream
 	text     []byte
 	length   int // in characters
 	position int // in characters; it may be past the end

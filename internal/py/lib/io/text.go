@@ -8,7 +8,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-var textIOType = object.NewType("_io.TextIOWrapper", textBaseType, streamFlags)
+var textIOType = object.NewType("_io.TextIOWrapper", TextBase, streamFlags)
 
 func init() { textIOType.Define(defineTextIO).Define(defineTextReading) }
 
@@ -178,7 +178,7 @@ func textReconfigure(t *thread, a []value) (value, error) {
 	x := object.Self[*textIO](a[0])
 	recodes := a[1].Given() || a[2].Given() || a[3].Present()
 	if recodes && x.chunk.text != "" {
-		return value{}, unsupported("It is not possible to set the encoding or newline of stream after the first read")
+		return value{}, Unsupported("It is not possible to set the encoding or newline of stream after the first read")
 	}
 	if _, err := t.CallMethod(a[0], nameFlush); err != nil {
 		return value{}, err
@@ -204,7 +204,7 @@ func textWrite(t *thread, a []value) (value, error) {
 		return value{}, err
 	}
 	if !x.writable {
-		return value{}, unsupported("not writable")
+		return value{}, Unsupported("not writable")
 	}
 	data, err := x.encode(t, text)
 	if err != nil {

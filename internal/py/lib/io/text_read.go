@@ -57,7 +57,7 @@ func defineTextReading(d *object.TypeDef) {
 func (x *textIO) checkReadable(t *thread) error {
 	err := x.checkOpen(t)
 	if err == nil && !x.readable {
-		return unsupported("not readable")
+		return Unsupported("not readable")
 	}
 	return err
 }
@@ -201,7 +201,7 @@ func (x *textIO) readLine(t *thread, limit int) (string, error) {
 func (x *textIO) checkSeekable(t *thread) error {
 	err := x.checkOpen(t)
 	if err == nil && !x.seekable {
-		return unsupported("underlying stream is not seekable")
+		return Unsupported("underlying stream is not seekable")
 	}
 	return err
 }
@@ -247,9 +247,9 @@ func textSeek(t *thread, a []value) (value, error) {
 	switch {
 	case err != nil:
 	case whence == seekCurrent && offset != 0:
-		err = unsupported("can't do nonzero cur-relative seeks")
+		err = Unsupported("can't do nonzero cur-relative seeks")
 	case whence == seekEnd && offset != 0:
-		err = unsupported("can't do nonzero end-relative seeks")
+		err = Unsupported("can't do nonzero end-relative seeks")
 	case whence == seekCurrent:
 		offset, err = x.tell(t)
 		whence = seekSet

@@ -138,6 +138,7 @@ func defineTextFile(d *object.TypeDef) {
 	fileMethod(d, "__repr__(self, /)", func(t *object.Thread, f *file, _ []object.Value) (object.Value, error) {
 		return t.NewASCII(fmt.Sprintf("<_io.TextIOWrapper name='<%s>' mode='%s' encoding='utf-8'>", streamNames[f.stream], f.mode())), nil
 	})
+	fileFact(d, "detach", func(f *file) object.Value { return object.Ref(f.buffer) })
 	fileGetter(d, "buffer", func(_ *object.Thread, f *file) object.Value { return object.Ref(f.buffer) })
 	fileGetter(d, "mode", func(t *object.Thread, f *file) object.Value { return t.NewASCII(f.mode()) })
 	fileGetter(d, "errors", func(t *object.Thread, f *file) object.Value {
