@@ -92,10 +92,37 @@ func (u *unit) whileLoop(s *syntax.While) {
 func (u *unit) forLoop(s *syntax.For) {
 	var exit label
 	state := u.startLoop(s.Iter, s.IsAsync)
-	u.iterate(state, s.Target, s.IsAsync, func(next *label) { u.loopBody(s.Body, &exit, next) })
-	u.top = state
-	u.branch(func() { u.statements(s.OrElse) })
+	loop := func() {
+		u.iterate(state, s.Target, s.IsAsync, func(next *label) { u.loopBody(s.Body, &exit, next) })
+	}
+	otherwise := func() {
+		u.top = state
+		u.branch(func() { u.statements(s.OrElse) })
+	}
+	_, isCall := s.Iter.(*syntax.Call)
+	if _, isRange := rangeCall(s.Iter); !isCall || isRange || s.IsAsync {
+		loop()
+		otherwise()
+		u.place(exit)
+		return
+	}
+
+	// CPython closes an abandoned generator as soon as the loop lets go of it.
+	leave := func() { u.emit(Instr{Op: LeaveLoop, A: state}) }
+	outside := u.protection
+	handler := u.protect(u.top, func() { u.inside(&block{outside: outside, cleanup: leave}, loop) })
+	otherwise()
+	var done label
+	u.jump(&done, Instr{Op: Jump})
+	u.catch(handler, func(exception int32) {
+		u.handling = outside.handling
+		leave()
+		u.emit(Instr{Op: Reraise, A: exception})
+	})
 	u.place(exit)
+	u.top = state + LoopRegisters
+	leave()
+	u.place(done)
 }
 
 // rangeCall returns e if it looks like a plain call of range.

@@ -102,6 +102,7 @@ const (
 	StartRange // if A is range, with N int arguments after it, make state A and jump
 	ForNext    // A = next of state B and jump, or go on at the end
 	ForPair    // ForNext that unpacks into A and N
+	LeaveLoop  // close the generator in state A, if nothing but the loop refers to it
 	GetIter    // A = iter(B)
 
 	Yield        // A = yield B

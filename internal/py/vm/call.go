@@ -113,7 +113,11 @@ func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, a
 		return err
 	}
 	if fn.code.Kind != compile.Plain {
-		return f.set(in.A, m.newSuspended(callee), nil)
+		result := m.newSuspended(callee)
+		if next := &f.code.instrs[f.pc]; next.Op == compile.StartLoop && next.B == in.A && int(in.A) >= f.code.Locals {
+			suspendedOf(result).loopOwned = in.Op != compile.GetAttr
+		}
+		return f.set(in.A, result, nil)
 	}
 	return m.push(callee)
 }

@@ -9,6 +9,8 @@ import (
 type suspended struct {
 	object.Header
 	running bool
+	// loopOwned is set if the generator went straight from its call into a for loop.
+	loopOwned bool
 	call    uint16 // see unawaited
 	// frame is nil once the body has ended.
 	frame    *frame

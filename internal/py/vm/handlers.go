@@ -51,6 +51,7 @@ func init() {
 	handle((*machine).call, compile.Call, compile.CallMethod)
 	handle((*machine).leave, compile.Return)
 	handle((*machine).startLoop, compile.StartLoop)
+	handle((*machine).leaveLoop, compile.LeaveLoop)
 	handle((*machine).startRange, compile.StartRange)
 	handle((*machine).advanceLoop, compile.ForNext, compile.ForPair)
 	handle((*machine).getAwaitable, compile.GetAwaitable)

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"strings"
+
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -130,4 +132,26 @@ func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIter
 		f.regs[in.A], f.regs[in.N], f.pc = first, second, int(in.C)
 	}
 	return err
+}
+
+// leaveLoop runs the clean-up of a generator that a loop abandons. As in a
+// finalizer, an exception from that has nowhere to go.
+func (m *machine) leaveLoop(f *frame, in *compile.Instr) error {
+	g, ok := f.regs[in.A+loopSource].Object().(*generator)
+	if !ok || !g.loopOwned || g.frame == nil || g.frame.note().Handler < 0 && g.delegate().Absent() {
+		return nil
+	}
+	if err := m.t.Enter(); err != nil {
+		return err
+	}
+	defer m.t.Leave()
+	_, _, err := g.resume(m.t, object.None, object.NewException(object.GeneratorExit))
+	e := object.Catch(err)
+	switch {
+	case e == nil:
+		return err
+	case object.Matches(e, object.GeneratorExit):
+		return nil
+	}
+	return m.t.Host.Write(object.Stderr, strings.ToValidUTF8("Exception ignored while closing generator "+g.code.QualName+": "+e.Error()+"\n", "?"))
 }

@@ -97,3 +97,27 @@ async def bad_for():
 async def bad_with():
     async with 1: pass
 show(drive, bad_for()); show(drive, bad_with())
+
+def resource(name):
+    try:
+        yield from range(3)
+    finally:
+        print("released", name)
+def stage():
+    for x in resource("inner"): yield x
+def abandons():
+    for x in resource("break"): break
+    else: print("not reached")
+    print("after break")
+    try:
+        for x in stage(): raise KeyError
+    except KeyError: print("after raise", sys.exception().__context__)
+    kept = resource("kept")
+    def same(): return kept
+    for x in same(): break
+    print(list(kept))
+    for x in resource("complete"): continue
+    else: print("else")
+    for x in resource("outer"):
+        for y in resource("nested"): return x, y
+print(abandons())
