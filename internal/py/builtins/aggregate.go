@@ -56,6 +56,13 @@ func findExtreme(t *thread, name string, beats op.Compare, a []value) (value, er
 		}
 		return args[0], nil
 	}
+	if len(args) == 1 && keyFunc.IsNone() {
+		if items, _ := args[0].ExactItems(); len(items) > 1 {
+			if best := extremeShortcut(beats == op.Gt)(t, items); best.Present() {
+				return best, t.Spend(len(items) / 2)
+			}
+		}
+	}
 	var best, bestKey value
 	scope := t.OpenScope()
 	consider := func(item value) (err error) {
@@ -192,6 +199,23 @@ func (s *summation) absorb(v value) bool {
 	return ok
 }
 
+// absorbAll adds machine numbers, and reports false if there is anything else.
+func (s *summation) absorbAll(items []value) bool {
+	for _, v := range items {
+		switch total, fits := object.AddInts(s.ints, v.SmallInt()); {
+		case s.stage == sumOfInts && v.IsSmallInt() && fits:
+			s.ints = total
+		case s.stage == sumOfFloats && v.IsFloat():
+			s.real.add(v.Float())
+		case s.stage == sumOfInts && v.IsFloat():
+			s.restart(object.Float(float64(s.ints) + v.Float()))
+		default:
+			return false
+		}
+	}
+	return true
+}
+
 func sumItems(t *thread, a []value) (value, error) {
 	switch a[1].Base().Object().(type) {
 	case *object.Str:
@@ -203,6 +227,14 @@ func sumItems(t *thread, a []value) (value, error) {
 	}
 	var s summation
 	s.restart(a[1])
+	if items, ok := a[0].ExactItems(); ok {
+		if err := t.Spend(len(items) / 2); err != nil {
+			return value{}, err
+		}
+		if quick := s; quick.absorbAll(items) {
+			return quick.total(t), nil
+		}
+	}
 	scope := t.OpenScope()
 	err := t.Each(a[0], func(v value) error {
 		if s.absorb(v) {

@@ -73,12 +73,15 @@ func (it *enumerateIterator) NextPair(t *thread) (number, item value, err error)
 	return number, item, nil
 }
 
-func (it *enumerateIterator) Next(t *thread) (value, error) {
-	number, item, err := it.NextPair(t)
-	if number.Absent() {
+func (it *enumerateIterator) Next(t *thread) (value, error) { return NextAsTuple(t, it) }
+
+// NextAsTuple is Next for an iterator that yields pairs.
+func NextAsTuple(t *thread, it object.PairIterator) (value, error) {
+	first, second, err := it.NextPair(t)
+	if first.Absent() {
 		return value{}, err
 	}
-	return t.NewTuple(number, item), nil
+	return t.NewTuple(first, second), nil
 }
 
 // lockstep advances several iterators together, for zip and map.
@@ -201,6 +204,9 @@ func (it *zipIterator) NextPair(t *thread) (first, second value, err error) {
 }
 
 func (it *zipIterator) Next(t *thread) (value, error) {
+	if it.YieldsPairs() {
+		return NextAsTuple(t, it)
+	}
 	defer t.CloseScope(t.OpenScope())
 	row, err := t.NewTupleLen(len(it.sources))
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/op"
 )
 
 // sortEntry stands for one item while a list is sorted. It holds no pointer, so moving it is cheap.
@@ -23,6 +24,8 @@ type sorter struct {
 	t       *thread
 	keys    []value
 	scratch []sortEntry
+	// tupleType is the type of the first key if that orders as a tuple does, as a named tuple's does.
+	tupleType *object.Type
 }
 
 // SortList does l.sort(key=key, reverse=reverse). The list looks empty to the code that this calls.
@@ -62,15 +65,15 @@ func SortByKeys(t *thread, items, keys []value, reverse bool) error {
 	if n < 2 {
 		return nil
 	}
-	size := n
-	if n >= sortShortRun {
-		size = 2 * n
+	var room [16]sortEntry
+	entries := room[:min(n, len(room))]
+	if n > len(room) {
+		if err := t.Reserve(2 * n * sortEntrySize); err != nil {
+			return err
+		}
+		both := make([]sortEntry, 2*n)
+		entries, s.scratch = both[:n], both[n:]
 	}
-	if err := t.Reserve(size * sortEntrySize); err != nil {
-		return err
-	}
-	entries := make([]sortEntry, size)
-	entries, s.scratch = entries[:n], entries[n:]
 	for i := range entries {
 		entries[i].index = int32(i)
 	}
@@ -92,7 +95,10 @@ func (s *sorter) sort(entries []sortEntry) error {
 	if len(entries) < sortShortRun {
 		return s.byComparing(entries)
 	}
-	if _, ok := s.keys[0].Object().(*object.Tuple); ok {
+	if _, ok := s.keys[0].Base().Object().(*object.Tuple); ok {
+		if typ := s.keys[0].Type(); s.t.Inherits(typ, object.CompareName(op.Lt), object.TupleType) {
+			s.tupleType = typ
+		}
 		return s.byDigits(entries, sortPlace{column: 0}, 0)
 	}
 	return s.byDigits(entries, sortPlace{column: sortWholeKey}, 0)

@@ -34,6 +34,9 @@ func (s *sorter) part(e sortEntry, column int) value {
 	if column == sortWholeKey {
 		return key
 	}
+	if d, ok := key.Object().(*object.Derived); ok && d.Type() == s.tupleType {
+		key = d.Unwrap()
+	}
 	if tp, ok := key.Object().(*object.Tuple); ok && column < len(tp.Items) {
 		return tp.Items[column]
 	}

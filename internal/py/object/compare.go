@@ -23,6 +23,8 @@ func (t *Thread) Truth(v Value) (bool, error) {
 		return o.used > 0, nil
 	case floatTag:
 		return v.Float() != 0, nil
+	case Sequence:
+		return o.Len() > 0, nil
 	}
 	typ := v.Type()
 	if hook := t.Lookup(typ, NameBool); hook.IsNone() {

@@ -1,5 +1,19 @@
 package object
 
+// Sequence is a native container whose length and items can be read without a call of its methods.
+type Sequence interface {
+	Object
+	Len() int
+	// ItemAt returns the item at a position that is within the length.
+	ItemAt(i int) Value
+}
+
+// inherited returns the built-in container inside w if it is a T, and supplies the special method of w.
+func inherited[T Object](t *Thread, w Wrapper, name *Str) (T, bool) {
+	base, ok := w.Unwrap().ref.(T)
+	return base, ok && t.Inherits(w.Type(), name, base.Type())
+}
+
 // Len returns len(v).
 func (t *Thread) Len(v Value) (int, error) {
 	switch o := v.ref.(type) {
@@ -13,6 +27,12 @@ func (t *Thread) Len(v Value) (int, error) {
 		return len(o.Items), nil
 	case *Set:
 		return o.Len(), nil
+	case Sequence:
+		return o.Len(), nil
+	case Wrapper:
+		if d, ok := inherited[*Dict](t, o, NameLen); ok {
+			return d.Len(), nil
+		}
 	}
 	result, err := t.CallSpecial(v, NameLen)
 	if err != nil {
@@ -64,8 +84,15 @@ func (t *Thread) GetItem(v, key Value) (Value, error) {
 			return t.CharAt(o, i), nil
 		}
 	case Wrapper:
-		if d, ok := o.Unwrap().ref.(*Dict); ok && t.Inherits(o.Type(), NameGetItem, DictType) {
+		if d, ok := inherited[*Dict](t, o, NameGetItem); ok {
 			return d.GetOrMissing(t, v, key)
+		}
+		if tp, ok := inherited[*Tuple](t, o, NameGetItem); ok {
+			return t.GetItem(Ref(tp), key)
+		}
+	case Sequence:
+		if i, ok := position(key, o.Len()); ok {
+			return o.ItemAt(i), nil
 		}
 	}
 	result, err := t.CallSpecial(v, NameGetItem, key)
@@ -103,7 +130,7 @@ func (t *Thread) SetItem(v, key, value Value) error {
 			return nil
 		}
 	case Wrapper:
-		if d, ok := o.Unwrap().ref.(*Dict); ok && t.Inherits(o.Type(), NameSetItem, DictType) {
+		if d, ok := inherited[*Dict](t, o, NameSetItem); ok {
 			return d.Set(t, key, value)
 		}
 	}
@@ -142,6 +169,10 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 	case *Tuple:
 		i, err := t.FindItem(&o.Items, item, 0, len(o.Items))
 		return i >= 0, err
+	case Wrapper:
+		if d, ok := inherited[*Dict](t, o, NameContains); ok {
+			return t.Contains(Ref(d), item)
+		}
 	}
 	switch hook := t.Lookup(container.Type(), NameContains); {
 	case hook.IsNone():

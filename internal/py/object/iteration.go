@@ -82,6 +82,17 @@ func IteratorValue(it Iterator) Value {
 
 // Next advances an iterator, and returns absent at the end.
 func (t *Thread) Next(it Iterator) (Value, error) {
+	// These call nothing and keep nothing.
+	switch it := it.(type) {
+	case *ItemIterator:
+		if !t.Due() {
+			return it.Next(t)
+		}
+	case *RangeIterator:
+		if !t.Due() {
+			return it.Next(t)
+		}
+	}
 	if err := t.Enter(); err != nil {
 		return Value{}, err
 	}
@@ -173,6 +184,11 @@ func (t *Thread) EachUnpackedPair(pairs Value, visit func(a, b Value) error) err
 // Unpack fills targets from an iterable that must have exactly that many items.
 func (t *Thread) Unpack(iterable Value, targets []Value) error {
 	items, exact := iterable.ExactItems()
+	if d, ok := iterable.ref.(*Derived); ok {
+		if tp, ok := inherited[*Tuple](t, d, NameIter); ok && len(tp.Items) == len(targets) {
+			items, exact = tp.Items, true
+		}
+	}
 	if !exact && !t.IsIterable(iterable) {
 		return TypeErrorf("cannot unpack non-iterable %s object", iterable.TypeName())
 	}

@@ -333,3 +333,6 @@ func (*Range) Walk(w *Walker) { w.Add(48) }
 
 // Len returns the number of items.
 func (r *Range) Len() int { return int(r.Count) }
+
+// ItemAt implements Sequence.
+func (r *Range) ItemAt(i int) Value { return Int64(r.Start + int64(i)*r.Step) }

@@ -29,6 +29,9 @@ func (q *deque) Walk(w *object.Walker) {
 // Len returns the number of items.
 func (q *deque) Len() int { return q.size }
 
+// ItemAt implements object.Sequence.
+func (q *deque) ItemAt(i int) value { return *q.at(i) }
+
 func (q *deque) at(i int) *value { return &q.ring[(q.head+i)&(len(q.ring)-1)] }
 
 // copyTo copies the items to the start of a slice.

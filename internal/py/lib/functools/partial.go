@@ -130,6 +130,19 @@ func (p *partial) fill(room, given []value) (args []value, empty int) {
 	return append(args, given...), empty
 }
 
+// Call implements object.Callable. Anything but a plain call goes through __call__, which a subclass may override.
+func (p *partial) Call(t *thread, args []value, names []*object.Str) (value, error) {
+	if len(names) == 0 && p.Type() == partialType {
+		defer t.CloseScope(t.OpenScope())
+		return p.call(t, args, value{})
+	}
+	method, err := t.Special(object.Ref(p), object.NameCall)
+	if err != nil {
+		return value{}, err
+	}
+	return t.CallKeywords(method, args, names)
+}
+
 func (p *partial) call(t *thread, given []value, kwargs value) (value, error) {
 	var room [6]value
 	t.Owe(len(p.args.Items))

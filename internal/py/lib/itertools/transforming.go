@@ -117,13 +117,7 @@ func (it *pairwise) NextPair(t *thread) (first, second value, err error) {
 	return first, it.last, nil
 }
 
-func (it *pairwise) Next(t *thread) (value, error) {
-	first, second, err := it.NextPair(t)
-	if first.Absent() {
-		return first, err
-	}
-	return t.NewTuple(first, second), nil
-}
+func (it *pairwise) Next(t *thread) (value, error) { return builtins.NextAsTuple(t, it) }
 
 type starMap struct{ stream }
 
