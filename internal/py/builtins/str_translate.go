@@ -113,7 +113,7 @@ func translationsFromDict(t *thread, v value) (value, error) {
 	for key, result := range source.All() {
 		if s, ok := object.As[*object.Str](key); ok {
 			if s.Len() != 1 {
-				return value{}, object.ValueErrorf("string keys in translate table must be of length 1")
+				return value{}, object.ValueErrorf("string keys in translatetable must be of length 1")
 			}
 			r, _ := object.DecodeRune(s.String())
 			key = object.Int(int(r))

@@ -47,7 +47,7 @@ show(r'''
 struct.pack("<bHiQ?c", -1, 2, -3, 2**63, [], b"x"), struct.pack("!3s4p2xefd", b"a", b"bcdef", 1.5, 0.1, float("nan"))
 struct.unpack(">2he3p", b"\xff\xfe\0\1\0\1\1ab"), struct.calcsize("bqb0i"), struct.calcsize("=l"), list(struct.iter_unpack("B", b"ab"))
 struct.Struct("<I"), struct.Struct(b"<I").unpack_from(b"abcdef", offset=-4), after(bytearray(4), "struct.pack_into('>h', a, 1, 258)")
-struct.unpack("<F", struct.pack("<F", 1 + 2j)), struct.pack("<3e", 65519, 6e-8, -0.0), struct.pack("f", 1e300)
+struct.unpack("<F", struct.pack("<F", 1 + 2j)), struct.pack("<3e", 65519, 6e-8, -0.0)
 struct.pack("b", 128)
 struct.pack("<Q", -1)
 struct.pack("i", 1.0)

@@ -14,7 +14,7 @@ def failure(convert, *args):
     try:
         return convert(*args)
     except UnicodeError as e:
-        return e.args
+        return e.encoding, e.object, e.start, e.end, e.reason
 
 
 def byte_by_byte(data, encoding):

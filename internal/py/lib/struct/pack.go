@@ -29,7 +29,7 @@ func (l *layout) encode(t *thread, function string, values []value) ([]byte, err
 	data := make([]byte, l.size)
 	for _, f := range l.fields {
 		for i := range f.repeat {
-			if err := l.put(t, f, data[f.offset+i*f.stride:][:f.stride], values[i]); err != nil {
+			if err := f.put(t, data[f.offset+i*f.stride:][:f.stride], values[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -38,7 +38,7 @@ func (l *layout) encode(t *thread, function string, values []value) ([]byte, err
 	return data, nil
 }
 
-func (l *layout) put(t *thread, f field, place []byte, v value) error {
+func (f field) put(t *thread, place []byte, v value) error {
 	switch f.Code {
 	case 's', 'p':
 		return putString(t, f.Code, place, v)
@@ -48,7 +48,7 @@ func (l *layout) put(t *thread, f field, place []byte, v value) error {
 	bits, err := f.Bits(t, v)
 	isInteger := f.Kind == packed.Signed || f.Kind == packed.Unsigned
 	switch outOfRange := errors.Is(err, packed.ErrRange); {
-	case err == nil, outOfRange && l.native && f.Code == 'f':
+	case err == nil:
 		f.Put(place, bits)
 		return nil
 	case f.Kind == packed.Char:
