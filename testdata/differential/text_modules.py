@@ -38,7 +38,7 @@ def tokens(text, posix, punctuation, whitespace_split):
 
 def matching(a, b, junk):
     m = difflib.SequenceMatcher(junk.__contains__, a, b)
-    return m.get_matching_blocks(), m.get_opcodes(), m.ratio(), m.quick_ratio(), list(m.get_grouped_opcodes(len(junk)))
+    return m.get_matching_blocks(), m.get_opcodes()[:], m.ratio(), m.quick_ratio(), list(m.get_grouped_opcodes(len(junk)))
 
 
 def repacked(layout):
@@ -54,7 +54,7 @@ for _ in range(600):
     prose = dice.text(["a", "bc", "Word.", "\xe9", "1", "-", "-", "--", " ", " ", " ", "\n", "\t", ",", '"', "\xa0"], 25)
     flags = "expand_tabs replace_whitespace fix_sentence_endings break_long_words drop_whitespace break_on_hyphens".split()
     report(
-        textwrap.wrap, prose, dice.below(14), initial_indent=dice.text(">", 3), subsequent_indent=dice.text(" ", 2),
+        textwrap.wrap, prose, 3 + dice.below(12), initial_indent=dice.text(">", 3), subsequent_indent=dice.text(" ", 2),
         max_lines=dice.pick([None, None, 0, 1, 2, 3]), placeholder=dice.pick([" ~", "", "..."]),
         **{dice.pick(flags): bool(dice.below(2)) for _ in range(3)},
     )

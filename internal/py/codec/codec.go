@@ -75,7 +75,7 @@ func (d *Decoder) Decode(t *object.Thread, data string, final bool) (string, err
 	run := decoding{conversion: conversion{t: t, codec: c, errors: d.Errors, label: c.label, in: data}, final: final, bigEndian: c.bigEndian}
 	if c.marked && !d.readMark(&run) {
 		d.Pending = data
-		return "", run.out.Err()
+		return "", nil
 	}
 	if rest := run.in[run.at:]; c.unit == 1 && isUTF8(rest) || c.asciiCompatible && object.IsASCII(rest) {
 		d.Pending = ""
@@ -83,6 +83,12 @@ func (d *Decoder) Decode(t *object.Thread, data string, final bool) (string, err
 	}
 	run.out = t.NewBuilder()
 	c.decode(&run)
+	if run.lacksMark && run.out.Err() == nil {
+		if d.Started = false; run.at >= c.unit {
+			run.at, run.label = 0, c.label
+			run.out.Fail(run.exception(c.unit, "Stream does not start with BOM"))
+		}
+	}
 	text, err := run.out.Text()
 	if err == nil {
 		d.Pending = strings.Clone(run.in[run.at:])
@@ -171,5 +177,5 @@ type encoding struct {
 
 type decoding struct {
 	conversion
-	final, bigEndian bool
+	final, bigEndian, lacksMark bool
 }

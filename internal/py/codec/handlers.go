@@ -26,9 +26,12 @@ func (e *encoding) reject(end int, reason string) {
 	switch e.errors {
 	case "strict":
 	case "ignore", "replace", "backslashreplace", "xmlcharrefreplace", "namereplace", "surrogateescape", "surrogatepass":
-		for e.at < end && e.more() {
+		for start := e.at; e.at < end && e.more(); {
 			r, size := object.DecodeRune(e.in[e.at:])
 			if !e.substitute(r) {
+				if e.label == "charmap" {
+					e.at = start
+				}
 				e.out.Fail(e.exception(end, reason))
 			}
 			e.at += size

@@ -32,10 +32,8 @@ func (d *Decoder) readMark(run *decoding) bool {
 		run.bigEndian = true
 		if run.bigEndian = run.unitAt(0) == byteOrderMark; run.unitAt(0) == byteOrderMark {
 			run.at = unit
-		} else if !d.Whole {
-			run.out.Fail(run.exception(unit, "Stream does not start with BOM"))
-			return false
 		}
+		run.lacksMark = run.at == 0 && !d.Whole
 		d.BigEndian = run.bigEndian
 	case !run.final:
 		return false

@@ -1,6 +1,10 @@
 package object
 
-import "github.com/sandboa/sandboa/internal/py/budget"
+import (
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/budget"
+)
 
 // Bytes is a Python bytes. Its content is a Go string, so it shares code with str.
 type Bytes struct {
@@ -89,18 +93,17 @@ func (t *Thread) BytesOf(v Value) (string, error) {
 	if b, ok := As[*Bytes](v); ok {
 		return b.s, nil
 	}
-	buffer, ok := As[Buffer](v)
-	if !ok {
-		return "", TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
-	}
-	data, err := buffer.Buffer()
+	view, err := ViewBytes(v)
 	if err == nil {
-		err = t.Reserve(len(data))
+		err = t.Reserve(view.Len())
 	}
 	if err != nil {
 		return "", err
 	}
-	return string(data), nil
+	if view.mutable == nil {
+		return strings.Clone(view.fixed), nil
+	}
+	return string(view.mutable), nil
 }
 
 // WritableBytes returns the content of a bytes-like object that may be written in place, until Python code next runs.

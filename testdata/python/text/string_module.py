@@ -48,7 +48,7 @@ list(difflib.unified_diff(["a\n", "b\n"], ["a\n", "c\n"], "x", "y")), list(diffl
 list(difflib.unified_diff("a", "b"))
 u.normalize("NFKD", "\ufb01\xe9\ud800"), u.normalize("NFC", "e\u0301"), u.is_normalized("NFD", "\xe9"), u.name("\xe9"), u.lookup("snowman")
 u.category("\u0378"), u.numeric("\xbd"), u.digit("\xb2"), u.decimal("a", None), u.east_asian_width("\u4e00"), u.combining("\u0301")
-u.decomposition("\xbd"), u.bidirectional("\u05d0"), u.mirrored("(")
+u.decomposition("\xbd"), u.decomposition("\uac01"), u.bidirectional("\u05d0"), u.mirrored("(")
 u.name("\0")
 u.category("ab")
 u.name("ab")

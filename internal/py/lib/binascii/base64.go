@@ -60,6 +60,9 @@ func decodeBase64(t *thread, a []value) (value, error) {
 	var bits, digits, pads int
 	for i := range len(text) {
 		digit := base64Digit(text[i])
+		if strict && text[i] == '=' && digits%4 == 1 {
+			break
+		}
 		if strict && (digit < 0 || pads > 0) {
 			if problem := strictProblem(text[i], digits, pads); problem != "" {
 				return value{}, object.Errorf(errorType, "%s", problem)

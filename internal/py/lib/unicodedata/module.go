@@ -2,6 +2,7 @@
 package unicodedata
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -38,7 +39,7 @@ func define(d *object.ModuleDef) {
 	}
 	text("category", category)
 	text("bidirectional", direction)
-	text("decomposition", ucd.Decomposition)
+	text("decomposition", decomposition)
 	text("east_asian_width", func(r rune) string {
 		if object.IsSurrogate(r) {
 			return "N"
@@ -119,6 +120,13 @@ func category(r rune) string {
 		}
 	}
 	return "Cn"
+}
+
+func decomposition(r rune) string {
+	if r < '가' || r > '힣' {
+		return ucd.Decomposition(r)
+	}
+	return strings.Trim(fmt.Sprintf("%04X", []rune(norm.NFD.String(string(r)))), "[]")
 }
 
 func direction(r rune) string {
