@@ -90,7 +90,22 @@ func unionOr(t *thread, left, right value) (value, error) {
 	if !joinsUnion(left) || !joinsUnion(right) {
 		return object.NotImplemented, nil
 	}
+	if a, b := plainClass(left), plainClass(right); a != nil && b != nil && a != b {
+		t.Note(96)
+		return object.Ref(&union{args: object.TupleOf(object.Ref(a), object.Ref(b))}), nil
+	}
 	return newUnion(t, []value{left, right})
+}
+
+// plainClass returns the type that v stands for if no metaclass can make it equal to another, or else nil.
+func plainClass(v value) *object.Type {
+	if class, ok := v.Object().(*object.Type); ok && class.Meta == nil {
+		return class
+	}
+	if v.IsNone() {
+		return object.NoneType
+	}
+	return nil
 }
 
 func newUnion(t *thread, choices []value) (value, error) {

@@ -185,6 +185,10 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 	if typ.Native != ObjectType && hookOwner(constructor, NameNew) == ObjectType || constructor.Absent() {
 		return Value{}, TypeErrorf("cannot create '%s' instances", typ.MessageName())
 	}
+	if len(names) == 0 && hookOwner(constructor, NameNew) == BaseException && t.Inherits(typ, NameInit, BaseException) && typ.IsSubtype(BaseException) {
+		t.Note(ExceptionSize + len(args)*ValueSize)
+		return Ref(NewException(typ, args...)), nil // all that the two would do
+	}
 	constructor, err := t.Bind(constructor, Value{}, typ)
 	if err != nil {
 		return Value{}, err

@@ -17,6 +17,7 @@ var (
 func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "dataclasses", Define: define, Source: decoratorSource},
+		&object.ModuleSpec{Name: "_dataclasses", Define: defineNative},
 		&object.ModuleSpec{Name: "_dataclasses_instances", Source: instancesSource},
 	)
 }

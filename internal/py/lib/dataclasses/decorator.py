@@ -3,6 +3,8 @@
 import sys
 import types
 
+from _dataclasses import describe
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -286,18 +288,7 @@ class _SignatureDoc:
 
 
 def _repr_method(names: list[str]) -> Any:
-    running = set()
-
-    def __repr__(self: Any) -> str:
-        if id(self) in running:
-            return "..."
-        running.add(id(self))
-        try:
-            return f"{self.__class__.__qualname__}({', '.join([f'{n}={getattr(self, n)!r}' for n in names])})"
-        finally:
-            running.discard(id(self))
-
-    return __repr__
+    return lambda self: describe(self, names)
 
 
 def _as_tuple(holder: str, chosen: list[Field]) -> str:

@@ -2,7 +2,7 @@
 
 import sys
 import types
-from dataclasses import dataclass, fields
+from dataclasses import _FIELD, _replace, dataclass, fields  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,12 @@ def _plain(value: Any, record: Any) -> Any:
     if kind in _IMMUTABLE:
         return value
     if hasattr(kind, "__dataclass_fields__"):
-        return record([(f.name, _plain(getattr(value, f.name), record)) for f in fields(value)])
+        contents = {}
+        for name, f in kind.__dataclass_fields__.items():
+            if f._field_type is _FIELD:
+                item = getattr(value, name)
+                contents[name] = item if type(item) in _IMMUTABLE else _plain(item, record)
+        return contents if record is dict else record(list(contents.items()))
     if isinstance(value, (list, tuple)):
         items = [_plain(item, record) for item in value]
         return kind(*items) if hasattr(kind, "_fields") else kind(items)
@@ -50,8 +55,6 @@ def astuple(obj: Any, *, tuple_factory: Any = tuple) -> Any:
 
 def replace(obj: Any, /, **changes: Any) -> Any:
     """Return a new instance with some fields changed."""
-    from dataclasses import _replace  # type: ignore[attr-defined]
-
     _require_instance("replace", obj)
     return _replace(obj, **changes)
 

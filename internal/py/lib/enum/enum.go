@@ -41,6 +41,8 @@ var (
 	nameMemberName  = object.StaticStr("_name_")
 	nameMemberValue = object.StaticStr("_value_")
 	nameMemberMap   = object.StaticStr("_member_map_")
+	nameValueMap    = object.StaticStr("_value2member_map_")
+	nameGeneralCall = object.StaticStr("_find_or_make_")
 )
 
 // defineAccessors makes the parts of Enum that loops use.
@@ -58,6 +60,25 @@ func defineAccessors(d *object.ModuleDef) {
 		return object.Int64(h), err
 	})
 	hash.Kind, hash.Owner = object.KindMethod, object.ObjectType
+	call := d.Func("call_enum(cls, /, *args, **kwargs)", callEnum)
+	call.Kind, call.Owner = object.KindMethod, object.TypeType
+}
+
+// callEnum is EnumType.__call__. It answers the lookup of a known str or int itself.
+func callEnum(t *thread, a []value) (value, error) {
+	if len(a) == 3 && a[1].Absent() && (a[2].IsSmallInt() || a[2].Type() == object.StrType) {
+		members := object.Self[*object.Type](a[0]).Members()
+		if byValue, ok := members.GetStr(nameValueMap).Object().(*object.Dict); ok {
+			if member, err := byValue.Get(t, a[2]); err != nil || member.Present() {
+				return member, err
+			}
+		}
+	}
+	general, err := t.Special(a[0], nameGeneralCall)
+	if err != nil {
+		return value{}, err
+	}
+	return t.CallWith(general.Or(object.None), a[2:], a[1])
 }
 
 func storedIn(t *thread, member value, key *object.Str) (value, error) {

@@ -4,7 +4,7 @@ import builtins
 import sys
 import types
 
-from _enum import hash_of_name, name_field, value_field
+from _enum import call_enum, hash_of_name, name_field, value_field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -208,6 +208,7 @@ def _make_member(cls: Any, construct: Any, name: str, value: Any) -> None:
     first = _find(cls, made._value_)
     if first is None and cls._is_listed_(made._value_):
         cls._member_names_.append(name)
+        cls._member_list_.append(made)
     _bind_name(cls, name, made if first is None else first)
     if first is None:
         _bind_value(cls, made._value_, made)
@@ -256,6 +257,7 @@ class EnumType(type):
 
     _member_map_: dict[str, Any]
     _member_names_: list[str]
+    _member_list_: list[Any]
     _member_type_: Any
     __new_member__: Any
 
@@ -273,8 +275,8 @@ class EnumType(type):
         body = {key: item for key, item in classdict.items() if key not in values and key not in classdict._ignored}
         body.pop("_ignore_", None)
         order, own_new = body.pop("_order_", None), body.pop("__new__", None) if parent else None
-        body.update(_member_names_=[], _member_map_={}, _value2member_map_={}, _unhashable_values_=[])
-        body["_member_type_"] = _data_type(cls, bases)
+        body.update(_member_names_=[], _member_list_=[], _member_map_={}, _value2member_map_={})
+        body.update(_unhashable_values_=[], _member_type_=_data_type(cls, bases))
         if boundary is not None:
             body["_boundary_"] = boundary
         if own_new is not None:
@@ -295,7 +297,9 @@ class EnumType(type):
             _check_order(made, order)
         return made
 
-    def __call__(cls: Any, value: Any, names: Any = _UNSET, *values: Any, **options: Any) -> Any:
+    __call__ = call_enum
+
+    def _find_or_make_(cls: Any, value: Any, names: Any = _UNSET, *values: Any, **options: Any) -> Any:
         """Find the member that has a value; or on an enum with no members, make a new enum."""
         if cls._member_map_:
             return cls.__new__(cls, value if names is _UNSET else (value, names, *values))
@@ -312,10 +316,10 @@ class EnumType(type):
         return len(cls._member_names_)
 
     def __iter__(cls) -> Any:
-        return map(cls._member_map_.__getitem__, cls._member_names_)
+        return iter(cls._member_list_)
 
     def __reversed__(cls) -> Any:
-        return map(cls._member_map_.__getitem__, reversed(cls._member_names_))
+        return reversed(cls._member_list_)
 
     def __getitem__(cls, name: str) -> Any:
         return cls._member_map_[name]

@@ -1,0 +1,35 @@
+package dataclasses
+
+import "github.com/sandboa/sandboa/internal/py/object"
+
+func defineNative(d *object.ModuleDef) { d.Func("describe(instance, names, /)", describe) }
+
+// describe returns the repr of a dataclass that shows the named fields.
+func describe(t *object.Thread, a []object.Value) (object.Value, error) {
+	if !t.EnterRepr(a[0].Object()) {
+		return t.NewStr("..."), nil
+	}
+	defer t.LeaveRepr()
+	b := t.NewBuilder()
+	b.WriteString(a[0].Type().QualName)
+	b.Byte('(')
+	separator := ""
+	b.Fail(t.Each(a[1], func(v object.Value) error {
+		name, err := t.Str(v)
+		if err != nil {
+			return err
+		}
+		field, err := t.GetAttr(a[0], name)
+		if err != nil {
+			return err
+		}
+		b.WriteString(separator)
+		b.WriteString(name.String())
+		b.Byte('=')
+		b.Repr(field)
+		separator = ", "
+		return b.Err()
+	}))
+	b.Byte(')')
+	return b.Str()
+}
