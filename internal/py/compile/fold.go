@@ -24,14 +24,15 @@ func fold(expr syntax.Expr, depth int) (any, bool) {
 		return foldAll(e.Elts, depth-1)
 	case *syntax.UnaryOp:
 		if e.Op == syntax.USub {
-			operand, _ := fold(e.Operand, depth-1)
-			return negate(operand)
+			if operand, ok := fold(e.Operand, depth-1); ok {
+				return negate(operand)
+			}
 		}
 	case *syntax.BinOp:
-		right, _ := fold(e.Right, depth-1)
-		if y, ok := right.(int64); ok {
-			left, _ := fold(e.Left, depth-1)
-			if x, ok := left.(int64); ok {
+		right, folded := fold(e.Right, depth-1)
+		if y, ok := right.(int64); ok && folded {
+			left, folded := fold(e.Left, depth-1)
+			if x, ok := left.(int64); ok && folded {
 				return foldInts(e.Op, x, y)
 			}
 		}

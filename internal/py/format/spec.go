@@ -17,8 +17,8 @@ type Spec struct {
 	Sign           byte
 	NoNegativeZero bool
 	Alternate      bool
-	// ZeroFlag records a 0 before the width, which has already set Fill and Align.
-	ZeroFlag bool
+	// Aligned records that Align was given, and ZeroFlag a 0 before the width, which supplies what was not.
+	Aligned, ZeroFlag bool
 	// PlainFill keeps separators out of the fill, even where it is zeros after the sign.
 	PlainFill bool
 	// Separator groups the integer digits, and FractionSeparator those after the point.
@@ -110,7 +110,7 @@ func (s *Spec) parse(t *thread, text string, v value) (err error) {
 	}
 	s.NoNegativeZero = c.accept('z')
 	s.Alternate = c.accept('#')
-	s.ZeroFlag = s.Fill == "" && c.accept('0')
+	s.Aligned, s.ZeroFlag = s.Align != 0, c.accept('0')
 	isText := !v.IsFloat() && !v.IsSmallInt() && v.IsInstance(object.StrType)
 	s.applyDefaults(isText)
 	if s.Width, err = c.number(); err != nil {
@@ -150,9 +150,10 @@ func (s *Spec) parse(t *thread, text string, v value) (err error) {
 
 func (s *Spec) applyDefaults(isText bool) {
 	switch {
+	case s.Fill != "":
 	case s.ZeroFlag:
 		s.Fill = "0"
-	case s.Fill == "":
+	default:
 		s.Fill = " "
 	}
 	switch {

@@ -153,7 +153,11 @@ func Pow(x, y float64) float64 {
 	}
 	var result float64
 	if n := int(min(max(y, 0), 32)); float64(n) == y && size > 0x1p-28 && size < 0x1p28 {
-		result = wholePower(wide(size), n).Hi
+		// The C library breaks a tie either way, and for 10.0**23 upwards.
+		power := wholePower(wide(size), n)
+		result = power.Hi + math.FMA(math.Abs(power.Lo), 0x1p-50, power.Lo)
+	} else if y == -1 {
+		result = 1 / size
 	} else if logarithm := log(size); math.Abs(logarithm.Hi*y) < 750 {
 		result = exp(logarithm.mul(wide(y)))
 	} else {

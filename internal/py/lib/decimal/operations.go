@@ -49,10 +49,7 @@ func spelling(name, parameters string, engineering bool) operation {
 }
 
 func divMod(t *thread, ctx *context, c calc, x [3]number) (value, error) {
-	q, r := c.divideWhole(x[0], x[1]), x[0]
-	if x[1].kind != infinite || x[0].kind != finite {
-		r = c.remainder(x[0], x[1])
-	}
+	q, r := c.divideWhole(x[0], x[1]), c.remainder(x[0], x[1])
 	return t.NewTuple(newDecimal(t, q), newDecimal(t, r)), ctx.report(t, &c)
 }
 

@@ -175,7 +175,7 @@ func decimalFormat(t *thread, a []value) (value, error) {
 		return value{}, err
 	}
 	spec, err := format.ParseSpec(t, text, a[0])
-	if err != nil || spec.Kind != 0 && !strings.ContainsRune("eEfFgGnN%", spec.Kind) || spec.ZeroFlag && spec.Align != '=' || spec.Precision > maxPrecision {
+	if err != nil || spec.Kind != 0 && !strings.ContainsRune("eEfFgGnN%", spec.Kind) || spec.ZeroFlag && spec.Aligned || spec.Precision > maxPrecision {
 		return value{}, object.ValueErrorf("invalid format string")
 	}
 	ctx, err := current(t)

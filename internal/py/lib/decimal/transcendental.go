@@ -204,7 +204,7 @@ func (c *calc) power(x, y number) number {
 	case c.adjusted(y) > exponentDigits+c.digits(x.coefficient):
 		return c.finish(outOfRange(growth > 0).withSign(negative))
 	case whole:
-		return c.finish(c.wholePower(size, y, growth > 0).withSign(negative))
+		return c.finish(c.wholePower(size, y).withSign(negative))
 	}
 	// With this many digits, a result that is really exact comes out so.
 	digits := c.precision + exponentDigits + 4
@@ -232,8 +232,8 @@ func (c *calc) powerOfOne(x, y number, whole bool) number {
 }
 
 // wholePower multiplies with a few spare digits, which is how CPython's results are rounded too.
-func (c *calc) wholePower(x, y number, grows bool) number {
-	work := unlimited
+func (c *calc) wholePower(x, y number) number {
+	work := limits{eMin: c.eMin, eMax: c.eMax}
 	if work.precision = c.precision + c.adjusted(y) + 3; y.negative {
 		work.precision++
 	}
@@ -251,7 +251,7 @@ func (c *calc) wholePower(x, y number, grows bool) number {
 		return z
 	})
 	if raised&(overflow|clamped) != 0 {
-		return outOfRange(grows)
+		return outOfRange(raised&overflow != 0)
 	}
 	c.raised |= raised
 	return z

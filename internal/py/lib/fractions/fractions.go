@@ -28,11 +28,12 @@ func init() {
 	}})
 }
 
-func allows(s *format.Spec, text string) bool {
+func allows(s *format.Spec) bool {
+	zeroPadded := s.ZeroFlag && s.Width > 0
 	if s.Kind == 0 {
-		return s.Precision < 0 && s.FractionSeparator == 0 && !s.ZeroFlag && !s.NoNegativeZero
+		return s.Precision < 0 && s.FractionSeparator == 0 && !zeroPadded && !s.NoNegativeZero
 	}
-	return strings.ContainsRune("eEfFgG%", s.Kind) && s.Precision <= math.MaxInt32 && !(s.ZeroFlag && strings.ContainsAny(text, "<>^="))
+	return strings.ContainsRune("eEfFgG%", s.Kind) && s.Precision <= math.MaxInt32 && !(zeroPadded && s.Aligned)
 }
 
 func formatRatio(t *thread, a []value) (value, error) {
@@ -41,7 +42,7 @@ func formatRatio(t *thread, a []value) (value, error) {
 		return value{}, err
 	}
 	spec, err := format.ParseSpec(t, text, a[0])
-	if err != nil || !allows(&spec, text) {
+	if err != nil || !allows(&spec) {
 		return value{}, object.ValueErrorf("Invalid format specifier %s for object of type '%s'", t.Describe(a[3]), a[0].Type().Name)
 	}
 	numerator, numeratorOK := a[1].AsInt()

@@ -30,8 +30,10 @@ func times(x, y float64) float64 {
 	if product := x * y; !math.IsNaN(product) || x != 0 && y != 0 {
 		return product
 	}
-	if math.IsNaN(x) || math.IsNaN(y) {
-		return 0
+	if math.IsNaN(x) {
+		return y
+	} else if math.IsNaN(y) {
+		return x
 	}
 	return math.Copysign(0, x) * math.Copysign(0, y)
 }
@@ -49,6 +51,9 @@ func fromPolar(length, angle float64) complex128 { return turned(length, length,
 // growing applies functions that grow like e**|x|, without overflowing before the angle has had its effect.
 func growing(first, second func(float64) float64, z complex128) complex128 {
 	x := real(z)
+	if x != 0 && libm.IsFinite(x) && !libm.IsFinite(imag(z)) {
+		return complex(libm.NaN, libm.NaN)
+	}
 	if size := math.Abs(x); size < 708.4 || !libm.IsFinite(size) || first(x) < 1 && first(x) >= 0 {
 		return turned(first(x), second(x), imag(z))
 	}
@@ -68,7 +73,7 @@ func complexTanh(z complex128) complex128 {
 		return z
 	case math.IsInf(x, 0) && !libm.IsFinite(y):
 		return complex(math.Copysign(1, x), 0)
-	case math.Abs(x) > 708.4:
+	case math.Abs(x) > 708.4 && libm.IsFinite(y):
 		return complex(math.Copysign(1, x), 4*libm.Sin(y)*libm.Cos(y)*libm.Exp(-2*math.Abs(x)))
 	case x == 0 && !libm.IsFinite(y):
 		return complex(x, libm.NaN)

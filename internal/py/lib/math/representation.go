@@ -113,7 +113,9 @@ func nextAfter(t *thread, a []value) (value, error) {
 		return value{}, err
 	}
 	from, to, steps := ends[0], ends[1], uint64(1)
-	if !a[2].IsNone() {
+	if a[2].IsNone() && from != to {
+		return object.Float(math.Nextafter(from, to)), nil
+	} else if !a[2].IsNone() {
 		n, err := nonNegative(t, a[2], "steps must be a non-negative integer")
 		if err != nil {
 			return value{}, err
