@@ -16,6 +16,7 @@ func init() {
 		d.Method("__length_hint__(self, /)", func(_ *thread, a []value) (value, error) {
 			return object.Self[*bigRangeIterator](a[0]).left, nil
 		})
+		d.Method("__setstate__(self, state, /)", bigRangeIteratorSkip)
 		d.Method("__reduce__(self, /)", func(t *thread, a []value) (value, error) {
 			c, it := rangeCalculator{t: t}, object.Self[*bigRangeIterator](a[0])
 			rest, err := c.newRange(it.current, c.item(rangeParts{start: it.current, step: it.step}, it.left), it.step)
@@ -270,6 +271,19 @@ func rangeIterate(t *thread, first, step, count value) object.Iterator {
 		}
 	}
 	return &bigRangeIterator{current: first, step: step, left: count}
+}
+
+func bigRangeIteratorSkip(t *thread, a []value) (value, error) {
+	c, it := rangeCalculator{t: t}, object.Self[*bigRangeIterator](a[0])
+	n := c.index(a[1])
+	if rangeOrder(n, it.left) > 0 {
+		n = it.left
+	}
+	next, left := c.item(rangeParts{start: it.current, step: it.step}, n), c.do(it.left, op.Sub, n)
+	if c.err == nil && rangeSign(n) > 0 {
+		it.current, it.left = next, left
+	}
+	return object.None, c.err
 }
 
 func (*bigRangeIterator) Type() *object.Type { return bigRangeIteratorType }

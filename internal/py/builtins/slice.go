@@ -16,7 +16,6 @@ func sliceParts(self value) []value {
 
 func defineSlice(d *object.TypeDef) {
 	d.Doc("The bounds and step of a subscript such as a[1:10:2].")
-	d.Generic()
 	d.New("(cls, start, stop=?, step=None, /)", func(t *thread, a []value) (value, error) {
 		if a[2].Absent() {
 			return t.NewSlice(object.None, a[1], object.None), nil

@@ -56,3 +56,13 @@ def cases():
 
 for name in branches:
     print(name, hash(tuple("".join(cases()).encode())))
+
+from dataclasses import dataclass, field
+@dataclass
+class Order:
+    items: list
+    note: str = field(default="", repr=False)
+    parent: object = None
+order = Order([{"sku": "a" * 30, "quantity": n} for n in range(3)])
+order.parent = order
+pprint.pprint([order, namedtuple("Point", "x y")("x" * 50, "y" * 50)], width=60)

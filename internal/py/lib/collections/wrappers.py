@@ -14,7 +14,8 @@ __name__ = "collections"
 
 def _twin(wrapper: Any) -> Any:
     """Copy a wrapper and its data without running __init__, whose parameters a subclass may change."""
-    twin = type(wrapper).__new__(type(wrapper))
+    cls: Any = type(wrapper)
+    twin = cls.__new__(cls)
     vars(twin).update(vars(wrapper), data=wrapper.data.copy())
     return twin
 
@@ -30,7 +31,7 @@ def _comparing(cls: Any) -> Any:
     return cls
 
 
-class ChainMap(MutableMapping):  # type: ignore[type-arg]
+class ChainMap(MutableMapping):
     """Several mappings seen as one. Reads search them in order, and writes go to the first."""
 
     def __init__(self, *maps: Any) -> None:
@@ -97,7 +98,7 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
         except KeyError:
             raise _not_in_first(key) from None
 
-    def pop(self, key: Any, *args: Any) -> Any:  # type: ignore[override]
+    def pop(self, key: Any, *args: Any) -> Any:
         try:
             return self.maps[0].pop(key, *args)
         except KeyError:
@@ -128,7 +129,7 @@ def _not_in_first(key: Any) -> KeyError:
     return KeyError(f"Key not found in the first mapping: {key!r}")
 
 
-class UserDict(MutableMapping):  # type: ignore[type-arg]
+class UserDict(MutableMapping):
     """A mapping that keeps its entries in the dict `data`, for subclassing."""
 
     def __init__(self, dict: Any = None, /, **kwargs: Any) -> None:
@@ -202,10 +203,10 @@ def _list_of(items: Any) -> Any:
 
 
 @_comparing
-class UserList(MutableSequence):  # type: ignore[type-arg]
+class UserList(MutableSequence):
     """A sequence that keeps its items in the list `data`, for subclassing."""
 
-    __hash__ = None  # type: ignore[assignment]
+    __hash__: Any = None
 
     def __init__(self, initlist: Any = None) -> None:
         self.data = [] if initlist is None else list(_list_of(initlist))
@@ -274,7 +275,7 @@ class UserList(MutableSequence):  # type: ignore[type-arg]
     def count(self, item: Any) -> int:
         return self.data.count(item)
 
-    def index(self, item: Any, *args: Any) -> int:  # type: ignore[override]
+    def index(self, item: Any, *args: Any) -> int:
         return self.data.index(item, *args)
 
     def reverse(self) -> None:
@@ -289,7 +290,7 @@ def _text_of(text: Any) -> Any:
 
 
 @_comparing
-class UserString(Sequence):  # type: ignore[type-arg]
+class UserString(Sequence):
     """A sequence that keeps its text in the str `data`, for subclassing."""
 
     maketrans = str.maketrans

@@ -313,7 +313,7 @@ class _Unwinding:
         # Python has chained it to what was being handled when the unwinding began, not to what is in flight now.
         link = raised
         while link.__context__ not in (None, self.error, self.ambient):
-            link = link.__context__  # type: ignore[assignment]
+            link = link.__context__
         if link.__context__ is not None and link is not self.error:
             link.__context__ = self.error
         self.error, self.replaced = raised, True

@@ -206,7 +206,9 @@ def singledispatch(func: Any) -> Any:
     def wrapper(*args: Any, **kw: Any) -> Any:
         if args:
             return dispatch(args[0].__class__)(*args, **kw)
-        raise TypeError(f"{getattr(func, '__name__', 'singledispatch function')} requires at least 1 positional argument")
+        raise TypeError(
+            f"{getattr(func, '__name__', 'singledispatch function')} requires at least 1 positional argument"
+        )
 
     view: Any = type(type.__dict__)
     vars(wrapper).update(register=register, dispatch=dispatch, registry=view(registry), _clear_cache=chosen.clear)

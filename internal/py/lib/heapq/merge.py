@@ -11,7 +11,7 @@ __name__ = "heapq"
 
 
 def merge(*iterables: Iterable[Any], key: Callable[[Any], Any] | None = None, reverse: bool = False) -> Iterator[Any]:
-    """Yield the items of several sorted iterables as one sorted stream. Equal items come in the order of their sources."""
+    """Yield several sorted iterables as one sorted stream. Equal items come in the order of their sources."""
     push, pop = (heapq.heappush_max, heapq.heappop_max) if reverse else (heapq.heappush, heapq.heappop)
     heads: list[tuple[Any, int, Any, Iterator[Any]]] = []
 

@@ -148,8 +148,6 @@ func defineAccessor(d *object.TypeDef) {
 		b.Byte(')')
 		return b.Str()
 	})
-	// An accessor never changes, so it is its own copy.
-	d.Method("__copy__(self, /)", object.ReturnSelf)
 	d.Method("__reduce__(self, /)", func(t *thread, a []value) (value, error) {
 		g := object.Self[*accessor](a[0])
 		if g.keywords == nil {

@@ -104,12 +104,12 @@ class PrettyPrinter:
         del context[id(object)]
         texts, readable, recursive = zip(*results, strict=True)
         if opening == "{":
-            texts = tuple(map("{}: {}".format, texts[::2], texts[1::2]))
+            texts = tuple(map("{}: {}".format, texts[::2], texts[1::2], strict=True))
         return opening + ", ".join(texts) + closing, all(readable), any(recursive)
 
 
 class _Layout:
-    """Breaks one value into lines. Its methods take the column at which a text starts, and the width of what follows it."""
+    """Breaks one value into lines. Methods take the column where a text starts, and the width of its tail."""
 
     def __init__(self, printer: PrettyPrinter) -> None:
         self.printer, self.width, self.indent = printer, printer._width, printer._indent
