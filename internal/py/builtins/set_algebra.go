@@ -42,7 +42,7 @@ func setEachHashed(t *thread, iterable value, visit func(key value, hash int64) 
 			return visit(key, hash)
 		})
 	}
-	if err == object.ErrBreak { //nolint:errorlint // never wrapped
+	if err == object.ErrBreak {
 		return nil
 	}
 	return err

@@ -112,6 +112,7 @@ y[:4], y[4] is y, y[5] is y[0], y[0] is x[0], y[2] is x[2], y[3].v is x[3].v, co
 s = Slotted(); s.a = [1]; print(copy.deepcopy(s).a, hasattr(copy.copy(s), "b"), copy.deepcopy(Stateful("a")).state, copy.copy(Stateful("a")), copy.deepcopy(ValueError(1)).args, copy.deepcopy([bytearray(b"a"), frozenset([1]), slice(1), len]))
 copy.copy(x for x in [])
 copy.replace(1)
+import copyreg; copyreg.pickle(Slotted, lambda s: (str, ("registered",))); print(copy.copy(s), copy.deepcopy([s]))
 keyword.kwlist, keyword.softkwlist, keyword.iskeyword("if"), keyword.issoftkeyword("match"), keyword.iskeyword(1)
 list(TopologicalSorter({"d": "bc", "c": "a", "b": "a", "e": ""}).static_order())
 list(TopologicalSorter({1: [2], 2: [3], 3: [1], 0: [1]}).static_order())

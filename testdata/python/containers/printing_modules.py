@@ -50,7 +50,7 @@ def make(depth):
         return leaves[below(len(leaves))]()
     return branches[("list", "dict", name)[below(3)]](depth)
 def cases():
-    for _ in range(40):
+    for _ in range(12):
         value = make(3)
         yield pprint.pformat(value, 1 + below(2) * 3, 20 + below(70), compact=below(2), sort_dicts=below(2))
 

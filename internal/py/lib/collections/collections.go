@@ -32,7 +32,6 @@ func define(d *object.ModuleDef) {
 }
 
 var (
-	nameCopy     = object.StaticStr("copy")
 	nameGet      = object.StaticStr("get")
 	nameGetState = object.StaticStr("__getstate__")
 	nameItems    = object.StaticStr("items")

@@ -103,6 +103,7 @@ func defineTupleConstructor(d *object.TypeDef) {
 	d.Getter("__qualname__", func(t *thread, self value) (value, error) {
 		return t.NewStr(object.Self[*tupleConstructor](self).name.String() + ".__new__"), nil
 	})
+	d.Getter("__signature__", func(t *thread, self value) (value, error) { return object.Self[*tupleConstructor](self).signature(t) })
 	d.GetSet("__defaults__",
 		func(_ *thread, self value) (value, error) { return object.Self[*tupleConstructor](self).defaults, nil },
 		func(_ *thread, self, v value) error {
@@ -116,6 +117,15 @@ func defineTupleConstructor(d *object.TypeDef) {
 
 func (c *tupleConstructor) field(i int) string {
 	return object.Self[*object.Str](c.fields.Items[i]).String()
+}
+
+// signature describes the parameters for inspect.
+func (c *tupleConstructor) signature(t *thread) (value, error) {
+	describe, err := t.ImportFrom("_collections_wrappers", "_fields_signature")
+	if err != nil {
+		return value{}, err
+	}
+	return t.Call(describe, object.Ref(c), object.Ref(c.fields))
 }
 
 func (c *tupleConstructor) Call(t *thread, args []value, names []*object.Str) (value, error) {

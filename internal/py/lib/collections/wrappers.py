@@ -1,4 +1,4 @@
-"""The classes of collections that wrap other containers."""
+"""The cold parts of collections: chiefly the classes that wrap other containers."""
 
 import operator
 from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
@@ -10,6 +10,22 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 __name__ = "collections"
+
+
+def _fields_signature(constructor: Any, fields: tuple[str, ...]) -> Any:
+    """Return the signature of a named tuple's __new__."""
+    from inspect import Parameter, Signature
+
+    defaults = dict(zip(fields[::-1], (constructor.__defaults__ or ())[::-1], strict=False))
+    annotate = getattr(constructor, "__annotate__", None)
+    hints = annotate(1) if annotate else getattr(constructor, "__annotations__", {})
+    kind, empty = Parameter.POSITIONAL_OR_KEYWORD, Parameter.empty
+    return Signature(
+        [
+            Parameter(name, kind, default=defaults.get(name, empty), annotation=hints.get(name, empty))
+            for name in ("_cls", *fields)
+        ]
+    )
 
 
 def _twin(wrapper: Any) -> Any:

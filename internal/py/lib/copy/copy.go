@@ -44,6 +44,7 @@ func define(d *object.ModuleDef) {
 		}
 		return t.CallWith(hook, a[:1], a[1])
 	})
+	d.Forward("copyreg", "dispatch_table")
 	d.Exports("Error", "copy", "deepcopy", "replace")
 }
 

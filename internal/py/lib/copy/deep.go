@@ -131,10 +131,26 @@ func (c copier) setItems(target, pairs value) error {
 	return c.t.EachUnpackedPair(pairs, set)
 }
 
-// rebuild makes a copy from what __reduce_ex__ says of an object.
+// reduce asks how to make v again: of the function that copyreg has for its type, or else of v.
+func reduce(t *thread, v value) (value, error) {
+	if copyreg, ok := t.Modules.GetName("copyreg").Object().(*object.Module); ok {
+		if table, ok := object.As[*object.Dict](copyreg.Dict().GetName("dispatch_table")); ok {
+			reducer, err := table.Get(t, object.Ref(v.Type()))
+			if err != nil {
+				return value{}, err
+			}
+			if reducer.Present() {
+				return t.Call(reducer, v)
+			}
+		}
+	}
+	return t.CallMethod(v, nameReduceEx, object.Int(4))
+}
+
+// rebuild makes a copy from an object's reduction.
 func (c copier) rebuild(v value) (value, error) {
 	t := c.t
-	reduced, err := t.CallMethod(v, nameReduceEx, object.Int(4))
+	reduced, err := reduce(t, v)
 	if err != nil || reduced.IsInstance(object.StrType) {
 		return v, err
 	}

@@ -12,6 +12,9 @@ type (
 	value  = object.Value
 )
 
+//go:embed dialects.py
+var dialectsSource string
+
 //go:embed sniffer.py
 var snifferSource string
 
@@ -20,6 +23,7 @@ var errorType = object.NewPlainSubtype("_csv.Error", object.ExceptionType)
 func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "csv", Define: define},
+		&object.ModuleSpec{Name: "_csv_dialects", Source: dialectsSource},
 		&object.ModuleSpec{Name: "_csv_sniffer", Source: snifferSource},
 	)
 }
@@ -31,7 +35,7 @@ func define(d *object.ModuleDef) {
 	for quoting, name := range quotingNames {
 		d.Value(name, object.Int(quoting))
 	}
-	d.Type(errorType, dialectClass, excelClass, excelTabClass, unixClass, dictReaderType, dictWriterType)
+	d.Type(errorType, dictReaderType, dictWriterType)
 	d.Func("reader(*args, **fmtparams)", withDialect("reader", newReader))
 	d.Func("writer(*args, **fmtparams)", withDialect("writer", newWriter))
 	d.Func("register_dialect(*args, **fmtparams)", withDialect("register_dialect", func(t *thread, name value, d *dialect) (value, error) {
@@ -50,6 +54,7 @@ func define(d *object.ModuleDef) {
 		return object.Ref(names), err
 	})
 	d.Func("field_size_limit(new_limit=?)", fieldSizeLimit)
+	d.Forward("_csv_dialects", "Dialect", "excel", "excel_tab", "unix_dialect")
 	d.Forward("_csv_sniffer", "Sniffer")
 	d.Exports(append(quotingNames[:], "Error", "Dialect", "excel", "excel_tab", "field_size_limit", "reader", "writer",
 		"register_dialect", "get_dialect", "list_dialects", "Sniffer", "unregister_dialect", "DictReader", "DictWriter", "unix_dialect")...)

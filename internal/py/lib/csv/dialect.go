@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -31,23 +30,9 @@ type dialect struct {
 	terminator                            string
 }
 
-var (
-	dialectType = object.NewType("_csv.Dialect", nil, 0)
+var dialectType = object.NewType("_csv.Dialect", nil, 0)
 
-	// These are the classes that scripts inherit from, to describe a dialect.
-	dialectClass  = object.NewPlainSubtype("csv.Dialect", object.ObjectType)
-	excelClass    = object.NewPlainSubtype("csv.excel", dialectClass)
-	excelTabClass = object.NewPlainSubtype("csv.excel_tab", excelClass)
-	unixClass     = object.NewPlainSubtype("csv.unix_dialect", dialectClass)
-)
-
-func init() {
-	dialectType.Define(defineDialect)
-	dialectClass.Define(defineDialectClass)
-	excelClass.Define(func(d *object.TypeDef) { describeDialect(d, "\r\n", quoteMinimal) })
-	unixClass.Define(func(d *object.TypeDef) { describeDialect(d, "\n", quoteAll) })
-	excelTabClass.Define(func(d *object.TypeDef) { d.Value("delimiter", object.Ref(object.StaticStr("\t"))) })
-}
+func init() { dialectType.Define(defineDialect) }
 
 func excelDialect() *dialect {
 	return &dialect{delimiter: ',', quote: '"', escape: noChar, doubleQuote: true, terminator: "\r\n"}
@@ -62,31 +47,6 @@ func defineDialect(d *object.TypeDef) {
 	for _, name := range optionNames {
 		d.Getter(name, func(t *thread, self value) (value, error) { return object.Self[*dialect](self).option(t, name), nil })
 	}
-}
-
-func defineDialectClass(d *object.TypeDef) {
-	builtins.DefineInstanceDict(d)
-	for _, name := range optionNames {
-		if name != "strict" {
-			d.Value(name, object.None)
-		}
-	}
-	d.Method("__init__(self)", func(t *thread, a []value) (value, error) {
-		_, err := newDialect(t, a[0], value{})
-		if object.Matches(err, object.TypeError) {
-			err = object.NewException(errorType, object.Catch(err).Args.Items...)
-		}
-		return object.None, err
-	})
-}
-
-func describeDialect(d *object.TypeDef, terminator string, quoting int) {
-	d.Value("delimiter", object.Ref(object.StaticStr(",")))
-	d.Value("quotechar", object.Ref(object.StaticStr(`"`)))
-	d.Value("doublequote", object.True)
-	d.Value("skipinitialspace", object.False)
-	d.Value("lineterminator", object.Ref(object.StaticStr(terminator)))
-	d.Value("quoting", object.Int(quoting))
 }
 
 func (d *dialect) option(t *thread, name string) value {

@@ -318,10 +318,9 @@ def _breaker_for(value: Any) -> Callable[[_Layout, Any, int, int], str] | None:
     """Return how to break a value into lines, or None if its repr is its author's own."""
     shown_as = type(value).__repr__
     owner = next(base for base in type(value).__mro__ if "__repr__" in vars(base))
-    if "__dataclass_params__" in vars(owner):
-        # A repr that dataclass wrote wraps another function; one written by hand does not.
-        generated = vars(owner)["__dataclass_params__"].repr and hasattr(shown_as, "__wrapped__")
-        return _Layout.of_dataclass if generated else None
+    written_in = getattr(shown_as, "__globals__", {}).get("__name__")
+    if written_in == "dataclasses" and "__dataclass_params__" in vars(owner):
+        return _Layout.of_dataclass
     return _BREAKERS.get(shown_as) or _BREAKERS_BY_NAME.get(f"{owner.__module__}.{owner.__name__}")
 
 

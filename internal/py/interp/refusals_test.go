@@ -1,0 +1,42 @@
+package interp_test
+
+import (
+	"context"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/hosttest"
+	"github.com/sandboa/sandboa/internal/py/interp"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+// TestRefusals covers the calls that end in an error where CPython would wait, or grow without limit.
+func TestRefusals(t *testing.T) {
+	const prelude = "import collections, heapq, itertools, queue\n"
+	for source, want := range map[string]string{
+		"input()":                                           "EOFError: EOF when reading a line",
+		"breakpoint()":                                      "RuntimeError: breakpoint() is not supported",
+		"queue.Queue().get()":                               "RuntimeError: get() on an empty queue would block for ever",
+		"q = queue.Queue(1); q.put(1); q.put(2)":            "RuntimeError: put() on a full queue would block for ever",
+		"q = queue.Queue(); q.put(1); q.join()":             "RuntimeError: join() with unfinished tasks would block for ever",
+		"collections.deque(itertools.count())":              "MemoryError",
+		"collections.Counter(itertools.count())":            "MemoryError",
+		"a, b = itertools.tee(itertools.count()); sum(a)":   "MemoryError",
+		"next(itertools.batched(itertools.count(), 2**40))": "MemoryError",
+		"itertools.product('ab', repeat=2**40)":             "MemoryError",
+		"heapq.nlargest(2**40, itertools.count())":          "MemoryError",
+	} {
+		t.Run(source, func(t *testing.T) {
+			s := interp.New(&hosttest.Host{Stdout: io.Discard}, budget.Limits{CPU: time.Minute, Memory: 4 << 20})
+			s.Begin(context.Background())
+			defer s.End()
+			_, err := s.Execute(prelude+source, "refusal.py")
+			if e := object.Catch(err); e == nil || !strings.HasPrefix(e.Error(), want) {
+				t.Errorf("got %v, want %s", err, want)
+			}
+		})
+	}
+}
