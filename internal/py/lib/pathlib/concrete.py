@@ -26,7 +26,7 @@ class PathInfo:
         if follow not in self._kinds:
             try:
                 self._kinds[follow] = os.stat(self._path, follow_symlinks=follow).st_mode >> 12
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 self._kinds[follow] = 0
         return self._kinds[follow]
 

@@ -64,7 +64,7 @@ def is_zipfile(filename: Any) -> bool:
             return size == 0 or filename.read(4) == _records.CENTRAL_SIGNATURE
         finally:
             filename.seek(position)
-    except (OSError, BadZipFile):
+    except OSError, BadZipFile:
         return False
 
 
@@ -247,7 +247,7 @@ class ZipFile:
             try:
                 self._end = self._file.tell()
                 self._file.seek(self._end)
-            except (AttributeError, OSError):
+            except AttributeError, OSError:
                 self._seekable, self._end = False, 0
             return
         try:
