@@ -141,7 +141,7 @@ func (m *mount) list(b *budget.Budget, name string, entries []Entry) ([]Entry, e
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	directory, ok := file.(fs.ReadDirFile)
 	if !ok {
 		return nil, errno(ENOTDIR)

@@ -1,8 +1,8 @@
 """Finding files by shell-style patterns."""
 
-import fnmatch
 import os
 import re
+from fnmatch import _between_stars, _matcher  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class _Search:
                 yield from self.descendants(directory, not is_last)
         elif has_magic(part) or self.cased is not None and part not in ("", ".."):
             fold = str.lower if self.cased is False else str
-            matches = fnmatch._matcher(fold(part))
+            matches = _matcher(fold(part))
             for entry in self.entries(directory, self.hidden or part[0] == "."):
                 if matches(fold(entry.name)) and (is_last or entry.is_dir()):
                     yield os.path.join(directory, entry.name)
@@ -109,7 +109,7 @@ def translate(pat: str, *, recursive: bool = False, include_hidden: bool = False
         if part == "*":
             return name
         guard = r"(?!\.)" if not include_hidden and part.startswith(("*", "?")) else ""
-        return guard + f"{letter}*".join(fnmatch._between_stars(part, letter))
+        return guard + f"{letter}*".join(_between_stars(part, letter))
 
     parts = re.split(separator, pat)
     expression = ""

@@ -18,7 +18,7 @@ class Reader(metaclass=ABCMeta):
 
     __module__ = "io"
     __slots__ = ()
-    __class_getitem__: Any = classmethod(GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     @abstractmethod
     def read(self, size: Any = ..., /) -> Any: ...
@@ -33,7 +33,7 @@ class Writer(metaclass=ABCMeta):
 
     __module__ = "io"
     __slots__ = ()
-    __class_getitem__: Any = classmethod(GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     @abstractmethod
     def write(self, data: Any, /) -> int: ...

@@ -1,6 +1,7 @@
 package io
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
@@ -89,6 +90,11 @@ func (n *newlines) report(t *thread) value {
 
 // lineEnd returns the offset after the first line ending in text, or -1.
 func lineEnd[Text string | []byte](text Text, ending string) int {
+	// Most lines are short and end with a lone "\n", which two quick searches show.
+	start := text[:min(len(text), 512)]
+	if i := indexByte(start, '\n'); i >= 0 && (ending == "\n" || ending == "" && indexByte(start[:i], '\r') < 0) {
+		return i + 1
+	}
 	for i := range len(text) {
 		c := text[i]
 		if c > '\r' {
@@ -102,6 +108,13 @@ func lineEnd[Text string | []byte](text Text, ending string) int {
 		}
 	}
 	return -1
+}
+
+func indexByte[Text string | []byte](text Text, c byte) int {
+	if data, ok := any(text).([]byte); ok {
+		return bytes.IndexByte(data, c)
+	}
+	return strings.IndexByte(string(text), c)
 }
 
 // skipCharacters returns the length in bytes, and in characters, of the first count characters of text.

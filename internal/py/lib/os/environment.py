@@ -21,7 +21,7 @@ class PathLike(ABC):
     """Anything with a __fspath__ method."""
 
     __slots__ = ()
-    __class_getitem__: Any = classmethod(GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     @abstractmethod
     def __fspath__(self) -> Any:

@@ -3,7 +3,7 @@
 import io
 import os
 
-from _pathlib_pure import PurePath, PurePosixPath, UnsupportedOperation
+from _pathlib_pure import PurePath, PurePosixPath, UnsupportedOperation, _plain_classes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -308,3 +308,6 @@ class PosixPath(Path, PurePosixPath):
     """The paths of the sandbox."""
 
     __slots__ = ()
+
+
+_plain_classes.add(PosixPath)

@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 __name__ = "pathlib"
 
 
+# The classes whose paths can be derived without with_segments and __init__, which subclasses may replace.
+_plain_classes: set[type] = set()
+
+
 class UnsupportedOperation(NotImplementedError):
     """An operation that this kind of path does not have."""
 
@@ -81,6 +85,11 @@ class PurePath:
         """Make a path like this one. Every derived path is made here."""
         return type(self)(*pathsegments)
 
+    def _plain(self, text: str) -> Self:
+        path = object.__new__(type(self))
+        path._text = text
+        return path
+
     def _names(self) -> list[str]:
         rest = self._split_root(self._text)[2]
         return rest.split(self._separator) if rest else []
@@ -133,6 +142,8 @@ class PurePath:
         return self._order() >= other._order() if self._is_like(other) else NotImplemented
 
     def __truediv__(self, key: Any) -> Self:
+        if type(key) is str and type(self) in _plain_classes:
+            return self._plain(_tidy(self._text, key))
         try:
             return self.with_segments(self, key)
         except TypeError:
@@ -180,6 +191,8 @@ class PurePath:
 
     @property
     def parent(self) -> Self:
+        if type(self) in _plain_classes:
+            return self._plain(os.path.dirname(self._text))
         names = self._names()
         return self._with_names(names[:-1]) if names else self
 
@@ -189,7 +202,7 @@ class PurePath:
 
     @property
     def name(self) -> str:
-        return self._split_root(self._text)[2].rpartition(self._separator)[2]
+        return self._text.rpartition("/")[2]
 
     @property
     def suffix(self) -> str:
@@ -284,3 +297,6 @@ class PurePosixPath(PurePath):
     """A pure path with forward slashes."""
 
     __slots__ = ()
+
+
+_plain_classes.add(PurePosixPath)

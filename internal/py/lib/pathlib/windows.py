@@ -46,11 +46,15 @@ class PureWindowsPath(PurePath):
     """A pure path with drives and backslashes, compared without case."""
 
     __slots__ = ()
-    parser: Any = _NoParser()
+    parser = _NoParser()
     _separator = "\\"
     _join = staticmethod(_join)
     _fold = staticmethod(str.lower)
     _split_root = staticmethod(_split_root)
+
+    @property
+    def name(self) -> str:
+        return _split_root(self._text)[2].rpartition("\\")[2]  # type: ignore[attr-defined]
 
     def is_absolute(self) -> bool:
         return bool(self.drive and self.root) or self.drive.startswith("\\\\")

@@ -169,7 +169,7 @@ def move(src: Any, dst: Any, copy_function: Any = copy2) -> Any:
         target = os.path.join(dst, os.path.basename(os.path.normpath(src)))
         if os.path.exists(target):
             raise Error(f"Destination path '{target}' already exists")
-    if os.path.isdir(src) and os.path.abspath(target).startswith(os.path.join(os.path.abspath(src), "")):  # type: ignore[arg-type]
+    if os.path.isdir(src) and os.path.abspath(target).startswith(os.path.join(os.path.abspath(src), "")):
         raise Error(f"Cannot move a directory '{src}' into itself '{dst}'.")
     try:
         os.rename(src, target)

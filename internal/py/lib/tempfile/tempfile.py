@@ -82,12 +82,12 @@ def _open_new(suffix: Any, prefix: Any, dir: Any, *options: Any) -> tuple[Any, A
     descriptor, path = mkstemp(suffix, prefix, dir)
     try:
         # Until open has succeeded, only this function closes the descriptor.
-        open(descriptor, *options, closefd=False)  # type: ignore[misc]
+        open(descriptor, *options, closefd=False)  # type: ignore[call-overload]
     except BaseException:
         os.close(descriptor)
         os.unlink(path)
         raise
-    return open(path, *options, opener=lambda path, flags: descriptor), path  # type: ignore[misc]
+    return open(path, *options, opener=lambda path, flags: descriptor), path  # type: ignore[call-overload]
 
 
 def TemporaryFile(
@@ -166,7 +166,7 @@ def _delegated(name: str) -> Any:
 class SpooledTemporaryFile(io.IOBase):
     """A temporary file that stays in memory until it is larger than max_size."""
 
-    __class_getitem__: Any = classmethod(GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __init__(
         self,
@@ -231,7 +231,7 @@ class SpooledTemporaryFile(io.IOBase):
 class TemporaryDirectory:
     """A directory that is deleted, with all that is in it, at the end of a with statement."""
 
-    __class_getitem__: Any = classmethod(GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __init__(
         self,

@@ -21,7 +21,7 @@ class Path:
     """A place in a zip file. A directory need not have an entry of its own."""
 
     def __init__(self, root: Any, at: str = "") -> None:
-        self.root = root if isinstance(root, zipfile.ZipFile) else zipfile.ZipFile(root)
+        self.root: Any = root if isinstance(root, zipfile.ZipFile) else zipfile.ZipFile(root)
         self.at = at
 
     name, stem, suffix, suffixes = map(_of_last_part, ("name", "stem", "suffix", "suffixes"))
