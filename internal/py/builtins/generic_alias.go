@@ -18,22 +18,22 @@ func init() { object.GenericAliasType.Define(defineGenericAlias) }
 // genericAlias is a subscripted type such as list[int]; it is unpacked in *tuple[int].
 type genericAlias struct {
 	object.Header
-	origin   value
-	args     *object.Tuple
+	origin value
+	typeArguments
 	unpacked bool
 }
 
 func newGenericAlias(t *thread, origin value, args *object.Tuple, unpacked bool) value {
-	t.Note(48)
-	return object.Ref(&genericAlias{origin: origin, args: args, unpacked: unpacked})
+	t.Note(64)
+	return object.Ref(&genericAlias{origin: origin, typeArguments: typeArguments{args: args}, unpacked: unpacked})
 }
 
 func (*genericAlias) Type() *object.Type { return object.GenericAliasType }
 
 func (g *genericAlias) Walk(w *object.Walker) {
-	w.Add(48)
+	w.Add(64)
 	w.Value(g.origin)
-	object.Visit(w, g.args)
+	object.Visit(w, g.args, g.variables)
 }
 
 func aliasSelf(v value) *genericAlias { return object.Self[*genericAlias](v) }
@@ -83,7 +83,7 @@ func defineGenericAlias(d *object.TypeDef) {
 	d.Getter("__origin__", func(_ *thread, self value) (value, error) { return aliasSelf(self).origin, nil })
 	d.Getter("__args__", func(_ *thread, self value) (value, error) { return object.Ref(aliasSelf(self).args), nil })
 	d.Getter("__unpacked__", func(_ *thread, self value) (value, error) { return object.Bool(aliasSelf(self).unpacked), nil })
-	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return TypeParameters(t, aliasSelf(self).args.Items) })
+	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return aliasSelf(self).parameters(t) })
 	d.Getter("__typing_unpacked_tuple_args__", func(_ *thread, self value) (value, error) {
 		if g := aliasSelf(self); g.unpacked && g.origin.Is(object.Ref(object.TupleType)) {
 			return object.Ref(g.args), nil

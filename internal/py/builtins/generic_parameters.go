@@ -15,6 +15,23 @@ var (
 	nameUnpackedVariadic  = object.StaticStr("__typing_is_unpacked_typevartuple__")
 )
 
+// typeArguments are what an alias or a union is made of.
+type typeArguments struct {
+	// variables is found once: aliases can share parts, and searching each path would take exponential time.
+	args, variables *object.Tuple
+}
+
+func (a *typeArguments) parameters(t *thread) (value, error) {
+	if a.variables == nil {
+		found, err := TypeParameters(t, a.args.Items)
+		if err != nil {
+			return value{}, err
+		}
+		a.variables = object.Self[*object.Tuple](found)
+	}
+	return object.Ref(a.variables), nil
+}
+
 // freeVariables returns the type variables that one type argument mentions.
 func freeVariables(t *thread, arg value) (variables []value, isVariable bool, err error) {
 	if _, isType := arg.Object().(*object.Type); isType {

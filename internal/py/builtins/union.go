@@ -10,14 +10,14 @@ func init() { object.UnionType.Define(defineUnion) }
 // union is `A | B`: two or more distinct types, none of them a union.
 type union struct {
 	object.Header
-	args *object.Tuple
+	typeArguments
 }
 
 func (*union) Type() *object.Type { return object.UnionType }
 
 func (u *union) Walk(w *object.Walker) {
-	w.Add(16)
-	object.Visit(w, u.args)
+	w.Add(24)
+	object.Visit(w, u.args, u.variables)
 }
 
 func unionArgs(v value) []value { return object.Self[*union](v).args.Items }
@@ -73,7 +73,7 @@ func defineUnion(d *object.TypeDef) {
 		return t.NewTuple(subscript, t.NewTuple(object.Ref(object.Self[*union](a[0]).args))), err
 	})
 	d.Getter("__args__", func(_ *thread, self value) (value, error) { return object.Ref(object.Self[*union](self).args), nil })
-	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return TypeParameters(t, unionArgs(self)) })
+	d.Getter("__parameters__", func(t *thread, self value) (value, error) { return object.Self[*union](self).parameters(t) })
 	d.Getter("__origin__", constantGetter(object.Ref(object.UnionType)))
 	name := constantGetter(object.Ref(object.StaticStr("Union")))
 	d.Getter("__name__", name)
@@ -92,7 +92,7 @@ func unionOr(t *thread, left, right value) (value, error) {
 	}
 	if a, b := plainClass(left), plainClass(right); a != nil && b != nil && a != b {
 		t.Note(96)
-		return object.Ref(&union{args: object.TupleOf(object.Ref(a), object.Ref(b))}), nil
+		return object.Ref(&union{typeArguments: typeArguments{args: object.TupleOf(object.Ref(a), object.Ref(b))}}), nil
 	}
 	return newUnion(t, []value{left, right})
 }
@@ -132,8 +132,8 @@ func newUnion(t *thread, choices []value) (value, error) {
 		return distinct.Items[0], nil
 	}
 	args, err := t.ToTuple(object.Ref(distinct))
-	t.Note(16)
-	return object.Ref(&union{args: args}), err
+	t.Note(24)
+	return object.Ref(&union{typeArguments: typeArguments{args: args}}), err
 }
 
 // unionMembers returns the types that one choice adds to a union.
