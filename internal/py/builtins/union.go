@@ -34,6 +34,7 @@ func defineUnion(d *object.TypeDef) {
 		return unionOr(t, left, right)
 	})
 	d.Compare(unionCompare)
+	d.Value("__iter__", object.None) // or __getitem__ would make it look like an endless sequence
 	d.Method("__hash__(self, /)", func(t *thread, a []value) (value, error) {
 		var combined int64
 		for _, arg := range unionArgs(a[0]) {

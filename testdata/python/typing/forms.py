@@ -37,5 +37,5 @@ UserId; UserId(3); UserId.__supertype__; UserId | None; cast(int, "a"); assert_n
 list[int]; dict[str, list[T]][int]; list[T].__parameters__; list[int][int]; dict[T, K][int]; dict[T, T][int, int]; list[int](); type[int]; list[[int]]
 list[int] == list[int]; list[int] == List[int]; isinstance([], list[int]); list[int].__name__; tuple[()]; list[None]; list["a"]
 int | None; int | int; None | None; int | "a"; (int | str) | "a"; (int | str) == (str | int); isinstance(1, int | None); issubclass(bool, str | int)
-isinstance(1, str | list[int]); (T | list[K])[int, bool]; (int | None).__args__; type(int | None); {int | str: 1}[str | int]; Optional[int] == int | None
+list(T | None); isinstance(1, str | list[int]); (T | list[K])[int, bool]; (int | None).__args__; type(int | None); {int | str: 1}[str | int]; Optional[int] == int | None
 """.replace("\n", "; ").strip("; ").split("; "))
