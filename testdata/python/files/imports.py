@@ -72,3 +72,8 @@ class Finder:
 sys.meta_path.append(Finder())
 from made_up import answer
 print(answer)
+
+from importlib.metadata import version
+Path("some_lib-1.2.dist-info").mkdir()
+Path("some_lib-1.2.dist-info/METADATA").write_text("Name: some-lib\nVersion: 1.2\n")
+show(lambda: version("Some-Lib"), lambda: version("absent"))

@@ -14,6 +14,8 @@ var (
 	machinerySource string
 	//go:embed specs.py
 	utilSource string
+	//go:embed metadata.py
+	metadataSource string
 )
 
 func init() {
@@ -21,6 +23,7 @@ func init() {
 		&object.ModuleSpec{Name: "importlib", Source: source, Define: func(d *object.ModuleDef) { d.Submodules("machinery", "util") }},
 		&object.ModuleSpec{Name: "importlib.machinery", Source: machinerySource, Define: defineMachinery},
 		&object.ModuleSpec{Name: "importlib.util", Source: utilSource},
+		&object.ModuleSpec{Name: "importlib.metadata", Source: metadataSource},
 	)
 }
 
