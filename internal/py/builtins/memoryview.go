@@ -30,14 +30,16 @@ type memoryView struct {
 	item                  packed.Item
 	offset, stride, count int
 	readOnly              bool
+	// shape is nil for one dimension. With more, the items are contiguous.
+	shape []int
 }
 
-const memoryViewSize = 96
+const memoryViewSize = 120
 
 func (*memoryView) Type() *object.Type { return memoryViewType }
 
 func (m *memoryView) Walk(w *object.Walker) {
-	w.Add(memoryViewSize)
+	w.Add(memoryViewSize + 8*len(m.shape))
 	w.Value(m.source)
 }
 
@@ -188,7 +190,7 @@ func defineMemoryView(d *object.TypeDef) {
 		})
 	}
 	method("__enter__(self, /)", func(_ *memoryView, _ *thread, a []value) (value, error) { return a[0], nil })
-	method("__len__(self, /)", func(m *memoryView, _ *thread, _ []value) (value, error) { return object.Int(m.count), nil })
+	method("__len__(self, /)", func(m *memoryView, _ *thread, _ []value) (value, error) { return object.Int(m.dimensions()[0]), nil })
 	method("__buffer__(self, flags, /)", func(m *memoryView, t *thread, _ []value) (value, error) { return object.Ref(m.derive(t)), nil })
 	method("__release_buffer__(self, buffer, /)", func(*memoryView, *thread, []value) (value, error) { return object.None, nil })
 	method("__iter__(self, /)", func(m *memoryView, t *thread, _ []value) (value, error) {
@@ -203,10 +205,7 @@ func defineMemoryView(d *object.TypeDef) {
 	method("tobytes(self, /, order='C')", (*memoryView).toBytes)
 	method("count(self, value, /)", (*memoryView).countItem)
 	method("index(self, value, start=0, stop=None, /)", (*memoryView).index)
-	method("tolist(self, /)", func(_ *memoryView, t *thread, a []value) (value, error) {
-		list, err := t.ToList(a[0])
-		return object.Ref(list), err
-	})
+	method("tolist(self, /)", func(m *memoryView, t *thread, _ []value) (value, error) { return m.toList(t, m.dimensions(), 0) })
 	method("toreadonly(self, /)", func(m *memoryView, t *thread, _ []value) (value, error) {
 		m = m.derive(t)
 		m.readOnly = true
@@ -228,39 +227,15 @@ func defineMemoryViewAttributes(d *object.TypeDef) {
 	attribute("readonly", func(_ *thread, m *memoryView) value { return object.Bool(m.readOnly) })
 	attribute("itemsize", func(_ *thread, m *memoryView) value { return object.Int(m.item.Size) })
 	attribute("format", func(t *thread, m *memoryView) value { return t.NewChar(rune(m.item.Code)) })
-	attribute("ndim", func(*thread, *memoryView) value { return object.Int(1) })
-	attribute("shape", func(t *thread, m *memoryView) value { return t.NewTuple(object.Int(m.count)) })
-	attribute("strides", func(t *thread, m *memoryView) value { return t.NewTuple(object.Int(m.stride)) })
+	attribute("ndim", func(_ *thread, m *memoryView) value { return object.Int(len(m.dimensions())) })
+	attribute("shape", func(t *thread, m *memoryView) value { return memoryTuple(t, m.dimensions()) })
+	attribute("strides", func(t *thread, m *memoryView) value { return memoryTuple(t, m.strides()) })
 	attribute("suboffsets", func(t *thread, _ *memoryView) value { return t.NewTuple() })
 	for _, name := range [...]string{"contiguous", "c_contiguous", "f_contiguous"} {
-		attribute(name, func(_ *thread, m *memoryView) value { return object.Bool(m.contiguous()) })
+		attribute(name, func(_ *thread, m *memoryView) value {
+			return object.Bool(m.contiguous() && (name != "f_contiguous" || slices.Max(m.dimensions()) >= m.count))
+		})
 	}
-}
-
-func (m *memoryView) slice(t *thread, slice *object.Slice) (*memoryView, error) {
-	part := m.derive(t)
-	bounds, err := slice.Bounds(t)
-	if err != nil {
-		return nil, err
-	}
-	part.count = bounds.Fit(m.count)
-	part.offset, part.stride = m.at(bounds.Start), m.stride*bounds.Step
-	return part, nil
-}
-
-func (m *memoryView) position(t *thread, key value) (int, error) {
-	if tuple, ok := key.Object().(*object.Tuple); ok && len(tuple.Items) == 1 {
-		key = tuple.Items[0]
-	}
-	if !t.HasIndex(key) {
-		return 0, object.TypeErrorf("memoryview: invalid slice key")
-	}
-	i, err := textPosition(t, key)
-	i, ok := textFit(i, m.count)
-	if err == nil && !ok {
-		err = object.IndexErrorf("index out of bounds on dimension 1")
-	}
-	return i, err
 }
 
 func (m *memoryView) getItem(t *thread, a []value) (value, error) {
@@ -318,7 +293,7 @@ func (m *memoryView) setSlice(t *thread, slice *object.Slice, items value) error
 		return err
 	}
 	source := object.Self[*memoryView](view)
-	if source.item != m.item || source.count != target.count {
+	if source.item != m.item || !slices.Equal(source.dimensions(), target.dimensions()) {
 		return object.ValueErrorf("memoryview assignment: lvalue and rvalue have different structures")
 	}
 	content, err := source.content(t)
@@ -361,6 +336,9 @@ func (m *memoryView) toBytes(t *thread, a []value) (value, error) {
 		if !slices.Contains([]string{"C", "F", "A"}, order.String()) {
 			return value{}, object.ValueErrorf("order must be 'C', 'F' or 'A'")
 		}
+		if order.String() == "F" && m.shape != nil {
+			return value{}, object.Errorf(object.NotImplementedError, "Fortran order is not supported here; transpose tolist() instead")
+		}
 	}
 	content, err := m.content(t)
 	return t.NewBytes(content), err
@@ -386,15 +364,11 @@ func (m *memoryView) cast(t *thread, a []value) (value, error) {
 		return value{}, object.TypeErrorf("memoryview: length is not a multiple of itemsize")
 	}
 	cast.stride, cast.count = cast.item.Size, m.size()/cast.item.Size
-	if a[2].Present() {
-		switch shape, ok := a[2].Base().ExactItems(); {
-		case !ok:
-			err = object.TypeErrorf("shape must be a list or a tuple")
-		case len(shape) != 1:
-			err = object.Errorf(object.NotImplementedError, "only one-dimensional memoryviews are supported; compute the index yourself")
-		case !shape[0].Is(object.Int(cast.count)):
-			err = object.TypeErrorf("memoryview: product(shape) * itemsize != buffer size")
-		}
+	if cast.shape = nil; a[2].Present() {
+		err = cast.reshape(a[2])
+	}
+	if err == nil && m.shape != nil && cast.shape != nil {
+		err = object.TypeErrorf("memoryview: cast must be 1D -> ND or ND -> 1D")
 	}
 	return object.Ref(cast), err
 }
@@ -415,6 +389,9 @@ func (m *memoryView) index(t *thread, a []value) (value, error) {
 	bounds, err := (&object.Slice{Start: a[2], Stop: a[3], Step: object.None}).Bounds(t)
 	if err != nil {
 		return value{}, err
+	}
+	if m.shape != nil {
+		return value{}, object.Errorf(object.NotImplementedError, "multi-dimensional lookup is not implemented")
 	}
 	for n := range bounds.Fit(m.count) {
 		item, err := m.get(t, bounds.Start+n)
@@ -441,7 +418,7 @@ func memoryViewCompare(t *thread, o op.Compare, self, other value) (value, error
 		return object.Bool(self.Is(other) == (o == op.Eq)), nil //nolint:nilerr // a released view equals only itself
 	}
 	y := object.Self[*memoryView](view)
-	same := x.count == y.count
+	same := slices.Equal(x.dimensions(), y.dimensions())
 	for i := 0; same && i < x.count; i++ {
 		left, leftErr := x.get(t, i)
 		right, rightErr := y.get(t, i)
@@ -471,6 +448,9 @@ func (it *memoryIterator) Walk(w *object.Walker) {
 }
 
 func (it *memoryIterator) Next(t *thread) (value, error) {
+	if it.view.shape != nil {
+		return value{}, errSubView()
+	}
 	if it.next >= it.view.count {
 		return value{}, nil
 	}

@@ -195,6 +195,10 @@ func writeQuoted(b *object.Builder, s string, quote byte, k textKind) {
 	b.Byte(quote)
 	plain := 0
 	for i := 0; i < len(s); {
+		if c := s[i]; c > '\'' && c < 0x7F && c != '\\' {
+			i++
+			continue
+		}
 		r, size := rune(s[i]), 1
 		if r >= utf8.RuneSelf && k == kindStr {
 			if r, size = object.DecodeRune(s[i:]); unicode.IsPrint(r) {

@@ -3,6 +3,7 @@ package builtins
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/syntax"
@@ -197,6 +198,13 @@ func changeUnicodeCase(t *thread, s string, style caseStyle) (value, error) {
 	b.Grow(len(s))
 	inWord := false
 	for i, r := range object.Runes(s) {
+		if r < utf8.RuneSelf && style <= styleUpper {
+			if first := rune("Aa"[style]); uint32(r-first) < 26 {
+				r ^= 0x20
+			}
+			b.Byte(byte(r))
+			continue
+		}
 		to := ucd.Lower
 		switch {
 		case style == styleUpper, style == styleSwap && ucd.IsLower(r):

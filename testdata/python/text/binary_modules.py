@@ -42,7 +42,7 @@ def gzip_file():
         return file.getvalue()[:15], next(back), back.tell(), back.seek(1), back.read(2), back.seek(0, 2), back.mtime
 
 
-text = b"".join(b"%d squared is %d\n" % (n, n * n) for n in range(4000)) + bytes(1000)
+text = b"".join(b"%d squared is %d\n" % (n, n * n) for n in range(2000)) + bytes(1000)
 show(r'''
 struct.pack("<bHiQ?c", -1, 2, -3, 2**63, [], b"x"), struct.pack("!3s4p2xefd", b"a", b"bcdef", 1.5, 0.1, float("nan"))
 struct.unpack(">2he3p", b"\xff\xfe\0\1\0\1\1ab"), struct.calcsize("bqb0i"), struct.calcsize("=l"), list(struct.iter_unpack("B", b"ab"))

@@ -30,6 +30,7 @@ class Frozen(bytes):
 
 
 view = memoryview(b"abcdefgh")
+grid = view.cast("B", (2, 4))
 show(r'''
 bytes(), bytes(2), bytes([1, 255]), bytes("\xe9", "latin-1"), bytes(Packet()), bytes(range(3)), bytes(view[::-2])
 bytearray(b"'"), bytearray(b"'\""), b"'", Buffer(b"a"), Frozen(b"a"), type(Frozen.fromhex("61")), copy.copy(Buffer(b"a"))
@@ -80,6 +81,12 @@ after(b"a", "with memoryview(b) as m: pass\nm[0]")
 view[1], view[-1], view[1:6:2].tolist(), view[9:].tobytes(), view.hex(), view.nbytes, view[::2].strides, view.obj, view.index(99)
 view.cast("I").tolist(), view.cast("c")[0], hash(view) == hash(b"abcdefgh"), str(view, "ascii"), 97 in view, list(reversed(view[:2]))
 memoryview(array.array("d", [1, 2])).format, memoryview(array.array("i", [97])) == b"a"
+grid.tolist(), grid[1, -1], len(grid), grid.shape, grid.strides, grid[1:].tolist(), grid.f_contiguous, grid == view, bytes(grid)
+grid[0]
+grid[0, 4]
+grid[0, 0, 0]
+view.cast("B", [3, 3])
+view.cast("B", [0])
 view[8]
 view.__setitem__(0, 1)
 view[1:].cast("I")

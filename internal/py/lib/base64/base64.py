@@ -241,6 +241,8 @@ def _single_bytes(data: Any) -> bytes:
         raise TypeError(f"expected bytes-like object, not {kind}") from error
     if view.format not in "cbB":
         raise TypeError(f"expected single byte elements, not {view.format!r} from {kind}")
+    if view.ndim != 1:
+        raise TypeError(f"expected 1-D data, not {view.ndim}-D data from {kind}")
     return _binary(data)
 
 

@@ -2,6 +2,7 @@ package zlib
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -17,7 +18,7 @@ type decompressor struct {
 func (*decompressor) Type() *object.Type { return decompressorType }
 
 func (d *decompressor) size() int {
-	return 256 + len(d.window) + len(d.preset.tail) + 2*(len(d.lengths)+len(d.distances)) + len(d.held) + len(d.unconsumed) + len(d.unused)
+	return 256 + cap(d.window) + len(d.preset.tail) + 2*(len(d.lengths)+len(d.distances)) + len(d.held) + len(d.unconsumed) + len(d.unused)
 }
 
 func (d *decompressor) Walk(w *object.Walker) { w.Add(d.size()) }
@@ -116,7 +117,7 @@ func defineDecompressor(d *object.TypeDef) {
 	for _, signature := range copySignatures {
 		d.Method(signature, func(t *thread, a []value) (value, error) {
 			twin := *self(a[0])
-			twin.Header = object.Header{}
+			twin.Header, twin.window = object.Header{}, slices.Clip(twin.window)
 			t.Note(twin.size())
 			return object.Ref(&twin), nil
 		})

@@ -21,7 +21,7 @@ const (
 
 // inflater decodes RFC 1951 in steps: a header, a symbol, some stored bytes. A step
 // that runs out of input changes nothing, and is tried again when there is more.
-// Its slices are replaced, never changed, so a copy is independent.
+// Its slices only grow or are replaced, so a copy with a clipped window is independent.
 type inflater struct {
 	integrity
 	windowBits int
@@ -66,9 +66,7 @@ func (f *inflater) inflate(t *thread, data string, limit int) (plain, rest strin
 	}
 	run.check()
 	if produced := run.out.Peek(); len(produced) > 0 && f.stage != atEnd {
-		kept := f.window[len(f.window)-min(len(f.window), max(windowSize-len(produced), 0)):]
-		f.window = append(kept[:len(kept):len(kept)], produced[max(len(produced)-windowSize, 0):]...)
-		t.Note(len(f.window))
+		f.remember(t, produced[max(len(produced)-windowSize, 0):])
 	}
 	taken := (run.at + 7) / 8
 	if starved {
@@ -79,6 +77,15 @@ func (f *inflater) inflate(t *thread, data string, limit int) (plain, rest strin
 	f.held, f.skip = strings.Clone(run.in[run.at/8:taken]), run.at%8
 	plain, err = run.out.Text()
 	return plain, run.in[taken:], err
+}
+
+func (f *inflater) remember(t *thread, produced []byte) {
+	if len(produced) > cap(f.window)-len(f.window) {
+		kept := f.window[max(len(f.window)-windowSize, 0):]
+		f.window = append(make([]byte, 0, 2*len(kept)+len(produced)), kept...)
+		t.Note(cap(f.window))
+	}
+	f.window = append(f.window, produced...)
 }
 
 func (r *inflation) check() {

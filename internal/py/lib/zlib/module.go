@@ -130,7 +130,7 @@ func readDictionary(t *thread, v value) (d dictionary, err error) {
 	if err != nil {
 		return d, err
 	}
-	d = dictionary{tail: []byte(data[max(len(data)-windowSize, 0):]), id: 1, given: true}
+	d = dictionary{tail: slices.Clip([]byte(data[max(len(data)-windowSize, 0):])), id: 1, given: true}
 	err = t.EachBlock(data, func(block []byte) { d.id = updateAdler32(d.id, block) })
 	return d, err
 }
