@@ -82,6 +82,13 @@ func (p *printer) notes(e *object.Exception) string {
 	return b.String()
 }
 
+// Location returns the lines that show where a SyntaxError is, or "" for any other exception.
+func Location(t *object.Thread, e *object.Exception) string {
+	p := &printer{Options: Options{MaxBytes: defaultMaxBytes}, t: t}
+	p.location(e)
+	return p.out.String()
+}
+
 // location writes where a SyntaxError is, with carets under the place.
 func (p *printer) location(e *object.Exception) {
 	if !e.Type().IsSubtype(object.SyntaxError) {

@@ -35,6 +35,8 @@ const (
 	maxChain      = 1000
 )
 
+const defaultMaxBytes = 1 << 20
+
 type printer struct {
 	Options
 	t    *object.Thread
@@ -51,7 +53,7 @@ type printer struct {
 
 // Format renders e with its causes and members. It calls __str__ methods, so the budget must be running; their failures show in the text.
 func Format(t *object.Thread, e *object.Exception, options Options) Report {
-	options.MaxFrames, options.MaxBytes = cmp.Or(options.MaxFrames, 1000), cmp.Or(options.MaxBytes, 1<<20)
+	options.MaxFrames, options.MaxBytes = cmp.Or(options.MaxFrames, 1000), cmp.Or(options.MaxBytes, defaultMaxBytes)
 	scope := t.OpenScope()
 	defer t.CloseScope(scope)
 	t.Keep(object.Ref(e))

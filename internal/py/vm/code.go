@@ -290,6 +290,9 @@ func (c *Code) SourceLine(number int) string {
 	return ""
 }
 
+// SourceText returns the whole text that the code is a part of.
+func (c *Code) SourceText() string { return c.source.text }
+
 // VariableNames implements object.CodeInfo.
 func (c *Code) VariableNames() (names []string) {
 	for _, v := range c.Variables {
