@@ -136,9 +136,14 @@ func (g *GetSet) Get(t *Thread, instance Value, _ *Type) (Value, error) {
 	if !instance.IsInstance(g.Owner) {
 		return Value{}, wrongReceiver(g.Name, g.Owner, instance)
 	}
+	// A getter may read an attribute of something that leads back to the instance.
+	if err := t.Enter(); err != nil {
+		return Value{}, err
+	}
 	scope := t.OpenScope()
 	v, err := g.get(t, instance)
 	t.CloseScope(scope)
+	t.Leave()
 	return v, err
 }
 

@@ -87,6 +87,10 @@ func storedIn(t *thread, member value, key *object.Str) (value, error) {
 			return v, nil
 		}
 	}
+	if err := t.Enter(); err != nil {
+		return value{}, err
+	}
+	defer t.Leave()
 	return t.GetAttr(member, key)
 }
 
