@@ -14,6 +14,7 @@ def show(label, fn, *args):
 
 
 import decimal
+import operator
 from decimal import Context, Decimal
 
 ROUNDINGS = [getattr(decimal, name) for name in dir(decimal) if name.startswith("ROUND_")]
@@ -53,6 +54,9 @@ for _ in range(400):
     attempt("fma", number(), number(), number())
     attempt("power", number(), rng.randint(-400, 400))
     attempt("power", rng.randint(-99, 99), rng.randint(-1, 99), number())
+    with decimal.localcontext(prec=pick([9, 19, 28]), rounding=pick(ROUNDINGS), Emin=-30, Emax=30):
+        for fn in operator.add, operator.sub, operator.mul, operator.truediv, operator.mod, operator.lt:
+            show(fn.__name__, fn, number(), pick([number(), number(), rng.randint(-9, 9)]))
     x = number()
     for fn in int, float, round, Decimal.as_tuple, Decimal.as_integer_ratio, Decimal.adjusted:
         show(fn.__name__, fn, x)

@@ -2,6 +2,13 @@ package object
 
 import "github.com/sandboa/sandboa/internal/py/op"
 
+// Arithmetic is an immutable native number that is spared the search for its operators' methods.
+type Arithmetic interface {
+	Object
+	// Operate returns absent to leave the operation to the methods.
+	Operate(t *Thread, o op.Binary, right Value) (Value, error)
+}
+
 // Binary returns `a o b`.
 func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, false, a, b) }
 
@@ -15,11 +22,21 @@ func (t *Thread) Operate(o op.Binary, inPlace bool, a, b Value) (Value, error) {
 		if result := quickArithmetic(o, a, b); result.Present() {
 			return result, nil
 		}
+		if result := t.wideArithmetic(o, a, b); result.Present() {
+			return result, nil
+		}
 	case *Str:
 		if y, ok := b.ref.(*Str); ok && o == op.Add {
 			return t.Concat(x, y)
 		}
 	case *BigInt:
+		if result := t.wideArithmetic(o, a, b); result.Present() {
+			return result, nil
+		}
+	case Arithmetic:
+		if result, err := x.Operate(t, o, b); err != nil || result.Present() {
+			return result, err
+		}
 	default:
 		if inPlace {
 			result, err := t.CallSpecial(a, binaryNames[o].inPlace, b)

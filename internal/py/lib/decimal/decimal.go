@@ -30,6 +30,21 @@ func (d *decimal) size() int {
 func (*decimal) Type() *object.Type      { return decimalType }
 func (d *decimal) Walk(w *object.Walker) { w.Add(d.size()) }
 
+// Operate implements object.Arithmetic.
+func (d *decimal) Operate(t *thread, o op.Binary, right value) (value, error) {
+	if o > op.TrueDiv || o == op.MatMul || d.coefficient.large != nil {
+		return value{}, nil
+	}
+	if other, ok := right.Object().(*decimal); ok && other.coefficient.large == nil {
+		return apply(t, o, &d.number, &other.number)
+	}
+	if !right.IsSmallInt() {
+		return value{}, nil
+	}
+	y := integer(right.SmallInt())
+	return apply(t, o, &d.number, &y)
+}
+
 func self(v value) number { return object.Self[*decimal](v).number }
 
 // operand converts a Decimal or an int, and spends the steps of reading it.
@@ -95,35 +110,68 @@ func defineDecimal(d *object.TypeDef) {
 	})
 }
 
-// arithmetic calls each operation by name, which keeps its calc off the heap.
 func arithmetic(t *thread, o op.Binary, left, right value) (value, error) {
 	x, leftOK := operand(t, left)
 	y, rightOK := operand(t, right)
 	if !leftOK || !rightOK {
 		return object.NotImplemented, nil
 	}
+	return apply(t, o, &x, &y)
+}
+
+// apply calls each operation by name, which keeps its calc off the heap.
+func apply(t *thread, o op.Binary, x, y *number) (value, error) {
 	ctx, err := current(t)
 	if err != nil {
 		return value{}, err
 	}
+	if z, ok := ctx.everyday(o, x, y); ok {
+		return newDecimal(t, z), nil
+	}
 	c := ctx.start(t)
+	var z number
 	switch o {
 	case op.Add:
-		x = c.add(x, y)
+		z = c.add(*x, *y)
 	case op.Sub:
-		x = c.subtract(x, y)
+		z = c.subtract(*x, *y)
 	case op.Mul:
-		x = c.multiply(x, y)
+		z = c.multiply(*x, *y)
 	case op.TrueDiv:
-		x = c.divide(x, y)
+		z = c.divide(*x, *y)
 	case op.FloorDiv:
-		x = c.divideWhole(x, y)
+		z = c.divideWhole(*x, *y)
 	case op.Mod:
-		x = c.remainder(x, y)
+		z = c.remainder(*x, *y)
 	default:
-		return divMod(t, ctx, c, [3]number{x, y})
+		return divMod(t, ctx, c, [3]number{*x, *y})
 	}
-	return ctx.conclude(t, &c, x)
+	return ctx.conclude(t, &c, z)
+}
+
+func (x *number) isShort() bool {
+	return x.kind == finite && x.coefficient.isWord() && x.coefficient.low < 1<<62
+}
+
+// everyday adds, subtracts or multiplies amounts like those of money, where nothing is rounded or signalled.
+func (l *limits) everyday(o op.Binary, x, y *number) (z number, ok bool) {
+	if !x.isShort() || !y.isShort() || l.precision < wordDigits || l.clamp {
+		return z, false
+	}
+	a, b := int64(x.sign())*int64(x.coefficient.low), int64(y.sign())*int64(y.coefficient.low)
+	exponent := x.exponent
+	switch {
+	case o == op.Mul:
+		a, ok = object.MulInts(a, b)
+		exponent += y.exponent
+	case o == op.Add && exponent == y.exponent:
+		a, ok = a+b, true
+	case o == op.Sub && exponent == y.exponent:
+		a, ok = a-b, true
+	}
+	z = integer(a)
+	z.exponent = exponent
+	return z, ok && a != 0 && exponent >= l.eMin && exponent <= l.eMax-wordDigits
 }
 
 func power(t *thread, base, exponent, modulus value) (value, error) {

@@ -123,6 +123,38 @@ func (x natural) overWord(y uint64) (q natural, r uint64) {
 	return q, r
 }
 
+// overTwoWords needs an inline x. Each estimate, from the divisor's leading bits, falls just short.
+func (x natural) overTwoWords(y natural) (q, r natural) {
+	dropped := uint(y.bitLen() - 63)
+	leading := y.shiftedRight(dropped).low + 1
+	for x.cmp(y) >= 0 {
+		part, _ := x.shiftedRight(dropped).overWord(leading)
+		if part.isZero() {
+			part.low = 1
+		}
+		q, x = q.plus(part), x.minus(part.timesInline(y))
+	}
+	return q, x
+}
+
+// shiftedRight needs an inline x and n < 128.
+func (x natural) shiftedRight(n uint) natural {
+	if n >= 64 {
+		x, n = natural{low: x.middle, middle: x.high}, n-64
+	}
+	return natural{low: x.low>>n | x.middle<<(64-n), middle: x.middle>>n | x.high<<(64-n), high: x.high >> n}
+}
+
+// timesInline needs an inline product.
+func (x natural) timesInline(y natural) natural {
+	product := x.timesWord(y.low)
+	if y.isWord() {
+		return product
+	}
+	upper := x.timesWord(y.middle)
+	return product.plus(natural{middle: upper.low, high: upper.middle + x.low*y.high})
+}
+
 // checked records the failure of big arithmetic. The stand-in result is safe to divide by.
 func (c *calc) checked(n *big.Int, err error) *big.Int {
 	if err == nil {
@@ -148,18 +180,16 @@ func (c *calc) times(x, y natural) natural {
 	if x.large != nil || y.large != nil || x.bitLen()+y.bitLen() > inlineBits {
 		return naturalOf(c.bigMul(x.big(), y.big()))
 	}
-	product := x.timesWord(y.low)
-	if !y.isWord() {
-		upper := x.timesWord(y.middle)
-		product = product.plus(natural{middle: upper.low, high: upper.middle + x.low*y.high})
-	}
-	return product
+	return x.timesInline(y)
 }
 
 func (c *calc) over(x, y natural) (q, r natural) {
 	if x.large == nil && y.isWord() && y.low != 0 {
 		q, r.low = x.overWord(y.low)
 		return q, r
+	}
+	if x.large == nil && y.high == 0 && y.middle != 0 {
+		return x.overTwoWords(y)
 	}
 	quotient, remainder := c.bigDivMod(x.big(), y.big())
 	return naturalOf(quotient), naturalOf(remainder)

@@ -1,7 +1,6 @@
 package random
 
 import (
-	"crypto/subtle"
 	"encoding/base64"
 	"encoding/hex"
 
@@ -36,7 +35,7 @@ func defineSecrets(def *object.ModuleDef) {
 	function("token_urlsafe(nbytes=None)", func(d *draw, a []value) value {
 		return d.t.NewASCII(base64.RawURLEncoding.EncodeToString(d.token(a[0])))
 	})
-	def.Func("compare_digest(a, b, /)", CompareDigest)
+	def.Forward("_hashlib", "compare_digest")
 	def.Exports("choice", "randbelow", "randbits", "SystemRandom", "token_bytes", "token_hex", "token_urlsafe", "compare_digest")
 }
 
@@ -55,27 +54,4 @@ func (d *draw) token(size value) []byte {
 	data := make([]byte, n)
 	d.t.Host.Entropy(data)
 	return data
-}
-
-// CompareDigest is secrets.compare_digest, whose time does not show where its arguments differ.
-func CompareDigest(t *thread, a []value) (value, error) {
-	var texts [2]string
-	x, xIsStr := object.As[*object.Str](a[0])
-	y, yIsStr := object.As[*object.Str](a[1])
-	switch {
-	case xIsStr && yIsStr && (!x.IsASCII() || !y.IsASCII()):
-		return value{}, object.TypeErrorf("comparing strings with non-ASCII characters is not supported")
-	case xIsStr && yIsStr:
-		texts = [2]string{x.String(), y.String()}
-	case !object.IsBytesLike(a[0]) && !object.IsBytesLike(a[1]):
-		return value{}, object.TypeErrorf("unsupported operand types(s) or combination of types: '%s' and '%s'", a[0].TypeName(), a[1].TypeName())
-	default:
-		for i := range texts {
-			var err error
-			if texts[i], err = t.BytesOf(a[i]); err != nil {
-				return value{}, err
-			}
-		}
-	}
-	return object.Bool(subtle.ConstantTimeCompare([]byte(texts[0]), []byte(texts[1])) == 1), t.SpendBytes(len(texts[0]))
 }
