@@ -8,7 +8,11 @@ CHARACTERS = [chr(code) for code in range(sys.maxunicode + 1)]
 
 
 def quote(text: str) -> str:
-    return '"' + "".join(c if c.isascii() else f"\\u{ord(c):04x}" if c <= "\uffff" else f"\\U{ord(c):08x}" for c in text) + '"'
+    return (
+        '"'
+        + "".join(c if c.isascii() else f"\\u{ord(c):04x}" if c <= "\uffff" else f"\\U{ord(c):08x}" for c in text)
+        + '"'
+    )
 
 
 def table(declaration: str, rows: Iterable[str]) -> None:
@@ -38,7 +42,12 @@ def numbers() -> list[str]:
         value = unicodedata.numeric(c, None)
         if value is None:
             continue
-        if runs and runs[-1][1] == ord(c) - 1 and value == runs[-1][2] + ord(c) - runs[-1][0] and runs[-1][2].is_integer():
+        if (
+            runs
+            and runs[-1][1] == ord(c) - 1
+            and value == runs[-1][2] + ord(c) - runs[-1][0]
+            and runs[-1][2].is_integer()
+        ):
             runs[-1] = (runs[-1][0], ord(c), runs[-1][2])
         else:
             runs.append((ord(c), ord(c), value))

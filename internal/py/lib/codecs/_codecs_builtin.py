@@ -139,7 +139,14 @@ def _transform(name: str) -> codecs.CodecInfo:
     writer: Any = type("StreamWriter", (Transform, codecs.StreamWriter), {})
     whole: Any = Transform()
     return codecs.CodecInfo(
-        whole.encode, whole.decode, reader, writer, IncrementalEncoder, IncrementalDecoder, name, _is_text_encoding=False
+        whole.encode,
+        whole.decode,
+        reader,
+        writer,
+        IncrementalEncoder,
+        IncrementalDecoder,
+        name,
+        _is_text_encoding=False,
     )
 
 

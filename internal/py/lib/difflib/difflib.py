@@ -99,7 +99,9 @@ class SequenceMatcher:
         a_done = b_done = 0
         for i, j, size in self.get_matching_blocks():
             if (i, j) != (a_done, b_done):
-                steps.append(("insert" if i == a_done else "delete" if j == b_done else "replace", a_done, i, b_done, j))
+                steps.append(
+                    ("insert" if i == a_done else "delete" if j == b_done else "replace", a_done, i, b_done, j)
+                )
             a_done, b_done = i + size, j + size
             if size:
                 steps.append(("equal", i, a_done, j, b_done))

@@ -163,7 +163,9 @@ class GzipFile(io.BufferedIOBase):
             raise ValueError("I/O operation on closed file.")
         if mode != self.mode:
             bad_descriptor = 9
-            raise OSError(bad_descriptor, f"{method}() on {'read' if self.mode == READ else 'write'}-only GzipFile object")
+            raise OSError(
+                bad_descriptor, f"{method}() on {'read' if self.mode == READ else 'write'}-only GzipFile object"
+            )
 
     def readable(self) -> bool:
         return self.mode == READ
