@@ -50,6 +50,8 @@ for _ in range(1200):
     report(dice.pick([bytes.decode, in_pieces]), dice.text(BYTES, 6), dice.pick(WIDE), dice.pick(HANDLERS))
     escaped = dice.text(["\\", "\\", "x", "u", "U", "N", "{", "}", "{DIGIT ONE}", "00", "1", "f", "n", "\xe9"], 6)
     report(bytes.decode, escaped.encode("latin-1"), dice.pick(ESCAPES), dice.pick(HANDLERS))
+    label = dice.text("ab-\xe9\xfc\u4e2d\u0416\U0001f600", 12)
+    report(bytes.decode, label.encode("punycode"), "punycode")
     report(binascii.a2b_base64, dice.text("YQw/== ", 9), strict_mode=dice.below(2))
     data = dice.text([b"\0\0", b"  ", b"a" * 9, b"\xff", b".", b"=", b"_", b"\n", b"\r", b"\t"], dice.pick([4, 40]))
     name = dice.pick("b64 urlsafe_b64 b32 b32hex b16 b85 z85 a85".split())

@@ -11,7 +11,7 @@ var byteArrayIteratorType = object.NewType("bytearray_iterator", nil, 0)
 
 func init() {
 	object.ByteArrayType.Define(defineByteArray)
-	byteArrayIteratorType.Define((*object.TypeDef).SizedIterator)
+	byteArrayIteratorType.Define((*object.TypeDef).SizedIterator).Define(object.DefineReduceByListing[byteIterator])
 }
 
 func defineByteArray(d *object.TypeDef) {
@@ -166,7 +166,7 @@ func byteArrayRepeat(t *thread, a []value) (value, error) {
 	if !t.HasIndex(a[1]) {
 		return object.NotImplemented, nil
 	}
-	count, err := textRepeatCount(t, a[1])
+	count, err := IndexSized(t, a[1], object.OverflowError)
 	if err != nil {
 		return value{}, err
 	}
@@ -181,7 +181,7 @@ func byteArraySet(t *thread, b *object.ByteArray, key, item value) error {
 	if !t.HasIndex(key) {
 		return object.TypeErrorf("bytearray indices must be integers or slices, not %s", key.TypeName())
 	}
-	i, err := textPosition(t, key)
+	i, err := IndexSized(t, key, object.IndexError)
 	var c byte
 	if err == nil && item.Present() {
 		c, err = toByte(t, item)
@@ -239,10 +239,8 @@ func byteArrayRepr(t *thread, a []value) (value, error) {
 	return b.Str()
 }
 
-var nameByteArrayState = object.StaticStr("__getstate__")
-
 func byteArrayReduce(t *thread, a []value) (value, error) {
-	state, err := t.CallMethod(a[0], nameByteArrayState)
+	state, err := t.CallMethod(a[0], nameGetState)
 	if err != nil {
 		return value{}, err
 	}

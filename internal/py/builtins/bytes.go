@@ -13,7 +13,7 @@ var bytesIteratorType = object.NewType("bytes_iterator", nil, 0)
 
 func init() {
 	object.BytesType.Define(defineBytes)
-	bytesIteratorType.Define((*object.TypeDef).SizedIterator)
+	bytesIteratorType.Define((*object.TypeDef).SizedIterator).Define(object.DefineReduceByListing[byteIterator])
 }
 
 func defineBytes(d *object.TypeDef) {
@@ -120,19 +120,17 @@ func (k textKind) construct(t *thread, source, encoding, errors value) (string, 
 }
 
 func zeroBytes(t *thread, count value) (string, error) {
-	n, err := t.Index(count)
+	n, err := IndexSized(t, count, object.OverflowError)
 	switch {
 	case err != nil:
 		return "", err
-	case !n.IsSmallInt():
-		return "", object.OverflowErrorf("cannot fit '%s' into an index-sized integer", count.TypeName())
-	case n.SmallInt() < 0:
+	case n < 0:
 		return "", object.ValueErrorf("negative count")
 	}
-	if err := t.Charge(int(n.SmallInt())); err != nil {
+	if err := t.Charge(n); err != nil {
 		return "", err
 	}
-	return strings.Repeat("\x00", int(n.SmallInt())), nil
+	return strings.Repeat("\x00", n), nil
 }
 
 // gatherBytes returns the content of a bytes-like object or an iterable of numbers.
@@ -172,7 +170,7 @@ func (k textKind) byteItem(t *thread, a []value) (value, error) {
 		name := [...]string{kindBytes: "byte", kindByteArray: "bytearray"}[k]
 		return value{}, object.TypeErrorf("%s indices must be integers or slices, not %s", name, a[1].TypeName())
 	}
-	i, err := textPosition(t, a[1])
+	i, err := IndexSized(t, a[1], object.IndexError)
 	if err != nil {
 		return value{}, err
 	}

@@ -108,7 +108,7 @@ func (m *memoryView) position(t *thread, key value) (position int, err error) {
 		return 0, object.TypeErrorf("cannot index %d-dimension view with %d-element tuple", len(dimensions), len(indexes))
 	}
 	for d, index := range indexes {
-		i, err := textPosition(t, index)
+		i, err := IndexSized(t, index, object.IndexError)
 		if err != nil {
 			return 0, err
 		}

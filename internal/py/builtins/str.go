@@ -111,15 +111,6 @@ func compareText(t *thread, o op.Compare, x, y string) (value, error) {
 	return object.Bool(o.Holds(strings.Compare(x, y))), t.SpendBytes(min(len(x), len(y)))
 }
 
-// textPosition converts a subscript that has __index__.
-func textPosition(t *thread, key value) (int, error) {
-	n, err := t.Index(key)
-	if err == nil && !n.IsSmallInt() {
-		err = object.IndexErrorf("cannot fit '%s' into an index-sized integer", key.TypeName())
-	}
-	return int(n.SmallInt()), err
-}
-
 // textFit resolves a position that may count from the end.
 func textFit(i, length int) (int, bool) {
 	if i < 0 {
@@ -140,7 +131,7 @@ func strGetItem(t *thread, a []value) (value, error) {
 	if !t.HasIndex(a[1]) {
 		return value{}, object.TypeErrorf("string indices must be integers, not '%s'", a[1].TypeName())
 	}
-	i, err := textPosition(t, a[1])
+	i, err := IndexSized(t, a[1], object.IndexError)
 	if err != nil {
 		return value{}, err
 	}

@@ -152,25 +152,16 @@ func (k textKind) replace(t *thread, a []value) (value, error) {
 	return k.make(t, b.String()), nil
 }
 
-// textRepeatCount returns the number that a text is multiplied by, not below zero.
-func textRepeatCount(t *thread, v value) (int, error) {
-	n, err := t.Index(v)
-	if err == nil && !n.IsSmallInt() {
-		err = object.OverflowErrorf("cannot fit '%s' into an index-sized integer", v.TypeName())
-	}
-	return max(int(n.SmallInt()), 0), err
-}
-
 func (k textKind) repeat(t *thread, a []value) (value, error) {
 	if !t.HasIndex(a[1]) {
 		return object.NotImplemented, nil
 	}
-	count, err := textRepeatCount(t, a[1])
+	count, err := IndexSized(t, a[1], object.OverflowError)
 	if err != nil {
 		return value{}, err
 	}
 	v, err := k.view(t, a[0])
-	switch {
+	switch count = max(count, 0); {
 	case err != nil:
 		return value{}, err
 	case count == 1 || v.s == "":

@@ -19,6 +19,10 @@ func defineConversions(d *object.TypeDef) {
 		return object.Int(object.Self[*array](self).item.Size), nil
 	})
 	d.Method("__repr__(self, /)", repr)
+	method(d, "__buffer__(self, flags, /)", func(a *array, t *thread, _ []value) (value, error) {
+		return t.Call(object.StandardModule("builtins").Members().GetName("memoryview"), object.Ref(a))
+	})
+	procedure(d, "__release_buffer__(self, buffer, /)", func(*array, *thread, []value) error { return nil })
 	d.Method("__reduce_ex__(self, protocol, /)", reduce)
 	method(d, "buffer_info(self, /)", func(a *array, t *thread, _ []value) (value, error) {
 		return t.NewTuple(object.Int64(t.ID(object.Ref(a))), object.Int(a.length())), nil

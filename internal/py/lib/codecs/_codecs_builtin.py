@@ -27,7 +27,7 @@ class _Encoder(codecs.IncrementalEncoder):
     def getstate(self) -> int:
         return 0 if self.started else {"utf-8-sig": 1, "utf-16": 2, "utf-32": 2}.get(self.codec, 0)
 
-    def setstate(self, state: int) -> None:
+    def setstate(self, state: int | str) -> None:
         self.started = not state
 
 
@@ -37,7 +37,7 @@ class _Decoding:
     codec: str
     order = _UNKNOWN_ORDER
 
-    def _buffer_decode(self, input: bytes, errors: str, final: bool) -> tuple[str, int]:
+    def _buffer_decode(self, input: Any, errors: str, final: bool) -> tuple[str, int]:
         text, consumed, self.order = native.decode(self.codec, errors, input, bool(final), self.order, False)
         return text, consumed
 
@@ -70,6 +70,7 @@ class _Reader(_Decoding, codecs.StreamReader):
 
 class _Writer(codecs.StreamWriter):
     codec: str
+    started: bool
 
     def encode(self, input: str, errors: str = "strict") -> tuple[bytes, int]:
         output = native.encode(self.codec, errors, input, self.started)
@@ -77,14 +78,14 @@ class _Writer(codecs.StreamWriter):
         return output, len(input)
 
     def reset(self) -> None:
-        self.started: bool = False
+        self.started = False
 
 
 def _text_codec(name: str, final_by_default: bool = True) -> codecs.CodecInfo:
     def encode(input: str, errors: str | None = None) -> tuple[bytes, int]:
         return native.encode(name, errors, input, False), len(input)
 
-    def decode(input: bytes, errors: str | None = None, final: bool = final_by_default) -> tuple[str, int]:
+    def decode(input: Any, errors: str | None = None, final: bool = final_by_default) -> tuple[str, int]:
         return native.decode(name, errors, input, bool(final), _UNKNOWN_ORDER, True)[:2]
 
     def bound(title: str, base: type) -> Any:
@@ -102,10 +103,12 @@ def _rotate(text: str) -> str:
 
 
 def _transform(name: str) -> codecs.CodecInfo:
-    """Make a codec that is not between text and bytes. In pieces, it converts everything at the end."""
+    """Make a codec from two functions. Given pieces, it converts everything at the end."""
     import base64
     import binascii
     import zlib
+
+    import _codecs_domains as domains
 
     directions: dict[str, tuple[Any, Any]] = {
         "hex": (binascii.b2a_hex, binascii.a2b_hex),
@@ -113,7 +116,10 @@ def _transform(name: str) -> codecs.CodecInfo:
         "quopri": (lambda data: binascii.b2a_qp(data, quotetabs=True), binascii.a2b_qp),
         "zlib": (zlib.compress, zlib.decompress),
         "rot-13": (_rotate, _rotate),
+        "idna": (domains.to_idna, domains.from_idna),
+        "punycode": (domains.to_punycode, domains.from_punycode),
     }
+    is_text = name in ("idna", "punycode")
     forward, backward = directions[name]
 
     class Transform(codecs.Codec):
@@ -127,15 +133,15 @@ def _transform(name: str) -> codecs.CodecInfo:
         held: Any = None
 
         def encode(self, input: Any, final: bool = False) -> Any:
-            return _at_end(self, forward, input, final)
+            return _at_end(self, forward, input, final) or ("" if name == "rot-13" else b"")
 
     class IncrementalDecoder(codecs.IncrementalDecoder):
         held: Any = None
 
         def decode(self, input: Any, final: bool = False) -> Any:
-            return _at_end(self, backward, input, final)
+            return _at_end(self, backward, input, final) or ("" if is_text or name == "rot-13" else b"")
 
-    reader: Any = type("StreamReader", (Transform, codecs.StreamReader), {"charbuffertype": bytes})
+    reader: Any = type("StreamReader", (Transform, codecs.StreamReader), {"charbuffertype": str if is_text else bytes})
     writer: Any = type("StreamWriter", (Transform, codecs.StreamWriter), {})
     whole: Any = Transform()
     return codecs.CodecInfo(
@@ -146,19 +152,19 @@ def _transform(name: str) -> codecs.CodecInfo:
         IncrementalEncoder,
         IncrementalDecoder,
         name,
-        _is_text_encoding=False,
+        _is_text_encoding=is_text,
     )
 
 
 def _at_end(holder: Any, convert: Callable[[Any], Any], piece: Any, final: bool) -> Any:
     everything = piece if not holder.held else holder.held + piece if piece else holder.held
     holder.held = None if final else everything
-    return convert(everything) if final else piece[:0]
+    return convert(everything) if final else None
 
 
 _TRANSFORMS = {
     "hex": "hex", "base64": "base64", "quopri": "quopri", "quotedprintable": "quopri", "zlib": "zlib", "zip": "zlib",
-    "rot13": "rot-13",
+    "rot13": "rot-13", "idna": "idna", "punycode": "punycode",
 }  # fmt: skip
 _made: dict[str, codecs.CodecInfo] = {}
 
@@ -228,14 +234,10 @@ def _escape_decode(data: bytes | str, errors: str | None = None) -> tuple[bytes,
 
 
 def function_named(name: str) -> Any:
-    """Return the function behind a name such as replace_errors or utf_8_decode, or None."""
+    """Return the function behind a name such as replace_errors or utf_8_decode."""
     stem, _, kind = name.rpartition("_")
     if kind == "errors":
-        return HANDLERS.get(stem)
+        return HANDLERS[stem]
     if stem == "escape":
         return _escape_encode if kind == "encode" else _escape_decode
-    if stem in "ascii latin_1 unicode_escape raw_unicode_escape".split() or stem in [
-        "utf_8", *(f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")),
-    ]:  # fmt: skip
-        return getattr(_text_codec(native.canonical_name(stem), not stem.startswith("utf")), kind)
-    return None
+    return getattr(_text_codec(native.canonical_name(stem), not stem.startswith("utf")), kind)

@@ -145,14 +145,25 @@ def lookup_error(name: str, /) -> Handler:
     raise LookupError(f"unknown error handler name {name!r}")
 
 
-def __getattr__(name: str) -> Any:
-    """Provide the handlers (strict_errors) and the functions of single codecs (utf_8_decode)."""
-    if name.endswith(("_errors", "_encode", "_decode")):
-        import _codecs_builtin
+_ON_DEMAND = """
+    strict_errors ignore_errors replace_errors backslashreplace_errors namereplace_errors xmlcharrefreplace_errors
+    ascii_encode ascii_decode latin_1_encode latin_1_decode escape_encode escape_decode utf_8_encode utf_8_decode
+    unicode_escape_encode unicode_escape_decode raw_unicode_escape_encode raw_unicode_escape_decode
+    utf_16_encode utf_16_decode utf_16_le_encode utf_16_le_decode utf_16_be_encode utf_16_be_decode
+    utf_32_encode utf_32_decode utf_32_le_encode utf_32_le_decode utf_32_be_encode utf_32_be_decode
+""".split()
 
-        if function := _codecs_builtin.function_named(name):
-            return globals().setdefault(name, function)
-    raise AttributeError(f"module 'codecs' has no attribute {name!r}")
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'codecs' has no attribute {name!r}")
+    import _codecs_builtin
+
+    return globals().setdefault(name, _codecs_builtin.function_named(name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_ON_DEMAND})
 
 
 def getencoder(encoding: str) -> Converter:

@@ -19,12 +19,15 @@ var (
 	source string
 	//go:embed _codecs_builtin.py
 	builtinSource string
+	//go:embed _codecs_domains.py
+	domainsSource string
 )
 
 func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "codecs", Source: source},
 		&object.ModuleSpec{Name: "_codecs_builtin", Source: builtinSource},
+		&object.ModuleSpec{Name: "_codecs_domains", Source: domainsSource},
 		&object.ModuleSpec{Name: "_codecs_native", Define: func(d *object.ModuleDef) {
 			d.Func("canonical_name(encoding, /)", canonicalName)
 			d.Func("encode(encoding, errors, text, started, /)", encode)

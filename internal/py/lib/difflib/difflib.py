@@ -343,5 +343,5 @@ class HtmlDiff:
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         raise NotImplementedError(
-            "difflib.HtmlDiff is not supported here; use unified_diff, or build a table from SequenceMatcher.get_opcodes"
+            "difflib.HtmlDiff is not supported here; use unified_diff, or build a table from get_opcodes"
         )

@@ -126,7 +126,7 @@ class GzipFile(io.BufferedIOBase):
             filename = getattr(fileobj, "name", "")
         name = filename.__fspath__() if hasattr(filename, "__fspath__") else filename
         self.name = name if isinstance(name, (str, bytes)) else ""
-        self.mode = READ if (mode or getattr(fileobj, "mode", "rb")).startswith("r") else WRITE
+        self.mode = READ if str(mode or getattr(fileobj, "mode", "rb")).startswith("r") else WRITE
         self._file = fileobj
         self._start_reading()
         if self.mode == WRITE:

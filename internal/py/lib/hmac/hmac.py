@@ -1,7 +1,6 @@
 """Message authentication codes from a key and a hash (RFC 2104)."""
 
 import hashlib as _hashlib
-
 from _hashlib import compare_digest as compare_digest
 
 TYPE_CHECKING = False

@@ -108,10 +108,12 @@ func newIntegrity(w wrapper) integrity {
 
 func (i *integrity) add(data []byte) {
 	i.length += uint32(len(data))
-	if i.wrapper == zlibWrapper {
+	switch i.wrapper {
+	case zlibWrapper:
 		i.sum = updateAdler32(i.sum, data)
-	} else if i.wrapper == gzipWrapper {
+	case gzipWrapper:
 		i.sum = binascii.UpdateCRC32(i.sum, data)
+	default:
 	}
 }
 
