@@ -123,7 +123,7 @@ const (
 	FinishGroup    // after except*: A is the exception, A+1 lists what the clauses raised, and A+2 is the rest
 	ForwardRef     // A = ForwardRef(constant C) if the annotation format allows it, or else raise B again
 
-	Import     // A = the module in constant C, B levels up; its top package if X
+	Import     // A = the module named first in tuple C, before the from-list, B levels up; its top package if X
 	ImportFrom // A = from B import constant C
 	ImportStar // from A import *
 

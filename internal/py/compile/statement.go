@@ -105,13 +105,17 @@ func (u *unit) assert(s *syntax.Assert) {
 func (u *unit) importModules(s *syntax.Import) {
 	mark := u.top
 	for _, alias := range s.Names {
-		module := u.result(mark, none, Instr{Op: Import, X: flag(alias.AsName == ""), C: u.constant(u.scope.mangle(alias.Name))})
+		module := u.result(mark, none, Instr{Op: Import, X: flag(alias.AsName == ""), C: u.constant(Tuple{u.scope.mangle(alias.Name)})})
 		u.storeName(boundName(alias), module, true)
 	}
 }
 
 func (u *unit) importNames(s *syntax.ImportFrom) {
-	module := u.result(u.top, none, Instr{Op: Import, B: int32(s.Level), C: u.constant(s.Module)})
+	names := Tuple{s.Module}
+	for _, alias := range s.Names {
+		names = append(names, alias.Name)
+	}
+	module := u.result(u.top, none, Instr{Op: Import, B: int32(s.Level), C: u.constant(names)})
 	for _, alias := range s.Names {
 		if alias.Name == "*" {
 			u.emit(Instr{Op: ImportStar, A: module})

@@ -151,7 +151,7 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 		result, err = forwardRef(t, regs[0], regs[in.B], f.code.consts[in.C])
 
 	case compile.Import:
-		result, err = m.importStatement(f.globals, f.code.str(in.C).String(), int(in.B), in.X != 0)
+		result, err = m.importInstruction(f, in)
 	case compile.ImportFrom:
 		result, err = m.importFrom(regs[in.B], f.code.str(in.C))
 	case compile.ImportStar:

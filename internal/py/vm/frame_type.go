@@ -165,6 +165,20 @@ func strTuple(t *thread, names []string) value {
 	return t.NewTuple(items...)
 }
 
+func renameCode(t *thread, a []value) (value, error) {
+	c := object.Self[*Code](a[0])
+	compiled, src := *c.Code, source{filename: c.source.filename, text: c.source.text, isLibrary: c.source.isLibrary}
+	for i, field := range []*string{&compiled.Name, &compiled.QualName, &src.filename} {
+		var err error
+		if *field, err = object.StrArgument("replace() argument", a[i+1], *field); err != nil {
+			return value{}, err
+		}
+	}
+	p := &program{Code: &compiled, source: &src, consts: c.consts, children: c.children}
+	t.Note(p.size())
+	return object.Ref(newCode(t, p)), nil
+}
+
 func defineCode(d *object.TypeDef) {
 	getter := func(name string, get func(t *thread, c *Code) value) {
 		d.Getter(name, func(t *thread, self value) (value, error) { return get(t, object.Self[*Code](self)), nil })
@@ -181,6 +195,7 @@ func defineCode(d *object.TypeDef) {
 	getter("co_varnames", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(false)) })
 	getter("co_cellvars", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(true)) })
 	getter("co_freevars", func(t *thread, c *Code) value { return strTuple(t, c.Free) })
+	d.Method("replace(self, /, *, co_name=?, co_qualname=?, co_filename=?)", renameCode)
 	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) {
 		c := object.Self[*Code](a[0])
 		return t.NewStr(fmt.Sprintf("<code object %s at %#x, file \"%s\", line %d>", c.Name(), t.ID(a[0]), c.Filename(), c.FirstLine)), nil

@@ -126,6 +126,38 @@ func absoluteName(globals *object.Dict, name string, level int) (string, error) 
 	return strings.TrimSuffix(base+"."+name, "."), nil
 }
 
+var nameImport = object.StaticStr("__import__")
+
+// importInstruction imports directly, unless the script has replaced __import__.
+func (m *machine) importInstruction(f *frame, in *compile.Instr) (value, error) {
+	t, names := m.t, object.Self[*object.Tuple](f.code.consts[in.C]).Items
+	name := object.Self[*object.Str](names[0]).String()
+	hook, err := lookupIn(t, m.builtinsOf(f), nameImport)
+	if err != nil {
+		return value{}, err
+	} else if hook.Absent() {
+		return value{}, object.Errorf(object.ImportError, "__import__ not found")
+	} else if native, ok := hook.Object().(*object.Builtin); ok && native.QualName() == nameImport.String() {
+		return m.importStatement(f.globals, name, int(in.B), in.X != 0)
+	}
+	locals, from := object.None, object.None
+	if !f.code.IsFunction {
+		locals = f.namespace().Or(object.Ref(f.globals))
+	}
+	if len(names) > 1 {
+		from = t.NewTuple(names[1:]...)
+	}
+	module, err := t.Call(hook, names[0], object.Ref(f.globals), locals, from, object.Int(int(in.B)))
+	if from.IsNone() && in.X == 0 { // import a.b as c
+		for _, part := range strings.Split(name, ".")[1:] {
+			if err == nil {
+				module, err = m.importFrom(module, t.MakeStr(part))
+			}
+		}
+	}
+	return module, err
+}
+
 func (m *machine) importStatement(globals *object.Dict, name string, level int, wantsTop bool) (value, error) {
 	name, err := absoluteName(globals, name, level)
 	if err != nil {

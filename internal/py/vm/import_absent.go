@@ -13,7 +13,7 @@ var absences = []struct{ modules, advice string }{
 		"this sandbox has no network. Call one of your tools to fetch data"},
 	{"subprocess multiprocessing pty signal psutil pip",
 		"this sandbox cannot start or control processes. Do the work in Python, or call one of your tools"},
-	{"threading _thread concurrent", "this sandbox has no threads. Use asyncio.gather to run tool calls in parallel"},
+	{"concurrent", "this sandbox has no threads. Use asyncio.gather to run tool calls in parallel"},
 	{"pandas polars pyarrow duckdb sqlite3 openpyxl xlrd",
 		"this sandbox has no compiled packages. Use lists of dicts with csv, json, collections, itertools and statistics"},
 	{"numpy scipy sklearn torch tensorflow sympy statsmodels",
@@ -25,7 +25,7 @@ var absences = []struct{ modules, advice string }{
 	{"pydantic attr attrs", "it is not installed. Use dataclasses"},
 	{"pickle marshal shelve dbm", "this sandbox does not have it. Use json to store data, and copy.deepcopy to copy it"},
 	{"ctypes cffi mmap resource fcntl", "this sandbox cannot reach native code or the operating system"},
-	{"bz2 lzma compression tarfile", "this sandbox does not have it. Use gzip, zlib or zipfile"},
+	{"bz2 lzma compression", "this sandbox does not have it. Use gzip, zlib, zipfile or tarfile"},
 	{"unittest doctest pytest", "this sandbox does not have it. Use assert statements"},
 }
 

@@ -68,11 +68,7 @@ func (m *machine) loadName(f *frame, in *compile.Instr) (value, error) {
 	if v := site.Locate(f.globals); v != nil {
 		return *v, nil
 	}
-	builtins := f.globals.GetStr(NameBuiltins)
-	if module, ok := builtins.Object().(*object.Module); ok {
-		builtins = object.Ref(module.Dict())
-	}
-	if builtins.Present() && !builtins.Is(object.Ref(m.t.Builtins)) {
+	if builtins := m.builtinsOf(f); !builtins.Is(object.Ref(m.t.Builtins)) {
 		if v, err := lookupIn(m.t, builtins, site.Name); err != nil || v.Present() {
 			return v, err
 		}
@@ -80,6 +76,14 @@ func (m *machine) loadName(f *frame, in *compile.Instr) (value, error) {
 		return *v, nil
 	}
 	return value{}, undefinedName(m.t, site.Name)
+}
+
+func (m *machine) builtinsOf(f *frame) value {
+	builtins := f.globals.GetStr(NameBuiltins)
+	if module, ok := builtins.Object().(*object.Module); ok {
+		return object.Ref(module.Dict())
+	}
+	return builtins.Or(object.Ref(m.t.Builtins))
 }
 
 func (m *machine) storeName(f *frame, in *compile.Instr) (err error) {
