@@ -1,0 +1,59 @@
+"""A package's data files and submodules."""
+
+import os
+import sys
+from collections import namedtuple
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+__all__ = ["ModuleInfo", "get_data", "iter_modules", "walk_packages"]
+
+ModuleInfo = namedtuple("ModuleInfo", "module_finder name ispkg")
+
+
+def get_data(package: str, resource: str) -> bytes | None:
+    """Return the contents of a file beside a module's source, or None if the module has no source file."""
+    try:
+        source = getattr(import_module(package), "__file__", None)
+    except ModuleNotFoundError as error:
+        if error.name != package:
+            raise
+        return None
+    if source is None:
+        return None
+    with open(os.path.join(os.path.dirname(source), resource), "rb") as file:
+        return file.read()
+
+
+def iter_modules(path: Any = None, prefix: str = "") -> Iterator[ModuleInfo]:
+    """Yield the source modules and packages in a list of directories, by default sys.path."""
+    if isinstance(path, str):
+        raise ValueError("path must be None or list of paths to look for modules in")
+    seen = {"__init__"}
+    for folder in sys.path if path is None else path:
+        for entry in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+            name = entry.removesuffix(".py")
+            is_package = os.path.isfile(os.path.join(folder, entry, "__init__.py"))
+            if (is_package or name != entry) and "." not in name and name not in seen:
+                seen.add(name)
+                yield ModuleInfo(None, prefix + name, is_package)
+
+
+def walk_packages(path: Any = None, prefix: str = "", onerror: Any = None) -> Iterator[ModuleInfo]:
+    """Like iter_modules, but import each package and yield what it contains too."""
+    for info in iter_modules(path, prefix):
+        yield info
+        if info.ispkg:
+            try:
+                inner = import_module(info.name).__path__
+            except Exception as error:
+                if onerror is not None:
+                    onerror(info.name)
+                elif not isinstance(error, ImportError):
+                    raise
+            else:
+                yield from walk_packages(inner, info.name + ".", onerror)
