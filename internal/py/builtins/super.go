@@ -39,7 +39,12 @@ func defineSuper(d *object.TypeDef) {
 		return object.Ref(&superProxy{self: object.None}), nil
 	})
 	d.Method("__init__(self, type=?, object=None, /)", superInit)
-	d.Descriptor()
+	d.Method("__get__(self, instance, owner=None, /)", func(t *thread, a []value) (value, error) {
+		if s := superSelf(a[0]); a[1].Given() && s.start == nil && s.class != nil {
+			return t.Call(object.Ref(a[0].Type()), object.Ref(s.class), a[1])
+		}
+		return a[0], nil
+	})
 	d.Method("__getattribute__(self, name, /)", attributeHook(superAttribute))
 	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) {
 		s, class, instance := superSelf(a[0]), "NULL", "NULL"

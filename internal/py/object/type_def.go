@@ -152,7 +152,12 @@ func (d *TypeDef) Descriptor() {
 		case owner == nil:
 			owner = instance.Type()
 		}
-		return Self[Descriptor](a[0]).Get(t, instance, owner)
+		descriptor := Self[Descriptor](a[0])
+		result, err := descriptor.Get(t, instance, owner)
+		if result.Is(Ref(descriptor)) {
+			return a[0], err // perhaps an instance of a subclass, of which the descriptor knows nothing
+		}
+		return result, err
 	})
 }
 

@@ -101,6 +101,12 @@ class Plain: ...
 class Doc(property): ...
 
 
+class Holder:
+    @Doc
+    def spam(self):
+        "Spam."
+
+
 class Module(types.ModuleType): ...
 
 
@@ -116,7 +122,7 @@ Slotted().x; setattr(Slotted(), "q", 1); Slotted.x; sorted(vars(Slotted))[:2]; v
 setattr(m, "__class__", Plain); setattr(p, "__class__", int); setattr(p, "__class__", Named) or type(p); setattr(p, "__dict__", 1); setattr(p, "__dict__", {"k": 1}) or p.k; format(p, "x")
 setattr(int, "a", 1); setattr(A, "__name__", 1); delattr(A, "__name__"); setattr(D, "__bases__", (C,)) or D.__mro__; setattr(A, "__bases__", (D,)); dir(Other); dir(m)[-2:]
 A().who; A.make; A.add(1, 2); vars(A)["add"](1, 2); vars(A)["make"].__name__; A().who.__name__; A.make == A.make; A().who == A().who; A.area.__doc__; A.area.__name__; setattr(A(), "area", 1)
-Doc(A.area.fget).__doc__; Doc(doc="d").setter(len).__doc__; property().__get__(1); types.MethodType(len, "ab")(); types.MethodType(1, 1); staticmethod(len); classmethod(len).__func__
+Holder.spam.__doc__; type(Holder.spam); Doc(A.area.fget).__doc__; Doc(doc="d").setter(len).__doc__; property().__get__(1); types.MethodType(len, "ab")(); types.MethodType(1, 1); staticmethod(len); classmethod(len).__func__
 len; len.__self__; len.__module__; str.join; str.__add__; "".join.__self__; [].append.__qualname__; type("".__add__); vars(dict)["fromkeys"]; vars(type)["__name__"]; dict.fromkeys.__self__
 super(B, B()); super(B); super(B, 1); super(1); super(B, B).make(); super(B, B()).nothing; super(B, B()).area; super()
 type(None)(); type(...)(1); bool(NotImplemented); None.__eq__(1); None.__bool__(); Module("m", "d"); vars(Module("m")); types.ModuleType("m").x; types.ModuleType("m").__annotations__

@@ -87,7 +87,7 @@ class Field:
         self.metadata = _NO_METADATA if metadata is None else types.MappingProxyType(metadata)
 
     def __repr__(self) -> str:
-        return f"Field({','.join(f'{name}={getattr(self, name)!r}' for name in Field.__slots__)})"
+        return describe(self, Field.__slots__, ",")
 
     def __set_name__(self, owner: Any, name: str) -> None:
         if hasattr(type(self.default), "__set_name__"):
@@ -137,7 +137,7 @@ def _role(cls: type, annotation: Any) -> Any:
         return _FIELD_INITVAR if annotation is InitVar else _FIELD
     text = getattr(annotation, "__forward_arg__", annotation)
     if isinstance(text, str):
-        holder, _, name = text.partition("[")[0].strip().rpartition(".")
+        holder, _, name = "".join(text.partition("[")[0].split()).rpartition(".")
         namespace = _module_namespace(cls)
         annotation = getattr(namespace.get(holder), name, None) if holder else namespace.get(name)
     if annotation is KW_ONLY:
@@ -288,7 +288,7 @@ class _SignatureDoc:
 
 
 def _repr_method(names: list[str]) -> Any:
-    return lambda self: describe(self, names)
+    return lambda self: describe(self, names, ", ")
 
 
 def _as_tuple(holder: str, chosen: list[Field]) -> str:

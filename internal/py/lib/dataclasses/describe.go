@@ -2,10 +2,14 @@ package dataclasses
 
 import "github.com/sandboa/sandboa/internal/py/object"
 
-func defineNative(d *object.ModuleDef) { d.Func("describe(instance, names, /)", describe) }
+func defineNative(d *object.ModuleDef) { d.Func("describe(instance, names, separator, /)", describe) }
 
-// describe returns the repr of a dataclass that shows the named fields.
+// describe returns the repr of a dataclass, or of a Field, that shows the named fields.
 func describe(t *object.Thread, a []object.Value) (object.Value, error) {
+	between, err := t.Str(a[2])
+	if err != nil {
+		return object.Value{}, err
+	}
 	if !t.EnterRepr(a[0].Object()) {
 		return t.NewStr("..."), nil
 	}
@@ -27,7 +31,7 @@ func describe(t *object.Thread, a []object.Value) (object.Value, error) {
 		b.WriteString(name.String())
 		b.Byte('=')
 		b.Repr(field)
-		separator = ", "
+		separator = between.String()
 		return b.Err()
 	}))
 	b.Byte(')')

@@ -71,7 +71,7 @@ class EnumDict(dict[str, "Any"]):
 
     def __init__(self, cls_name: Any = None) -> None:
         self._cls_name = cls_name
-        self._values: dict[str, Any] = {}
+        self._member_names: dict[str, None] = {}
         self._ignored: Any = ()
         self._generated = False
         # What auto() counts on from: for a tuple that holds one, only its own value.
@@ -79,13 +79,13 @@ class EnumDict(dict[str, "Any"]):
 
     @builtins.property
     def member_names(self) -> list[str]:
-        return list(self._values)
+        return list(self._member_names)
 
     def __setitem__(self, key: str, value: Any) -> None:
         if key[:1] == "_" and self._is_special(key):
             key = "_order_" if key == "__order__" else key
             value = self._note_hook(key, value)
-        elif key in self._values:
+        elif key in self._member_names:
             raise TypeError(f"{key!r} already defined as {self[key]!r}")
         elif isinstance(value, nonmember):
             value = value.value
@@ -93,19 +93,22 @@ class EnumDict(dict[str, "Any"]):
             if key in self:
                 raise TypeError(f"{key!r} already defined as {self[key]!r}")
             value = value.value if isinstance(value, member) else value
-            value = self._values[key] = self._fill_in(key, value)
+            value = self._fill_in(key, value)
+            self._member_names[key] = None
         dict.__setitem__(self, key, value)
 
     def update(self, members: Any = (), /, **more: Any) -> None:
-        for key, value in dict(members, **more).items():
+        for key, value in *(dict(members).items() if hasattr(members, "keys") else members), *more.items():
             self[key] = value
 
     def _is_special(self, key: str) -> bool:
+        if _is_wrapped_in(key, "__") or key.startswith(f"_{self._cls_name}__"):
+            return True
         if _is_wrapped_in(key, "_"):
             if key not in _HOOKS and not key.startswith("_repr_"):
                 raise ValueError(f"_sunder_ names, such as {key!r}, are reserved for future Enum use")
             return True
-        return _is_wrapped_in(key, "__") or key.startswith(f"_{self._cls_name}__")
+        return False
 
     def _is_nested_class(self, value: Any) -> bool:
         return isinstance(value, type) and value.__qualname__.split(".")[-2:] == [self._cls_name, value.__name__]
@@ -115,7 +118,7 @@ class EnumDict(dict[str, "Any"]):
             raise TypeError("_generate_next_value_ must be defined before members")
         if key == "_ignore_":
             self._ignored = value.replace(",", " ").split() if isinstance(value, str) else list(value)
-            if clash := set(self._ignored) & set(self._values):
+            if clash := set(self._ignored) & set(self._member_names):
                 raise ValueError(f"_ignore_ cannot specify already set names: {clash!r}")
         return value
 
@@ -126,7 +129,7 @@ class EnumDict(dict[str, "Any"]):
         if isinstance(value, auto):
             if value.value is _UNSET:
                 self._generated = True
-                value.value = self["_generate_next_value_"](key, 1, len(self._values), self._earlier.copy())
+                value.value = self["_generate_next_value_"](key, 1, len(self._member_names), self._earlier.copy())
             value = value.value
         self._earlier.append(value)
         return value
@@ -269,7 +272,7 @@ class EnumType(type):
         return namespace
 
     def __new__(metacls, cls: str, bases: Any, classdict: Any, *, boundary: Any = None, **kwds: Any) -> Any:
-        parent, values = _first_enum(cls, bases), classdict._values
+        parent, values = _first_enum(cls, bases), {name: classdict[name] for name in classdict._member_names}
         if invalid := [repr(name) for name in values if name in ("mro", "")]:
             raise ValueError(f"invalid enum member name(s) {','.join(invalid)}")
         body = {key: item for key, item in classdict.items() if key not in values and key not in classdict._ignored}
