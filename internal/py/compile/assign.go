@@ -51,7 +51,11 @@ func (u *unit) store(target syntax.Expr, src int32, spent bool) {
 		u.emit(Instr{Op: SetAttr, A: src, B: u.value(e.Value), C: u.site(u.scope.mangle(e.Attr))})
 	case *syntax.Subscript:
 		container := u.value(e.Value)
-		u.emit(Instr{Op: SetItem, A: src, B: container, C: u.value(e.Slice)})
+		if key, ok := stringOf(e.Slice); ok {
+			u.emit(Instr{Op: SetItemStr, A: src, B: container, C: u.site(key)})
+		} else {
+			u.emit(Instr{Op: SetItem, A: src, B: container, C: u.value(e.Slice)})
+		}
 	case *syntax.Starred:
 		u.fail(e, "starred assignment target must be in a list or tuple")
 	default:
@@ -128,8 +132,13 @@ func (u *unit) augmentedAssign(s *syntax.AugAssign) {
 		update(Instr{Op: GetAttr, B: owner, C: u.site(name)}, Instr{Op: SetAttr, B: owner, C: u.site(name)})
 	case *syntax.Subscript:
 		container := u.value(e.Value)
-		key := u.value(e.Slice)
-		update(Instr{Op: GetItem, B: container, C: key}, Instr{Op: SetItem, B: container, C: key})
+		if name, ok := stringOf(e.Slice); ok {
+			site := u.site(name)
+			update(Instr{Op: GetItemStr, B: container, C: site}, Instr{Op: SetItemStr, B: container, C: site})
+		} else {
+			key := u.value(e.Slice)
+			update(Instr{Op: GetItem, B: container, C: key}, Instr{Op: SetItem, B: container, C: key})
+		}
 	}
 }
 

@@ -64,6 +64,7 @@ const (
 	GetItemStr // A = B[site C]
 	GetSlice   // A = B[C : C+1]
 	SetItem    // B[C] = A
+	SetItemStr // B[site C] = A
 	DeleteItem // del B[C]
 	Len        // A = len(B)
 
@@ -117,8 +118,8 @@ const (
 	Reraise        // go on unwinding with A
 	FailAssert     // raise AssertionError(A), or without a message if A is negative
 	JumpIfUncaught // jump unless `except B` catches A
-	EnterWith      // A, A+1 = B.__exit__, B.__enter__(); the async ones if X
-	ExitWith       // A = B(exception C), or with Nones if C is negative
+	PrepareWith    // A and A+2 = B.__exit__ and B.__enter__, each as LoadMethod leaves it; the async ones if X
+	PrepareExit    // from A on = the method in B and B+1, with the arguments for exception C, or Nones if C is negative
 	SplitGroup     // move what `except* B` catches from A to A+1, or jump if there is nothing
 	FinishGroup    // after except*: A is the exception, A+1 lists what the clauses raised, and A+2 is the rest
 	ForwardRef     // A = ForwardRef(constant C) if the annotation format allows it, or else raise B again

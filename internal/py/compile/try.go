@@ -136,15 +136,18 @@ func (u *unit) with(s *syntax.With, items []*syntax.WithItem) {
 
 	item, exit, outside := items[0], u.top, u.protection
 	u.at(item.ContextExpr)
-	u.emit(Instr{Op: EnterWith, X: flag(s.IsAsync), A: exit, B: u.value(item.ContextExpr)})
-	u.top = exit + 1
-	entered := u.temporary()
+	u.emit(Instr{Op: PrepareWith, X: flag(s.IsAsync), A: exit, B: u.value(item.ContextExpr)})
+	u.top = exit
+	entered := u.temporaries(4) + 2
+	u.result(entered, none, Instr{Op: CallMethod, B: entered, C: none})
 	if s.IsAsync {
 		u.await(entered, none, entered, AwaitEnter)
 	}
 	callExit := func(exception int32) int32 {
 		u.at(item.ContextExpr)
-		r := u.result(u.top, none, Instr{Op: ExitWith, B: exit, C: exception})
+		r := u.temporaries(5)
+		u.emit(Instr{Op: PrepareExit, A: r, B: exit, C: exception})
+		u.result(r, none, Instr{Op: CallMethod, N: 3, B: r, C: none})
 		if s.IsAsync {
 			u.await(r, none, r, AwaitExit)
 		}

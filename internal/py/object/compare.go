@@ -91,6 +91,17 @@ func (t *Thread) Compare(o op.Compare, a, b Value) (Value, error) {
 		}
 	}
 	left, right := a.Type(), b.Type()
+	if left == right && left.defined.Load() && left.operators != nil && left.operators.compare != nil {
+		if err := t.Enter(); err != nil {
+			return Value{}, err
+		}
+		scope := t.OpenScope()
+		result, err := left.operators.compare(t, o, a, b)
+		t.CloseScope(scope)
+		if t.Leave(); err != nil || !result.IsNotImplemented() {
+			return result, err
+		}
+	}
 	reflectFirst := left != right && right.IsSubtype(left)
 	for _, reflected := range [2]bool{reflectFirst, !reflectFirst} {
 		self, other, name := a, b, compareNames[o]

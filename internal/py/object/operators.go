@@ -22,7 +22,7 @@ func (t *Thread) Operate(o op.Binary, inPlace bool, a, b Value) (Value, error) {
 		if result := quickArithmetic(o, a, b); result.Present() {
 			return result, nil
 		}
-		if result := t.wideArithmetic(o, a, b); result.Present() {
+		if result := t.quickBig(o, a, b); result.Present() {
 			return result, nil
 		}
 	case *Str:
@@ -30,7 +30,7 @@ func (t *Thread) Operate(o op.Binary, inPlace bool, a, b Value) (Value, error) {
 			return t.Concat(x, y)
 		}
 	case *BigInt:
-		if result := t.wideArithmetic(o, a, b); result.Present() {
+		if result := t.quickBig(o, a, b); result.Present() {
 			return result, nil
 		}
 	case Arithmetic:
@@ -38,7 +38,7 @@ func (t *Thread) Operate(o op.Binary, inPlace bool, a, b Value) (Value, error) {
 			return result, err
 		}
 	default:
-		if inPlace {
+		if inPlace && a.Type().mayOperateInPlace() {
 			result, err := t.CallSpecial(a, binaryNames[o].inPlace, b)
 			if err != nil || result.Present() && !result.IsNotImplemented() {
 				return result, err
@@ -116,9 +116,35 @@ func intArithmetic(o op.Binary, x, y int64) (int64, bool) {
 	return 0, false
 }
 
+// nativeOperators are the Go functions behind a native type's operator methods, which can be called without finding those.
+type nativeOperators struct {
+	binary  [op.BinaryCount]func(t *Thread, left, right Value) (Value, error)
+	compare CompareFunc
+}
+
+func (typ *Type) nativeOperator(o op.Binary) func(t *Thread, left, right Value) (Value, error) {
+	if !typ.defined.Load() || typ.operators == nil {
+		return nil
+	}
+	return typ.operators.binary[o]
+}
+
+func (typ *Type) mayOperateInPlace() bool { return !typ.defined.Load() || !typ.lacksInPlace }
+
 func (t *Thread) dispatchBinary(o op.Binary, a, b Value, suffix string) (Value, error) {
 	names := &binaryNames[o]
 	left, right := a.Type(), b.Type()
+	if operator := left.nativeOperator(o); operator != nil && right.Frozen() && (left == right || len(right.MRO) == 2) {
+		if err := t.Enter(); err != nil {
+			return Value{}, err
+		}
+		scope := t.OpenScope()
+		result, err := operator(t, a, b)
+		t.CloseScope(scope)
+		if t.Leave(); err != nil || !result.IsNotImplemented() {
+			return result, err
+		}
+	}
 	var reflected Value
 	if right != left {
 		reflected = t.Lookup(right, names.reflected)

@@ -2,8 +2,10 @@ package object
 
 import (
 	"iter"
+	"math/bits"
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -69,8 +71,14 @@ func newStr(s string) *Str {
 	if IsASCII(s) {
 		return &Str{s: s}
 	}
-	wide := len(s) - CountRunes(s)
-	if len(s) <= shortText && wide < shortText {
+	return strOfWidth(s, len(s)-CountRunes(s))
+}
+
+func strOfWidth(s string, wide int) *Str {
+	switch {
+	case wide == 0:
+		return &Str{s: s}
+	case len(s) <= shortText && wide < shortText:
 		return &Str{s: s, ext: &shortExtensions[wide]}
 	}
 	return &Str{s: s, ext: &strExtension{wide: wide}}
@@ -131,9 +139,33 @@ func (t *Thread) NewChar(r rune) Value {
 	if uint32(r) < utf8.RuneSelf {
 		return Ref(&asciiChars[r])
 	}
+	if uint32(r) < twoByteLimit {
+		return Ref(twoByteChars[r/charBlock]()[r%charBlock])
+	}
 	var buf [utf8.UTFMax]byte
-	return t.NewStr(string(AppendRune(buf[:0], r)))
+	text := string(AppendRune(buf[:0], r))
+	t.Note(StrSize + 8)
+	return Ref(&Str{s: text, ext: &shortExtensions[len(text)-1]})
 }
+
+const (
+	twoByteLimit = 0x800
+	charBlock    = 64
+)
+
+// twoByteChars holds the strs of the letters of most alphabets, each block made when first needed.
+var twoByteChars = func() (blocks [twoByteLimit / charBlock]func() *[charBlock]*Str) {
+	for i := range blocks {
+		blocks[i] = sync.OnceValue(func() *[charBlock]*Str {
+			var block [charBlock]*Str
+			for j := range block {
+				block[j] = StaticStr(string(rune(i*charBlock + j)))
+			}
+			return &block
+		})
+	}
+	return blocks
+}()
 
 // Substring returns the part of s between two byte offsets. It copies unless s
 // is short, so that the part never pins a long text.
@@ -161,10 +193,12 @@ func (t *Thread) Concat(a, b *Str) (Value, error) {
 	}
 	size := len(a.s) + len(b.s)
 	if size < appendThreshold {
-		if a.ext == nil && b.ext == nil {
-			return t.NewASCII(a.s + b.s), nil
-		}
-		return t.NewStr(a.s + b.s), nil
+		var joined strings.Builder // cheaper than the runtime's general concatenation
+		joined.Grow(size)
+		joined.WriteString(a.s)
+		joined.WriteString(b.s)
+		t.Note(StrSize + size)
+		return Ref(strOfWidth(joined.String(), a.wide()+b.wide())), nil
 	}
 	var ext *strExtension
 	if a.ext != nil && a.ext.buffer != nil && a.ext.buffer.text.Len() == len(a.s) && a.ext.buffer.text.Cap() >= size {
@@ -251,10 +285,11 @@ func (s *Str) index() []int32 {
 }
 
 func skipRunes(s string, offset, count int) int {
+	for count >= 8 && offset+8 <= len(s) && load64(s[offset:])&0x8080808080808080 == 0 {
+		offset, count = offset+8, count-8
+	}
 	for ; count > 0; count-- {
-		for offset++; offset < len(s) && !utf8.RuneStart(s[offset]); {
-			offset++
-		}
+		offset += max(bits.LeadingZeros8(^s[offset]), 1)
 	}
 	return offset
 }

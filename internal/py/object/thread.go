@@ -26,6 +26,7 @@ type Thread struct {
 	spare     []byte  // a finished Builder's buffer, for the next one
 	classes   []*Type // every live class that the session has made, in order
 
+	big         *bigScratch
 	shapes      *shapeCache
 	lookups     *lookupCache
 	coldLookups int

@@ -61,6 +61,10 @@ type Type struct {
 	// constructor and initializer are the __new__ and __init__ of a native type whose only base is object.
 	constructor, initializer *Builtin
 
+	operators *nativeOperators
+	// lacksInPlace is set for a native type without __iadd__ or its like.
+	lacksInPlace bool
+
 	definers []func(*TypeDef)
 	defined  atomic.Bool
 	define   sync.Mutex

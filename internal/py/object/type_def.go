@@ -1,6 +1,7 @@
 package object
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/op"
@@ -27,6 +28,11 @@ func (typ *Type) build() {
 	if len(typ.MRO) == 2 && typ != TypeType {
 		typ.constructor, _ = typ.members.GetStr(NameNew).ref.(*Builtin)
 		typ.initializer, _ = typ.members.GetStr(NameInit).ref.(*Builtin)
+	}
+	typ.lacksInPlace = !slices.ContainsFunc(binaryNames[:], func(n operatorNames) bool { return typ.members.GetStr(n.inPlace).Present() })
+	for _, base := range typ.Bases {
+		base.Members()
+		typ.lacksInPlace = typ.lacksInPlace && base.lacksInPlace
 	}
 	typ.defined.Store(true)
 }
@@ -88,11 +94,19 @@ func (d *TypeDef) Generic() {
 	})
 }
 
+func (d *TypeDef) operators() *nativeOperators {
+	if d.typ.operators == nil {
+		d.typ.operators = new(nativeOperators)
+	}
+	return d.typ.operators
+}
+
 // CompareFunc compares self with other, or returns NotImplemented.
 type CompareFunc func(t *Thread, o op.Compare, self, other Value) (Value, error)
 
 // Compare adds all six comparison methods.
 func (d *TypeDef) Compare(fn CompareFunc) {
+	d.operators().compare = fn
 	for o := op.Lt; o <= op.Ge; o++ {
 		d.Method(compareNames[o].s+"(self, value, /)", func(t *Thread, a []Value) (Value, error) {
 			return fn(t, o, a[0], a[1])
@@ -103,6 +117,7 @@ func (d *TypeDef) Compare(fn CompareFunc) {
 // Binary adds an operator's method and its reflection. fn gets the operands
 // in source order, so either may be foreign; it then returns NotImplemented.
 func (d *TypeDef) Binary(o op.Binary, fn func(t *Thread, left, right Value) (Value, error)) {
+	d.operators().binary[o] = fn
 	d.Method(binaryNames[o].forward.s+"(self, value, /)", func(t *Thread, a []Value) (Value, error) {
 		return fn(t, a[0], a[1])
 	})

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -59,6 +60,10 @@ func IsASCII(s string) bool {
 // CountRunes returns the number of code points in a str's text.
 func CountRunes(s string) int {
 	n := 0
+	for ; len(s) >= 8; s = s[8:] {
+		word := load64(s)
+		n += 8 - bits.OnesCount64(word&^(word<<1)&0x8080808080808080) // all but the bytes 10xxxxxx
+	}
 	for i := range len(s) {
 		if utf8.RuneStart(s[i]) {
 			n++

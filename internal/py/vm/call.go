@@ -63,6 +63,9 @@ func (m *machine) call(f *frame, in *compile.Instr) error {
 
 // leave returns from a frame to the one that called it.
 func (m *machine) leave(f *frame, in *compile.Instr) error {
+	if f.generator != nil {
+		return m.endInLoop(f, nil)
+	}
 	result, caller := f.regs[in.A], f.back
 	m.pop(f)
 	f.release()

@@ -25,6 +25,8 @@ type program struct {
 	source   *source
 	consts   []value
 	children []*program
+	// delegates is set if the code has `yield from`, which only Go can drive.
+	delegates bool
 }
 
 // Code is a Python code object: a program with one session's caches.
@@ -106,6 +108,7 @@ func (l *linker) link(compiled *compile.Code) *program {
 	for i, constant := range compiled.Consts {
 		p.consts[i] = l.constant(constant)
 	}
+	p.delegates = p.Kind == compile.Generator && slices.ContainsFunc(p.Instrs, func(in compile.Instr) bool { return in.Op == compile.Delegate })
 	for _, child := range compiled.Children {
 		p.children = append(p.children, l.link(child))
 	}

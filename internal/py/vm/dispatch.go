@@ -253,6 +253,12 @@ reload:
 				found = site.HasMethodOf(object.ListType)
 			case *object.Dict:
 				found = site.HasMethodOf(object.DictType)
+			case *object.Module:
+				if v := site.Entry(receiver.Dict()); v != nil && v.Present() {
+					regs[in.A+1].Unbind()
+					regs[in.A] = *v
+					continue
+				}
 			}
 			if found {
 				regs[in.A+1] = regs[in.B]
@@ -267,14 +273,22 @@ reload:
 				}
 			}
 		case compile.GetItemInt:
-			if items, _ := regs[in.B].ExactItems(); uint(in.C) < uint(len(items)) {
-				regs[in.A] = items[in.C]
+			items, _ := regs[in.B].ExactItems()
+			if i := int(in.C) + len(items)&int(in.C>>31); uint(i) < uint(len(items)) {
+				regs[in.A] = items[i]
 				continue
 			}
 		case compile.GetItemStr:
 			if dict, ok := regs[in.B].Object().(*object.Dict); ok {
 				if v := f.code.sites[in.C].Entry(dict); v != nil && v.Present() {
 					regs[in.A] = *v
+					continue
+				}
+			}
+		case compile.SetItemStr:
+			if dict, ok := regs[in.B].Object().(*object.Dict); ok {
+				if v := f.code.sites[in.C].Entry(dict); v != nil && v.Present() {
+					*v = regs[in.A]
 					continue
 				}
 			}
@@ -316,11 +330,23 @@ reload:
 				continue
 			}
 
-		case compile.Return:
+		case compile.ForPair:
+			source, position := &regs[in.B+loopSource], &regs[in.B+loopPosition]
+			if items, _ := source.ExactItems(); uint64(position.SmallInt()) < uint64(len(items)) && !m.t.Due() {
+				if pair, ok := items[position.SmallInt()].Object().(*object.Tuple); ok && len(pair.Items) == 2 {
+					position.SetSmallInt(position.SmallInt() + 1)
+					regs[in.A] = pair.Items[0]
+					regs[in.N] = pair.Items[1]
+					pc = int(in.C)
+					continue
+				}
+			}
+
+		case compile.Return, compile.Yield:
 			if f.pc = pc; f.isEntry {
 				return in, nil
 			}
-		case compile.Yield, compile.Delegate:
+		case compile.Delegate:
 			f.pc = pc
 			return in, nil
 		default:

@@ -37,9 +37,15 @@ func (m *machine) unwind(entry *frame, err error) error {
 		if f == entry {
 			break
 		}
-		m.pop(f)
-		f.instance = nil
-		f.release()
+		if f.generator == nil {
+			m.pop(f)
+			f.instance = nil
+			f.release()
+		} else if e == nil {
+			err = m.endInLoop(f, err)
+		} else {
+			e = object.Catch(m.endInLoop(f, e))
+		}
 	}
 	if e == nil {
 		return err
@@ -129,15 +135,19 @@ var withProtocols = [2]struct {
 	{object.NameAEnter, object.NameAExit, "asynchronous context manager", "async with"},
 }
 
-func (f *frame) enterWith(t *thread, in *compile.Instr) error {
-	manager, protocol := f.regs[in.B], withProtocols[in.X]
-	var methods [2]value
+func (m *machine) prepareWith(f *frame, in *compile.Instr) error {
+	t, manager, protocol := m.t, f.regs[in.B], &withProtocols[in.X]
+	var methods [4]value
 	for i, name := range [...]*object.Str{protocol.exit, protocol.enter} {
+		if fn, ok := t.Lookup(manager.Type(), name).Object().(*Function); ok {
+			methods[2*i], methods[2*i+1] = object.Ref(fn), manager
+			continue
+		}
 		method, err := t.Special(manager, name)
 		if err != nil {
 			return err
 		}
-		if methods[i] = method; method.Present() {
+		if methods[2*i] = method; method.Present() {
 			continue
 		}
 		hint, other := "", withProtocols[1-in.X]
@@ -146,18 +156,22 @@ func (f *frame) enterWith(t *thread, in *compile.Instr) error {
 		}
 		return object.TypeErrorf("'%s' object does not support the %s protocol (missed %s method)%s", manager.TypeName(), protocol.name, name, hint)
 	}
-	entered, err := t.Call(methods[1])
-	if err == nil {
-		f.regs[in.A], f.regs[in.A+1] = methods[0], entered
-	}
-	return err
+	*(*[4]value)(f.regs[in.A:]) = methods
+	return nil
 }
 
-func exitWith(t *thread, exit, exception value) (value, error) {
-	if exception.Absent() {
-		return t.Call(exit, object.None, object.None, object.None)
+func (*machine) prepareExit(f *frame, in *compile.Instr) error {
+	call := f.regs[in.A:][:5]
+	call[0], call[1], call[2], call[3], call[4] = f.regs[in.B], f.regs[in.B+1], object.None, object.None, object.None
+	if e, ok := f.optional(in.C).Object().(*object.Exception); ok {
+		call[2], call[3], call[4] = object.Ref(e.Type()), object.Ref(e), object.RefOrNone(e.Traceback)
 	}
-	return t.Call(exit, object.Ref(exception.Type()), exception, object.RefOrNone(object.Self[*object.Exception](exception).Traceback))
+	return nil
+}
+
+func (*machine) jumpIfUncaught(f *frame, in *compile.Instr) error {
+	caught, err := catches(f.regs[in.B], f.regs[in.A])
+	return f.jumpIf(in, !caught, err)
 }
 
 // forwardRef stands a ForwardRef in for an annotation that failed, if the format asks for that.

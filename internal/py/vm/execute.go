@@ -135,13 +135,6 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 			return object.NewException(object.AssertionError)
 		}
 		return object.NewException(object.AssertionError, regs[in.A])
-	case compile.JumpIfUncaught:
-		holds, err = catches(regs[in.B], regs[in.A])
-		return f.jumpIf(in, !holds, err)
-	case compile.EnterWith:
-		return f.enterWith(t, in)
-	case compile.ExitWith:
-		result, err = exitWith(t, regs[in.B], f.optional(in.C))
 	case compile.SplitGroup:
 		holds, err = splitGroup(t, regs[in.A:][:2], regs[in.B])
 		return f.jumpIf(in, !holds, err)

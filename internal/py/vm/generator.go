@@ -11,7 +11,7 @@ type suspended struct {
 	running bool
 	// loopOwned is set if the generator went straight from its call into a for loop.
 	loopOwned bool
-	call    uint16 // see unawaited
+	call      uint16 // see unawaited
 	// frame is nil once the body has ended.
 	frame    *frame
 	code     *Code

@@ -50,6 +50,11 @@ func init() {
 
 	handle((*machine).call, compile.Call, compile.CallMethod)
 	handle((*machine).leave, compile.Return)
+	handle((*machine).prepareWith, compile.PrepareWith)
+	handle((*machine).prepareExit, compile.PrepareExit)
+	handle((*machine).jumpIfUncaught, compile.JumpIfUncaught)
+	handle((*machine).yieldToLoop, compile.Yield)
+	handle((*machine).setItemStr, compile.SetItemStr)
 	handle((*machine).startLoop, compile.StartLoop)
 	handle((*machine).leaveLoop, compile.LeaveLoop)
 	handle((*machine).startRange, compile.StartRange)
@@ -156,6 +161,20 @@ func (m *machine) setItem(f *frame, in *compile.Instr) error {
 	return m.t.SetItem(f.regs[in.B], f.regs[in.C], f.regs[in.A])
 }
 
+func (m *machine) setItemStr(f *frame, in *compile.Instr) error {
+	site := &f.code.sites[in.C]
+	d, ok := f.regs[in.B].Object().(*object.Dict)
+	if !ok {
+		return m.t.SetItem(f.regs[in.B], object.Ref(site.Name), f.regs[in.A])
+	}
+	size := d.Len()
+	err := d.SetStr(m.t, site.Name, f.regs[in.A])
+	if d.Len() == size {
+		site.Locate(d)
+	}
+	return err
+}
+
 func (m *machine) build(f *frame, in *compile.Instr) (err error) {
 	var result value
 	switch in.Op {
@@ -192,7 +211,14 @@ func (m *machine) unpack(f *frame, in *compile.Instr) error {
 	if in.Op == compile.UnpackPair {
 		return f.unpackPair(m.t, f.regs[in.B], in.A, in.C)
 	}
-	return m.t.Unpack(f.regs[in.B], f.regs[in.A:][:in.C])
+	targets := f.regs[in.A:][:in.C]
+	if items, ok := f.regs[in.B].ExactItems(); ok && len(items) == len(targets) {
+		for i := range targets {
+			targets[i] = items[i]
+		}
+		return nil
+	}
+	return m.t.Unpack(f.regs[in.B], targets)
 }
 
 func (*machine) startRange(f *frame, in *compile.Instr) error {

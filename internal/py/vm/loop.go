@@ -105,6 +105,10 @@ func (state *loopState) next(t *thread) (value, error) {
 
 func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
 	t, state := m.t, (*loopState)(f.regs[in.B:])
+	if g, ok := state[loopSource].Object().(*generator); ok && !g.code.delegates && !t.Due() && g.enter(m) {
+		g.frame.generator, g.frame.isEntry = g, false
+		return nil
+	}
 	if in.Op == compile.ForPair {
 		if pairs, ok := state[loopSource].Object().(object.PairIterator); ok && pairs.YieldsPairs() {
 			return f.advancePairs(t, in, pairs)
@@ -114,11 +118,31 @@ func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
 	if err != nil || item.Absent() {
 		return err
 	}
+	return f.nextRound(t, in, item)
+}
+
+func (f *frame) nextRound(t *thread, in *compile.Instr, item value) error {
 	if in.Op == compile.ForPair {
 		return f.jumpIf(in, true, f.unpackPair(t, item, in.A, int32(in.N)))
 	}
 	f.regs[in.A], f.pc = item, int(in.C)
 	return nil
+}
+
+// yieldToLoop hands an item to the for loop that has entered the generator's frame.
+func (m *machine) yieldToLoop(f *frame, in *compile.Instr) error {
+	loop := f.back
+	m.pop(f)
+	f.generator.running, f.generator, f.back = false, nil, nil
+	return loop.nextRound(m.t, &loop.code.instrs[loop.pc-1], f.regs[in.B])
+}
+
+// endInLoop pops the frame of a generator that a for loop has entered, and that has returned or failed.
+func (m *machine) endInLoop(f *frame, err error) error {
+	g := f.generator
+	m.pop(f)
+	f.generator = nil
+	return g.finish(err)
 }
 
 func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIterator) error {

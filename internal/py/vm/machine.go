@@ -85,7 +85,9 @@ type frame struct {
 	back     *frame
 	// instance is set in an __init__ that runs for a call of the class, which returns that instead.
 	instance *object.Instance
-	rare     *rareFrameState
+	// generator is set while a for loop in the frame before is running this one.
+	generator *generator
+	rare      *rareFrameState
 }
 
 // rareFrameState is what an ordinary call does without.
