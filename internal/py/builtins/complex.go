@@ -102,7 +102,11 @@ func complexNew(t *thread, a []value) (value, error) {
 		return x, nil
 	}
 	if s, ok := object.As[*object.Str](x); ok {
-		text, ok := format.DropUnderscores(format.NumericText(s), 10)
+		text, err := format.NumericText(t, s)
+		if err != nil {
+			return value{}, err
+		}
+		text, ok := format.DropUnderscores(text, 10)
 		if !ok {
 			return value{}, object.ValueErrorf("could not convert string to complex: %s", t.Describe(x))
 		}
@@ -110,7 +114,7 @@ func complexNew(t *thread, a []value) (value, error) {
 		if !ok {
 			return value{}, object.ValueErrorf("complex() arg is a malformed string")
 		}
-		return t.NewComplex(c), t.SpendBytes(len(text))
+		return t.NewComplex(c), nil
 	}
 	if !isRealNumber(t, x) && t.Lookup(x.Type(), object.NameComplex).Absent() {
 		return value{}, object.TypeErrorf("complex() argument must be a string or a number, not %s", x.Type().FullName())

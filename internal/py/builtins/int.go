@@ -59,7 +59,8 @@ func numberHash(t *thread, a []value) (value, error) {
 // numberText returns the text of a str or bytes-like object, for parsing as a number.
 func numberText(t *thread, v value) (text string, isText bool, err error) {
 	if s, ok := object.As[*object.Str](v); ok {
-		return format.NumericText(s), true, t.SpendBytes(len(s.String()))
+		text, err = format.NumericText(t, s)
+		return text, true, err
 	}
 	if !object.IsBytesLike(v) {
 		return "", false, nil

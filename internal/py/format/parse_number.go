@@ -25,21 +25,27 @@ func decimalValue(r rune) int {
 }
 
 // NumericText returns a str with the digits and spaces of other scripts made ASCII, as the number parsers want it.
-func NumericText(s *object.Str) string {
+func NumericText(t *thread, s *object.Str) (string, error) {
 	if s.IsASCII() {
-		return s.String()
+		return s.String(), t.SpendBytes(s.Len())
 	}
-	return strings.Map(func(r rune) rune {
+	b := t.NewBuilder()
+	for _, r := range object.Runes(s.String()) {
 		switch {
 		case r <= unicode.MaxASCII:
-			return r
 		case unicode.IsSpace(r):
-			return ' '
+			r = ' '
 		case unicode.IsDigit(r):
-			return '0' + rune(decimalValue(r))
+			r = '0' + rune(decimalValue(r))
+		default:
+			r = '?'
 		}
-		return '?'
-	}, s.String())
+		if err := t.Tick(); err != nil {
+			return "", err
+		}
+		b.Byte(byte(r))
+	}
+	return b.Text()
 }
 
 // TrimSpace removes the ASCII white space that may surround a number.

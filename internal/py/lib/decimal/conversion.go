@@ -52,11 +52,11 @@ func (c *calc) fromReal(v value) (number, bool) {
 // read converts the argument of a constructor exactly. A lenient one allows spaces around text, and underscores in it.
 func (ctx *context) read(t *thread, c *calc, v value, lenient bool) (number, error) {
 	if s, ok := object.As[*object.Str](v); ok {
-		text := format.NumericText(s)
+		text, err := format.NumericText(t, s)
 		if lenient {
 			text = strings.ReplaceAll(format.TrimSpace(text), "_", "")
 		}
-		return c.parse(text), nil
+		return c.parse(text), err
 	}
 	if f, ok := v.AsFloat(); ok {
 		c.raised |= floatOperation
