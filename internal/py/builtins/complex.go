@@ -82,14 +82,24 @@ var complexOfParts = object.NewBuiltin("complex(real=0, imag=?)", func(t *thread
 })
 
 func complexPart(t *thread, name string, v value) (complexOperand, error) {
+	complaint := func() string {
+		return "complex() argument '" + name + "' must be a real number, not " + v.Type().FullName()
+	}
+	if v.IsFloat() || v.IsSmallInt() {
+		f, err := t.ToFloat(v)
+		return complexOperand{complex(f, 0), true}, err
+	}
 	if v.IsInstance(object.ComplexType) || name == "real" && t.Lookup(v.Type(), object.NameComplex).Present() {
 		c, err := t.ToComplex(v)
+		if err == nil && !isRealNumber(t, v) {
+			err = t.Warn(object.DeprecationWarning, complaint())
+		}
 		return complexOperand{c: c}, err
 	}
 	if !isRealNumber(t, v) {
-		return complexOperand{}, object.TypeErrorf("complex() argument '%s' must be a real number, not %s", name, v.Type().FullName())
+		return complexOperand{}, object.TypeErrorf("%s", complaint())
 	}
-	f, err := floatConvert(t, v)
+	f, err := t.CallFloat(v)
 	return complexOperand{complex(f, 0), true}, err
 }
 

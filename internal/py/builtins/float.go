@@ -76,23 +76,15 @@ func isRealNumber(t *thread, v value) bool {
 	return v.IsFloat() || t.HasIndex(v) || t.Lookup(v.Type(), object.NameFloat).Present()
 }
 
-// floatConvert is t.ToFloat, except that it heeds the __float__ of a subclass of float.
-func floatConvert(t *thread, x value) (float64, error) {
-	if x.IsFloat() || x.IsSmallInt() || !x.IsInstance(object.FloatType) {
-		return t.ToFloat(x)
-	}
-	result, err := t.CallSpecial(x, object.NameFloat)
-	f, ok := result.AsFloat()
-	if err == nil && !ok {
-		err = object.TypeErrorf("%s.__float__ returned non-float (type %s)", x.TypeName(), result.TypeName())
-	}
-	return f, err
-}
-
 func floatNew(t *thread, a []value) (value, error) {
 	x := a[1]
-	if _, isStr := x.Object().(*object.Str); !isStr && isRealNumber(t, x) {
-		f, err := floatConvert(t, x)
+	switch _, isStr := x.Object().(*object.Str); {
+	case x.IsFloat():
+		return x, nil
+	case x.IsSmallInt():
+		return object.Float(float64(x.SmallInt())), nil
+	case !isStr && isRealNumber(t, x):
+		f, err := t.CallFloat(x)
 		return object.Float(f), err
 	}
 	text, isText, err := numberText(t, x)

@@ -103,10 +103,7 @@ func intConvert(t *thread, x value) (value, error) {
 	case err != nil:
 		return value{}, err
 	case result.Present():
-		if n, ok := result.AsInt(); ok {
-			return n, nil
-		}
-		return value{}, object.TypeErrorf("__int__ returned non-int (type %s)", result.TypeName())
+		return t.Converted("__int__", result, object.IntType)
 	case t.HasIndex(x):
 		return t.Index(x)
 	}

@@ -62,7 +62,11 @@ func defineBool(d *object.TypeDef) {
 	})
 	names := [...]value{object.Ref(object.StaticStr("False")), object.Ref(object.StaticStr("True"))}
 	d.Method("__repr__(self, /)", func(_ *thread, a []value) (value, error) { return names[a[0].SmallInt()], nil })
-	d.Method("__invert__(self, /)", intInvert)
+	d.Method("__invert__(self, /)", func(t *thread, a []value) (value, error) {
+		return object.Int64(^a[0].SmallInt()), t.Warn(object.DeprecationWarning, "Bitwise inversion '~' on bool is deprecated and will be "+
+			"removed in Python 3.16. This returns the bitwise inversion of the underlying int object and is usually not what you expect "+
+			"from negating a bool. Use the 'not' operator for boolean negation or ~int(x) if you really want the bitwise inversion of the underlying int.")
+	})
 	for _, o := range [...]op.Binary{op.And, op.Or, op.Xor} {
 		onInts := intOperator(func(t *thread, x, y value) (value, error) { return t.Binary(o, x, y) })
 		d.Binary(o, func(t *thread, left, right value) (value, error) {

@@ -2,6 +2,7 @@ package object
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
@@ -125,11 +126,24 @@ func (t *Thread) Index(v Value) (Value, error) {
 	if result.Absent() {
 		return Value{}, TypeErrorf("'%s' object cannot be interpreted as an integer", v.TypeName())
 	}
-	n, ok := result.AsInt()
-	if !ok {
-		return Value{}, TypeErrorf("__index__ returned non-int (type %s)", result.TypeName())
+	return t.Converted("__index__", result, IntType)
+}
+
+// Converted checks what a method such as __int__ has returned, and gives it as a plain value of the type.
+func (t *Thread) Converted(method string, result Value, typ *Type) (Value, error) {
+	if result.Type() == typ {
+		return result, nil
 	}
-	return n, nil
+	complaint := fmt.Sprintf("%s returned non-%s (type %s)", method, typ.Name, result.TypeName())
+	if !result.IsInstance(typ) {
+		return Value{}, TypeErrorf("%s", complaint)
+	}
+	plain, isInt := result.AsInt()
+	if !isInt {
+		plain = result.Base()
+	}
+	return plain, t.Warn(DeprecationWarning, complaint+".  The ability to return an instance of a strict subclass of "+typ.Name+
+		" is deprecated, and may be removed in a future version of Python.")
 }
 
 // ToInt returns an integer argument, with OverflowError if it does not fit.
@@ -179,16 +193,20 @@ func (t *Thread) ToFloat(v Value) (float64, error) {
 	if f, ok := v.AsFloat(); ok {
 		return f, nil
 	}
+	return t.CallFloat(v)
+}
+
+// CallFloat is ToFloat, except that it heeds the __float__ of a subclass of float.
+func (t *Thread) CallFloat(v Value) (float64, error) {
 	result, err := t.CallSpecial(v, NameFloat)
 	if err != nil {
 		return 0, err
 	}
 	if result.Present() {
-		f, ok := result.AsFloat()
-		if !ok {
-			return 0, TypeErrorf("%s.__float__ returned non-float (type %s)", v.TypeName(), result.TypeName())
+		if !result.IsFloat() {
+			result, err = t.Converted(v.TypeName()+".__float__", result, FloatType)
 		}
-		return f, nil
+		return result.Float(), err
 	}
 	if !t.HasIndex(v) {
 		return 0, TypeErrorf("must be real number, not %s", v.TypeName())
@@ -270,11 +288,10 @@ func (t *Thread) ToComplex(v Value) (complex128, error) {
 		f, err := t.ToFloat(v)
 		return complex(f, 0), err
 	}
-	c, ok := As[*Complex](result)
-	if !ok {
-		return 0, TypeErrorf("__complex__ returned non-complex (type %s)", result.TypeName())
+	if result, err = t.Converted("__complex__", result, ComplexType); err != nil {
+		return 0, err
 	}
-	return c.C, nil
+	return Self[*Complex](result).C, nil
 }
 
 // DivisionByZero makes the ZeroDivisionError of the arithmetic operators.

@@ -66,6 +66,15 @@ func (t *Thread) ImportFrom(module, name string) (Value, error) {
 	return t.GetAttr(m, t.MakeStr(name))
 }
 
+// Warn issues a warning at the running line. It fails if a filter makes the warning an error.
+func (t *Thread) Warn(category *Type, message string) error {
+	fn, err := t.ImportFrom("warnings", "warn")
+	if err == nil {
+		_, err = t.Call(fn, t.NewStr(message), Ref(category))
+	}
+	return err
+}
+
 // Keep makes v count as live until the running native function returns. The
 // containers that a Thread constructs are kept already.
 func (t *Thread) Keep(v Value) {

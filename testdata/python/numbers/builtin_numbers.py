@@ -1,4 +1,5 @@
 import sys
+import warnings
 
 inf, nan = float("inf"), float("nan")
 
@@ -44,3 +45,13 @@ check("'%c'%'ab'", "'%.9999999999d'%1", "'%d %x'%(Index(),Index())", "'%d'%Real(
 sys.set_int_max_str_digits(0)
 big = 7**60000
 print(int(str(big)) == big, len(str(big)), int(hex(big), 16) == big, divmod(big * big + 5, big) == (big, 5))
+
+
+class Loose:
+    def __index__(self): return True
+    def __float__(self): return Float(1)
+    def __complex__(self): return Complex(1)
+
+
+with warnings.catch_warnings(action="error"):
+    check("~bool(1)", "hex(Loose())", "float(Loose())", "complex(Loose())", "complex(1j, 1)", "complex(1, 1j)")

@@ -119,7 +119,7 @@ func (s *session) lookUp(t *object.Thread, source object.Value, flags regex.Flag
 		return nil, object.Errorf(object.NotImplementedError, "re.DEBUG is not supported; compile the pattern without it")
 	}
 	for _, message := range program.Warnings() {
-		if err := warn(t, object.FutureWarning, message); err != nil {
+		if err := t.Warn(object.FutureWarning, message); err != nil {
 			return nil, err
 		}
 	}

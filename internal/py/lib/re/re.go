@@ -96,20 +96,12 @@ func compileWithLimit(t *object.Thread, function, limitName string, a []object.V
 		options[i] = v
 	}
 	if len(positional) > 0 {
-		if err := warn(t, object.DeprecationWarning, "'"+limitName+"' is passed as positional argument"); err != nil {
+		if err := t.Warn(object.DeprecationWarning, "'"+limitName+"' is passed as positional argument"); err != nil {
 			return nil, object.Value{}, err
 		}
 	}
 	p, err := compile(t, a[0], options[1].Or(object.Int(0)))
 	return p, options[0].Or(object.Int(0)), err
-}
-
-func warn(t *object.Thread, category *object.Type, message string) error {
-	fn, err := t.ImportFrom("warnings", "warn")
-	if err == nil {
-		_, err = t.Call(fn, t.NewStr(message), object.Ref(category))
-	}
-	return err
 }
 
 func escape(t *object.Thread, a []object.Value) (object.Value, error) {
