@@ -130,6 +130,10 @@ var nameImport = object.StaticStr("__import__")
 
 // importInstruction imports directly, unless the script has replaced __import__.
 func (m *machine) importInstruction(f *frame, in *compile.Instr) (value, error) {
+	// A bare name is a module that the syntax itself relies on, which no hook may replace.
+	if support, ok := f.code.consts[in.C].Object().(*object.Str); ok {
+		return m.importStatement(f.globals, support.String(), 0, false)
+	}
 	t, names := m.t, object.Self[*object.Tuple](f.code.consts[in.C]).Items
 	name := object.Self[*object.Str](names[0]).String()
 	hook, err := lookupIn(t, m.builtinsOf(f), nameImport)
