@@ -14,6 +14,7 @@ def run(statement):
 
 
 import annotationlib
+import enum
 from collections.abc import Iterable, Sized
 from typing import *
 
@@ -107,7 +108,7 @@ Point(1); Point(1, -2).norm(); Point.__annotations__; get_type_hints(Point); Poi
 Both[int](1); Both.__parameters__; NamedTuple("N", [("a", int)])(1); NamedTuple("N", [("a", int)]).__annotations__
 Movie(title="x"); sorted(Sequel.__required_keys__); sorted(Sequel.__optional_keys__); Sequel.__readonly_keys__; Sequel.__total__; Sequel.__annotations__
 get_type_hints(Sequel); get_type_hints(Movie, include_extras=True); isinstance({}, Movie); is_typeddict(Sequel); Page[int]; Page[int](items=[]); Sequel.__bases__
-TypedDict("D", {"a-b": int}, total=False).__optional_keys__
+TypedDict("D", {"a-b": int}, total=False).__optional_keys__; get_type_hints(Pair); get_type_hints(Quiet); Named.register(Box); isinstance(Box(1), Named); get_type_hints(enum.IntFlag("F", "a"))
 isinstance(File(), Closer); issubclass(File, Closer); isinstance(1, Closer); isinstance(File(), Named); issubclass(File, Named); isinstance(1, Quiet)
 isinstance(1, Sized); Closer(); type(Explicit()); sorted(get_protocol_members(Quiet)); is_protocol(Explicit); isinstance(1, SupportsInt); SupportsAbs[int]
 File.__annotations__; annotationlib.get_annotations(File, format=annotationlib.Format.STRING); annotationlib.get_annotations(File, format=3)

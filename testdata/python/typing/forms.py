@@ -26,7 +26,7 @@ Optional["X"]; List["X"]; List[None]; List[int, int]; Dict[int]; List[int][int];
 Any(); isinstance(1, Any); isinstance([], List); isinstance([], List[int]); List(); DefaultDict[str, int](); issubclass(List, Sequence)
 Callable[[int, str], None]; Callable[..., T][int]; Callable[P, T][[int], str]; Callable[Concatenate[int, P], T][[str], int]; Callable[int]
 abc.Callable[[int], str]; abc.Callable[..., T][int]; abc.Callable[P, T][[int, str], None]; get_args(abc.Callable[[], int])
-get_args(Callable[[int], str]); get_origin(Callable); get_origin(List[int]); get_origin(int | None) is Union; get_origin(Generic); get_origin(int)
+Callable[Concatenate[int, P], T][Concatenate[str, P], int]; list(Callable[..., T]); get_args(Callable[[int], str]); get_origin(Callable); get_origin(List[int]); get_origin(int | None) is Union; get_origin(Generic); get_origin(int)
 Literal[1, True, 1, Literal["a", None]]; Literal[1, 2] == Literal[2, 1]; Literal[0] == Literal[False]; get_args(Literal["a"]); Literal["a"] | None
 Annotated[Annotated[int, 1], "x"]; Annotated[int]; get_args(Annotated[T, 1][str]); get_origin(Annotated[int, 1]); Annotated[int, 1]("3")
 ClassVar[int]; Final[int]; ClassVar[int, str]; List[ClassVar[int]]; Optional[int, str]; List[Optional]; Self; Never[int]; Required[int, str]; Optional()

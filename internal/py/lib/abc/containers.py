@@ -21,6 +21,7 @@ __all__ = [
 
 _Alias: Any = type(list[int])
 _generic: Any = classmethod(_Alias)
+_plain_set: Any = staticmethod(set)
 _ABSENT = object()
 _CLOSED = GeneratorExit, StopIteration
 _CLOSED_ASYNC = GeneratorExit, StopAsyncIteration
@@ -243,9 +244,9 @@ class Callable(metaclass=ABCMeta):
         return False
 
     def __class_getitem__(cls, item: Any) -> Any:
-        from _typing_forms import _CallableGenericAlias
+        from _typing_forms import _AbstractCallableAlias
 
-        return _CallableGenericAlias(cls, item)
+        return _AbstractCallableAlias(cls, item)
 
 
 def _within(small: Any, large: Any) -> bool:
@@ -463,7 +464,7 @@ class MappingView(Sized):
 
 class KeysView(MappingView, Set):
     __slots__ = ()
-    _from_iterable: Any = staticmethod(set)
+    _from_iterable = _plain_set
 
     def __contains__(self, key: Any) -> bool:
         return key in self._mapping
@@ -474,7 +475,7 @@ class KeysView(MappingView, Set):
 
 class ItemsView(MappingView, Set):
     __slots__ = ()
-    _from_iterable: Any = staticmethod(set)
+    _from_iterable = _plain_set
 
     def __contains__(self, item: Any) -> bool:
         key, value = item

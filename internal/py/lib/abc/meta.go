@@ -25,7 +25,7 @@ func init() {
 // registrations counts a session's calls of register, each of which may turn a remembered no into a yes.
 type registrations struct {
 	count int
-	// searches is how many checks are asking an abstract class's subclasses, which must then not refuse to answer.
+	// searches counts the running checks that ABCMeta began, which a protocol must not refuse to answer.
 	searches int
 }
 
@@ -174,11 +174,11 @@ func register(t *thread, class *object.Type, r *registry, v value) (value, error
 	}
 	// Asking costs more than listing a native type that is a subclass already, and collections.abc lists many.
 	if subclass.IsClass() || class.IsSubtype(subclass) {
-		if already, err := t.IsSubclassOf(v, object.Ref(class)); already || err != nil {
+		if already, err := search(t, v, object.Ref(class)); already || err != nil {
 			return v, err
 		}
 	}
-	cycle, err := t.IsSubclassOf(object.Ref(class), v)
+	cycle, err := search(t, object.Ref(class), v)
 	if err != nil {
 		return value{}, err
 	}
@@ -250,7 +250,7 @@ func (r *registry) decide(t *thread, class, candidate *object.Type) (bool, error
 		return true, nil
 	}
 	for _, virtual := range r.virtual {
-		if yes, err := t.IsSubclassOf(object.Ref(candidate), object.Ref(virtual)); yes || err != nil {
+		if yes, err := search(t, object.Ref(candidate), object.Ref(virtual)); yes || err != nil {
 			return yes, err
 		}
 	}
@@ -265,8 +265,13 @@ func (r *registry) decide(t *thread, class, candidate *object.Type) (bool, error
 	if err != nil {
 		return false, err
 	}
+	return search(t, object.Ref(candidate), object.Ref(alternatives))
+}
+
+// search is issubclass on behalf of ABCMeta itself.
+func search(t *thread, candidate, classes value) (bool, error) {
 	state := object.State[registrations](t)
 	state.searches++
 	defer func() { state.searches-- }()
-	return t.IsSubclassOf(object.Ref(candidate), object.Ref(alternatives))
+	return t.IsSubclassOf(candidate, classes)
 }

@@ -388,10 +388,6 @@ def _from_names(
 class Enum(metaclass=EnumType):
     """A class whose instances are the values named in its body."""
 
-    _name_: Any
-    _value_: Any
-    _value_repr_: Any
-
     name, value, __hash__ = name_field, value_field, hash_of_name
 
     def __new__(cls, value: Any) -> Any:
@@ -437,23 +433,23 @@ class Enum(metaclass=EnumType):
         elif holder is not self:
             raise ValueError(f"{value!r} is already bound: {holder!r}")
 
-    def __repr__(self) -> str:
+    def __repr__(self: Any) -> str:
         return f"<{type(self).__name__}.{self._name_}: {self._value_repr_(self._value_)}>"
 
-    def __str__(self) -> str:
+    def __str__(self: Any) -> str:
         return f"{type(self).__name__}.{self._name_}"
 
     def __format__(self, format_spec: str) -> str:
         return format(str(self), format_spec)
 
-    def __dir__(self) -> list[str]:
+    def __dir__(self: Any) -> list[str]:
         cls = type(self)
         names = {"__class__", "__doc__", "__eq__", "__hash__", "__module__", "name", "value"}
         for holder in self, *cls.__mro__:
             names.update(name for name in vars(holder) if name[0] != "_" and name not in cls._member_map_)
         return sorted(names if cls._member_type_ is object else names.union(object.__dir__(self)))
 
-    def __reduce_ex__(self, proto: Any) -> Any:
+    def __reduce_ex__(self: Any, proto: Any) -> Any:
         return type(self), (self._value_,)
 
     def __copy__(self) -> Any:
@@ -493,7 +489,7 @@ class StrEnum(str, ReprEnum):
         if len(values) == 1 and not isinstance(values[0], str):
             raise TypeError(f"{values[0]!r} is not a string")
         text = str(*values)
-        made = str.__new__(cls, text)
+        made: Any = str.__new__(cls, text)
         made._value_ = text
         return made
 

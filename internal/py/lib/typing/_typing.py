@@ -268,16 +268,15 @@ class Generic:
 
     __slots__ = ()
     _is_base_form = True
-    __parameters__: tuple[Any, ...]
 
-    def __init_subclass__(cls, *args: Any, **kwargs: Any) -> None:
+    def __init_subclass__(cls: Any, *args: Any, **kwargs: Any) -> None:
         super().__init_subclass__(*args, **kwargs)
         written = vars(cls).get("__orig_bases__", cls.__bases__)
         if Generic in written and not vars(cls).get("_is_base_form") and "__total__" not in vars(cls):
             raise TypeError("Cannot inherit from plain Generic")
         cls.__parameters__ = _declared_parameters(written)
 
-    def __class_getitem__(cls, subscript: Any) -> Any:
+    def __class_getitem__(cls: Any, subscript: Any) -> Any:
         args = tuple(map(_convert, _as_tuple(subscript)))
         if vars(cls).get("_is_base_form"):
             return _declaring_alias(cls, args)

@@ -288,13 +288,11 @@ class _UnpackGenericAlias(_GenericAlias):
 
 def _is_parameter_list(value: Value) -> bool:
     """Report whether a value stands for all the parameters of a callable."""
-    return value is ... or type(value).__name__ == "ParamSpec" or getattr(value, "__origin__", None) is Concatenate
+    return value is ... or type(value).__name__ == "ParamSpec" or isinstance(value, _ConcatenateGenericAlias)
 
 
 def _flat_signature(args: Value) -> tuple[Value, ...]:
     first, *rest = args
-    if getattr(first, "__origin__", None) is Concatenate and isinstance(first.__args__[-1], tuple):
-        first = (*first.__args__[:-1], *first.__args__[-1])
     return (*first, *rest) if isinstance(first, (list, tuple)) else (first, *rest)
 
 
@@ -303,7 +301,17 @@ def _signature(args: Value) -> tuple[Value, Value]:
     return taken[0] if len(taken) == 1 and _is_parameter_list(taken[0]) else taken, result
 
 
-class _CallableAlias(_GenericAlias):
+class _ConcatenateGenericAlias(_GenericAlias):
+    def copy_with(self, args: Value) -> Value:
+        *leading, last = args
+        if isinstance(last, (list, tuple)):
+            return (*leading, *last)
+        return super().copy_with((*leading, *last.__args__) if isinstance(last, _ConcatenateGenericAlias) else args)
+
+
+class _CallableGenericAlias(_GenericAlias):
+    __iter__ = None  # type: ignore[assignment]
+
     def __repr__(self) -> str:
         return f"typing.Callable[{_spell_all(_signature(self.__args__))}]"
 
@@ -311,7 +319,7 @@ class _CallableAlias(_GenericAlias):
         return super().copy_with(_flat_signature(args))
 
 
-class _CallableGenericAlias(types.GenericAlias):
+class _AbstractCallableAlias(types.GenericAlias):
     """What subscripting collections.abc.Callable gives."""
 
     __slots__ = ()
@@ -380,7 +388,7 @@ def _callable(subscript: Value) -> Value:
     if not isinstance(subscript, tuple) or len(subscript) != 2:
         raise TypeError("Callable must be used as Callable[[arg, ...], result].")
     _checked(subscript[1], "Callable[args, result]: result must be a type.")
-    return _CallableAlias(Callable.__origin__, tuple(map(_convert, _flat_signature(subscript))), name="Callable")
+    return _CallableGenericAlias(Callable.__origin__, tuple(map(_convert, _flat_signature(subscript))), name="Callable")
 
 
 def _qualifier(form: Value, subscript: Value) -> Value:
@@ -419,7 +427,7 @@ def _concatenate(form: Value, subscript: Value) -> Value:
     *leading, last = _as_tuple(subscript)
     if not _is_parameter_list(last):
         raise TypeError("The last parameter to Concatenate should be a ParamSpec variable or ellipsis.")
-    return _GenericAlias(form, (*map(_convert, leading), last))
+    return _ConcatenateGenericAlias(form, (*map(_convert, leading), last))
 
 
 class NewType(_Joinable):
@@ -466,7 +474,7 @@ def get_args(tp: Value) -> tuple[Value, ...]:
     """Return the arguments of a subscripted type."""
     if isinstance(tp, _AnnotatedAlias):
         return (tp.__origin__, *tp.__metadata__)
-    if isinstance(tp, (_CallableAlias, _CallableGenericAlias)):
+    if isinstance(tp, (_CallableGenericAlias, _AbstractCallableAlias)):
         return _signature(tp.__args__)
     return tp.__args__ if isinstance(tp, (_GenericAlias, types.GenericAlias, _Union)) else ()
 

@@ -51,10 +51,15 @@ def _may_be_extended(base: type) -> bool:
     return base in (object, Generic) or is_protocol(base)
 
 
+def _counts(member: Any, protocol: Any, name: str) -> bool:
+    """Report whether a member fills its place in a protocol: None disables a method."""
+    return member is not None or not callable(getattr(protocol, name, None))
+
+
 def _class_provides(cls: type, protocol: Any, name: str) -> bool:
     for base in cls.__mro__:
         if name in vars(base):
-            return vars(base)[name] is not None or not callable(getattr(protocol, name, None))
+            return _counts(vars(base)[name], protocol, name)
     return False
 
 
@@ -115,8 +120,11 @@ class _ProtocolMeta(ABCMeta):
         _require_runtime(cls)
         if ABCMeta.__subclasscheck__(cls, type(instance)):
             return True
-        own = getattr(instance, "__dict__", ())
-        return all(name in own or _class_provides(type(instance), cls, name) for name in cls.__protocol_attrs__)
+        own = getattr(instance, "__dict__", {})
+        return all(
+            _counts(own[name], cls, name) if name in own else _class_provides(type(instance), cls, name)
+            for name in cls.__protocol_attrs__
+        )
 
 
 _METHODS_HOOK: Any = classmethod(_has_methods)
