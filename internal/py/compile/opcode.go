@@ -34,7 +34,7 @@ const (
 	Mul
 	TrueDiv
 	Mod
-	BinaryInt // Binary where C is a number
+	BinaryInt // Binary where C is a positive number
 	AddInt    // BinaryInt for one operator each
 	SubInt
 	MulInt

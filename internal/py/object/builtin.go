@@ -129,24 +129,26 @@ func (b *Builtin) callOn(t *Thread, self Value, args []Value) (Value, error) {
 
 // CallPadding is Call without keywords, for a caller that lets the defaults be written after args, within its capacity.
 func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
-	n := len(args)
-	if !b.fitsPadded(args) ||
-		b.Kind != KindFunction && (b.Kind != KindMethod || n == 0 || args[0].Type() != b.Owner) {
+	if !b.fitsPadded(args) || b.Kind != KindFunction && (len(args) == 0 || !b.isOwnReceiver(args)) {
 		return b.Call(t, args, nil)
 	}
-	return b.callPadded(t, args)
-}
-
-func (b *Builtin) callPadded(t *Thread, args []Value) (Value, error) {
-	n := len(args)
-	args = args[:len(b.padding)]
-	for i := n; i < len(args); i++ {
-		args[i] = b.padding[i]
+	padded := args[:len(b.padding)]
+	for i := len(args); i < len(padded); i++ {
+		padded[i] = b.padding[i]
 	}
 	scope := t.OpenScope()
-	result, err := b.fn(t, args)
+	result, err := b.fn(t, padded)
 	t.CloseScope(scope)
 	return result, err
+}
+
+// isOwnReceiver reports whether the first argument is exactly of the method's type, or for __new__, is that type.
+func (b *Builtin) isOwnReceiver(args []Value) bool {
+	if b.Kind == KindMethod {
+		return args[0].ref.Type() == b.Owner
+	}
+	class, _ := args[0].ref.(*Type)
+	return class == b.Owner
 }
 
 // Construct calls a native type without keywords. typeAndArgs is as args for CallPadding, and is overwritten.
@@ -154,10 +156,8 @@ func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
 	typ.Members()
 	switch constructor, initializer := typ.constructor, typ.initializer; {
 	case constructor == nil:
-	case initializer == nil && constructor.fitsPadded(typeAndArgs):
-		return constructor.callPadded(t, typeAndArgs)
 	case initializer == nil:
-		return constructor.Call(t, typeAndArgs, nil)
+		return constructor.CallPadding(t, typeAndArgs)
 	default:
 		instance, err := constructor.Call(t, typeAndArgs, nil)
 		if err == nil {

@@ -64,13 +64,14 @@ func position(key Value, length int) (int, bool) {
 
 // GetItem returns v[key].
 func (t *Thread) GetItem(v, key Value) (Value, error) {
-	switch o := v.ref.(type) {
-	case *Dict:
-		value, err := o.Get(t, key)
+	if d, ok := v.ref.(*Dict); ok {
+		value, err := d.Get(t, key)
 		if err == nil && value.Absent() {
 			err = KeyErrorFor(key)
 		}
 		return value, err
+	}
+	switch o := v.ref.(type) {
 	case *List:
 		if i, ok := position(key, len(o.Items)); ok {
 			return o.Items[i], nil

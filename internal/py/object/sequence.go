@@ -137,11 +137,11 @@ func (l *List) Truncate(t *Thread, n int) {
 
 // ExactItems returns the items of exactly a list or tuple. A list's may change whenever Python code runs.
 func (v Value) ExactItems() ([]Value, bool) {
-	switch o := v.ref.(type) {
-	case *List:
-		return o.Items, true
-	case *Tuple:
-		return o.Items, true
+	if l, ok := v.ref.(*List); ok {
+		return l.Items, true
+	}
+	if tp, ok := v.ref.(*Tuple); ok {
+		return tp.Items, true
 	}
 	return nil, false
 }

@@ -24,13 +24,16 @@ type Site struct {
 type siteKind uint8
 
 const (
-	siteEmpty      siteKind = iota
-	siteOwn                 // an entry of the instance's attrs
-	siteMethod              // Value, to be bound to the receiver
-	siteDescriptor          // Value.Get
-	siteShared              // an entry of owner, read through an instance
-	siteOfClass             // an entry of owner, read through the class typ
-	siteOther               // nothing that can be cached for typ
+	siteEmpty     siteKind = iota
+	siteOwn                // an entry of the instance's attrs
+	siteMethod             // Value, to be bound to the receiver
+	siteStrMethod          // siteMethod for the three types that the dispatch loop knows
+	siteListMethod
+	siteDictMethod
+	siteDescriptor // Value.Get
+	siteShared     // an entry of owner, read through an instance
+	siteOfClass    // an entry of owner, read through the class typ
+	siteOther      // nothing that can be cached for typ
 )
 
 const (
@@ -152,6 +155,9 @@ func instanceOf(v Value) *Instance {
 // Resolve looks the name up on v through the cache. It returns the value, or
 // with unbound set a method that takes v first. It returns absent where only GetAttr knows.
 func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
+	if s.kind == siteMethod && s.typ.Frozen() && !s.typ.Has(HasDict) && v.Type() == s.typ && s.size == noEntries {
+		return s.Value, true
+	}
 	switch o := v.ref.(type) {
 	case *Module:
 		if s.kind != siteEmpty {
@@ -184,6 +190,8 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 			}
 		}
 		return *entry, false
+	case siteStrMethod, siteListMethod, siteDictMethod:
+		return s.Value, true
 	case siteMethod, siteShared:
 		if i != nil && !s.lacks(&i.attrs) {
 			if own := i.attrs.GetStr(s.Name); own.Present() {
@@ -209,8 +217,20 @@ func (s *Site) Descriptor(v Value) Descriptor {
 	return d
 }
 
-// HasMethodOf reports whether Value is the cached method of a built-in type whose instances have no __dict__.
-func (s *Site) HasMethodOf(typ *Type) bool { return s.typ == typ && s.kind == siteMethod }
+// HasMethodOf reports whether Value is the cached method of a str, list or dict.
+func (s *Site) HasMethodOf(receiver Value) bool {
+	var ok bool
+	switch s.kind {
+	case siteStrMethod:
+		_, ok = receiver.ref.(*Str)
+	case siteListMethod:
+		_, ok = receiver.ref.(*List)
+	case siteDictMethod:
+		_, ok = receiver.ref.(*Dict)
+	default:
+	}
+	return ok
+}
 
 // HasMethod reports whether Value is the cached method of an instance.
 func (s *Site) HasMethod(t *Thread, i *Instance) bool {
@@ -244,10 +264,22 @@ func (s *Site) fill(t *Thread, v Value, typ *Type, i *Instance) {
 		s.kind = siteOwn
 	case member.Absent():
 	case isMethod(member):
-		s.kind, s.Value = siteMethod, member
+		s.kind, s.Value = methodKind(typ), member
 	case t.isInert(member):
 		s.kind, s.owner = siteShared, owner.members
 	}
+}
+
+func methodKind(typ *Type) siteKind {
+	switch typ {
+	case StrType:
+		return siteStrMethod
+	case ListType:
+		return siteListMethod
+	case DictType:
+		return siteDictMethod
+	}
+	return siteMethod
 }
 
 func (s *Site) resolveOnClass(t *Thread, class *Type) (result Value, unbound bool) {

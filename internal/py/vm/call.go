@@ -17,61 +17,89 @@ func argumentsOf(in *compile.Instr, regs []value) []value {
 	return regs[first:end]
 }
 
+// call handles the plainest call of a Python function. Like leave, it hands all
+// else on with its own arguments, so that Go saves nothing on the stack.
 func (m *machine) call(f *frame, in *compile.Instr) error {
-	t, callee, args := m.t, f.regs[in.B], argumentsOf(in, f.regs)
-	if t.Due() {
-		if err := t.Poll(); err != nil {
-			return err
+	fn, ok := f.regs[in.B].Object().(*Function)
+	if !ok {
+		return m.callNative(f, in)
+	}
+	first, count := int(in.B)+1, int(in.N)
+	if in.Op == compile.CallMethod {
+		if f.regs[first].Absent() {
+			first++
+		} else {
+			count++
 		}
 	}
+	code := fn.code
+	next := code.spare
+	if next == nil || count != code.inlineArgs || in.C >= 0 || m.depth >= m.t.RecursionLimit || m.t.Due() {
+		return m.callAny(f, in)
+	}
+	code.spare, next.back = next.back, f
+	if next.function != fn {
+		next.function, next.globals = fn, fn.globals
+	}
+	for i := range count {
+		next.regs[i] = f.regs[first+i]
+	}
+	m.depth++
+	m.frame = next
+	return nil
+}
+
+func (m *machine) callNative(f *frame, in *compile.Instr) error {
+	b, ok := f.regs[in.B].Object().(*object.Builtin)
+	if !ok || in.C >= 0 || m.t.Due() {
+		return m.callAny(f, in)
+	}
+	args := argumentsOf(in, f.regs)
+	if b.Shortcut != nil {
+		if result := b.Shortcut(m.t, args); result.Present() {
+			return f.set(in.A, result, nil)
+		}
+	}
+	result, err := b.CallPadding(m.t, args)
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) callAny(f *frame, in *compile.Instr) error {
+	if err := m.t.Tick(); err != nil {
+		return err
+	}
+	callee, args := f.regs[in.B], argumentsOf(in, f.regs)
 	if in.C >= 0 {
 		return m.invoke(f, in, callee, args, f.code.consts[in.C].Object().(*keywords).names)
 	}
-	switch c := callee.Object().(type) {
-	case *Function:
-		next := c.code.spare
-		if next == nil || len(args) != c.code.inlineArgs || m.depth >= t.RecursionLimit {
-			break
-		}
-		c.code.spare, next.back = next.back, f
-		if next.function != c {
-			next.function, next.globals = c, c.globals
-		}
-		params := next.regs[:len(args)]
-		for i := range params {
-			params[i] = args[i]
-		}
-		m.depth++
-		m.frame = next
-		return nil
-	case *object.Builtin:
-		if c.Shortcut != nil {
-			if result := c.Shortcut(t, args); result.Present() {
-				return f.set(in.A, result, nil)
-			}
-		}
-		result, err := c.CallPadding(t, args)
+	if typ, ok := callee.Object().(*object.Type); ok && typ.Frozen() && in.Op == compile.Call {
+		result, err := m.t.Construct(typ, f.regs[in.B:][:len(args)+1])
 		return f.set(in.A, result, err)
-	case *object.Type:
-		if c.Frozen() && in.Op == compile.Call {
-			result, err := t.Construct(c, f.regs[in.B:][:len(args)+1])
-			return f.set(in.A, result, err)
-		}
 	}
 	return m.invoke(f, in, callee, args, nil)
 }
 
 // leave returns from a frame to the one that called it.
 func (m *machine) leave(f *frame, in *compile.Instr) error {
+	if f.generator != nil || f.instance != nil || f.rare != nil {
+		return m.leaveAny(f, in)
+	}
+	caller := f.back
+	caller.regs[caller.code.instrs[caller.pc-1].A] = f.regs[in.A]
+	m.pop(f)
+	f.putAside()
+	return nil
+}
+
+func (m *machine) leaveAny(f *frame, in *compile.Instr) error {
 	if f.generator != nil {
 		return m.endInLoop(f, nil)
 	}
-	result, caller := f.regs[in.A], f.back
+	result, caller, instance := f.regs[in.A], f.back, f.instance
 	m.pop(f)
 	f.release()
-	if f.instance != nil {
-		instance := f.instance
-		if f.instance = nil; !result.IsNone() {
+	if instance != nil {
+		if !result.IsNone() {
 			return object.InitReturned(result)
 		}
 		result = object.Ref(instance)

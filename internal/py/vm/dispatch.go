@@ -180,6 +180,15 @@ reload:
 				continue
 			}
 
+		case compile.BinaryInt:
+			if a := &regs[in.B]; a.IsSmallInt() && op.Binary(in.N) == op.And {
+				regs[in.A].PutInt(a.SmallInt() & int64(in.C))
+				continue
+			} else if a.IsSmallInt() && op.Binary(in.N) == op.RShift {
+				regs[in.A].PutInt(a.SmallInt() >> uint32(in.C))
+				continue
+			}
+
 		case compile.Jump:
 			pc = int(in.C)
 			continue
@@ -207,6 +216,8 @@ reload:
 				holds = op.Compare(in.N).Ints(a.SmallInt(), b.SmallInt())
 			} else if a.IsFloat() && b.IsFloat() {
 				holds = op.Compare(in.N).Floats(a.Float(), b.Float())
+			} else if x, y, ok := charCodes(a, b); ok {
+				holds = op.Compare(in.N).Ints(x, y)
 			} else {
 				break
 			}
@@ -242,28 +253,18 @@ reload:
 				}
 			}
 		case compile.LoadMethod:
-			site := &f.code.sites[in.C]
-			var found bool
-			switch receiver := regs[in.B].Object().(type) {
-			case *object.Instance:
-				found = site.HasMethod(m.t, receiver)
-			case *object.Str:
-				found = site.HasMethodOf(object.StrType)
-			case *object.List:
-				found = site.HasMethodOf(object.ListType)
-			case *object.Dict:
-				found = site.HasMethodOf(object.DictType)
-			case *object.Module:
-				if v := site.Entry(receiver.Dict()); v != nil && v.Present() {
+			site, receiver := &f.code.sites[in.C], regs[in.B]
+			if instance, ok := receiver.Object().(*object.Instance); ok && site.HasMethod(m.t, instance) || site.HasMethodOf(receiver) {
+				regs[in.A+1] = receiver
+				regs[in.A] = site.Value
+				continue
+			}
+			if module, ok := receiver.Object().(*object.Module); ok {
+				if v := site.Entry(module.Dict()); v != nil && v.Present() {
 					regs[in.A+1].Unbind()
 					regs[in.A] = *v
 					continue
 				}
-			}
-			if found {
-				regs[in.A+1] = regs[in.B]
-				regs[in.A] = site.Value
-				continue
 			}
 		case compile.GetItem:
 			if list, ok := regs[in.B].Object().(*object.List); ok {
@@ -357,6 +358,16 @@ reload:
 		}
 		goto reload
 	}
+}
+
+// charCodes returns the codes of two strs if each is one ASCII character.
+func charCodes(a, b *value) (x, y int64, ok bool) {
+	s, _ := a.Object().(*object.Str)
+	r, _ := b.Object().(*object.Str)
+	if s == nil || r == nil || len(s.String()) != 1 || len(r.String()) != 1 {
+		return 0, 0, false
+	}
+	return int64(s.String()[0]), int64(r.String()[0]), true
 }
 
 // divModPositive is // and % for a positive divisor.

@@ -39,7 +39,6 @@ func (m *machine) unwind(entry *frame, err error) error {
 		}
 		if f.generator == nil {
 			m.pop(f)
-			f.instance = nil
 			f.release()
 		} else if e == nil {
 			err = m.endInLoop(f, err)

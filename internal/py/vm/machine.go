@@ -151,11 +151,16 @@ func (f *frame) release() {
 		f.rare.view.detach()
 		f.rare = nil
 	}
+	f.instance, f.isEntry = nil, false
+	f.putAside()
+}
+
+func (f *frame) putAside() {
 	// The other registers keep their garbage until they are used, or a memory walk drops the frame.
 	for i := f.code.firstCleared; i < f.code.endCleared; i++ {
 		f.regs[i].Unbind()
 	}
-	f.pc, f.isEntry = 0, false
+	f.pc = 0
 	f.back, f.code.spare = f.code.spare, f
 }
 
