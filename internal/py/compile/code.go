@@ -10,6 +10,15 @@ type Instr struct {
 	A, B, C int32
 }
 
+// IndexA returns A for use as an index. Go loads an unsigned operand in one machine instruction, and a signed one in three.
+func (in *Instr) IndexA() uint32 { return uint32(in.A) }
+
+// IndexB is IndexA for B.
+func (in *Instr) IndexB() uint32 { return uint32(in.B) }
+
+// IndexC is IndexA for C.
+func (in *Instr) IndexC() uint32 { return uint32(in.C) }
+
 // Note is what is known about an instruction but not needed to run it.
 type Note struct {
 	Line int32

@@ -48,8 +48,8 @@ func (s *Site) Forget() { *s = Site{Name: s.Name} }
 
 // Entry returns the cached entry of d, or nil. The entry may have been deleted.
 func (s *Site) Entry(d *Dict) *Value {
-	if d.keys == s.keys && uint(s.index) < uint(len(d.values)) {
-		return &d.values[s.index]
+	if i := uint(uint32(s.index)); d.keys == s.keys && i < uint(len(d.values)) {
+		return &d.values[i]
 	}
 	return nil
 }

@@ -52,19 +52,19 @@ reload:
 		pc++
 		switch in.Op {
 		case compile.Move:
-			regs[in.A] = regs[in.B]
+			regs[in.IndexA()] = regs[in.IndexB()]
 			continue
 		case compile.LoadConst:
-			regs[in.A] = f.code.consts[in.B]
+			regs[in.IndexA()] = f.code.consts[in.IndexB()]
 			continue
 		case compile.LoadInt:
-			regs[in.A].PutInt(int64(in.B))
+			regs[in.IndexA()].PutInt(int64(in.B))
 			continue
 		case compile.Clear:
-			regs[in.A] = value{}
+			regs[in.IndexA()] = value{}
 			continue
 		case compile.CheckBound:
-			if regs[in.A].Present() {
+			if regs[in.IndexA()].Present() {
 				continue
 			}
 
@@ -74,13 +74,13 @@ reload:
 			}
 			fallthrough
 		case compile.LoadGlobal:
-			site := &f.code.sites[in.C]
+			site := &f.code.sites[in.IndexC()]
 			v := site.Entry(f.globals)
 			if v == nil {
 				v = site.Builtin(f.globals, m.t.Builtins)
 			}
 			if v != nil && v.Present() {
-				regs[in.A] = *v
+				regs[in.IndexA()] = *v
 				continue
 			}
 		case compile.StoreName:
@@ -89,128 +89,128 @@ reload:
 			}
 			fallthrough
 		case compile.StoreGlobal:
-			if v := f.code.sites[in.C].Entry(f.globals); v != nil && v.Present() {
-				if *v = regs[in.A]; in.X != 0 {
-					regs[in.A] = value{}
+			if v := f.code.sites[in.IndexC()].Entry(f.globals); v != nil && v.Present() {
+				if *v = regs[in.IndexA()]; in.X != 0 {
+					regs[in.IndexA()] = value{}
 				}
 				continue
 			}
 		case compile.LoadCell:
-			if cell, ok := regs[in.B].Object().(*object.Cell); ok && cell.Value.Present() {
-				regs[in.A] = cell.Value
+			if cell, ok := regs[in.IndexB()].Object().(*object.Cell); ok && cell.Value.Present() {
+				regs[in.IndexA()] = cell.Value
 				continue
 			}
 		case compile.LoadFree:
-			if v := &f.function.closure[in.B].Value; v.Present() {
-				regs[in.A] = *v
+			if v := &f.function.closure[in.IndexB()].Value; v.Present() {
+				regs[in.IndexA()] = *v
 				continue
 			}
 
 		case compile.Add:
-			a, b := &regs[in.B], &regs[in.C]
+			a, b := &regs[in.IndexB()], &regs[in.IndexC()]
 			if a.IsSmallInt() && b.IsSmallInt() {
 				if n, ok := object.AddInts(a.SmallInt(), b.SmallInt()); ok {
-					regs[in.A].PutInt(n)
+					regs[in.IndexA()].PutInt(n)
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				regs[in.A].PutFloat(a.Float() + b.Float())
+				regs[in.IndexA()].PutFloat(a.Float() + b.Float())
 				continue
 			}
 		case compile.Sub:
-			a, b := &regs[in.B], &regs[in.C]
+			a, b := &regs[in.IndexB()], &regs[in.IndexC()]
 			if a.IsSmallInt() && b.IsSmallInt() {
 				if n, ok := object.SubInts(a.SmallInt(), b.SmallInt()); ok {
-					regs[in.A].PutInt(n)
+					regs[in.IndexA()].PutInt(n)
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				regs[in.A].PutFloat(a.Float() - b.Float())
+				regs[in.IndexA()].PutFloat(a.Float() - b.Float())
 				continue
 			}
 		case compile.Mul:
-			a, b := &regs[in.B], &regs[in.C]
+			a, b := &regs[in.IndexB()], &regs[in.IndexC()]
 			if a.IsSmallInt() && b.IsSmallInt() {
 				if n, ok := object.MulInts(a.SmallInt(), b.SmallInt()); ok {
-					regs[in.A].PutInt(n)
+					regs[in.IndexA()].PutInt(n)
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				regs[in.A].PutFloat(a.Float() * b.Float())
+				regs[in.IndexA()].PutFloat(a.Float() * b.Float())
 				continue
 			}
 		case compile.TrueDiv:
-			if a, b := &regs[in.B], &regs[in.C]; a.IsFloat() && b.IsFloat() && b.Float() != 0 {
-				regs[in.A].PutFloat(a.Float() / b.Float())
+			if a, b := &regs[in.IndexB()], &regs[in.IndexC()]; a.IsFloat() && b.IsFloat() && b.Float() != 0 {
+				regs[in.IndexA()].PutFloat(a.Float() / b.Float())
 				continue
 			}
 		case compile.Mod:
-			if a, b := &regs[in.B], &regs[in.C]; a.IsSmallInt() && b.IsSmallInt() && b.SmallInt() > 0 {
+			if a, b := &regs[in.IndexB()], &regs[in.IndexC()]; a.IsSmallInt() && b.IsSmallInt() && b.SmallInt() > 0 {
 				_, remainder := divModPositive(a.SmallInt(), b.SmallInt())
-				regs[in.A].PutInt(remainder)
+				regs[in.IndexA()].PutInt(remainder)
 				continue
 			}
 		case compile.AddInt:
-			if a := &regs[in.B]; a.IsSmallInt() && a.SmallInt()+int64(in.C) > a.SmallInt() {
-				regs[in.A].PutInt(a.SmallInt() + int64(in.C))
+			if a := &regs[in.IndexB()]; a.IsSmallInt() && a.SmallInt()+int64(in.C) > a.SmallInt() {
+				regs[in.IndexA()].PutInt(a.SmallInt() + int64(in.C))
 				continue
 			}
 		case compile.SubInt:
-			if a := &regs[in.B]; a.IsSmallInt() && a.SmallInt()-int64(in.C) < a.SmallInt() {
-				regs[in.A].PutInt(a.SmallInt() - int64(in.C))
+			if a := &regs[in.IndexB()]; a.IsSmallInt() && a.SmallInt()-int64(in.C) < a.SmallInt() {
+				regs[in.IndexA()].PutInt(a.SmallInt() - int64(in.C))
 				continue
 			}
 		case compile.MulInt:
-			if a := &regs[in.B]; a.IsSmallInt() {
+			if a := &regs[in.IndexB()]; a.IsSmallInt() {
 				if n, ok := object.MulInts(a.SmallInt(), int64(in.C)); ok {
-					regs[in.A].PutInt(n)
+					regs[in.IndexA()].PutInt(n)
 					continue
 				}
 			}
 		case compile.FloorDivInt:
-			if a := &regs[in.B]; a.IsSmallInt() {
+			if a := &regs[in.IndexB()]; a.IsSmallInt() {
 				quotient, _ := divModPositive(a.SmallInt(), int64(in.C))
-				regs[in.A].PutInt(quotient)
+				regs[in.IndexA()].PutInt(quotient)
 				continue
 			}
 		case compile.ModInt:
-			if a := &regs[in.B]; a.IsSmallInt() {
+			if a := &regs[in.IndexB()]; a.IsSmallInt() {
 				_, remainder := divModPositive(a.SmallInt(), int64(in.C))
-				regs[in.A].PutInt(remainder)
+				regs[in.IndexA()].PutInt(remainder)
 				continue
 			}
 
 		case compile.BinaryInt:
-			if a := &regs[in.B]; a.IsSmallInt() && op.Binary(in.N) == op.And {
-				regs[in.A].PutInt(a.SmallInt() & int64(in.C))
+			if a := &regs[in.IndexB()]; a.IsSmallInt() && op.Binary(in.N) == op.And {
+				regs[in.IndexA()].PutInt(a.SmallInt() & int64(in.C))
 				continue
 			} else if a.IsSmallInt() && op.Binary(in.N) == op.RShift {
-				regs[in.A].PutInt(a.SmallInt() >> uint32(in.C))
+				regs[in.IndexA()].PutInt(a.SmallInt() >> uint32(in.C))
 				continue
 			}
 
 		case compile.Jump:
-			pc = int(in.C)
+			pc = int(in.IndexC())
 			continue
 		case compile.Loop:
 			if !m.t.Due() {
-				pc = int(in.C)
+				pc = int(in.IndexC())
 				continue
 			}
 		case compile.JumpIf:
-			if a := &regs[in.A]; a.IsBool() || a.IsSmallInt() || a.IsNone() {
+			if a := &regs[in.IndexA()]; a.IsBool() || a.IsSmallInt() || a.IsNone() {
 				if a.Bool() == (in.X != 0) {
-					pc = int(in.C)
+					pc = int(in.IndexC())
 				}
 				continue
 			}
 		case compile.JumpIfNone:
-			if regs[in.A].IsNone() == (in.X != 0) {
-				pc = int(in.C)
+			if regs[in.IndexA()].IsNone() == (in.X != 0) {
+				pc = int(in.IndexC())
 			}
 			continue
 		case compile.JumpCompare:
-			a, b := &regs[in.A], &regs[in.B]
+			a, b := &regs[in.IndexA()], &regs[in.IndexB()]
 			var holds bool
 			if a.IsSmallInt() && b.IsSmallInt() {
 				holds = op.Compare(in.N).Ints(a.SmallInt(), b.SmallInt())
@@ -222,88 +222,88 @@ reload:
 				break
 			}
 			if holds == (in.X != 0) {
-				pc = int(in.C)
+				pc = int(in.IndexC())
 			}
 			continue
 		case compile.JumpCompareInt:
-			if a := &regs[in.A]; a.IsSmallInt() {
+			if a := &regs[in.IndexA()]; a.IsSmallInt() {
 				if op.Compare(in.N).Ints(a.SmallInt(), int64(in.B)) == (in.X != 0) {
-					pc = int(in.C)
+					pc = int(in.IndexC())
 				}
 				continue
 			}
 		case compile.Compare:
-			if a, b := &regs[in.B], &regs[in.C]; a.IsSmallInt() && b.IsSmallInt() {
-				regs[in.A] = object.Bool(op.Compare(in.N).Ints(a.SmallInt(), b.SmallInt()))
+			if a, b := &regs[in.IndexB()], &regs[in.IndexC()]; a.IsSmallInt() && b.IsSmallInt() {
+				regs[in.IndexA()] = object.Bool(op.Compare(in.N).Ints(a.SmallInt(), b.SmallInt()))
 				continue
 			}
 
 		case compile.GetAttr:
-			if instance, ok := regs[in.B].Object().(*object.Instance); ok {
-				if v := f.code.sites[in.C].Own(m.t, instance); v != nil && v.Present() {
-					regs[in.A] = *v
+			if instance, ok := regs[in.IndexB()].Object().(*object.Instance); ok {
+				if v := f.code.sites[in.IndexC()].Own(m.t, instance); v != nil && v.Present() {
+					regs[in.IndexA()] = *v
 					continue
 				}
 			}
 		case compile.SetAttr:
-			if instance, ok := regs[in.B].Object().(*object.Instance); ok {
-				if v := f.code.sites[in.C].Own(m.t, instance); v != nil && v.Present() {
-					*v = regs[in.A]
+			if instance, ok := regs[in.IndexB()].Object().(*object.Instance); ok {
+				if v := f.code.sites[in.IndexC()].Own(m.t, instance); v != nil && v.Present() {
+					*v = regs[in.IndexA()]
 					continue
 				}
 			}
 		case compile.LoadMethod:
-			site, receiver := &f.code.sites[in.C], regs[in.B]
+			site, receiver := &f.code.sites[in.IndexC()], regs[in.IndexB()]
 			if instance, ok := receiver.Object().(*object.Instance); ok && site.HasMethod(m.t, instance) || site.HasMethodOf(receiver) {
 				regs[in.A+1] = receiver
-				regs[in.A] = site.Value
+				regs[in.IndexA()] = site.Value
 				continue
 			}
 			if module, ok := receiver.Object().(*object.Module); ok {
 				if v := site.Entry(module.Dict()); v != nil && v.Present() {
 					regs[in.A+1].Unbind()
-					regs[in.A] = *v
+					regs[in.IndexA()] = *v
 					continue
 				}
 			}
 		case compile.GetItem:
-			if list, ok := regs[in.B].Object().(*object.List); ok {
-				if key := &regs[in.C]; key.IsSmallInt() && uint64(key.SmallInt()) < uint64(len(list.Items)) {
-					regs[in.A] = list.Items[key.SmallInt()]
+			if list, ok := regs[in.IndexB()].Object().(*object.List); ok {
+				if key := &regs[in.IndexC()]; key.IsSmallInt() && uint64(key.SmallInt()) < uint64(len(list.Items)) {
+					regs[in.IndexA()] = list.Items[key.SmallInt()]
 					continue
 				}
 			}
 		case compile.GetItemInt:
-			items, _ := regs[in.B].ExactItems()
+			items, _ := regs[in.IndexB()].ExactItems()
 			if i := int(in.C) + len(items)&int(in.C>>31); uint(i) < uint(len(items)) {
-				regs[in.A] = items[i]
+				regs[in.IndexA()] = items[i]
 				continue
 			}
 		case compile.GetItemStr:
-			if dict, ok := regs[in.B].Object().(*object.Dict); ok {
-				if v := f.code.sites[in.C].Entry(dict); v != nil && v.Present() {
-					regs[in.A] = *v
+			if dict, ok := regs[in.IndexB()].Object().(*object.Dict); ok {
+				if v := f.code.sites[in.IndexC()].Entry(dict); v != nil && v.Present() {
+					regs[in.IndexA()] = *v
 					continue
 				}
 			}
 		case compile.SetItemStr:
-			if dict, ok := regs[in.B].Object().(*object.Dict); ok {
-				if v := f.code.sites[in.C].Entry(dict); v != nil && v.Present() {
-					*v = regs[in.A]
+			if dict, ok := regs[in.IndexB()].Object().(*object.Dict); ok {
+				if v := f.code.sites[in.IndexC()].Entry(dict); v != nil && v.Present() {
+					*v = regs[in.IndexA()]
 					continue
 				}
 			}
 		case compile.SetItem:
-			if list, ok := regs[in.B].Object().(*object.List); ok {
-				if key := &regs[in.C]; key.IsSmallInt() && uint64(key.SmallInt()) < uint64(len(list.Items)) {
-					list.Items[key.SmallInt()] = regs[in.A]
+			if list, ok := regs[in.IndexB()].Object().(*object.List); ok {
+				if key := &regs[in.IndexC()]; key.IsSmallInt() && uint64(key.SmallInt()) < uint64(len(list.Items)) {
+					list.Items[key.SmallInt()] = regs[in.IndexA()]
 					continue
 				}
 			}
 		case compile.ListAppend:
-			if list, ok := regs[in.A].Object().(*object.List); ok && len(list.Items) < cap(list.Items) {
+			if list, ok := regs[in.IndexA()].Object().(*object.List); ok && len(list.Items) < cap(list.Items) {
 				list.Items = list.Items[:len(list.Items)+1]
-				list.Items[len(list.Items)-1] = regs[in.B]
+				list.Items[len(list.Items)-1] = regs[in.IndexB()]
 				continue
 			}
 
@@ -317,16 +317,16 @@ reload:
 					source.SetSmallInt(left - 1)
 					item := position.SmallInt()
 					position.SetSmallInt(item + regs[in.B+loopStep].SmallInt())
-					regs[in.A].PutInt(item)
-					pc = int(in.C)
+					regs[in.IndexA()].PutInt(item)
+					pc = int(in.IndexC())
 				}
 				continue
 			}
 			if items, ok := source.ExactItems(); ok {
 				if i := position.SmallInt(); uint64(i) < uint64(len(items)) {
 					position.SetSmallInt(i + 1)
-					regs[in.A] = items[i]
-					pc = int(in.C)
+					regs[in.IndexA()] = items[i]
+					pc = int(in.IndexC())
 				}
 				continue
 			}
@@ -336,9 +336,9 @@ reload:
 			if items, _ := source.ExactItems(); uint64(position.SmallInt()) < uint64(len(items)) && !m.t.Due() {
 				if pair, ok := items[position.SmallInt()].Object().(*object.Tuple); ok && len(pair.Items) == 2 {
 					position.SetSmallInt(position.SmallInt() + 1)
-					regs[in.A] = pair.Items[0]
+					regs[in.IndexA()] = pair.Items[0]
 					regs[in.N] = pair.Items[1]
-					pc = int(in.C)
+					pc = int(in.IndexC())
 					continue
 				}
 			}
