@@ -1,0 +1,83 @@
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sandboa/sandboa/internal/py/cpythontest"
+)
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Every measure runs, on small data and without Monty, which would need the network.
+func TestMeasuresRun(t *testing.T) {
+	b := &bench{rounds: 1, shrink: 20, progress: io.Discard}
+	b.python = cpythontest.Path(t)
+	folder := t.TempDir()
+	var err error
+	if b.sandboa, err = buildSandboa(folder); err != nil {
+		t.Fatal(err)
+	}
+	b.programs = []string{filepath.Join(folder, "sum.py")}
+	write(t, b.programs[0], "print(sum(range(1000000)))")
+	write(t, filepath.Join(folder, "sum.out"), "499999500000\n")
+	for _, m := range measures {
+		before := len(b.report.marks)
+		if err := b.take([]string{m.name}); err != nil {
+			t.Fatal(err)
+		}
+		if len(b.report.marks) == before {
+			t.Errorf("%s added no row", m.name)
+		}
+	}
+	if text := b.report.markdown(); !strings.Contains(text, "CPython 3.14.") || !strings.Contains(text, "\n| sum | ") {
+		t.Errorf("the report lacks the version or the program:\n%s", text)
+	}
+
+	write(t, filepath.Join(folder, "sum.out"), "0\n")
+	if err := b.measurePrograms(); err == nil {
+		t.Error("a program that printed the wrong answer was timed")
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	var r report
+	programs := []ratio{{"a", 0.002, 0.004}, {"b", 0.008, 0.001}}
+	r.compare("mean", atMost(1), seconds, meanOf("CPython", programs))
+	r.compare("worst", atMost(13), seconds, worstOf(programs))
+	r.compare("small", atMost(1.0/500), size, ratio{"other", 2500, 2.5e6})
+	r.compare("alone", faster, seconds, ratio{"Monty", 1e-5, 0})
+	want := [][]string{
+		{"mean", "4 ms", "CPython: 2 ms", "2.00×", "at most 1×", "**no**"},
+		{"worst", "8 ms", "b: 1 ms", "8.00×", "at most 13×", "yes"},
+		{"small", "2.5 KB", "other: 2.5 MB", "1/1000", "at most 1/500", "yes"},
+		{"alone", "10 µs", absent, absent, "under 1×", "not measured"},
+	}
+	if !slices.EqualFunc(r.marks, want, slices.Equal) {
+		t.Errorf("got  %q\nwant %q", r.marks, want)
+	}
+}
+
+func TestUpdateDocument(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "performance.md")
+	write(t, path, "above\n"+startMarker+"old\n"+endMarker+"\nbelow\n")
+	if err := updateDocument(path, "new\n"); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.ReadFile(path); string(got) != "above\n"+startMarker+"new\n"+endMarker+"\nbelow\n" {
+		t.Errorf("got %q", got)
+	}
+	write(t, path, "no markers")
+	if updateDocument(path, "new\n") == nil {
+		t.Error("a file without markers was accepted")
+	}
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// programName returns "csv_parse" for ".../csv_parse.py".
+func programName(path string) string { return strings.TrimSuffix(filepath.Base(path), ".py") }
+
+func findPrograms(folder string, pattern *regexp.Regexp) ([]string, error) {
+	paths, err := filepath.Glob(filepath.Join(folder, "*.py"))
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("there are no programs in %s: run this from the repository's root", folder)
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !pattern.MatchString(programName(path)) })
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("no program in %s matches %q", folder, pattern)
+	}
+	return paths, err
+}
+
+// measurePrograms compares the CPU time of whole processes.
+func (b *bench) measurePrograms() error {
+	var toCPython, toMonty []ratio
+	for _, path := range b.programs {
+		times, err := b.timeProgram(path)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		name, ours, cpython, monty := programName(path), times[0], times[1], times[2]
+		cells := []string{name, seconds(ours), seconds(cpython), factor(ours / cpython), absent, absent}
+		toCPython = append(toCPython, ratio{name, ours, cpython})
+		if monty > 0 {
+			cells[4], cells[5] = seconds(monty), factor(ours/monty)
+			toMonty = append(toMonty, ratio{name, ours, monty})
+		} else if b.monty != "" {
+			cells[4] = "cannot run"
+		}
+		b.logf("  %s", strings.Join(cells, "\t"))
+		b.report.programs = append(b.report.programs, cells)
+	}
+	worst := worstOf(toCPython)
+	b.report.compare(fmt.Sprintf("CPU time, geometric mean of %d programs", len(toCPython)), atMost(1), seconds, meanOf("CPython", toCPython))
+	b.report.compare("CPU time, the worst program: "+worst.name, atMost(2), seconds, worst.against("CPython"))
+	worst = worstOf(toMonty)
+	b.report.compare(fmt.Sprintf("CPU time, the worst of the %d that Monty runs: %s", len(toMonty), worst.name), faster, seconds, worst.against("Monty"))
+	return nil
+}
+
+// timeProgram returns the times of sandboa, CPython and Monty, the last zero if Monty cannot run the program.
+func (b *bench) timeProgram(path string) ([]float64, error) {
+	expected, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
+	if err != nil {
+		return nil, err
+	}
+	checked := func(command ...string) trial {
+		return func() (float64, error) {
+			p, err := execute(append(command, path)...)
+			if err == nil && p.stdout != string(expected) {
+				err = fmt.Errorf("%s printed\n%s\nin place of\n%s", filepath.Base(command[0]), p.stdout, expected)
+			}
+			return p.cpu, err
+		}
+	}
+	trials := []trial{checked(b.sandboa, "run"), checked(b.python, "-I", "-X", "utf8"), nil}
+	first, err := alternate(1, trials...)
+	if err != nil {
+		return nil, err
+	}
+	if b.monty != "" {
+		monty := checked(b.monty, "--max-feed-duration", "60", "--max-memory", "256MB")
+		if cpu, err := monty(); err != nil {
+			b.logf("  Monty cannot run %s: %s", programName(path), lastLine(err.Error()))
+		} else if first[2] = cpu; cpu < 2*first[0] {
+			// Further turns could not close a wider gap, and would take most of the run's time.
+			trials[2] = monty
+		}
+	}
+	rest, err := alternate(b.rounds-1, trials...)
+	for i, cpu := range rest {
+		if cpu > 0 {
+			first[i] = min(first[i], cpu)
+		}
+	}
+	return first, err
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
+// startTrial returns the wall-clock time of a process that prints 1.
+func startTrial(command ...string) trial {
+	return func() (float64, error) {
+		p, err := execute(command...)
+		if err == nil && p.stdout != "1\n" {
+			err = fmt.Errorf("%s printed %q", command[0], p.stdout)
+		}
+		return p.wall, err
+	}
+}
+
+func (b *bench) cpythonStart() trial { return startTrial(b.python, "-I", "-c", "print(1)") }
+
+// startsPerRound makes up for how short and uneven the start of a process is.
+const startsPerRound = 10
+
+func (b *bench) measureStart() error {
+	const imports = "import asyncio, collections, dataclasses, datetime, json, re, typing; print(1)"
+	times, err := alternate(b.rounds*startsPerRound,
+		startTrial(b.sandboa, "run", "-c", "print(1)"), b.cpythonStart(),
+		startTrial(b.sandboa, "run", "-c", imports), startTrial(b.python, "-I", "-c", imports))
+	if err != nil {
+		return err
+	}
+	b.report.compare("`sandboa run -c 'print(1)'`, the whole process", atMost(0.5), seconds, ratio{"CPython", times[0], times[1]})
+	b.report.compare("The same, with seven common imports", atMost(0.5), seconds, ratio{"CPython", times[2], times[3]})
+	return nil
+}
