@@ -1,0 +1,229 @@
+package xml
+
+import (
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+func (p *parser) instruction(s string) (string, error) {
+	target, after, err := cutName(s[2:])
+	if err != nil {
+		return "", err
+	}
+	content := skipSpace(after)
+	if len(content) == len(after) && after[0] != '?' {
+		return "", unexpected(after)
+	}
+	text, rest, err := cutUntil(content, "?>")
+	switch {
+	case err != nil:
+		return "", err
+	case !strings.EqualFold(target, "xml"):
+		return rest, p.emit(onInstruction, p.str(target), p.str(text))
+	case target != "xml":
+		return "", unexpected(after)
+	case p.ended:
+		return "", fail(junk, s)
+	case p.begun:
+		return "", fail(misplacedDeclaration, s)
+	case !strings.HasPrefix(text, "version"):
+		return "", fail(badDeclaration, content)
+	}
+	return rest, nil
+}
+
+// cutComment reads from just after "<!--".
+func cutComment(s string) (text, rest string, err error) {
+	if text, rest, err = cutUntil(s, "--"); err != nil {
+		return "", "", err
+	} else if !strings.HasPrefix(rest, ">") {
+		return "", "", unexpected(rest)
+	}
+	return text, rest[1:], nil
+}
+
+// declaration reads what starts with "<!".
+func (p *parser) declaration(s string) (string, error) {
+	const comment, cdata, doctype = "<!--", "<![CDATA[", "<!DOCTYPE"
+	inside := len(p.open) > 0
+	switch {
+	case strings.HasPrefix(s, comment):
+		text, rest, err := cutComment(s[len(comment):])
+		if err != nil {
+			return "", err
+		}
+		return rest, p.emit(onComment, p.str(text))
+	case strings.HasPrefix(s, cdata) && inside:
+		text, rest, err := cutUntil(s[len(cdata):], "]]>")
+		if err != nil || text == "" {
+			return rest, err
+		}
+		return rest, p.data(text)
+	case strings.HasPrefix(comment, s), strings.HasPrefix(cdata, s), strings.HasPrefix(doctype, s):
+		return "", errUnfinished
+	case inside:
+		return "", unexpected(s[2:])
+	case p.ended:
+		return "", fail(junk, s)
+	case strings.HasPrefix(s, doctype):
+		return p.doctype(s[len(doctype):])
+	}
+	return "", fail(syntaxError, s)
+}
+
+// cutWord reads a quoted literal, a group in parentheses or a word of a declaration. It is "" at a ">" or "[".
+func cutWord(s string) (word, rest string, err error) {
+	s = skipSpace(s)
+	end := strings.IndexAny(s, " \n\t>[")
+	if s != "" && strings.Contains(`"'(`, s[:1]) {
+		if end = strings.Index(s[1:], strings.Replace(s[:1], "(", ")", 1)); end >= 0 {
+			end += 2
+		}
+	}
+	if end < 0 {
+		return "", "", errUnfinished
+	}
+	return s[:end], s[end:], nil
+}
+
+// cutWords reads the words of a declaration, up to a ">" or "[".
+func (p *parser) cutWords(s string) (words []string, rest string, err error) {
+	for {
+		word, rest, err := cutWord(s)
+		if err == nil && word != "" {
+			err = p.t.Reserve(48)
+		}
+		if err != nil || word == "" {
+			return words, rest, err
+		}
+		words, s = append(words, word), rest
+	}
+}
+
+func isLiteral(word string) bool { return word[0] == '"' || word[0] == '\'' }
+
+// doctype reads a document type. An unfinished one is read again, which is harmless since first declarations win.
+func (p *parser) doctype(s string) (string, error) {
+	words, rest, err := p.cutWords(s)
+	if err != nil {
+		return "", err
+	}
+	if len(words) == 0 {
+		return "", fail(syntaxError, rest)
+	}
+	if rest[0] == '[' {
+		if rest, err = p.subset(rest[1:]); err != nil {
+			return "", err
+		}
+	}
+	if !strings.HasPrefix(rest, ">") {
+		return "", unexpected(rest)
+	}
+	identifiers := []value{object.None, object.None}
+	for _, word := range words[1:] {
+		if isLiteral(word) {
+			p.lenient, identifiers = true, []value{identifiers[1], p.str(word[1 : len(word)-1])}
+		}
+	}
+	return rest[1:], p.emit(onDoctype, p.str(words[0]), identifiers[0], identifiers[1])
+}
+
+// subset reads the declarations between the brackets of a document type.
+func (p *parser) subset(s string) (rest string, err error) {
+	for err == nil {
+		switch s = skipSpace(s); {
+		case len(s) < len("<!--") && !strings.HasPrefix(s, "]"):
+			err = errUnfinished
+		case s[0] == ']':
+			return skipSpace(s[1:]), nil
+		case s[0] == '%':
+			p.lenient = true
+			_, s, err = cutUntil(s, ";")
+		case strings.HasPrefix(s, "<?"):
+			_, s, err = cutUntil(s, "?>")
+		case strings.HasPrefix(s, "<!--"):
+			_, s, err = cutComment(s[len("<!--"):])
+		default:
+			s, err = p.markupDeclaration(s)
+		}
+	}
+	return "", err
+}
+
+func (p *parser) markupDeclaration(s string) (string, error) {
+	defer p.t.CloseScope(p.t.OpenScope())
+	words, rest, err := p.cutWords(s)
+	if err != nil {
+		return "", err
+	}
+	if len(words) < 2 || rest[0] != '>' {
+		return "", fail(syntaxError, s)
+	}
+	switch words[0] {
+	case "<!ENTITY":
+		err = p.declareEntity(words[1:])
+	case "<!ATTLIST":
+		err = p.declareDefaults(words[1], words[2:])
+	case "<!ELEMENT", "<!NOTATION": // documents are not validated
+	default:
+		err = fail(syntaxError, "")
+	}
+	return rest[1:], placedAt(err, s)
+}
+
+func (p *parser) declareEntity(words []string) error {
+	switch name := words[0]; {
+	case len(words) < 2:
+		return fail(syntaxError, "")
+	case name == "%" || p.entities.GetName(name).Present():
+		return nil
+	case !isLiteral(words[1]):
+		return p.entities.Set(p.t, p.str(name), object.None)
+	}
+	// Numbered references are resolved now, and named ones when the entity is used.
+	out := p.t.NewBuilder()
+	for literal := words[1][1 : len(words[1])-1]; literal != ""; {
+		plain, _, found := strings.Cut(literal, "&#")
+		if out.WriteString(plain); !found {
+			break
+		}
+		character, _, rest, err := cutReference(literal[len(plain):])
+		if err != nil {
+			return err
+		}
+		out.WriteString(character)
+		literal = rest
+	}
+	text, err := out.Str()
+	if err != nil {
+		return err
+	}
+	return p.entities.Set(p.t, p.str(words[0]), text)
+}
+
+// declareDefaults takes the words of an attribute list: for each attribute a name, a type, and a default or #keyword.
+func (p *parser) declareDefaults(tag string, words []string) error {
+	slot, err := p.defaults.Slot(p.t, p.str(tag), object.Ref(p.t.NewDict()))
+	if err != nil {
+		return err
+	}
+	defaults, name := object.Self[*object.Dict](*slot), ""
+	for _, word := range words {
+		switch {
+		case name == "":
+			name = word
+		case word == "#IMPLIED" || word == "#REQUIRED":
+			name = ""
+		case isLiteral(word):
+			v, _, err := p.cutValue(word)
+			if err == nil {
+				_, err = defaults.Slot(p.t, p.str(name), v)
+			}
+			if name = ""; err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
