@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
@@ -230,10 +231,11 @@ func Lsh(b *budget.Budget, x *big.Int, count int) (*big.Int, error) {
 
 // Log2 returns the approximate logarithm of |x|, which must not be zero.
 func Log2(x *big.Int) float64 {
-	skipped := max(words(x)-2, 0)
-	top, _ := split(x, skipped)
-	f, _ := top.Float64()
-	return math.Log2(f) + float64(skipped*wordBits)
+	skipped, top := max(words(x)-3, 0), 0.0
+	for _, word := range slices.Backward(x.Bits()[skipped:]) {
+		top = top*(1<<wordBits) + float64(word)
+	}
+	return math.Log2(top) + float64(skipped*wordBits)
 }
 
 // Expect fails early if a result of about so many bits, built by multiplying, is out of reach.

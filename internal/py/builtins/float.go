@@ -43,7 +43,7 @@ func defineFloat(d *object.TypeDef) {
 	d.Getter("real", func(_ *thread, self value) (value, error) { return self.Base(), nil })
 	d.Getter("imag", func(*thread, value) (value, error) { return object.Float(0), nil })
 	d.Method("__hash__(self, /)", func(t *thread, a []value) (value, error) {
-		if !a[0].IsFloat() && math.IsNaN(floatSelf(a[0])) {
+		if math.IsNaN(floatSelf(a[0])) {
 			return object.Int64(t.IdentityHash(a[0])), nil
 		}
 		return numberHash(t, a)

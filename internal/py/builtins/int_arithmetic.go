@@ -16,11 +16,9 @@ func init() {
 
 func defineIntArithmetic(d *object.TypeDef) {
 	binary := func(o op.Binary, fn func(t *thread, x, y value) (value, error)) { d.Binary(o, intOperator(fn)) }
-	binary(op.Add, intLinear((*big.Int).Add))
-	binary(op.Sub, intLinear((*big.Int).Sub))
-	binary(op.And, intLinear((*big.Int).And))
-	binary(op.Or, intLinear((*big.Int).Or))
-	binary(op.Xor, intLinear((*big.Int).Xor))
+	for _, o := range [...]op.Binary{op.Add, op.Sub, op.And, op.Or, op.Xor} {
+		binary(o, intLinear(o))
+	}
 	binary(op.Mul, func(t *thread, x, y value) (value, error) {
 		return t.IntResult(bigmath.Mul(&t.Budget, x.Big(), y.Big()))
 	})
@@ -98,13 +96,24 @@ func intOperator(fn func(t *thread, x, y value) (value, error)) func(t *thread, 
 }
 
 // intLinear makes an operation whose result is hardly larger than its operands.
-func intLinear(fn func(z, x, y *big.Int) *big.Int) func(t *thread, x, y value) (value, error) {
+func intLinear(o op.Binary) func(t *thread, x, y value) (value, error) {
 	return func(t *thread, x, y value) (value, error) {
-		a, b := x.Big(), y.Big()
-		if err := bigmath.Charge(&t.Budget, max(a.BitLen(), b.BitLen())+1); err != nil {
+		if err := bigmath.Charge(&t.Budget, max(intBitLength(x), intBitLength(y))+1); err != nil {
 			return value{}, err
 		}
-		return t.NewInt(fn(new(big.Int), a, b)), nil
+		// Calling each method by name lets the temporaries stay on the stack.
+		switch z, a, b := new(big.Int), x.Big(), y.Big(); o {
+		case op.Add:
+			return t.NewInt(z.Add(a, b)), nil
+		case op.Sub:
+			return t.NewInt(z.Sub(a, b)), nil
+		case op.And:
+			return t.NewInt(z.And(a, b)), nil
+		case op.Or:
+			return t.NewInt(z.Or(a, b)), nil
+		default:
+			return t.NewInt(z.Xor(a, b)), nil
+		}
 	}
 }
 

@@ -69,9 +69,10 @@ func (f *Field) parse(text string) (rest string, err error) {
 		return rest[1:], nil
 	}
 	for i, depth := 1, 1; i < len(rest); i++ {
-		if rest[i] == '{' {
+		switch rest[i] {
+		case '{':
 			depth++
-		} else if rest[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				f.Spec = rest[1:i]
 				return rest[i+1:], nil

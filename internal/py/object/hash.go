@@ -130,6 +130,9 @@ func (t *Thread) Hash(v Value) (int64, error) {
 	case *Tuple:
 		return t.HashItems(o.Items)
 	case floatTag:
+		if math.IsNaN(v.Float()) {
+			return t.IdentityHash(v), nil
+		}
 		return HashFloat(v.Float()), nil
 	case noneTag:
 		return hashNone, nil

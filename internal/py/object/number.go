@@ -187,6 +187,9 @@ func IntToFloat(n Value) (float64, error) {
 
 // ToFloat returns a real-number argument: a float, or anything with __float__ or __index__.
 func (t *Thread) ToFloat(v Value) (float64, error) {
+	if v.IsFloat() {
+		return v.Float(), nil
+	}
 	if v.IsSmallInt() {
 		return float64(v.SmallInt()), nil
 	}

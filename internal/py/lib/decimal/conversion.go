@@ -167,10 +167,10 @@ func toInt(mode rounding) object.Func {
 }
 
 func toFloat(t *thread, v value) (float64, error) {
-	switch c, x := exactly(t), self(v); {
-	case x.kind == signalingNaN:
+	switch c, x := exactly(t), self(v); x.kind {
+	case signalingNaN:
 		return 0, object.ValueErrorf("cannot convert signaling NaN to float")
-	case x.kind == quietNaN:
+	case quietNaN:
 		return math.Copysign(libm.NaN, float64(x.sign())), nil
 	default:
 		return c.toFloat(x), c.err

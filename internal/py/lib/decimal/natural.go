@@ -273,12 +273,21 @@ func (c *calc) cut(x natural, n int64) (natural, loss) {
 	if n > int64(x.bitLen()/3+1) {
 		return natural{}, lossOf(-1, x.isZero(), false)
 	}
+	var rest, more uint64
+	if x.bitLen() <= inlineBits+63 && x.large != nil && n > wordDigits && bits.UintSize == 64 {
+		// One division brings a product that has a few spare digits back inline.
+		words, unit := x.large.Bits(), tens[wordDigits].low
+		x = natural{}
+		x.high, more = bits.Div64(uint64(words[3]), uint64(words[2]), unit)
+		x.middle, more = bits.Div64(more, uint64(words[1]), unit)
+		x.low, more = bits.Div64(more, uint64(words[0]), unit)
+		n -= wordDigits
+	}
 	if x.large != nil {
 		unit := c.tenTo(n)
 		q, r := c.over(x, unit)
 		return q, lossOf(r.plus(r).cmp(unit), r.isZero(), false)
 	}
-	var rest, more uint64
 	for ; n > wordDigits; n -= wordDigits {
 		x, rest = x.overWord(tens[wordDigits].low)
 		more |= rest

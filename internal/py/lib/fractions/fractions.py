@@ -15,6 +15,7 @@ __all__ = ["Fraction"]
 
 _HASH_MODULUS = 2**61 - 1
 _allocate: Any = object.__new__
+_Rational: Any = _numbers.Rational
 
 
 def _make(top: int, bottom: int, cls: Any = None) -> Any:
@@ -49,7 +50,7 @@ def _parse(text: str) -> tuple[int, int]:
 
 
 def _exact_ratio(number: Any) -> tuple[int, int] | None:
-    if isinstance(number, (int, _numbers.Rational)):
+    if isinstance(number, (int, _Rational)):
         return number.numerator, number.denominator
     if hasattr(number, "as_integer_ratio") and not isinstance(number, type):
         return number.as_integer_ratio()
@@ -107,7 +108,7 @@ def _operator(exact: Any, inexact: Any, takes_complex: bool = True) -> tuple[Any
         return NotImplemented
 
     def right(self: Fraction, other: Any) -> Any:
-        if isinstance(other, (int, _numbers.Rational)):
+        if isinstance(other, (int, _Rational)):
             return exact(other.numerator, other.denominator, self._numerator, self._denominator)
         if isinstance(other, _numbers.Real):
             return inexact(float(other), float(self))
@@ -120,7 +121,7 @@ def _operator(exact: Any, inexact: Any, takes_complex: bool = True) -> tuple[Any
 
 def _ordering(holds: Any) -> Any:
     def compare(self: Fraction, other: Any) -> Any:
-        if isinstance(other, (Fraction, int, _numbers.Rational)):
+        if isinstance(other, (Fraction, int, _Rational)):
             top, bottom = other.numerator, other.denominator
         elif not isinstance(other, float):
             return NotImplemented
@@ -144,7 +145,7 @@ class Fraction(_numbers.Rational):
         if type(numerator) is int is type(denominator):
             top, bottom = numerator, denominator
         elif denominator is not None:
-            if not (isinstance(numerator, _numbers.Rational) and isinstance(denominator, _numbers.Rational)):
+            if not (isinstance(numerator, _Rational) and isinstance(denominator, _Rational)):
                 raise TypeError("both arguments should be Rational instances")
             top = numerator.numerator * denominator.denominator
             bottom = numerator.denominator * denominator.numerator
@@ -221,7 +222,7 @@ class Fraction(_numbers.Rational):
     __ge__ = _ordering(lambda x, y: x >= y)
 
     def __pow__(self, exponent: Any, modulo: Any = None) -> Any:
-        if modulo is not None or not isinstance(exponent, (int, float, complex, _numbers.Rational)):
+        if modulo is not None or not isinstance(exponent, (int, float, complex, _Rational)):
             return NotImplemented
         if isinstance(exponent, (float, complex)):
             return float(self) ** exponent
@@ -235,7 +236,7 @@ class Fraction(_numbers.Rational):
         if modulo is not None:
             return NotImplemented
         exponent = self._numerator if self._denominator == 1 else None
-        if isinstance(base, _numbers.Rational) and (exponent is None or exponent < 0):
+        if isinstance(base, _Rational) and (exponent is None or exponent < 0):
             return Fraction(base.numerator, base.denominator) ** self
         return base ** (float(self) if exponent is None else exponent)
 
@@ -271,7 +272,7 @@ class Fraction(_numbers.Rational):
         return whole if rest else whole - whole % 2
 
     def __eq__(self, other: Any) -> Any:
-        if isinstance(other, (Fraction, int, _numbers.Rational)):
+        if isinstance(other, (Fraction, int, _Rational)):
             return self._numerator == other.numerator and self._denominator == other.denominator
         if isinstance(other, _numbers.Complex) and other.imag == 0:
             other = other.real
@@ -279,7 +280,7 @@ class Fraction(_numbers.Rational):
             return _isfinite(other) and (self._numerator, self._denominator) == other.as_integer_ratio()
         return NotImplemented
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         if self._denominator % _HASH_MODULUS:
             return hash(self._numerator * pow(self._denominator, -1, _HASH_MODULUS))
         return hash(float("inf") if self._numerator > 0 else float("-inf"))

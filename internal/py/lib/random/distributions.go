@@ -11,6 +11,20 @@ import (
 // Each sampler is the published algorithm that CPython's stream comes from.
 // Products are converted to float64 so that no machine fuses them with a sum.
 
+const (
+	normalWidth  = 1.7155277699214135 // sqrt(8/e)
+	gammaSqueeze = 2.504077396776274  // 1 + log(4.5)
+)
+
+func defineConstants(d *object.ModuleDef) {
+	d.Value("NV_MAGICCONST", object.Float(normalWidth))
+	d.Value("SG_MAGICCONST", object.Float(gammaSqueeze))
+	d.Value("LOG4", object.Float(2*math.Ln2))
+	d.Value("TWOPI", object.Float(2*math.Pi))
+	d.Value("BPF", object.Int(53))
+	d.Value("RECIP_BPF", object.Float(0x1p-53))
+}
+
 func defineDistributions(def *object.TypeDef) {
 	ofTwo := func(signature string, fn func(d *draw, x, y float64) float64) {
 		method(def, signature, func(d *draw, a []value) value { return object.Float(fn(d, d.float(a[0]), d.float(a[1]))) })
@@ -85,9 +99,8 @@ func (d *draw) boxMuller() value {
 
 // normal is Kinderman and Monahan's ratio of uniforms.
 func (d *draw) normal() float64 {
-	const width = 1.7155277699214135 // sqrt(8/e)
 	for {
-		numerator := width * (d.unit() - 0.5)
+		numerator := normalWidth * (d.unit() - 0.5)
 		denominator := 1 - d.unit()
 		if z := numerator / denominator; z*z/4 <= -libm.Log(denominator) || d.err != nil {
 			return z
@@ -131,7 +144,7 @@ func (d *draw) gamma(shape, scale float64) float64 {
 
 // largeGamma is Cheng's algorithm GB.
 func (d *draw) largeGamma(shape float64) float64 {
-	const margin, squeeze = 1e-7, 2.504077396776274 // 1 + log(4.5)
+	const margin = 1e-7
 	root := math.Sqrt(shape + shape - 1)
 	for d.err == nil {
 		u := d.unit()
@@ -140,7 +153,7 @@ func (d *draw) largeGamma(shape float64) float64 {
 		}
 		z, v := u*u*(1-d.unit()), libm.Log(u/(1-u))/root
 		x := float64(shape * libm.Exp(v))
-		if r := shape - 2*math.Ln2 + float64((shape+root)*v) - x; r+squeeze-float64(4.5*z) >= 0 || r >= libm.Log(z) {
+		if r := shape - 2*math.Ln2 + float64((shape+root)*v) - x; r+gammaSqueeze-float64(4.5*z) >= 0 || r >= libm.Log(z) {
 			return x
 		}
 	}

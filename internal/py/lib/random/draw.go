@@ -18,7 +18,7 @@ var (
 )
 
 // draw is one call of a method. It uses the random and getrandbits of a
-// subclass that has its own. The first failure is kept in err, and the numbers
+// subclass or instance that has its own. The first failure is kept in err, and the numbers
 // after it mean nothing, so only loops need to check it.
 type draw struct {
 	t   *thread
@@ -41,6 +41,9 @@ func method(def *object.TypeDef, signature string, fn func(d *draw, a []value) v
 }
 
 func (d *draw) overrides(name *object.Str) bool {
+	if own := d.g.Dict(); own.Len() > 0 && own.GetStr(name).Present() {
+		return true
+	}
 	return d.g.Type().IsClass() && !d.t.Inherits(d.g.Type(), name, randomType)
 }
 

@@ -39,6 +39,7 @@ func init() {
 	object.RegisterModule(&object.ModuleSpec{Name: "random", Init: bindFunctions, Define: func(d *object.ModuleDef) {
 		d.Doc("Pseudo-random numbers, choices and distributions.")
 		d.Type(randomType, systemType)
+		defineConstants(d)
 		d.Exports(append([]string{"Random", "SystemRandom"}, functions...)...)
 	}})
 }

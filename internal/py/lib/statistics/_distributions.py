@@ -170,7 +170,9 @@ _KERNELS = {
     "logistic": _Kernel(
         inf, lambda t: 1 / 2 / (1.0 + cosh(t)), lambda t: 1.0 - 1.0 / (exp(t) + 1.0), lambda p: log(p / (1.0 - p))
     ),
-    "sigmoid": _Kernel(inf, lambda t: 1 / pi / cosh(t), lambda t: 2 / pi * atan(exp(t)), lambda p: log(tan(p * pi / 2))),
+    "sigmoid": _Kernel(
+        inf, lambda t: 1 / pi / cosh(t), lambda t: 2 / pi * atan(exp(t)), lambda p: log(tan(p * pi / 2))
+    ),
     "rectangular": _Kernel(1.0, lambda t: 1 / 2, lambda t: t / 2 + 1 / 2, lambda p: 2.0 * p - 1.0),
     "triangular": _Kernel(
         1.0,

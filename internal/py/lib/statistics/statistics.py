@@ -76,7 +76,7 @@ class _Exact:
         return sum(sum(tops) * (self.scale // bottom) for bottom, tops in self.groups.items())
 
     def total_of_squares(self) -> int:
-        return sum(_math.sumprod(tops, tops) * (self.scale // bottom) ** 2 for bottom, tops in self.groups.items())  # type: ignore[return-value]
+        return sum(int(_math.sumprod(tops, tops)) * (self.scale // bottom) ** 2 for bottom, tops in self.groups.items())
 
     def result(self, top: int, bottom: int) -> Any:
         """Return a ratio in the type of the data."""
