@@ -44,7 +44,8 @@ func isKind(name string, k kind) operation {
 
 func spelling(name, parameters string, engineering bool) operation {
 	return operation{name, parameters, 1, func(t *thread, ctx *context, c calc, x [3]number) (value, error) {
-		return t.NewASCII(string(c.appendText(nil, x[0], ctx.marker(), engineering))), c.err
+		var buf [64]byte
+		return t.NewASCII(string(c.appendText(buf[:0], x[0], ctx.marker(), engineering))), c.err
 	}}
 }
 
