@@ -16,6 +16,23 @@ linters:
           files: ["${base-path}/cli/**", "!$test"]
           deny:
             - { pkg: github.com/sandboa/sandboa/cmd, desc: imports point down only }
+        config:
+          list-mode: lax
+          files: ["${base-path}/config/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/cli, desc: imports point down only }
+        agent:
+          list-mode: lax
+          files: ["${base-path}/agent/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/cli, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/config, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/gateway, desc: imports point down only }
+        agent-loop:
+          list-mode: lax
+          files: ["${base-path}/agent/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/agent/, desc: the loop links no model }
         root:
           list-mode: lax
           files: ["${base-path}/*.go", "!$test"]
@@ -51,6 +68,7 @@ linters:
           allow:
             - github.com/sandboa/sandboa/internal/schema
             - github.com/sandboa/sandboa/internal/rawjson
+            - github.com/sandboa/sandboa/internal/pause
           deny:
             - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
         interpreter:
@@ -58,6 +76,7 @@ linters:
           files: ["${base-path}/python/**", "${base-path}/internal/py/**", "!$test"]
           allow:
             - github.com/sandboa/sandboa/internal/py/
+            - github.com/sandboa/sandboa/internal/pause
           deny:
             - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
         lib:

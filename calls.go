@@ -26,6 +26,8 @@ const (
 	CallSucceeded CallStatus = "succeeded"
 	// CallFailed means that the tool returned an error or panicked.
 	CallFailed CallStatus = "failed"
+	// CallBlocked means that the tool ran, and a rule withheld its result.
+	CallBlocked CallStatus = "blocked"
 	// CallInterrupted means that the call was cancelled, and may or may not have had its effect.
 	CallInterrupted CallStatus = "interrupted"
 
@@ -34,6 +36,7 @@ const (
 
 // callLog carries one script's calls through the gate, and remembers them.
 type callLog struct {
+	gate    *tool.Gate
 	lock    sync.Mutex
 	entries []ToolCall
 }
@@ -45,8 +48,7 @@ func (l *callLog) bridge(function string, t *tool.Tool) func(context.Context, js
 		l.entries = append(l.entries, ToolCall{t.Name, function, CallInterrupted})
 		l.lock.Unlock()
 
-		gate := tool.Gate{Caller: tool.Sandbox}
-		result, err := gate.Call(ctx, t, arguments)
+		result, err := l.gate.Call(ctx, tool.Call{Tool: t, Arguments: arguments, Caller: tool.Sandbox})
 		status, err := classify(ctx, err)
 
 		l.lock.Lock()
@@ -66,7 +68,11 @@ func classify(ctx context.Context, err error) (CallStatus, error) {
 	case *tool.ArgumentError:
 		return callStopped, &python.CallError{Kind: python.WrongArguments, Message: err.Problem}
 	case *tool.RefusedError:
-		return callStopped, &python.CallError{Kind: python.Refused, Message: err.Reason}
+		status := callStopped
+		if err.Ran {
+			status = CallBlocked
+		}
+		return status, &python.CallError{Kind: python.Refused, Message: err.Reason}
 	}
 	if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
 		return CallInterrupted, err

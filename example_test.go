@@ -42,7 +42,7 @@ func ExampleSession_Tool() {
 	defer session.Close()
 
 	runPython := session.Tool()
-	answer, err := new(tool.Gate).Call(ctx, runPython, []byte(`{"code": "print(sum(range(101)))"}`))
+	answer, err := new(tool.Gate).Call(ctx, tool.Call{Tool: runPython, Arguments: []byte(`{"code": "print(sum(range(101)))"}`)})
 	fmt.Println(runPython.Name, string(answer), err)
 	// Output: run_python "5050\n" <nil>
 }

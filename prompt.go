@@ -1,12 +1,15 @@
 package sandboa
 
 import (
+	"context"
 	"fmt"
 	"strings"
+
+	"github.com/sandboa/sandboa/tool"
 )
 
 const (
-	promptUse = "`run_python` runs code in a sandboxed Python session. Use it to calculate, and to parse, filter, join or count data."
+	promptUse = "`%s` runs code in a sandboxed Python session. Use it to calculate, and to parse, filter, join or count data."
 
 	promptUseWithTools = " Use it too when a task takes many tool calls, when one call's result feeds the next, or when results are " +
 		"large and you need only a part of them. Call a tool directly when one call is enough, or when you must read its " +
@@ -23,16 +26,26 @@ const (
 
 // Prompt returns the "## Python" section for the system prompt. The same tools
 // and options give the same bytes, in whatever order the tools come, so it can be cached.
-func (s *Session) Prompt() string {
+//
+// The rules are applied afresh: it lists no tool that is hidden, or that needs an approval which a script cannot ask for.
+func (s *Session) Prompt(ctx context.Context) string {
+	stubs := s.stubs.Only(func(t *tool.Tool) bool {
+		standing := s.gate.Standing(ctx, t)
+		return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts())
+	})
+	name := runPython
+	if s.structured {
+		name = executePython
+	}
 	var text strings.Builder
-	text.WriteString("## Python\n\n" + promptUse)
-	if len(s.stubs.Stubs) > 0 {
+	fmt.Fprintf(&text, "## Python\n\n"+promptUse, name)
+	if len(stubs.Stubs) > 0 {
 		text.WriteString(promptUseWithTools)
 	}
 	fmt.Fprintf(&text, promptAnswer, s.maxChars)
 	text.WriteString(strings.TrimSpace(s.sandbox.Describe()))
-	if len(s.stubs.Stubs) > 0 {
-		source := s.stubs.Source()
+	if len(stubs.Stubs) > 0 {
+		source := stubs.Source()
 		fence := fenceFor(source)
 		text.WriteString(promptTools + fence + "python\n" + source + fence)
 	}

@@ -15,7 +15,6 @@ const resetNote = "The session was restarted: its variables, functions and impor
 func render(printed part, result Result, err error, limit int) string {
 	var outcome, traceback string
 	var unseen int
-	notes := make([]string, 0, len(result.Warnings)+2)
 	switch {
 	case err != nil:
 		outcome = "Error: the script was stopped: " + err.Error()
@@ -28,6 +27,17 @@ func render(printed part, result Result, err error, limit int) string {
 		kept := firstChars(result.Value, limit) // a huge value is not copied
 		outcome, unseen = "=> "+kept, utf8.RuneCountInString(result.Value[len(kept):])
 	}
+	notes := renderNotes(result, err)
+	if printed.chars == 0 && outcome == "" && notes == "" {
+		outcome = "(no output)"
+	}
+	second := wholePart(outcome)
+	second.chars += unseen
+	return fit(limit, printed, second, wholePart(traceback), wholePart(notes))
+}
+
+func renderNotes(result Result, err error) string {
+	var notes []string
 	if (err != nil || result.Error != nil) && len(result.ToolCalls) > 0 {
 		notes = append(notes, renderCalls(result.ToolCalls))
 	}
@@ -37,12 +47,7 @@ func render(printed part, result Result, err error, limit int) string {
 	for _, warning := range result.Warnings {
 		notes = append(notes, "Warning: "+warning)
 	}
-	if printed.chars == 0 && outcome == "" && len(notes) == 0 {
-		outcome = "(no output)"
-	}
-	second := wholePart(outcome)
-	second.chars += unseen
-	return fit(limit, printed, second, wholePart(traceback), wholePart(strings.Join(notes, "\n")))
+	return strings.Join(notes, "\n")
 }
 
 // renderException puts the exception first and its traceback after it.
@@ -68,7 +73,7 @@ func renderCalls(calls []ToolCall) string {
 	}
 	for i, function := range order {
 		var tallies []string
-		for _, status := range []CallStatus{CallSucceeded, CallFailed, CallInterrupted} {
+		for _, status := range []CallStatus{CallSucceeded, CallFailed, CallBlocked, CallInterrupted} {
 			if n := counts[function][status]; n > 0 {
 				tallies = append(tallies, fmt.Sprint(n, " ", status))
 			}

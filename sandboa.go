@@ -26,6 +26,11 @@ const defaultMaxOutputChars = 20000
 type Options struct {
 	// Tools become async functions, except those that do not allow [tool.Sandbox].
 	Tools []*tool.Tool
+	// Gate holds the rules and the user's approvals. Pass the model's own calls
+	// through the same one. The default has no rules.
+	Gate *tool.Gate
+	// Structured gives the model execute_python, which answers in JSON, in place of run_python.
+	Structured bool
 	// HideTools leaves a plain Python session, whatever tools it is given (expose_tools: false).
 	HideTools bool
 	// MaxOutputChars caps one answer, in characters. The default is 20000.
@@ -40,11 +45,13 @@ type Options struct {
 // Variables, functions and imports live until it is closed. It is safe for
 // concurrent use: calls run one after another, in order.
 type Session struct {
-	sandbox   sandbox.Session
-	borrowed  bool
-	hideTools bool
-	maxChars  int
-	stubs     *stub.Set
+	sandbox    sandbox.Session
+	gate       *tool.Gate
+	structured bool
+	borrowed   bool
+	hideTools  bool
+	maxChars   int
+	stubs      *stub.Set
 }
 
 // New opens a session. ctx bounds the opening, not the session's life.
@@ -53,11 +60,12 @@ func New(ctx context.Context, options Options) (*Session, error) {
 		return nil, fmt.Errorf("MaxOutputChars is %d; it must be positive, or zero for the default", options.MaxOutputChars)
 	}
 	s, err := (&Session{
-		sandbox:   options.Session,
-		borrowed:  options.Session != nil,
-		hideTools: options.HideTools,
-		maxChars:  cmp.Or(options.MaxOutputChars, defaultMaxOutputChars),
-	}).WithTools(options.Tools...)
+		sandbox:    options.Session,
+		borrowed:   options.Session != nil,
+		structured: options.Structured,
+		hideTools:  options.HideTools,
+		maxChars:   cmp.Or(options.MaxOutputChars, defaultMaxOutputChars),
+	}).WithGate(options.Gate).WithTools(options.Tools...)
 	if err == nil && !s.borrowed {
 		s.sandbox, err = sandbox.Open(ctx, options.Sandbox)
 	}
@@ -78,10 +86,10 @@ func (s *Session) WithTools(tools ...*tool.Tool) (*Session, error) {
 		err = errors.Join(err, t.Check())
 	}
 	if err == nil && !s.hideTools && len(tools) > 0 {
-		callable := slices.DeleteFunc(slices.Clone(tools), func(t *tool.Tool) bool {
-			return !t.Allows(tool.Sandbox) || t.Name == toolName
+		others := slices.DeleteFunc(slices.Clone(tools), func(t *tool.Tool) bool {
+			return t.Source == "" && (t.Name == runPython || t.Name == executePython)
 		})
-		view.stubs, err = stub.New(callable, reserved)
+		view.stubs, err = stub.New(others, reserved)
 	}
 	if err != nil {
 		return nil, err
@@ -89,8 +97,19 @@ func (s *Session) WithTools(tools ...*tool.Tool) (*Session, error) {
 	return &view, nil
 }
 
+// WithGate returns a view of the same session whose scripts' calls pass another gate.
+func (s *Session) WithGate(gate *tool.Gate) *Session {
+	view := *s
+	if view.gate = gate; gate == nil {
+		view.gate = new(tool.Gate)
+	}
+	return &view
+}
+
 // reserved reports whether ordinary code needs a name, so that no tool may take it.
-func reserved(name string) bool { return interp.Reserved(name) || name == hostcall.ToolError.Name }
+func reserved(name string) bool {
+	return interp.Reserved(name) || name == hostcall.ToolError.Name || name == runPython || name == executePython
+}
 
 // Close ends a running script and frees the session. Files in the workspace stay.
 func (s *Session) Close() error {

@@ -165,8 +165,8 @@ func TestToolsDifferFromCallToCall(t *testing.T) {
 
 	plain := open(t, sandboa.Options{Tools: sampleTools(), HideTools: true})
 	expect(t, plain, "add", "Error: NameError…")
-	if strings.Contains(plain.Prompt(), "async def") {
-		t.Error(plain.Prompt())
+	if strings.Contains(plain.Prompt(t.Context()), "async def") {
+		t.Error(plain.Prompt(t.Context()))
 	}
 }
 
@@ -224,8 +224,8 @@ func TestLimits(t *testing.T) {
 	expect(t, session, "x", "Error: NameError…")
 	expect(t, session, "await add(2)", "=> 2")
 	for _, want := range []string{"0.3 s of CPU", "300 s for one call", "8 MB of memory", "3 tool calls in one call", "json, "} {
-		if !strings.Contains(session.Prompt(), want) {
-			t.Errorf("the prompt lacks %q:\n%s", want, session.Prompt())
+		if !strings.Contains(session.Prompt(t.Context()), want) {
+			t.Errorf("the prompt lacks %q:\n%s", want, session.Prompt(t.Context()))
 		}
 	}
 }
@@ -248,9 +248,9 @@ func TestOutputIsCapped(t *testing.T) {
 
 func TestPromptIsStable(t *testing.T) {
 	tools := sampleTools()
-	first := open(t, sandboa.Options{Tools: tools}).Prompt()
+	first := open(t, sandboa.Options{Tools: tools}).Prompt(t.Context())
 	tools[0], tools[3] = tools[3], tools[0]
-	if second := open(t, sandboa.Options{Tools: tools}).Prompt(); first != second || !strings.HasPrefix(first, "## Python\n") {
+	if second := open(t, sandboa.Options{Tools: tools}).Prompt(t.Context()); first != second || !strings.HasPrefix(first, "## Python\n") {
 		t.Errorf("%s\n%s", first, second)
 	}
 }
@@ -285,8 +285,8 @@ func init() {
 func TestCustomSandbox(t *testing.T) {
 	session := open(t, sandboa.Options{Tools: sampleTools(), Sandbox: sandbox.Config{Type: "parrot"}})
 	expect(t, session, `{"a": 1, "b": 2}`, "squawk\n=> 3")
-	if !strings.Contains(session.Prompt(), "\nA parrot.\n") {
-		t.Error(session.Prompt())
+	if !strings.Contains(session.Prompt(t.Context()), "\nA parrot.\n") {
+		t.Error(session.Prompt(t.Context()))
 	}
 	toolless, _ := session.WithTools()
 	expect(t, toolless, "{}", "Error: the script was stopped: the sandbox panicked: runtime error: index out of range…")

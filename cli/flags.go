@@ -1,26 +1,35 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
-	"strconv"
+	"slices"
 	"strings"
-	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboa/sandboa/internal/units"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// addSandboxFlags adds the flags that fill in a sandbox's configuration.
-func addSandboxFlags(command *cobra.Command, config *sandbox.Config) {
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&config.Type, "sandbox", "embedded", "the `NAME` of the sandbox to run in")
-	flags.StringVar(&config.Workspace, "workspace", ".workspace", "the `DIR` that scripts see, read-write, as /workspace")
+// options are the flags that choose a configuration and override its sandbox.
+type options struct {
+	configPath string
+	sandbox    sandbox.Config
+}
+
+func addConfigFlag(command *cobra.Command, path *string) {
+	command.Flags().SortFlags = false
+	command.Flags().StringVar(path, "config", "", "the configuration `FILE` (default sandboa.json)")
+}
+
+func (o *options) addFlags(command *cobra.Command) {
+	addConfigFlag(command, &o.configPath)
+	flags, config := command.Flags(), &o.sandbox
+	flags.StringVar(&config.Type, "sandbox", "", "the `NAME` of the sandbox to run in (default embedded)")
+	flags.StringVar(&config.Workspace, "workspace", "", "the `DIR` that scripts see, read-write, as /workspace (default .workspace)")
 	flags.Func("mount", "show a directory read-only, as `/virtual=DIR` (repeatable)", func(text string) error {
 		path, dir, _ := strings.Cut(text, "=")
 		if !strings.HasPrefix(path, "/") || dir == "" {
@@ -34,44 +43,31 @@ func addSandboxFlags(command *cobra.Command, config *sandbox.Config) {
 	})
 	flags.StringArrayVar(&config.PythonPath, "python-path", nil, "a `DIR` of pure-Python modules to import from (repeatable)")
 	limits := &config.Limits
-	flags.Func("max-duration", "CPU time in `SECONDS`, or none (default 60)", setter(&limits.MaxDuration, parseSeconds))
-	flags.Func("timeout", "wall-clock time in `SECONDS`, or none (default 300)", setter(&limits.Timeout, parseSeconds))
-	flags.Func("max-memory", "live memory, as a `SIZE` or none (default 256MB)", setter(&limits.MaxMemory, parseSize))
-	flags.Func("max-disk", "bytes added to the workspace, as a `SIZE` or none (default 1GB)", setter(&limits.MaxDisk, parseSize))
+	flags.Func("max-duration", "CPU time in `SECONDS`, or none (default 60)", setter(&limits.MaxDuration, units.Seconds))
+	flags.Func("timeout", "wall-clock time in `SECONDS`, or none (default 300)", setter(&limits.Timeout, units.Seconds))
+	flags.Func("max-memory", "live memory, as a `SIZE` or none (default 256MB)", setter(&limits.MaxMemory, units.Size))
+	flags.Func("max-disk", "bytes added to the workspace, as a `SIZE` or none (default 1GB)", setter(&limits.MaxDisk, units.Size))
 }
 
-func setter[N ~int64](limit *N, parse func(string) (N, error)) func(string) error {
+func setter[N any](limit *N, parse func(string) (N, error)) func(string) error {
 	return func(text string) (err error) {
-		if text == "none" {
-			*limit = -1
-			return nil
-		}
 		*limit, err = parse(text)
 		return err
 	}
 }
 
-func parseSeconds(text string) (time.Duration, error) {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration <= 0 {
-		return 0, errors.New("give a positive number of seconds, such as 30 or 0.5, or none")
-	}
-	return duration, nil
-}
-
-func parseSize(text string) (int64, error) {
-	units := map[string]float64{
-		"": 1, "B": 1, "K": 1e3, "KB": 1e3, "M": 1e6, "MB": 1e6, "G": 1e9, "GB": 1e9,
-		"KIB": 1 << 10, "MIB": 1 << 20, "GIB": 1 << 30,
-	}
-	digits := strings.TrimRightFunc(text, unicode.IsLetter)
-	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	size := number * units[strings.ToUpper(text[len(digits):])]
-	if err != nil || size < 1 || size > math.MaxInt64/4 {
-		return 0, errors.New("give a positive size, such as 64MB, 1.5GB or 512KiB, or none")
-	}
-	return int64(size), nil
+// override returns a sandbox's configuration with the flags on top.
+func (o *options) override(config sandbox.Config) sandbox.Config {
+	flags := o.sandbox
+	config.Workspace = cmp.Or(flags.Workspace, config.Workspace)
+	config.Mounts = append(slices.DeleteFunc(config.Mounts, func(configured sandbox.Mount) bool {
+		return slices.ContainsFunc(flags.Mounts, func(m sandbox.Mount) bool { return m.Path == configured.Path })
+	}), flags.Mounts...)
+	config.PythonPath = slices.Concat(flags.PythonPath, config.PythonPath)
+	limits := &config.Limits
+	limits.MaxDuration = cmp.Or(flags.Limits.MaxDuration, limits.MaxDuration)
+	limits.Timeout = cmp.Or(flags.Limits.Timeout, limits.Timeout)
+	limits.MaxMemory = cmp.Or(flags.Limits.MaxMemory, limits.MaxMemory)
+	limits.MaxDisk = cmp.Or(flags.Limits.MaxDisk, limits.MaxDisk)
+	return config
 }

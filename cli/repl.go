@@ -18,25 +18,22 @@ import (
 )
 
 func replCommand() *cobra.Command {
-	var config sandbox.Config
+	var o options
 	command := &cobra.Command{
 		Use:   "repl",
 		Short: "Open an interactive session",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			session, err := sandboa.New(command.Context(), sandboa.Options{Sandbox: config})
-			if err != nil {
-				return err
-			}
-			defer session.Close()
-			if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
-				return interact(command.Context(), session, pipeReader(os.Stdin))
-			}
-			fmt.Println("sandboa: Python 3.14, with top-level await. Ctrl-D leaves.")
-			return interact(command.Context(), session, terminalReader())
+			return o.withSession(command.Context(), func(session *sandboa.Session) error {
+				if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+					return interact(command.Context(), session, pipeReader(os.Stdin))
+				}
+				fmt.Println("sandboa: Python 3.14, with top-level await. Ctrl-D leaves.")
+				return interact(command.Context(), session, terminalReader())
+			})
 		},
 	}
-	addSandboxFlags(command, &config)
+	o.addFlags(command)
 	return command
 }
 

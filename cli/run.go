@@ -21,7 +21,7 @@ import (
 const maxScriptBytes = 64 << 20
 
 func runCommand() *cobra.Command {
-	var config sandbox.Config
+	var o options
 	var code string
 	var asJSON bool
 	command := &cobra.Command{
@@ -37,20 +37,17 @@ func runCommand() *cobra.Command {
 					return err
 				}
 			}
-			session, err := sandboa.New(command.Context(), sandboa.Options{Sandbox: config})
-			if err != nil {
-				return err
-			}
-			defer session.Close()
-			if asJSON {
-				return runToJSON(command.Context(), session, request)
-			}
-			return runToConsole(command.Context(), session, request)
+			return o.withSession(command.Context(), func(session *sandboa.Session) error {
+				if asJSON {
+					return runToJSON(command.Context(), session, request)
+				}
+				return runToConsole(command.Context(), session, request)
+			})
 		},
 	}
 	command.Flags().StringVarP(&code, "code", "c", "", "run `CODE` in place of a file")
 	command.Flags().BoolVar(&asJSON, "json", false, "print one object: stdout, stderr, value, error, tool_calls")
-	addSandboxFlags(command, &config)
+	o.addFlags(command)
 	return command
 }
 

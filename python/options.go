@@ -36,6 +36,7 @@ type Limits struct {
 	// it cannot catch, and the session starts afresh.
 	MaxDuration time.Duration
 	// Timeout is the wall-clock time of one call (300 s). It ends the script and keeps the variables.
+	// It stands still while a tool call waits for the user's approval.
 	Timeout time.Duration
 	// MaxMemory is live memory in bytes (256 MB); passing it raises MemoryError.
 	MaxMemory int64

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/pause"
 	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
@@ -96,7 +97,7 @@ func (s *Session) Run(ctx context.Context, request Request) (Result, error) {
 	defer s.setCancel(nil) //nolint:errcheck // the call is over either way
 	if timeout := s.options.Limits.Timeout; timeout > 0 {
 		var stop context.CancelFunc
-		ctx, stop = context.WithTimeoutCause(ctx, timeout, errTimeout)
+		ctx, stop = pause.WithTimeout(ctx, timeout, errTimeout)
 		defer stop()
 	}
 

@@ -7,6 +7,7 @@ package sandbox
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/sandboa/sandboa/python"
 )
@@ -36,6 +37,9 @@ type Config struct {
 	// PythonPath lists host directories of pure-Python modules that scripts may import.
 	PythonPath []string
 	Limits     Limits
+	// Settings is a JSON object of what only this type of sandbox knows, or
+	// empty. Its factory decodes it, and refuses the keys that it does not know.
+	Settings json.RawMessage
 }
 
 // Every sandbox takes the requests and gives the results that the interpreter does.

@@ -21,6 +21,9 @@ import (
 type Tool struct {
 	// Name may be any text; in Python it is made into an identifier.
 	Name string
+	// Source names where the tool comes from, such as an MCP server. Where two
+	// tools' names would collide, each is known by source_name.
+	Source string
 	// Description starts with a summary paragraph, and may have a "Returns:" section.
 	Description string
 	// InputSchema is the JSON Schema of the arguments, an object. The order of
@@ -55,6 +58,17 @@ const (
 
 // Allows reports whether caller may call the tool.
 func (t *Tool) Allows(caller Caller) bool { return t.Callers == 0 || t.Callers&caller != 0 }
+
+// WithCallers returns a copy of the tool that others may call.
+func (t *Tool) WithCallers(callers Caller) *Tool {
+	copied := &Tool{
+		Name: t.Name, Source: t.Source, Description: t.Description,
+		InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Callers: callers, Handler: t.Handler,
+	}
+	err := t.Check()
+	copied.once.Do(func() { copied.input, copied.err = t.input, err })
+	return copied
+}
 
 // Check reports what is wrong with the tool's definition, if anything is.
 func (t *Tool) Check() error {

@@ -17,7 +17,7 @@ func echo[T any]() *tool.Tool {
 }
 
 func call(t *tool.Tool, arguments string) string {
-	result, err := new(tool.Gate).Call(context.Background(), t, json.RawMessage(arguments))
+	result, err := new(tool.Gate).Call(context.Background(), tool.Call{Tool: t, Arguments: json.RawMessage(arguments)})
 	if err != nil {
 		return err.Error()
 	}
@@ -79,7 +79,7 @@ func TestWrongArgumentsNeverReachTheTool(t *testing.T) {
 		`[1]`:                                   `expected a JSON object`,
 		`{"id":`:                                `not JSON: unexpected end of JSON input`,
 	} {
-		_, err := new(tool.Gate).Call(t.Context(), never, json.RawMessage(arguments))
+		_, err := new(tool.Gate).Call(t.Context(), tool.Call{Tool: never, Arguments: json.RawMessage(arguments)})
 		if wrong, ok := errors.AsType[*tool.ArgumentError](err); !ok || wrong.Problem != want {
 			t.Errorf("%s: got %v, want %s", arguments, err, want)
 		}
@@ -98,7 +98,7 @@ func TestCallers(t *testing.T) {
 		for _, caller := range []tool.Caller{tool.Direct, tool.Sandbox} {
 			limited := echo[struct{}]()
 			limited.Callers = allowed
-			_, err := (&tool.Gate{Caller: caller}).Call(t.Context(), limited, nil)
+			_, err := new(tool.Gate).Call(t.Context(), tool.Call{Tool: limited, Caller: caller})
 			_, refused := errors.AsType[*tool.RefusedError](err)
 			if want := allowed != 0 && allowed&caller == 0; refused != want {
 				t.Errorf("callers %b, caller %b: %v", allowed, caller, err)
@@ -133,7 +133,7 @@ func BenchmarkGate(b *testing.B) {
 	gate, arguments := new(tool.Gate), json.RawMessage(`{"text":"sodium-ion anodes","limit":20}`)
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := gate.Call(b.Context(), noop, arguments); err != nil {
+		if _, err := gate.Call(b.Context(), tool.Call{Tool: noop, Arguments: arguments}); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -149,9 +149,9 @@ func ExampleNew() {
 	})
 
 	var gate tool.Gate
-	result, _ := gate.Call(context.Background(), measure, []byte(`{"width": 2, "height": 3}`))
+	result, _ := gate.Call(context.Background(), tool.Call{Tool: measure, Arguments: []byte(`{"width": 2, "height": 3}`)})
 	fmt.Println(string(result))
-	_, err := gate.Call(context.Background(), measure, []byte(`{"width": 2, "height": "3"}`))
+	_, err := gate.Call(context.Background(), tool.Call{Tool: measure, Arguments: []byte(`{"width": 2, "height": "3"}`)})
 	fmt.Println(err)
 	// Output:
 	// 6.0
@@ -167,7 +167,7 @@ func ExampleTool() {
 			return arguments, nil
 		},
 	}
-	result, _ := new(tool.Gate).Call(context.Background(), raw, []byte(`{"id":9007199254740993}`))
+	result, _ := new(tool.Gate).Call(context.Background(), tool.Call{Tool: raw, Arguments: []byte(`{"id":9007199254740993}`)})
 	fmt.Println(string(result))
 	// Output: {"id":9007199254740993}
 }

@@ -85,7 +85,7 @@ func run(ctx context.Context, out io.Writer) error {
 	}
 	defer session.Close()
 
-	// An agent puts session.Prompt() in its system prompt and session.Tool() in its tool list.
+	// An agent puts session.Prompt(ctx) in its system prompt and session.Tool() in its tool list.
 	answer := session.Run(ctx, script)
 
 	_, err = fmt.Fprintf(out, "%s\nThe tools returned %d bytes; the model reads %d.\n", answer, source.returned.Load(), len(answer))

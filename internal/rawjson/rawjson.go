@@ -177,3 +177,43 @@ func (v Value) endOfString(at int) int {
 		}
 	}
 }
+
+// MapStrings returns v with change applied to each string in it, except keys.
+func MapStrings(v Value, change func(string) string) []byte {
+	out := make([]byte, 0, len(v))
+	for {
+		start := bytes.IndexByte(v, '"')
+		if start < 0 {
+			return append(out, v...)
+		}
+		end := start + 1
+		for ; v[end] != '"'; end++ {
+			if v[end] == '\\' {
+				end++
+			}
+		}
+		literal, rest := v[start:end+1], v[end+1:]
+		if !bytes.HasPrefix(bytes.TrimLeft(rest, " \t\r\n"), []byte(":")) {
+			text := string(literal.Text())
+			if changed := change(text); changed != text {
+				literal = Quote(changed)
+			}
+		}
+		out, v = append(append(out, v[:start]...), literal...), rest
+	}
+}
+
+// Quote returns text as a JSON string.
+func Quote(text string) Value {
+	quoted, _ := Marshal(text) // a string always has an encoding
+	return quoted
+}
+
+// Marshal is [json.Marshal] without the escapes for HTML, which a reader would have to undo.
+func Marshal(value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+}

@@ -35,7 +35,7 @@ func identifiers(names []string, reserved func(string) bool) []string {
 	ids := make([]string, len(names))
 	taken := make(map[string]bool, len(names))
 	for i, name := range names {
-		if identifier(name) == name && !reserved(name) {
+		if identifier(name) == name && !reserved(name) && !taken[name] {
 			ids[i], taken[name] = name, true
 		}
 	}

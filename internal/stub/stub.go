@@ -21,34 +21,83 @@ type Stub struct {
 
 // Set is the stubs of some tools, sorted by name, so that the same tools always give the same text.
 type Set struct {
-	Stubs []Stub
-	types []string
+	Stubs    []Stub
+	types    []string
+	reserved func(name string) bool
 }
 
-// New makes the stubs of tools that have passed their Check. No tool takes a name that is reserved.
+// New makes the stubs of those tools that allow [tool.Sandbox]. All must have
+// passed their Check. No tool takes a name that is reserved.
 func New(tools []*tool.Tool, reserved func(name string) bool) (*Set, error) {
-	tools = slices.SortedFunc(slices.Values(tools), func(a, b *tool.Tool) int { return cmp.Compare(a.Name, b.Name) })
-	names := make([]string, len(tools))
+	tools = slices.SortedFunc(slices.Values(tools), func(a, b *tool.Tool) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
+	})
+	qualified, err := Names(tools)
+	if err != nil {
+		return nil, err
+	}
+	var stubs []Stub
+	var names []string
 	for i, t := range tools {
-		if names[i] = t.Name; i > 0 && names[i-1] == t.Name {
+		if t.Allows(tool.Sandbox) {
+			stubs, names = append(stubs, Stub{Tool: t}), append(names, qualified[i])
+		}
+	}
+	for i, id := range identifiers(names, reserved) {
+		stubs[i].Function.Name = id
+	}
+	return newSet(stubs, reserved)
+}
+
+// Names returns what each tool is called: its own name, with its source as a
+// prefix where a tool of another source would be the same in Python.
+func Names(tools []*tool.Tool) ([]string, error) {
+	seen := make(map[[2]string]bool, len(tools))
+	firstSource, contested := make(map[string]string, len(tools)), map[string]bool{}
+	for _, t := range tools {
+		if seen[[2]string{t.Source, t.Name}] {
 			return nil, fmt.Errorf("two tools are named %q", t.Name)
 		}
-	}
-	ids := identifiers(names, reserved)
-	types := newTypeWriter(reserved)
-	for _, id := range ids {
-		types.taken[id] = true
-	}
-	set := new(Set)
-	for i, t := range tools {
-		function, err := newFunction(t, ids[i], types)
-		if err != nil {
-			return nil, fmt.Errorf("tool %q: %w", t.Name, err)
+		seen[[2]string{t.Source, t.Name}] = true
+		id := identifier(t.Name)
+		if source, taken := firstSource[id]; !taken {
+			firstSource[id] = t.Source
+		} else if source != t.Source {
+			contested[id] = true
 		}
-		set.Stubs = append(set.Stubs, Stub{t, function})
 	}
-	set.types = types.definitions
-	return set, nil
+	names := make([]string, len(tools))
+	for i, t := range tools {
+		if names[i] = t.Name; t.Source != "" && contested[identifier(t.Name)] {
+			names[i] = t.Source + "_" + t.Name
+		}
+	}
+	return names, nil
+}
+
+// Only returns the stubs of the tools that keep accepts, under the same names, and with no trace of the others' types.
+func (s *Set) Only(keep func(*tool.Tool) bool) *Set {
+	kept := slices.DeleteFunc(slices.Clone(s.Stubs), func(stub Stub) bool { return !keep(stub.Tool) })
+	if len(kept) == len(s.Stubs) {
+		return s
+	}
+	subset, _ := newSet(kept, s.reserved) // these schemas have been read before
+	return subset
+}
+
+// newSet completes stubs whose functions have only their names.
+func newSet(stubs []Stub, reserved func(name string) bool) (*Set, error) {
+	types := newTypeWriter(reserved)
+	for _, stub := range stubs {
+		types.taken[stub.Function.Name] = true
+	}
+	for i, stub := range stubs {
+		var err error
+		if stubs[i].Function, err = newFunction(stub.Tool, stub.Function.Name, types); err != nil {
+			return nil, fmt.Errorf("tool %q: %w", stub.Tool.Name, err)
+		}
+	}
+	return &Set{stubs, types.definitions, reserved}, nil
 }
 
 // Source returns the stubs as Python source.
@@ -141,7 +190,7 @@ func doc(t *tool.Tool, function sandbox.Function, properties []schema.Property, 
 			sections = append(sections, "Args:"+args)
 		}
 	}
-	if function.Name != t.Name {
+	if function.Name != t.Name && function.Name != t.Source+"_"+t.Name {
 		sections = append(sections, "This is the tool "+oneLine(t.Name)+".")
 	}
 	if returns := cmp.Or(parsed.returns, describe(output)); returns != "" {

@@ -6,6 +6,7 @@ package embedded
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -25,6 +26,9 @@ type session struct {
 }
 
 func open(_ context.Context, config sandbox.Config) (sandbox.Session, error) {
+	if len(config.Settings) > 0 {
+		return nil, errors.New("it has no Settings of its own; use the other fields of Config")
+	}
 	interpreter, err := python.NewSession(python.Options{
 		Workspace:  config.Workspace,
 		Mounts:     config.Mounts,

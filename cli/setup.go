@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/config"
+	"github.com/sandboa/sandboa/tool"
+)
+
+// setup is what the configuration and the flags come to. Every command that runs code or lists tools starts from it.
+type setup struct {
+	config *config.Config
+	// python has the tools, with their callers set, and the sandbox. Its Gate is each session's own.
+	python sandboa.Options
+	// closers release what the tools hold.
+	closers []func()
+}
+
+// sandboxNeed says whether a command has a use for a sandbox when the REPL is switched off.
+type sandboxNeed bool
+
+const (
+	always      sandboxNeed = true
+	withTheREPL sandboxNeed = false
+)
+
+func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
+	file, err := config.Load(o.configPath)
+	if err != nil {
+		return nil, err
+	}
+	warn(file.Warnings...)
+	s := &setup{config: file, python: sandboa.Options{HideTools: !file.REPL.ExposeTools, MaxOutputChars: file.REPL.MaxOutputChars}}
+	if need == always || file.REPL.Enabled {
+		selected, err := file.Select(o.sandbox.Type)
+		if err != nil {
+			return nil, err
+		}
+		s.python.Sandbox = o.override(selected)
+		if err := file.CheckWorkspace(s.python.Sandbox); err != nil {
+			return nil, err
+		}
+	}
+	tools, warnings, err := file.Tools.Apply(s.gatherTools(ctx))
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	warn(warnings...)
+	s.python.Tools = tools
+	return s, nil
+}
+
+// builtInTools are offered beside those that the configuration names.
+var builtInTools []*tool.Tool
+
+// gatherTools returns the tools of every source.
+func (s *setup) gatherTools(context.Context) []*tool.Tool {
+	return builtInTools
+}
+
+// gate returns a new gate with the configured rules. approve is nil where nobody can be asked.
+func (s *setup) gate(approve tool.Approver) *tool.Gate {
+	return &tool.Gate{Rules: s.config.Rules, Approve: approve, ApproveInScripts: s.config.REPL.ApproveInScripts}
+}
+
+func (s *setup) open(ctx context.Context, approve tool.Approver) (*sandboa.Session, error) {
+	options := s.python
+	options.Gate = s.gate(approve)
+	return sandboa.New(ctx, options)
+}
+
+func (s *setup) close() {
+	for _, release := range s.closers {
+		release()
+	}
+}
+
+// withSession runs a command that needs one session, and nothing else of the setup.
+func (o *options) withSession(ctx context.Context, use func(*sandboa.Session) error) error {
+	s, err := o.load(ctx, always)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	session, err := s.open(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	return use(session)
+}
+
+func warn(warnings ...string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "sandboa: warning:", warning)
+	}
+}

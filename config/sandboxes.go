@@ -1,0 +1,157 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/units"
+	"github.com/sandboa/sandboa/sandbox"
+)
+
+const embedded = "embedded"
+
+// Sandbox is an entry of the sandboxes section. Its key is the Type. The keys
+// that not every sandbox has are in Settings, as they are written.
+type Sandbox struct {
+	sandbox.Config
+	Enabled bool
+	// Err names an environment variable that the entry needs and that is not set.
+	Err error
+}
+
+func newSandbox(name, dir string, enabled bool) Sandbox {
+	return Sandbox{Config: sandbox.Config{Type: name, Workspace: filepath.Join(dir, ".workspace")}, Enabled: enabled}
+}
+
+func sandboxName(name string) string {
+	if name == "monty" {
+		return embedded
+	}
+	return name
+}
+
+func (c decoder) readSandboxes(n node) error {
+	return n.eachMember(func(entry node) error { return c.readSandbox(entry, sandboxName(entry.key), true) })
+}
+
+func (c decoder) readSandbox(n node, name string, enabled bool) error {
+	return c.once("sandboxes."+name, func(n node) (err error) {
+		s := newSandbox(name, n.document.dir, enabled)
+		switch n.unset = &s.Err; n.kind() {
+		case 't', 'f':
+			err = boolean(&s.Enabled)(n)
+		case 'n':
+		default:
+			err = s.read(n)
+		}
+		c.Sandboxes = append(c.Sandboxes, s)
+		return err
+	})(n)
+}
+
+func (s *Sandbox) read(n node) error {
+	limits := &s.Limits
+	fields := []field{
+		{"enabled", boolean(&s.Enabled)},
+		{"workspace_directory", hostPath(&s.Workspace)},
+		{"read_only_mounts", func(n node) error { return n.eachMember(s.readMount) }},
+		{"python_path", list(&s.PythonPath, hostPath)},
+		{"max_duration_seconds", parsed(&limits.MaxDuration, "a number", units.Seconds)},
+		{"timeout", parsed(&limits.Timeout, "a number", units.Seconds)},
+		{"max_memory_bytes", parsed(&limits.MaxMemory, "a size", units.Size)},
+		{"max_disk_bytes", parsed(&limits.MaxDisk, "a size", units.Size)},
+		{"max_files", limit(&limits.MaxFiles)},
+		{"max_open_files", limit(&limits.MaxOpenFiles)},
+		{"max_tool_calls", limit(&limits.MaxCalls)},
+		{"max_parallel_calls", limit(&limits.MaxParallelCalls)},
+		{"max_result_bytes", parsed(&limits.MaxResultBytes, "a size", intSize)},
+		{"max_source_bytes", parsed(&limits.MaxSourceBytes, "a size", intSize)},
+	}
+	if s.Type == embedded {
+		return n.section(fields...)
+	}
+	var settings hujson.Object
+	err := n.openSection(fields, func(member node) error {
+		value := member.Clone()
+		value.Minimize()
+		var failure error
+		expanded := rawjson.MapStrings(value.Pack(), func(text string) string {
+			text, err := member.expand(text)
+			failure = cmp.Or(failure, err)
+			return text
+		})
+		settings.Members = append(settings.Members, hujson.ObjectMember{
+			Name: hujson.Value{Value: hujson.String(member.key)}, Value: hujson.Value{Value: hujson.Literal(expanded)},
+		})
+		return failure
+	})
+	if len(settings.Members) > 0 {
+		s.Settings = hujson.Value{Value: &settings}.Pack()
+	}
+	return err
+}
+
+func (s *Sandbox) readMount(n node) error {
+	if !strings.HasPrefix(n.key, "/") {
+		return n.errorf(`the key is where scripts see the directory, and starts with /, as in { "/docs": "docs" }`)
+	}
+	if n.isNull() {
+		return nil
+	}
+	s.Mounts = append(s.Mounts, sandbox.Mount{Path: n.key})
+	return hostPath(&s.Mounts[len(s.Mounts)-1].Dir)(n)
+}
+
+func limit(into *int) reader {
+	return parsed(into, "a number", func(text string) (int, error) {
+		if strings.EqualFold(text, units.None) {
+			return -1, nil
+		}
+		return parseCount(text)
+	})
+}
+
+func intSize(text string) (int, error) {
+	size, err := units.Size(text)
+	return int(min(size, int64(^uint(0)>>1))), err
+}
+
+// Select returns the configuration of a sandbox: the one named, or else that
+// of repl.sandbox, or else the first that is enabled. One that is registered
+// and has no entry gets its defaults. Pass the result, once it is final, to [Config.CheckWorkspace].
+func (c *Config) Select(name string) (sandbox.Config, error) {
+	name = sandboxName(cmp.Or(name, c.REPL.Sandbox))
+	i := slices.IndexFunc(c.Sandboxes, func(s Sandbox) bool { return s.Type == name || name == "" && s.Enabled })
+	s := newSandbox(name, filepath.Dir(c.Path), true)
+	if i >= 0 {
+		s = c.Sandboxes[i]
+	}
+	registered := sandbox.Names()
+	switch {
+	case s.Type == "":
+		return sandbox.Config{}, errors.New("no sandbox is enabled; " + c.howToEnable(embedded))
+	case !s.Enabled:
+		return sandbox.Config{}, fmt.Errorf("the sandbox %q is disabled; %s", s.Type, c.howToEnable(s.Type))
+	case s.Type != embedded && !slices.Contains(registered, s.Type):
+		return sandbox.Config{}, fmt.Errorf("unknown sandbox %q (available: %s).%s Choose one with --sandbox or repl.sandbox, "+
+			"or build your own in with `sandboa sandboxes add`", s.Type, strings.Join(registered, ", "), didYouMean(s.Type, registered))
+	}
+	s.Mounts, s.PythonPath = slices.Clone(s.Mounts), slices.Clone(s.PythonPath)
+	return s.Config, s.Err
+}
+
+func (c *Config) howToEnable(name string) string {
+	section := "sandboxes." + name
+	if c.foreign && name == embedded {
+		section = foreignSandbox
+	}
+	return fmt.Sprintf("set \"enabled\": true under %s in %s, or run `sandboa sandboxes configure %s --set enabled=true`",
+		section, cmp.Or(c.Path, DefaultFile), name)
+}

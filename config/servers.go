@@ -1,0 +1,154 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Server is an entry of mcpServers. It has a Command or a URL.
+type Server struct {
+	// Name is the entry's key, and the source of its tools.
+	Name string
+	// Type is "stdio", "http" (streamable), "sse" or "ws".
+	Type string
+	// Command is a name to look up in PATH, or an absolute path.
+	Command string
+	Args    []string
+	// Env holds env, and beneath it the variables of envFile.
+	Env map[string]string
+	// Dir is cwd. The default is the configuration's directory.
+	Dir     string
+	URL     string
+	Headers map[string]string
+	// Err says why this server cannot be started, such as an unset variable. It does not concern the others.
+	Err error
+}
+
+func (c decoder) readServer(n node) error {
+	s := Server{Name: n.key, Dir: n.document.projectDir()}
+	n.unset = &s.Err
+	var envFile string
+	enabled, disabled := true, false
+	transport := choice(&s.Type, "stdio", "http", "streamable-http", "sse", "ws")
+	fields := []field{
+		{"type", transport},
+		{"command", text(&s.Command)},
+		{"args", list(&s.Args, word)},
+		{"env", table(&s.Env)},
+		{"envFile", hostPath(&envFile)},
+		{"cwd", hostPath(&s.Dir)},
+		{"url", webOrSocketAddress(&s)},
+		{"headers", table(&s.Headers)},
+		{"enabled", boolean(&enabled)},
+		{"disabled", boolean(&disabled)},
+	}
+	err := n.openSection(fields, func(member node) error {
+		switch foldKey(member.key) {
+		case "transport", "transporttype":
+			return transport(member)
+		case "serverurl":
+			return webOrSocketAddress(&s)(member)
+		case "name", "description", "version", "gallery", "dev", "alwaysload", "autoapprove", "alwaysallow":
+			// These are for a client's own interface.
+		case "auth", "oauth", "headershelper", "timeout", "sandbox", "sandboxenabled", "disabledtools":
+			c.Warnings = append(c.Warnings, member.errorf("sandboa ignores this key").Error())
+		default:
+			return n.unknownKey(member, fields)
+		}
+		return nil
+	})
+	if err != nil || disabled || !enabled {
+		return err
+	}
+	if err := c.completeServer(n, &s); err != nil {
+		return err
+	}
+	if envFile != "" {
+		c.guarded = append(c.guarded, envFile)
+		variables, err := readEnvFile(envFile)
+		if err != nil {
+			s.Err = cmp.Or(s.Err, n.errorf("envFile: %w", err))
+		}
+		maps.Copy(variables, s.Env)
+		s.Env = variables
+	}
+	c.Servers = append(c.Servers, s)
+	return nil
+}
+
+func (c decoder) completeServer(n node, s *Server) error {
+	if s.Type == "streamable-http" || s.Type == "" && s.Command == "" {
+		s.Type = "http"
+	}
+	s.Type = cmp.Or(s.Type, "stdio")
+	switch {
+	case slices.ContainsFunc(c.Servers, func(other Server) bool { return other.Name == s.Name }):
+		return n.errorf("it is given twice; remove one")
+	case s.Name == "":
+		return n.errorf("a server needs a name")
+	case (s.Command == "") == (s.URL == ""):
+		return n.errorf(`a server needs either "command" or "url"`)
+	case s.Type == "stdio" && s.Command == "":
+		return n.errorf(`a server of type stdio needs "command"`)
+	case s.Type != "stdio" && s.URL == "":
+		return n.errorf(`a server of type %s needs "url"`, s.Type)
+	}
+	if strings.ContainsAny(s.Command, `/\`) && !strings.Contains(s.Command, " ") {
+		s.Command = (&document{dir: n.document.projectDir()}).resolve(s.Command)
+	}
+	return nil
+}
+
+func webOrSocketAddress(s *Server) reader {
+	return func(n node) error {
+		if err := text(&s.URL)(n); err != nil || strings.HasPrefix(s.URL, "ws://") || strings.HasPrefix(s.URL, "wss://") {
+			return err
+		}
+		return webAddress(&s.URL)(n)
+	}
+}
+
+// word reads a string, or a number or boolean as its text.
+func word(into *string) reader {
+	return func(n node) (err error) {
+		*into, err = n.scalar("a string")
+		return err
+	}
+}
+
+func table(into *map[string]string) reader {
+	return func(n node) error {
+		*into = map[string]string{}
+		return n.eachMember(func(member node) (err error) {
+			if !member.isNull() {
+				(*into)[member.key], err = member.scalar("a string")
+			}
+			return err
+		})
+	}
+}
+
+// readEnvFile reads lines of NAME=value, which may be quoted, exported or followed by a comment.
+func readEnvFile(path string) (map[string]string, error) {
+	variables := map[string]string{}
+	stored, err := readFile(path)
+	if err == nil {
+		stored, err = detectEncoding(stored).NewDecoder().Bytes(stored)
+	}
+	for line := range strings.Lines(string(stored)) {
+		name, value, assigns := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if !assigns || strings.HasPrefix(name, "#") {
+			continue
+		}
+		if value = strings.TrimSpace(value); strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
+			value, _, _ = strings.Cut(value[1:], value[:1])
+		} else {
+			value, _, _ = strings.Cut(value, " #")
+			value = strings.TrimSpace(value)
+		}
+		variables[strings.TrimSpace(name)] = value
+	}
+	return variables, err
+}
