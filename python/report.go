@@ -16,6 +16,9 @@ const maxListed = 5
 
 // setException records what ended the script.
 func (r *Result) setException(t *object.Thread, e *object.Exception) {
+	if limit := t.Limits().Memory; limit > 0 && e.Type() == object.MemoryError && len(e.Args.Items) == 0 {
+		e.Args = object.Errorf(object.MemoryError, "the session can hold %.4g MB; `del` large variables, or work in smaller pieces", float64(limit)/1e6).Args
+	}
 	report := traceback.Format(t, e, traceback.Options{HideLibrary: true})
 	r.Value, r.Exited, r.ExitCode = "", false, 1
 	r.Error = &Exception{Type: report.Summary, Traceback: report.Text, Syntax: e.Traceback == nil && e.Type().IsSubtype(object.SyntaxError)}

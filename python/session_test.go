@@ -93,13 +93,14 @@ func TestInvalidFunctions(t *testing.T) {
 }
 
 func TestArgumentsAndResultsCountAsMemory(t *testing.T) {
+	const outOfMemory = "MemoryError: the session can hold 4 MB; `del` large variables, or work in smaller pieces"
 	session := open(t, python.Limits{MaxMemory: 4e6})
 	big := answer(`"`+strings.Repeat("a", 500_000)+`"`, nil)
 	for code, want := range map[string]string{
 		"for _ in range(40): await f()":                                 "",
-		"len([await f() for _ in range(40)])":                           "MemoryError",
-		"text = 'a' * 500_000\nlen([f(text) for _ in range(40)])":       "MemoryError",
-		"x = [1]\nfor _ in range(50): x = [x, x]\nawait f(x)":           "MemoryError",
+		"len([await f() for _ in range(40)])":                           outOfMemory,
+		"text = 'a' * 500_000\nlen([f(text) for _ in range(40)])":       outOfMemory,
+		"x = [1]\nfor _ in range(50): x = [x, x]\nawait f(x)":           outOfMemory,
 		"text = 'a' * 500_000\nfor _ in range(40): await f(text)\nNone": "",
 	} {
 		if got := outcome(t.Context(), session, code, big); got != want {

@@ -58,6 +58,9 @@ func (p *printer) message(e *object.Exception) string {
 	} else if msg.Absent() && len(e.Args.Items) > 0 {
 		message = p.text(e.Args.Items[0], "exception")
 	}
+	if keyword, ok := object.As[*object.Str](e.Field("misspelt")); ok {
+		message = "invalid syntax. Did you mean '" + keyword.String() + "'?"
+	}
 	if file := e.Field("filename"); file.Given() && !e.Field("lineno").Given() {
 		message += " (" + p.text(file, "filename") + ")"
 	}

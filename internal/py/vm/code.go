@@ -68,7 +68,13 @@ func Compile(t *thread, text, filename string, options compile.Options) (*Code, 
 func compileProgram(t *thread, src *source, options compile.Options) (*program, error) {
 	compiled, err := compile.Compile(src.text, options, &t.Budget)
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, syntaxError(t, mistake, src.filename)
+		err = syntaxError(t, mistake, src.filename)
+		if e := object.Catch(err); e != nil && options.Mode == syntax.Exec {
+			if keyword := syntax.MisspeltKeyword(src.text, mistake, &t.Budget); keyword != "" {
+				e.With("misspelt", t.NewStr(keyword))
+			}
+		}
+		return nil, err
 	} else if err != nil {
 		return nil, err
 	}
