@@ -11,19 +11,25 @@ import (
 // heap. Go's default of 4 MB spends a third of a typical script's time collecting.
 const minGarbage = 32 << 20
 
-// tuneCollector paces the garbage collector for scripts, unless the user has set GOGC.
+// tuneCollector paces the garbage collector for scripts, unless the user has
+// set GOGC. A process that ends before its first collection pays nothing.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		const defaultFirstGoal = 4 << 20
-		paceUntilNextCycle(100 * minGarbage / defaultFirstGoal)
+		afterNextCycle(func() {
+			pace()
+			growHeapInHugePages(minGarbage + minGarbage/4)
+		})
 	}
 }
 
-func paceUntilNextCycle(percent int) {
-	debug.SetGCPercent(percent)
-	runtime.AddCleanup(new([4]*byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		paceUntilNextCycle(int(max(100, 100*minGarbage/max(live[0].Value.Uint64(), 4<<20))))
-	}, struct{}{})
+func pace() {
+	const smallestGoal = 4 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(max(100, 100*minGarbage/max(live[0].Value.Uint64(), smallestGoal))))
+	afterNextCycle(pace)
+}
+
+func afterNextCycle(do func()) {
+	runtime.AddCleanup(new([4]*byte), func(struct{}) { do() }, struct{}{})
 }
