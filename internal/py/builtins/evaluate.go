@@ -122,14 +122,29 @@ func compileSource(t *thread, a []value) (value, error) {
 	case !ok:
 		return value{}, object.ValueErrorf("compile() mode must be 'exec', 'eval' or 'single'")
 	case flags&flagOnlyAST != 0:
-		return value{}, object.Errorf(object.NotImplementedError, "compile() cannot return a syntax tree; use ast.parse")
+		return callAST(t, "parse", a[:3]...)
 	}
-	text, err := sourceText(t, a[0], "compile() arg 1 must be a string, bytes or AST object")
+	source := a[0]
+	if t.Lookup(source.Type(), t.MakeStr("_attributes")).Present() {
+		if source, err = callAST(t, "_source_for_compile", source, a[2]); err != nil {
+			return value{}, err
+		}
+	}
+	text, err := sourceText(t, source, "compile() arg 1 must be a string, bytes or AST object")
 	if err != nil {
 		return value{}, err
 	}
 	code, err := vm.Compile(t, text, filename.String(), compile.Options{Mode: mode, TopLevelAwait: flags&flagTopLevelAwait != 0})
 	return object.Ref(code), err
+}
+
+// callAST leaves a syntax tree, as the source or the result of compile, to the ast module.
+func callAST(t *thread, name string, args ...value) (value, error) {
+	fn, err := t.ImportFrom("_ast_trees", name)
+	if err != nil {
+		return value{}, err
+	}
+	return t.Call(fn, args...)
 }
 
 func vars(t *thread, a []value) (value, error) {

@@ -3,6 +3,7 @@ package hostcall
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/lib/json"
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -33,6 +34,7 @@ func defineFunction(d *object.TypeDef) {
 	}
 	text("__name__", func(d *Declaration) string { return d.Name })
 	text("__qualname__", func(d *Declaration) string { return d.Name })
+	text("__text_signature__", func(d *Declaration) string { return d.Signature[max(0, strings.IndexByte(d.Signature, '(')):] })
 	text("__doc__", func(d *Declaration) string { return d.Doc })
 	d.Method("__repr__(self, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		return t.NewStr(object.Sanitize("<async function " + object.Self[*function](a[0]).declaration.Signature + ">")), nil

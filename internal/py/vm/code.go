@@ -85,6 +85,15 @@ func compileProgram(t *thread, src *source, options compile.Options) (*program, 
 	return l.link(compiled), nil
 }
 
+// Parse returns the tree of a source, or raises SyntaxError. The tree's memory stays reserved until the native call returns.
+func Parse(t *thread, text, filename string, mode syntax.Mode) (*syntax.Module, error) {
+	tree, err := syntax.Parse(text, mode, &t.Budget)
+	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, syntaxError(t, mistake, filename)
+	}
+	return tree, err
+}
+
 func syntaxError(t *thread, e *syntax.Error, filename string) error {
 	class := object.SyntaxError
 	switch e.Kind {

@@ -180,7 +180,9 @@ def urlunparse(components: Any) -> Any:
 
 
 DefragResult, DefragResultBytes = _result_classes("DefragResult", "url fragment", _with_fragment)
-SplitResult, SplitResultBytes = _result_classes("SplitResult", "scheme netloc path query fragment", urlunsplit, _Located)
+SplitResult, SplitResultBytes = _result_classes(
+    "SplitResult", "scheme netloc path query fragment", urlunsplit, _Located
+)
 ParseResult, ParseResultBytes = _result_classes(
     "ParseResult", "scheme netloc path params query fragment", urlunparse, _Located
 )

@@ -43,7 +43,9 @@ def _has_children(element: Any) -> bool:
     from warnings import warn
 
     advice = "Use specific 'len(elem)' or 'elem is not None' test instead."
-    warn(f"Testing an element's truth value will always return True in future versions.  {advice}", DeprecationWarning, 2)
+    warn(
+        f"Testing an element's truth value will always return True in future versions.  {advice}", DeprecationWarning, 2
+    )
     return len(element) > 0
 
 
