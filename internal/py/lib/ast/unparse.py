@@ -190,7 +190,7 @@ def _part(node: Any) -> str:
         case ast.MatchAs() | ast.MatchStar():
             return "*" * isinstance(node, ast.MatchStar) + (node.name or "_")
         case ast.MatchClass(cls, patterns, names, named):
-            return f"{_text(cls, ATOM)}({_commas([*patterns, *map(ast.keyword, names, named)])})"  # type: ignore[arg-type]
+            return f"{_text(cls, ATOM)}({_commas([*patterns, *map(ast.keyword, names, named, strict=False)])})"  # type: ignore[arg-type]
         case ast.TypeVar() | ast.TypeVarTuple() | ast.ParamSpec():
             name = dict(TypeVar="", TypeVarTuple="*", ParamSpec="**")[_kind(node)] + node.name
             return name + _optional(": ", getattr(node, "bound", None)) + _optional(" = ", node.default_value)

@@ -113,7 +113,8 @@ def _describe(request: Any) -> str:
     if inspect.isclass(thing):
         return f"Help on class {thing.__name__}{place}:\n\n{_class(thing)}"
     kind = "tool" if _is_tool(thing) else "method" if inspect.ismethod(thing) else "function"
-    return f"Help on {'built-in ' * inspect.isbuiltin(thing)}{kind} {thing.__name__}{place}:\n\n{_entry(thing.__name__, thing)}"
+    kind = "built-in function" if inspect.isbuiltin(thing) else kind
+    return f"Help on {kind} {thing.__name__}{place}:\n\n{_entry(thing.__name__, thing)}"
 
 
 def show(request: Any = _NOTHING) -> None:

@@ -4,7 +4,6 @@ import builtins
 import inspect
 import sys
 from collections import namedtuple
-
 from linecache import _lines_of_code, getlines  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = "warn warn_explicit showwarning formatwarning filterwarnings simplefilter resetwarnings".split()
-__all__ += ["catch_warnings", "deprecated"]
+__all__ += ["catch_warnings", "deprecated"]  # noqa: F822 (deprecated is loaded on first use)
 
 # A filter is (action, message, category, module, line); a pattern is None, an exact str or a compiled expression.
 filters = [
