@@ -92,6 +92,7 @@ func (u *unit) whileLoop(s *syntax.While) {
 func (u *unit) forLoop(s *syntax.For) {
 	var exit label
 	state := u.startLoop(s.Iter, s.IsAsync)
+	inLoop := u.top
 	loop := func() {
 		u.iterate(state, s.Target, s.IsAsync, func(next *label) { u.loopBody(s.Body, &exit, next) })
 	}
@@ -100,7 +101,7 @@ func (u *unit) forLoop(s *syntax.For) {
 		u.branch(func() { u.statements(s.OrElse) })
 	}
 	_, isCall := s.Iter.(*syntax.Call)
-	if _, isRange := rangeCall(s.Iter); !isCall || isRange || s.IsAsync {
+	if _, isRange := rangeCall(s.Iter); !isCall || isRange {
 		loop()
 		otherwise()
 		u.place(exit)
@@ -120,7 +121,7 @@ func (u *unit) forLoop(s *syntax.For) {
 		u.emit(Instr{Op: Reraise, A: exception})
 	})
 	u.place(exit)
-	u.top = state + LoopRegisters
+	u.top = inLoop
 	leave()
 	u.place(done)
 }

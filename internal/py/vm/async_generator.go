@@ -52,6 +52,25 @@ func (m *machine) listAsyncGenerator(g *asyncGenerator) {
 	g.listed, m.asyncGenerators = true, append(m.asyncGenerators, g)
 }
 
+// closeSoon has the running event loop, if there is one, close an abandoned generator in a task of its own.
+func (g *asyncGenerator) closeSoon(t *thread) error {
+	asyncio := t.Modules.GetName("asyncio")
+	if asyncio.Absent() {
+		return nil
+	}
+	loop, err := t.CallMethod(asyncio, t.MakeStr("get_running_loop"))
+	if object.Matches(err, object.RuntimeError) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	createTask, err := t.GetAttr(loop, t.MakeStr("create_task"))
+	if err == nil {
+		_, err = t.CallMethod(loop, t.MakeStr("call_soon"), createTask, g.step(t, object.None, object.NewException(object.GeneratorExit), true))
+	}
+	return err
+}
+
 // asyncStep is the awaitable of one asend, athrow or aclose.
 type asyncStep struct {
 	object.Header

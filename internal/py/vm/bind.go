@@ -23,7 +23,10 @@ func (m *machine) bind(fn *Function, self value, args []value, names []*object.S
 		}
 		return f, nil
 	}
-	for i := range fn.code.Positional {
+	if fn.bindSimply(f.regs, self, args, names) {
+		return f, nil
+	}
+	for i := range fn.code.Positional + fn.code.KeywordOnly {
 		f.regs[i].Unbind()
 	}
 	scope := m.t.OpenScope()
@@ -34,6 +37,54 @@ func (m *machine) bind(fn *Function, self value, args []value, names []*object.S
 		return nil, err
 	}
 	return f, nil
+}
+
+// maxSimpleParameters lets one word record which parameters have been given.
+const maxSimpleParameters = 64
+
+// bindSimply binds a correct call of a function without *args and **kwargs. It reports false for any other.
+func (fn *Function) bindSimply(regs []value, self value, args []value, names []*object.Str) bool {
+	code := fn.code
+	params, given, positional := code.parameters, 0, len(args)-len(names)
+	if self.Present() {
+		given = 1
+	}
+	if code.VarArgs || code.VarKeywords || len(params) > maxSimpleParameters || given+positional > code.Positional {
+		return false
+	}
+	if given == 1 {
+		regs[0] = self
+	}
+	for i := range positional {
+		regs[given+i] = args[i]
+	}
+	given += positional
+	var named uint64
+	for k, name := range names {
+		i := max(given, code.PositionalOnly)
+		for i < len(params) && params[i] != name && params[i].String() != name.String() {
+			i++
+		}
+		if i >= len(params) || named>>i&1 != 0 {
+			return false
+		}
+		regs[i], named = args[positional+k], named|1<<i
+	}
+	defaults := fn.defaultValues()
+	for i := given; i < len(params); i++ {
+		var v value
+		if named>>i&1 != 0 {
+			continue
+		} else if d := i - code.Positional + len(defaults); i < code.Positional && d >= 0 {
+			v = defaults[d]
+		} else if i >= code.Positional && fn.keywordDefaults != nil {
+			v = fn.keywordDefaults.GetStr(params[i])
+		}
+		if regs[i] = v; v.Absent() {
+			return false
+		}
+	}
+	return true
 }
 
 func (fn *Function) bindArguments(t *thread, regs []value, self value, args []value, names []*object.Str) error {
@@ -137,7 +188,7 @@ func (fn *Function) bindDefaults(regs []value, given int) error {
 	}
 	for i := code.Positional; i < code.Positional+code.KeywordOnly; i++ {
 		if regs[i].Absent() && fn.keywordDefaults != nil {
-			regs[i] = fn.keywordDefaults.GetName(code.Variables[i].Name)
+			regs[i] = fn.keywordDefaults.GetStr(code.parameters[i])
 		}
 		if regs[i].Absent() {
 			missing = append(missing, code.Variables[i].Name)

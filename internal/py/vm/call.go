@@ -145,7 +145,7 @@ func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, a
 	}
 	if fn.code.Kind != compile.Plain {
 		result := m.newSuspended(callee)
-		if next := &f.code.instrs[f.pc]; next.Op == compile.StartLoop && next.B == in.A && int(in.A) >= f.code.Locals {
+		if next := &f.code.instrs[f.pc]; (next.Op == compile.StartLoop || next.Op == compile.GetAsyncIter) && next.B == in.A && int(in.A) >= f.code.Locals {
 			suspendedOf(result).loopOwned = in.Op != compile.GetAttr
 		}
 		return f.set(in.A, result, nil)

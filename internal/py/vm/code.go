@@ -25,6 +25,8 @@ type program struct {
 	source   *source
 	consts   []value
 	children []*program
+	// parameters names the positional and keyword-only ones.
+	parameters []*object.Str
 	// delegates is set if the code has `yield from`, which only Go can drive.
 	delegates bool
 }
@@ -124,6 +126,9 @@ func (l *linker) link(compiled *compile.Code) *program {
 		p.consts[i] = l.constant(constant)
 	}
 	p.delegates = p.Kind == compile.Generator && slices.ContainsFunc(p.Instrs, func(in compile.Instr) bool { return in.Op == compile.Delegate })
+	for _, v := range p.Variables[:p.Positional+p.KeywordOnly] {
+		p.parameters = append(p.parameters, l.str(v.Name))
+	}
 	for _, child := range compiled.Children {
 		p.children = append(p.children, l.link(child))
 	}
@@ -235,6 +240,7 @@ func (p *program) Walk(w *object.Walker) {
 	w.Add(p.size())
 	w.Items(p.consts)
 	object.Visit(w, p.children...)
+	object.Visit(w, p.parameters...)
 	if w.First(&p.source.Header) {
 		w.Add(len(p.source.text) + len(p.source.filename))
 	}

@@ -174,7 +174,8 @@ func renameCode(t *thread, a []value) (value, error) {
 			return value{}, err
 		}
 	}
-	p := &program{Code: &compiled, source: &src, consts: c.consts, children: c.children}
+	p := new(*c.program)
+	p.Header, p.Code, p.source = object.Header{}, &compiled, &src
 	t.Note(p.size())
 	return object.Ref(newCode(t, p)), nil
 }

@@ -161,6 +161,9 @@ func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIter
 // leaveLoop runs the clean-up of a generator that a loop abandons. As in a
 // finalizer, an exception from that has nowhere to go.
 func (m *machine) leaveLoop(f *frame, in *compile.Instr) error {
+	if g, ok := f.regs[in.A+loopSource].Object().(*asyncGenerator); ok && g.loopOwned && g.listed && g.frame != nil {
+		return g.closeSoon(m.t)
+	}
 	g, ok := f.regs[in.A+loopSource].Object().(*generator)
 	if !ok || !g.loopOwned || g.frame == nil || g.frame.note().Handler < 0 && g.delegate().Absent() {
 		return nil

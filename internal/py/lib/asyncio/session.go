@@ -52,7 +52,8 @@ func Finish(t *object.Thread) (left Leftovers, err error) {
 	}
 	if err = t.Stopped(); err == nil {
 		for _, k := range s.tasks(nil) {
-			if !k.topLevel {
+			// The task that closes an abandoned async generator is not the script's doing.
+			if !k.topLevel && k.coroutine.Or(object.None).TypeName() != "async_generator_athrow" {
 				left.Cancelled = append(left.Cancelled, k.summary(t))
 			}
 		}
