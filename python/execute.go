@@ -41,12 +41,15 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 		}
 		if result.Reset {
 			s.discard()
+		} else {
+			t.Settle()
 		}
 	}()
 
 	failure := s.evaluate(request, functions, &result)
 	if e := object.Catch(failure); e != nil {
 		result.setException(t, e)
+		failure = t.Halted() // describing the exception runs the script's code
 	}
 	left, stopped := asyncio.Finish(t)
 	unawaited := append(hostcall.End(t), vm.TakeUnawaited(t)...)
@@ -103,7 +106,7 @@ func (s *Session) reportStop(cause error, result *Result) error {
 	case errTimeout:
 		e = object.Errorf(object.TimeoutError, "the call took longer than %g s", limits.Timeout.Seconds())
 	case budget.ErrMemory:
-		e = object.Errorf(object.MemoryError, "the script kept growing after it reached the limit of %d bytes", limits.MaxMemory)
+		e = object.Errorf(object.MemoryError, "the script kept growing after it reached the memory limit")
 	default:
 		result.Value, result.Error = "", nil
 		return cause

@@ -40,6 +40,8 @@ type Limits struct {
 	Timeout time.Duration
 	// MaxMemory is live memory in bytes (256 MB); passing it raises MemoryError.
 	MaxMemory int64
+	// MemoryPool, if set, also bounds the memory of this session together with others.
+	MemoryPool *MemoryPool
 	// MaxDisk is the bytes that a session may add to /workspace and /tmp (1 GB); passing it raises OSError.
 	MaxDisk int64
 	// MaxFiles is the files and directories that a session may add (100,000); passing it raises OSError.
@@ -61,6 +63,7 @@ func (l Limits) withDefaults() Limits {
 		MaxDuration:      cmp.Or(l.MaxDuration, 60*time.Second),
 		Timeout:          cmp.Or(l.Timeout, 300*time.Second),
 		MaxMemory:        cmp.Or(l.MaxMemory, 256e6),
+		MemoryPool:       l.MemoryPool,
 		MaxDisk:          cmp.Or(l.MaxDisk, 1e9),
 		MaxFiles:         cmp.Or(l.MaxFiles, 100_000),
 		MaxOpenFiles:     cmp.Or(l.MaxOpenFiles, 1024),

@@ -136,13 +136,18 @@ func (s *Session) setCancel(cancel context.CancelCauseFunc) error {
 // start makes the interpreter, with no variables and the whole CPU budget.
 func (s *Session) start() {
 	limits := s.options.Limits
-	s.interpreter = interp.New(&s.host, budget.Limits{CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0)})
+	s.interpreter = interp.New(&s.host, budget.Limits{
+		CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0), Pool: (*budget.Pool)(limits.MemoryPool),
+	})
 	s.host.thread = s.interpreter.Thread
 	sys.SettingsOf(s.host.thread).Path = importPath(&s.options)
 }
 
 // discard drops the interpreter and all that it holds.
 func (s *Session) discard() {
+	if s.interpreter != nil {
+		s.interpreter.Release()
+	}
 	s.interpreter, s.host.thread = nil, nil
 	_ = s.host.files.Reset() // each call reports its own failed writes
 }

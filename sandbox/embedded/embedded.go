@@ -76,6 +76,9 @@ func describeLimits(limits python.Limits) string {
 	add(int64(limits.MaxDuration), seconds, "of CPU time over the whole session, after which variables are lost (waiting is free)")
 	add(int64(limits.Timeout), seconds, "for one call")
 	add(limits.MaxMemory, size, "of memory")
+	if limits.MemoryPool != nil {
+		add(limits.MemoryPool.Size(), size, "of memory together with other sessions")
+	}
 	add(limits.MaxDisk, size, "of new files")
 	add(int64(limits.MaxFiles), count, "new files")
 	add(int64(limits.MaxOpenFiles), count, "open files")

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"sync/atomic"
 	"time"
 )
 
@@ -33,25 +34,35 @@ func (s *Stop) Unwrap() error { return s.Cause }
 type Limits struct {
 	CPU    time.Duration
 	Memory int64
+	Pool   *Pool
 }
 
 const (
 	// A step is roughly 5 to 50 ns of work, so the clock is read every few hundred µs at most.
 	stepsPerPoll = 8192
 	bytesPerStep = 32
+	// alarmInterval is the longest time between two polls when steps cost far more than they should.
+	alarmInterval = 10 * time.Millisecond
 	// MaxDepth bounds nested Go recursion to a few tens of MB of stack.
 	MaxDepth = 12000
 )
 
 // Budget is the meter of one session. The zero value is not usable; call Init or New.
 type Budget struct {
-	fuel     int
-	room     int64 // bytes that may be allocated before live memory is measured again
-	reserved int64
-	depth    int
+	fuel int
+	// pollBelow is the fuel under which a poll is due: zero, until the alarm raises it.
+	pollBelow atomic.Int32
+	room      int64 // bytes that may be allocated before live memory is measured again
+	reserved  int64
+	depth     int
+
+	granted int64 // the sum of all additions to room
+	unseen  int64 // room that Begin has given since memory was last measured
+	lease   int64 // what the pool has set aside
+	alarm   *time.Timer
 
 	limits  Limits
-	measure func() int64
+	measure Measure
 	ctx     context.Context
 	stop    *Stop
 	clock   cpuClock
@@ -64,11 +75,15 @@ func New(limits Limits) *Budget {
 	return b
 }
 
-// Init sets up a budget in place. measure returns the bytes that the session can reach.
-func (b *Budget) Init(limits Limits, measure func() int64) {
-	*b = Budget{fuel: stepsPerPoll, room: limits.Memory, limits: limits, measure: measure}
-	if limits.Memory == 0 {
-		b.room = math.MaxInt64
+// Measure returns the bytes that a session can reach. It may give up once ctx has ended.
+type Measure func(ctx context.Context) int64
+
+// Init sets up a zero budget in place.
+func (b *Budget) Init(limits Limits, measure Measure) {
+	b.fuel, b.limits, b.measure, b.ctx = stepsPerPoll, limits, measure, context.Background()
+	b.setRoom(b.memoryLimit())
+	if limits.Pool != nil {
+		b.setRoom(min(b.room, PoolExemption))
 	}
 }
 
@@ -80,14 +95,17 @@ func (b *Budget) Limits() Limits { return b.limits }
 func (b *Budget) Begin(ctx context.Context) {
 	b.ctx, b.stop = ctx, nil
 	b.fuel, b.depth, b.reserved = stepsPerPoll, 0, 0
-	b.room = max(b.room, minRoom)
+	b.alarm = time.AfterFunc(alarmInterval, func() { b.pollBelow.Store(math.MaxInt32) })
 	b.clock.resume()
+	b.makeRoomToCleanUp()
 }
 
 // End finishes the call that Begin started.
 func (b *Budget) End() {
 	b.clock.pause()
-	b.ctx = nil
+	b.alarm.Stop()
+	b.pollBelow.Store(0)
+	b.ctx, b.alarm = context.Background(), nil
 }
 
 // Pause stops the CPU clock while the script waits.
@@ -112,10 +130,18 @@ func (b *Budget) Tick() error {
 }
 
 // Due spends one step and reports whether Poll must be called. It is Tick for
-// the dispatch loop, which has state to save first.
+// the dispatch loop, which has state to save first. It also heeds the alarm.
 func (b *Budget) Due() bool {
 	b.fuel--
-	return b.fuel < 0
+	return b.fuel < int(b.pollBelow.Load())
+}
+
+// HeedAlarm makes the next step poll if much time has passed since the last poll.
+// It goes before a call that native code may repeat, whose cost it cannot know.
+func (b *Budget) HeedAlarm() {
+	if b.pollBelow.Load() != 0 {
+		b.fuel = -1
+	}
 }
 
 // Spend spends n steps at once, before work that is linear in n and cannot fail.
@@ -152,6 +178,12 @@ func (b *Budget) Poll() error {
 		return err
 	}
 	b.fuel = stepsPerPoll
+	if b.pollBelow.Load() != 0 {
+		b.pollBelow.Store(0)
+		if b.alarm != nil {
+			b.alarm.Reset(alarmInterval)
+		}
+	}
 	if b.room < 0 {
 		return b.recount(0)
 	}
@@ -163,12 +195,20 @@ func (b *Budget) Stopped() error {
 	switch {
 	case b.stop != nil:
 		return b.halt(b.stop.Cause)
-	case b.ctx != nil && b.ctx.Err() != nil:
+	case b.ctx.Err() != nil:
 		return b.halt(context.Cause(b.ctx))
 	case b.limits.CPU > 0 && b.clock.exceeds(b.limits.CPU):
 		return b.halt(ErrCPU)
 	}
 	return nil
+}
+
+// Halted returns the Stop that a step of this call has met already, or nil.
+func (b *Budget) Halted() error {
+	if b.stop == nil {
+		return nil
+	}
+	return b.stop
 }
 
 func (b *Budget) halt(cause error) error {

@@ -64,7 +64,7 @@ func TestOnlyLiveMemoryCounts(t *testing.T) {
 	const megabyte = 1 << 20
 	var b Budget
 	live := int64(megabyte)
-	b.Init(Limits{Memory: 10 * megabyte}, func() int64 { return live })
+	b.Init(Limits{Memory: 10 * megabyte}, func(context.Context) int64 { return live })
 	for range 100 {
 		if err := b.Charge(megabyte); err != nil {
 			t.Fatalf("garbage counted: %v", err)

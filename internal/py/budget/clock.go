@@ -13,14 +13,19 @@ const maxUnpinned = 500 * time.Microsecond
 // that runs for a while is pinned to its thread, and the thread's clock is read.
 type cpuClock struct {
 	total   time.Duration
+	resumed time.Duration // total at the start of this stretch of running
 	running bool
 	pinned  bool
+	busy    bool          // the last stretch of running was pinned, so the next is from its start
 	since   time.Time     // when total was last brought up to date
 	thread  time.Duration // the thread's clock at that moment
 }
 
 func (c *cpuClock) resume() {
-	c.running, c.since = true, time.Now()
+	c.running, c.since, c.resumed = true, time.Now(), c.total
+	if c.busy {
+		c.pin()
+	}
 }
 
 func (c *cpuClock) pause() {
@@ -28,6 +33,8 @@ func (c *cpuClock) pause() {
 	if c.pinned {
 		runtime.UnlockOSThread()
 	}
+	// A stretch that was pinned from its start shows by its length whether that was needed.
+	c.busy = c.pinned && (!c.busy || c.total-c.resumed > maxUnpinned)
 	c.running, c.pinned = false, false
 }
 

@@ -1,6 +1,10 @@
 package budget
 
-import "math"
+import (
+	"cmp"
+	"context"
+	"math"
+)
 
 const (
 	// MaxAllocation bounds one allocation even when memory has no cap, so that sizes fit an int32.
@@ -60,36 +64,80 @@ func (b *Budget) Reserved() int64 { return b.reserved }
 // ReleaseTo drops every reservation made since Reserved returned mark.
 func (b *Budget) ReleaseTo(mark int64) { b.reserved = mark }
 
+// Charged returns all the bytes that were ever accounted for, garbage included.
+func (b *Budget) Charged() int64 { return b.granted - b.room }
+
 // Live measures the session's memory now.
-func (b *Budget) Live() int64 {
+func (b *Budget) Live() int64 { return b.liveUntil(context.Background()) }
+
+func (b *Budget) liveUntil(ctx context.Context) int64 {
 	if b.measure == nil {
 		return b.reserved
 	}
-	return b.reserved + b.measure()
+	return b.reserved + b.measure(ctx)
+}
+
+func (b *Budget) memoryLimit() int64 { return cmp.Or(b.limits.Memory, math.MaxInt64/4) }
+
+func (b *Budget) setRoom(room int64) {
+	b.granted += room - b.room
+	b.room = room
+}
+
+// makeRoomToCleanUp lets a call start in a session that is at its cap, unless
+// earlier calls have used that room to grow far beyond it.
+func (b *Budget) makeRoomToCleanUp() {
+	if b.room >= minRoom {
+		return
+	}
+	limit := b.memoryLimit()
+	if b.unseen += minRoom - max(b.room, 0); b.unseen > limit/16 {
+		if b.Live() > limit+limit/2+4*minRoom {
+			return
+		}
+		b.unseen = 0
+	}
+	b.setRoom(minRoom)
 }
 
 // recount replaces the running total, which includes garbage, by what is
 // really live, and decides whether request more bytes fit.
-func (b *Budget) recount(request int64) error {
-	limit := b.limits.Memory
-	if request > limit {
-		b.room += request
+func (b *Budget) recount(request int64) (err error) {
+	limit := b.memoryLimit()
+	if b.room += request; request > limit {
 		return ErrMemory
 	}
-	live := b.Live()
 	b.clock.pin()
 	if err := b.Stopped(); err != nil {
 		return err
 	}
+	live := b.liveUntil(b.ctx)
+	if err := b.Stopped(); err != nil {
+		return err
+	}
+	if b.limits.Pool == nil {
+		err = b.grant(live, request, limit)
+	} else {
+		err = b.grantFromPool(live, request, limit)
+	}
+	if err == nil {
+		b.granted += request
+	}
+	return err
+}
+
+// grant decides on a request, and sets the room that is left until the next recount.
+func (b *Budget) grant(live, request, limit int64) error {
 	// The slack keeps a session near its cap from being measured at every allocation.
 	slack := limit / 16
 	if live+request <= limit {
-		b.room = max(limit-live-request, slack)
+		b.setRoom(max(limit-live-request, slack))
 		return nil
 	}
-	b.room = max(min(slack, limit+slack-live), minRoom)
+	b.setRoom(max(min(slack, limit+slack-live), minRoom))
 	if live > limit+limit/4+minRoom {
 		// The script catches MemoryError and keeps growing in the room left for cleaning up.
+		b.setRoom(0)
 		return b.halt(ErrMemory)
 	}
 	return ErrMemory

@@ -113,6 +113,7 @@ func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (result Value, err
 
 // callOn calls a method with self before args.
 func (b *Builtin) callOn(t *Thread, self Value, args []Value) (Value, error) {
+	t.HeedAlarm()
 	if err := t.Enter(); err != nil {
 		return Value{}, err
 	}

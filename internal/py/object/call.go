@@ -42,6 +42,7 @@ func argumentAt(args []Value, i int) Value {
 
 // CallKeywords calls fn; the last len(names) arguments are keywords.
 func (t *Thread) CallKeywords(fn Value, args []Value, names []*Str) (result Value, err error) {
+	t.HeedAlarm()
 	if err := t.Enter(); err != nil {
 		return Value{}, err
 	}

@@ -31,6 +31,16 @@ type exceptionField struct {
 // ExceptionSize is what a new exception with a short message takes.
 const ExceptionSize = 256
 
+// NewSize is what raising the exception should note: native code makes messages, which may quote a long value, without the budget.
+func (e *Exception) NewSize() int {
+	if len(e.Args.Items) > 0 {
+		if message, ok := e.Args.Items[0].ref.(*Str); ok {
+			return ExceptionSize + len(message.s)
+		}
+	}
+	return ExceptionSize
+}
+
 // NewException makes an exception without calling __init__.
 func NewException(typ *Type, args ...Value) *Exception {
 	return &Exception{Instance: Instance{typ: typ}, Args: TupleOf(args...)}

@@ -33,6 +33,8 @@ type Thread struct {
 	frozenIDs   map[Object]uint32
 	lastID      uint32
 	lastMark    uint32
+	// abandonedWalks counts the memory walks in a row that a cancellation has cut short.
+	abandonedWalks int
 }
 
 // Engine is what the object model needs from the virtual machine above it.

@@ -1,5 +1,7 @@
 package object
 
+import "context"
+
 // Header is embedded in every object. It holds the mark of the last memory
 // walk, and the object's identity once id() or hash() has asked for it.
 type Header struct {
@@ -79,7 +81,7 @@ func Visit[P Pointer](w *Walker, pointers ...P) {
 }
 
 // measure returns the bytes that the session can reach, and drops the caches that hold garbage.
-func (t *Thread) measure() int64 {
+func (t *Thread) measure(ctx context.Context) int64 {
 	t.lastMark = t.lastMark%(frozenMark-1) + 1
 	w := &Walker{mark: t.lastMark}
 	t.shapes, t.lookups = nil, nil
@@ -92,11 +94,17 @@ func (t *Thread) measure() int64 {
 	if t.Engine != nil {
 		t.Engine.Walk(w)
 	}
-	for n := len(w.pending); n > 0; n = len(w.pending) {
+	for n, visited := len(w.pending), 1; n > 0; n, visited = len(w.pending), visited+1 {
+		// An abandoned walk leaves old marks behind, so one must finish before the marks come round again.
+		if visited%4096 == 0 && ctx.Err() != nil && t.abandonedWalks < frozenMark-3 {
+			t.abandonedWalks++
+			return w.bytes
+		}
 		o := w.pending[n-1]
 		w.pending = w.pending[:n-1]
 		o.Walk(w)
 	}
+	t.abandonedWalks = 0
 	t.forgetDeadClasses()
 	return w.bytes
 }

@@ -18,7 +18,7 @@ func (m *machine) unwind(entry *frame, err error) error {
 		e = object.Catch(err)
 	}
 	if e != nil && !e.Chained {
-		m.t.Note(object.ExceptionSize)
+		m.t.Note(e.NewSize())
 		e.During(m.t, m.Handling())
 	}
 	for f := m.frame; ; f, traced = m.frame, false {

@@ -12,6 +12,7 @@ import (
 // Import implements object.Engine.
 func (m *machine) Import(name string) (value, error) {
 	t := m.t
+	t.Owe(len(name) >> 5)
 	if module := t.Modules.GetName(name); module.IsNone() {
 		return value{}, notFound(t, name, "import of "+name+" halted; None in sys.modules")
 	} else if module.Present() {
