@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 // minGarbage is how much may be allocated between two collections of a small
@@ -32,4 +35,13 @@ func pace() {
 
 func afterNextCycle(do func()) {
 	runtime.AddCleanup(new([4]*byte), func(struct{}) { do() }, struct{}{})
+}
+
+// boundCollector makes a process with one session collect sooner as it nears
+// twice that session's memory limit, unless the user has set GOMEMLIMIT.
+func boundCollector(limits sandbox.Limits) {
+	const defaultLimit, overhead = 256e6, 48 << 20
+	if limit := cmp.Or(limits.MaxMemory, defaultLimit); limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(2*limit + overhead)
+	}
 }

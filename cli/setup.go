@@ -86,6 +86,7 @@ func (o *options) withSession(ctx context.Context, use func(*sandboa.Session) er
 		return err
 	}
 	defer s.close()
+	boundCollector(s.python.Sandbox.Limits)
 	session, err := s.open(ctx, nil)
 	if err != nil {
 		return err
