@@ -28,8 +28,9 @@ func Lookup(name string) (*Codec, error) {
 	if c := Find(name); c != nil {
 		return c, nil
 	}
+	normal := normalize(name)
 	for prefix := range strings.FieldsSeq(missing) {
-		if strings.HasPrefix(normalize(name), prefix) {
+		if strings.HasPrefix(normal, prefix) {
 			return nil, object.Errorf(object.LookupError,
 				"encoding %s is not supported here; use UTF-8, UTF-16, UTF-32, an ISO 8859 part or a Windows code page", name)
 		}

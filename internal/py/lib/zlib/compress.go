@@ -10,7 +10,7 @@ import (
 )
 
 // writerSize is about what a flate.Writer takes.
-const writerSize = 1 << 20
+const writerSize = 800 << 10
 
 type compressor struct {
 	object.Header
