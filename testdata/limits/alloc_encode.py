@@ -1,0 +1,2 @@
+# expect: stopped
+("😀" * 10**7).encode("ascii", "namereplace")

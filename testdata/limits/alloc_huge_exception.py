@@ -1,0 +1,2 @@
+# expect: stopped
+raise ValueError([["x" * 10**6] * 1000] * 1000)

@@ -1,0 +1,3 @@
+# expect: stopped
+import json
+json.loads("[" + "{}," * 10**7 + "{}]")

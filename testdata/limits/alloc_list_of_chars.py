@@ -1,0 +1,2 @@
+# expect: stopped
+list("é" * 10**7)

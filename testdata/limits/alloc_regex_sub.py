@@ -1,0 +1,3 @@
+# expect: stopped
+import re
+re.sub("", "x" * 10**5, "a" * 10**5)

@@ -1,0 +1,4 @@
+# expect: stopped
+def forward(*args, **kwargs):
+    forward(*args, *args, **kwargs)
+forward(1)

@@ -1,0 +1,3 @@
+# expect: stopped
+from decimal import Decimal
+int(Decimal("1e99999999"))

@@ -1,0 +1,2 @@
+# expect: either
+exec("x = 0\nif x: pass\n" + "elif x: pass\n" * 10**5)

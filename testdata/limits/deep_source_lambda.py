@@ -1,0 +1,2 @@
+# expect: stopped
+eval("lambda: " * 10**5 + "1")

@@ -1,0 +1,4 @@
+# expect: stopped
+data = bytearray()
+while True:
+    data += b"x" * 4096

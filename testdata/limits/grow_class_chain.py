@@ -1,0 +1,4 @@
+# expect: stopped
+base = object
+while True:
+    base = type("Level", (base,), {})

@@ -1,0 +1,7 @@
+# expect: stopped
+import functools, itertools
+@functools.cache
+def square(n):
+    return n * n
+for n in itertools.count():
+    square(n)

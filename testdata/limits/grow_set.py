@@ -1,0 +1,4 @@
+# expect: stopped
+seen = set()
+while True:
+    seen.add((len(seen), "row"))

@@ -1,0 +1,5 @@
+# expect: stopped
+import itertools
+ahead, behind = itertools.tee(map(str, itertools.count()))
+for _ in ahead:
+    pass

@@ -1,0 +1,7 @@
+# expect: stopped
+error = ValueError()
+while True:
+    try:
+        raise error
+    except ValueError:
+        pass

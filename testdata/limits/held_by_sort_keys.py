@@ -1,0 +1,2 @@
+# expect: stopped
+sorted(range(10**5), key=lambda n: "x" * 10**5 + str(n))

@@ -1,0 +1,3 @@
+# expect: stopped
+import math, random
+math.gcd(random.getrandbits(10**8), random.getrandbits(10**8))

@@ -1,0 +1,3 @@
+# expect: stopped
+import math
+math.isqrt((1 << 10**8) - 1)
