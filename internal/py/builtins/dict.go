@@ -55,7 +55,7 @@ func defineDict(d *object.TypeDef) {
 	d.Method("get(self, key, default=None, /)", func(t *thread, a []value) (value, error) {
 		v, err := dictOf(a[0]).Get(t, a[1])
 		return v.Or(a[2]), err
-	})
+	}).Shortcut = dictGetShortcut
 	d.Method("setdefault(self, key, default=None, /)", func(t *thread, a []value) (value, error) {
 		slot, err := dictOf(a[0]).Slot(t, a[1], a[2])
 		if err != nil {
@@ -88,15 +88,14 @@ func dictUpdate(t *thread, a []value) (value, error) {
 
 // UpdateDict does d.update(source), for a mapping or an iterable of pairs.
 func UpdateDict(t *thread, d *object.Dict, source value) error {
+	if pairs, ok := source.Object().(object.PairIterator); ok && pairs.YieldsPairs() {
+		return t.EachUnpackedPair(source, func(key, v value) error { return d.Set(t, key, v) })
+	}
 	if other, ok := t.PlainDict(source); ok {
 		return d.Merge(t, other)
 	}
-	set := func(key, v value) error { return d.Set(t, key, v) }
-	if isMapping, err := t.EachPair(source, set); isMapping {
+	if isMapping, err := t.EachPair(source, func(key, v value) error { return d.Set(t, key, v) }); isMapping {
 		return err
-	}
-	if pairs, ok := source.Object().(object.PairIterator); ok && pairs.YieldsPairs() {
-		return t.EachUnpackedPair(source, set)
 	}
 	position := -1
 	return t.Each(source, func(element value) error {

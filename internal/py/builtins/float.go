@@ -16,7 +16,7 @@ func init() { object.FloatType.Define(defineFloat) }
 
 func defineFloat(d *object.TypeDef) {
 	d.Doc("A double-precision floating-point number, made from a number or from text.")
-	d.New("(cls, x=0.0, /)", floatNew)
+	d.New("(cls, x=0.0, /)", floatNew).Shortcut = floatShortcut
 	method := func(name string, fn func(t *thread, f float64) (value, error)) {
 		d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) { return fn(t, floatSelf(a[0])) })
 	}

@@ -15,7 +15,7 @@ func init() { object.IntType.Define(defineInt) }
 
 func defineInt(d *object.TypeDef) {
 	d.Doc("A whole number of any size, made from a number or from text in a base.")
-	d.New("(cls, x=?, /, base=?)", intNew)
+	d.New("(cls, x=?, /, base=?)", intNew).Shortcut = intShortcut
 	itself := func(_ *thread, a []value) (value, error) { return intSelf(a[0]), nil }
 	for _, name := range [...]string{"__int__", "__index__", "__pos__", "__trunc__", "__floor__", "__ceil__", "conjugate"} {
 		d.Method(name+"(self, /)", itself)

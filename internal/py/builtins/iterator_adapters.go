@@ -120,19 +120,24 @@ func (l *lockstep) Walk(w *object.Walker) {
 	}
 }
 
+// item returns the next of one source, or absent at the end.
+func (l *lockstep) item(t *thread, name string, source int) (value, error) {
+	item, err := t.Next(l.sources[source])
+	switch {
+	case err != nil:
+		return value{}, err
+	case item.Absent() && l.strict:
+		return item, l.checkEnd(t, name, source)
+	}
+	return item, nil
+}
+
 // advance fills items with the next of each source, and reports false at the end.
-func (l *lockstep) advance(t *thread, name string, items []value) (bool, error) {
-	for i, source := range l.sources {
-		item, err := t.Next(source)
-		switch {
-		case err != nil:
+func (l *lockstep) advance(t *thread, name string, items []value) (more bool, err error) {
+	for i := range l.sources {
+		if items[i], err = l.item(t, name, i); items[i].Absent() {
 			return false, err
-		case item.Absent() && l.strict:
-			return false, l.checkEnd(t, name, i)
-		case item.Absent():
-			return false, nil
 		}
-		items[i] = item
 	}
 	return len(items) > 0, nil
 }
@@ -196,11 +201,13 @@ func (*zipIterator) Type() *object.Type   { return zipType }
 func (it *zipIterator) YieldsPairs() bool { return len(it.sources) == 2 }
 
 func (it *zipIterator) NextPair(t *thread) (first, second value, err error) {
-	var pair [2]value
-	if more, err := it.advance(t, "zip", pair[:]); !more {
+	if first, err = it.item(t, "zip", 0); first.Present() {
+		second, err = it.item(t, "zip", 1)
+	}
+	if second.Absent() {
 		return value{}, value{}, err
 	}
-	return pair[0], pair[1], nil
+	return first, second, nil
 }
 
 func (it *zipIterator) Next(t *thread) (value, error) {

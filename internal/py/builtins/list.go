@@ -59,7 +59,7 @@ func defineList(d *object.TypeDef) {
 	d.Method("copy(self, /)", func(t *thread, a []value) (value, error) { return t.NewListOf(listOf(a[0]).Items...) })
 	d.Method("extend(self, iterable, /)", listExtend)
 	d.Method("insert(self, index, object, /)", listInsert)
-	d.Method("pop(self, index=-1, /)", listPop)
+	d.Method("pop(self, index=-1, /)", listPop).Shortcut = popShortcut
 	d.Method("remove(self, value, /)", listRemove)
 	d.Method("reverse(self, /)", func(t *thread, a []value) (value, error) {
 		items := listOf(a[0]).Items

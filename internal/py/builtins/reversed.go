@@ -84,6 +84,9 @@ func (it *reverseIterator) Walk(w *object.Walker) {
 func (it *reverseIterator) Next(t *thread) (v value, err error) {
 	if it.left > 0 && it.sequence.Present() {
 		it.left--
+		if items, _ := it.sequence.ExactItems(); it.left < len(items) {
+			return items[it.left], nil
+		}
 		if v, err = t.GetItem(it.sequence, object.Int(it.left)); err == nil {
 			return v, nil
 		}

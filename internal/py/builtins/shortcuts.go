@@ -1,6 +1,11 @@
 package builtins
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	"strconv"
+
+	"github.com/sandboa/sandboa/internal/py/format"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
 
 // These are the Builtin.Shortcut of the most called functions: each takes only the plainest cases.
 
@@ -12,6 +17,10 @@ func lenShortcut(_ *thread, args []value) value {
 		case *object.Str:
 			return object.Int(o.Len())
 		case *object.Dict:
+			return object.Int(o.Len())
+		case *object.Tuple:
+			return object.Int(len(o.Items))
+		case *object.Set:
 			return object.Int(o.Len())
 		}
 	}
@@ -60,6 +69,84 @@ func appendShortcut(_ *thread, args []value) value {
 			list.Items = append(list.Items, args[1])
 			return object.None
 		}
+	}
+	return value{}
+}
+
+// popShortcut takes the last item of a list that need not shrink.
+func popShortcut(_ *thread, args []value) value {
+	if len(args) == 1 {
+		if list, ok := args[0].Object().(*object.List); ok && len(list.Items) > cap(list.Items)/4 {
+			last := len(list.Items) - 1
+			item := list.Items[last]
+			list.Items[last].Unbind()
+			list.Items = list.Items[:last]
+			return item
+		}
+	}
+	return value{}
+}
+
+func dictGetShortcut(_ *thread, args []value) value {
+	if len(args) != 2 && len(args) != 3 {
+		return value{}
+	}
+	d, isDict := args[0].Object().(*object.Dict)
+	key, ok := shortStrAt(args, 1)
+	switch {
+	case !isDict || !ok || len(key.String()) > 64:
+		return value{}
+	case len(args) == 3:
+		return d.GetStr(key).Or(args[2])
+	}
+	return d.GetStr(key).Or(object.None)
+}
+
+// converted returns x for the call typ(x), and otherwise absent.
+func converted(typ *object.Type, args []value) value {
+	if len(args) == 2 {
+		if class, _ := args[0].Object().(*object.Type); class == typ {
+			return args[1]
+		}
+	}
+	return value{}
+}
+
+func strShortcut(t *thread, args []value) value {
+	x := converted(object.StrType, args)
+	if x.IsSmallInt() {
+		return t.NewASCII(strconv.FormatInt(x.SmallInt(), 10))
+	}
+	if _, ok := x.Object().(*object.Str); ok {
+		return x
+	}
+	return value{}
+}
+
+func intShortcut(_ *thread, args []value) value {
+	x := converted(object.IntType, args)
+	if s, ok := x.Object().(*object.Str); ok {
+		if n, places, ok := format.ShortDecimal(s.String()); ok && places < 0 {
+			return object.Int64(n)
+		}
+	} else if x.IsSmallInt() {
+		return x
+	} else if f := x.Float(); x.IsFloat() && f > -1e18 && f < 1e18 {
+		return object.Int64(int64(f))
+	}
+	return value{}
+}
+
+func floatShortcut(_ *thread, args []value) value {
+	x := converted(object.FloatType, args)
+	if s, ok := x.Object().(*object.Str); ok {
+		if f, ok := format.ShortFloat(s.String()); ok {
+			return object.Float(f)
+		}
+	} else if x.IsSmallInt() {
+		return object.Float(float64(x.SmallInt()))
+	} else if x.IsFloat() {
+		return x
 	}
 	return value{}
 }

@@ -43,6 +43,9 @@ func SortList(t *thread, l *object.List, key value, reverse bool) error {
 
 func sortItems(t *thread, items []value, key value, reverse bool) error {
 	if !key.Given() {
+		if len(items) < sortShortRun && sortFewInts(items, reverse) {
+			return t.Spend(4 * len(items))
+		}
 		return SortByKeys(t, items, items, reverse)
 	}
 	keys, err := t.NewTupleLen(len(items))
@@ -121,4 +124,24 @@ func sortPermute(items []value, entries []sortEntry) {
 			items[to], to = items[from], from
 		}
 	}
+}
+
+// sortFewInts sorts items by insertion if all are small ints, and reports whether they are.
+func sortFewInts(items []value, reverse bool) bool {
+	for i := range items {
+		if !items[i].IsSmallInt() {
+			return false
+		}
+	}
+	for i := 1; i < len(items); i++ {
+		n, at := items[i].SmallInt(), i
+		for ; at > 0 && n < items[at-1].SmallInt(); at-- {
+			items[at].SetSmallInt(items[at-1].SmallInt())
+		}
+		items[at].SetSmallInt(n)
+	}
+	if reverse {
+		slices.Reverse(items)
+	}
+	return true
 }

@@ -13,8 +13,8 @@ import (
 func init() {
 	object.StrType.Define(defineStr)
 	groups = append(groups, func(d *object.ModuleDef) {
-		d.Func("chr(i, /)", builtinChr)
-		d.Func("ord(character, /)", builtinOrd)
+		d.Func("chr(i, /)", builtinChr).Shortcut = chrShortcut
+		d.Func("ord(character, /)", builtinOrd).Shortcut = ordShortcut
 		d.Func("ascii(obj, /)", func(t *thread, a []value) (value, error) {
 			s, err := t.ASCII(a[0])
 			return object.Ref(s), err
@@ -25,7 +25,7 @@ func init() {
 func defineStr(d *object.TypeDef) {
 	kindStr.defineShared(d)
 	d.Doc("An immutable sequence of Unicode characters.")
-	d.New("(cls, /, object=?, encoding=?, errors=?)", strNew)
+	d.New("(cls, /, object=?, encoding=?, errors=?)", strNew).Shortcut = strShortcut
 	d.Method("__str__(self, /)", func(_ *thread, a []value) (value, error) { return a[0].Base(), nil })
 	d.Method("__repr__(self, /)", strRepr)
 	d.Method("__len__(self, /)", func(_ *thread, a []value) (value, error) {
@@ -152,6 +152,15 @@ func strSlice(t *thread, s *object.Str, bounds object.Bounds) (value, error) {
 		return sliceBytes(t, kindStr, s.String(), bounds, count)
 	}
 	b := t.NewBuilder()
+	if bounds.Step == -1 {
+		for rest := s.String()[s.Offset(bounds.Stop+1):s.Offset(bounds.Start+1)]; rest != ""; {
+			r, size := object.DecodeLastRune(rest)
+			b.Rune(r)
+			rest = rest[:len(rest)-size]
+		}
+		b.Fail(t.Spend(count))
+		return b.Str()
+	}
 	for n := range count {
 		r, _ := object.DecodeRune(s.String()[s.Offset(bounds.Start+n*bounds.Step):])
 		b.Rune(r)
@@ -165,10 +174,10 @@ func strSlice(t *thread, s *object.Str, bounds object.Bounds) (value, error) {
 // sliceBytes returns count bytes that fitted bounds select.
 func sliceBytes[T string | []byte](t *thread, k textKind, s T, bounds object.Bounds, count int) (value, error) {
 	b := t.NewBuilder()
-	if b.Grow(count) {
-		for n := range count {
-			b.Byte(s[bounds.Start+n*bounds.Step])
-		}
+	b.Repeat(" ", count)
+	selected := b.Peek()
+	for n := range selected {
+		selected[n] = s[bounds.Start+n*bounds.Step]
 	}
 	return k.finish(t, &b)
 }

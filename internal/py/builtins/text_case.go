@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"strings"
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 
@@ -53,8 +53,8 @@ func (k textKind) defineCase(d *object.TypeDef) {
 func isASCIILetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isASCIIDigit(c byte) bool  { return c-'0' < 10 }
 
-func (k textKind) defineTest(d *object.TypeDef, name string, test func(textView) bool) {
-	d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) {
+func (k textKind) defineTest(d *object.TypeDef, name string, test func(textView) bool) *object.Builtin {
+	return d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) {
 		v, err := k.view(t, a[0])
 		t.Owe(len(v.s) >> 2)
 		return object.Bool(test(v)), err
@@ -67,17 +67,22 @@ func (k textKind) defineClass(d *object.TypeDef, name string, narrow func(byte) 
 	for c := range members {
 		members[c] = narrow(byte(c))
 	}
-	k.defineTest(d, name, func(v textView) bool {
+	test := k.defineTest(d, name, func(v textView) bool {
 		if v.wide {
 			return allRunes(v.s, wide)
 		}
-		for i := range len(v.s) {
-			if !members[v.s[i]] {
-				return false
-			}
-		}
-		return v.s != ""
+		return allBytes(v.s, &members)
 	})
+	k.withShortcut(test, classShortcut(&members))
+}
+
+func allBytes(s string, members *[256]bool) bool {
+	for i := range len(s) {
+		if !members[s[i]] {
+			return false
+		}
+	}
+	return s != ""
 }
 
 func allRunes(s string, test func(rune) bool) bool {
@@ -176,35 +181,54 @@ func (v *textView) flipLetters(t *thread, first byte) (value, error) {
 	if same == len(s) {
 		return v.unchanged(t), nil
 	}
-	if err := t.Charge(len(s)); err != nil {
-		return value{}, err
+	b := t.NewBuilder()
+	writeFlipped(&b, s, first)
+	text, err := b.Text()
+	return v.make(t, text), err
+}
+
+// writeFlipped writes s with the case of the 26 letters from first on changed, eight bytes at a time.
+func writeFlipped(b *object.Builder, s string, first byte) {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	start := b.Len()
+	b.WriteString(s)
+	rest := b.Peek()[start:]
+	for ; len(rest) >= 8; rest = rest[8:] {
+		word := binary.LittleEndian.Uint64(rest)
+		atLeastFirst := word&^highBits + ones*uint64(0x80-first)
+		letters := atLeastFirst &^ (word&^highBits + ones*uint64(0x80-first-26)) &^ word & highBits
+		binary.LittleEndian.PutUint64(rest, word^letters>>2)
 	}
-	var b strings.Builder
-	var block [128]byte
-	b.Grow(len(s))
-	for s != "" {
-		n := copy(block[:], s)
-		for i, c := range block[:n] {
-			block[i] = c ^ byte((uint32(c-first)-26)>>31<<5)
+	for i, c := range rest {
+		if c-first < 26 {
+			rest[i] = c ^ 0x20
 		}
-		b.Write(block[:n])
-		s = s[n:]
 	}
-	return v.make(t, b.String()), nil
+}
+
+// asciiPrefix returns the length of the ASCII text that s starts with.
+func asciiPrefix(s string) (n int) {
+	for n+8 <= len(s) && object.IsASCII(s[n:n+8]) {
+		n += 8
+	}
+	for n < len(s) && s[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
 }
 
 func changeUnicodeCase(t *thread, s string, style caseStyle) (value, error) {
 	b := t.NewBuilder()
 	b.Grow(len(s))
 	inWord := false
-	for i, r := range object.Runes(s) {
-		if r < utf8.RuneSelf && style <= styleUpper {
-			if first := rune("Aa"[style]); uint32(r-first) < 26 {
-				r ^= 0x20
-			}
-			b.Byte(byte(r))
+	for i, size := 0, 0; i < len(s); i += size {
+		if s[i] < utf8.RuneSelf && style <= styleUpper {
+			size = asciiPrefix(s[i:])
+			writeFlipped(&b, s[i:i+size], "Aa"[style])
 			continue
 		}
+		var r rune
+		r, size = object.DecodeRune(s[i:])
 		to := ucd.Lower
 		switch {
 		case style == styleUpper, style == styleSwap && ucd.IsLower(r):

@@ -32,8 +32,47 @@ func itemsToJoin(t *thread, iterable value) ([]value, error) {
 	return list.Items, err
 }
 
+func notStrToJoin(position int, item value) error {
+	return object.TypeErrorf("sequence item %d: expected str instance, %s found", position, item.TypeName())
+}
+
+// joinStream joins what an iterator yields, without a list of it. As in
+// CPython, the iterator is run to its end before a wrong item is reported.
+func joinStream(t *thread, separator string, source object.Iterator) (value, error) {
+	const batch = 1024
+	b := t.NewBuilder()
+	var wrong error
+	for count := 0; b.Err() == nil; count++ {
+		item, err := t.Next(source)
+		if b.Fail(err); item.Absent() {
+			break
+		}
+		if count > 0 && separator != "" {
+			b.WriteString(separator)
+		}
+		switch s, ok := object.As[*object.Str](item); {
+		case ok && len(s.String()) == 1:
+			b.Byte(s.String()[0])
+		case ok:
+			b.WriteString(s.String())
+			t.Owe(len(s.String()) >> 5)
+		case wrong == nil:
+			wrong = notStrToJoin(count, item)
+		}
+		// Paying for the list that is not made ends an endless iterator with MemoryError, even one of empty strs.
+		if count%batch == batch-1 {
+			b.Fail(t.Reserve(batch * object.ValueSize))
+		}
+	}
+	b.Fail(wrong)
+	return b.Str()
+}
+
 func strJoin(t *thread, a []value) (value, error) {
 	separator := object.Self[*object.Str](a[0])
+	if source, ok := a[1].Object().(object.Iterator); ok {
+		return joinStream(t, separator.String(), source)
+	}
 	items, err := itemsToJoin(t, a[1])
 	if err != nil || len(items) == 0 {
 		return object.Ref(object.EmptyStr), err
@@ -43,7 +82,7 @@ func strJoin(t *thread, a []value) (value, error) {
 	for i := range items {
 		s, ok := object.As[*object.Str](items[i])
 		if !ok {
-			return value{}, object.TypeErrorf("sequence item %d: expected str instance, %s found", i, items[i].TypeName())
+			return value{}, notStrToJoin(i, items[i])
 		}
 		size += len(s.String())
 		ascii = ascii && s.IsASCII()

@@ -23,7 +23,8 @@ func (k textKind) definePadding(d *object.TypeDef) {
 		strip, pad string
 		side       textSide
 	}{{"strip", "center", sideBoth}, {"lstrip", "rjust", sideLeft}, {"rstrip", "ljust", sideRight}} {
-		d.Method(m.strip+"(self, chars=None, /)", func(t *thread, a []value) (value, error) { return k.strip(t, a, m.strip, m.side) })
+		strip := d.Method(m.strip+"(self, chars=None, /)", func(t *thread, a []value) (value, error) { return k.strip(t, a, m.strip, m.side) })
+		k.withShortcut(strip, stripShortcut(m.side))
 		d.Method(m.pad+"(self, width, fillchar=?, /)", func(t *thread, a []value) (value, error) { return k.pad(t, a, m.pad, m.side) })
 	}
 	d.Method("zfill(self, width, /)", k.zeroFill)

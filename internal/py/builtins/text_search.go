@@ -17,12 +17,15 @@ func (k textKind) defineSearch(d *object.TypeDef) {
 		d.Method(name+parameters, f.find)
 	}
 	d.Method("count"+parameters, k.count)
-	d.Method("startswith(self, prefix, start=None, end=None, /)", func(t *thread, a []value) (value, error) {
-		return k.hasAffix(t, a, "startswith", false)
-	})
-	d.Method("endswith(self, suffix, start=None, end=None, /)", func(t *thread, a []value) (value, error) {
-		return k.hasAffix(t, a, "endswith", true)
-	})
+	for _, m := range [...]struct {
+		name, affix string
+		atEnd       bool
+	}{{"startswith", "prefix", false}, {"endswith", "suffix", true}} {
+		test := d.Method(m.name+"(self, "+m.affix+", start=None, end=None, /)", func(t *thread, a []value) (value, error) {
+			return k.hasAffix(t, a, m.name, m.atEnd)
+		})
+		k.withShortcut(test, affixShortcut(m.atEnd))
+	}
 	d.Method("__contains__(self, key, /)", k.contains)
 	d.Method("removeprefix(self, prefix, /)", k.removePrefix)
 	d.Method("removesuffix(self, suffix, /)", k.removeSuffix)

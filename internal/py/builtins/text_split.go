@@ -11,7 +11,8 @@ import (
 )
 
 func (k textKind) defineSplit(d *object.TypeDef) {
-	d.Method("split(self, /, sep=None, maxsplit=-1)", func(t *thread, a []value) (value, error) { return k.split(t, a, false) })
+	split := d.Method("split(self, /, sep=None, maxsplit=-1)", func(t *thread, a []value) (value, error) { return k.split(t, a, false) })
+	k.withShortcut(split, splitShortcut)
 	d.Method("rsplit(self, /, sep=None, maxsplit=-1)", func(t *thread, a []value) (value, error) { return k.split(t, a, true) })
 	d.Method("splitlines(self, /, keepends=False)", k.splitLines)
 	d.Method("partition(self, sep, /)", func(t *thread, a []value) (value, error) { return k.partition(t, a, false) })
@@ -77,30 +78,48 @@ func (v *textView) skipBack(i int, space bool) int {
 	return i
 }
 
-// textPieces collects the list that a split returns.
-type textPieces struct {
-	textView
-	t    *thread
-	list *object.List
-	// Neighbouring short pieces share one small copy, chunk, which starts at offset chunkStart.
-	chunk      string
-	chunkStart int
+// textChunks cuts pieces that do not pin a long text. Neighbouring short pieces share one small copy.
+type textChunks struct {
+	s string
+	// chunk is the latest such copy, and start its offset in s.
+	chunk string
+	start int
 }
 
 const pieceChunk = 64
 
-func (p *textPieces) add(from, to int) error {
-	var s string
+func (c *textChunks) piece(from, to int) string {
+	if len(c.s) <= pieceChunk {
+		return c.s[from:to]
+	}
+	return c.copied(from, to)
+}
+
+func (c *textChunks) copied(from, to int) string {
 	switch {
-	case to-from <= 1 && p.kind == kindStr, len(p.s) <= pieceChunk, p.kind == kindByteArray:
-		s = p.s[from:to]
-	case from >= p.chunkStart && to <= p.chunkStart+len(p.chunk):
-		s = p.chunk[from-p.chunkStart : to-p.chunkStart]
+	case from == to:
+		return ""
+	case from >= c.start && to <= c.start+len(c.chunk):
+		return c.chunk[from-c.start : to-c.start]
 	case to-from <= pieceChunk/2:
-		p.chunk, p.chunkStart = strings.Clone(p.s[from:min(from+pieceChunk, len(p.s))]), from
-		s = p.chunk[:to-from]
-	default:
-		s = strings.Clone(p.s[from:to])
+		c.chunk, c.start = strings.Clone(c.s[from:min(from+pieceChunk, len(c.s))]), from
+		return c.chunk[:to-from]
+	}
+	return strings.Clone(c.s[from:to])
+}
+
+// textPieces collects the list that a split returns.
+type textPieces struct {
+	textView
+	t      *thread
+	list   *object.List
+	source textChunks
+}
+
+func (p *textPieces) add(from, to int) error {
+	s := p.s[from:to]
+	if p.kind == kindBytes || p.kind == kindStr && len(s) > 1 {
+		s = p.source.piece(from, to)
 	}
 	if err := p.list.Append(p.t, p.make(p.t, s)); err != nil {
 		return err
@@ -120,7 +139,7 @@ func (k textKind) split(t *thread, a []value, backward bool) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	p := textPieces{textView: v, t: t}
+	p := textPieces{textView: v, t: t, source: textChunks{s: v.s}}
 	switch {
 	case !a[1].IsNone():
 		err = p.splitAt(a[1], limit, backward)
@@ -238,7 +257,7 @@ func (k textKind) splitLines(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	p := textPieces{textView: v, t: t}
+	p := textPieces{textView: v, t: t, source: textChunks{s: v.s}}
 	p.list, err = t.NewListCap(strings.Count(v.s, "\n") + 1)
 	for from := 0; from < len(v.s) && err == nil; {
 		end, next := v.lineEnd(from)

@@ -146,6 +146,41 @@ func ParseInt(t *thread, text string, base int) (value, error) {
 	return t.NewInt(large), nil
 }
 
+// ShortDecimal reads up to 15 digits, with at most a point among them, as
+// n / 10**places. places is -1 if there is no point.
+func ShortDecimal(text string) (n int64, places int, ok bool) {
+	if text == "" || len(text) > 15 || text == "." {
+		return 0, 0, false
+	}
+	places = -1
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c-'0' <= 9:
+			n = n*10 + int64(c-'0')
+		case c == '.' && places < 0:
+			places = len(text) - 1 - i
+		default:
+			return 0, 0, false
+		}
+	}
+	return n, places, true
+}
+
+// ShortFloat is ParseFloat for the commonest texts, and reports false for the rest.
+func ShortFloat(text string) (float64, bool) {
+	if text == "inf" {
+		return math.Inf(1), true
+	}
+	text, negative := CutSign(text)
+	n, places, ok := ShortDecimal(text)
+	// Both numbers are exact, so the one division rounds correctly.
+	f := float64(n) / math.Pow10(max(places, 0))
+	if negative {
+		f = -f
+	}
+	return f, ok
+}
+
 // ParseFloat returns float(text), and whether the text is well formed.
 func ParseFloat(text string) (float64, bool) {
 	text, _ = DropUnderscores(TrimSpace(text), 10)

@@ -23,8 +23,8 @@ const spareSize = 1024
 
 // NewBuilder returns an empty builder.
 func (t *Thread) NewBuilder() Builder {
-	buf := t.spare
-	t.spare = nil
+	buf := t.spare[0]
+	t.spare[0], t.spare[1] = t.spare[1], nil
 	return Builder{t: t, buf: buf}
 }
 
@@ -166,8 +166,8 @@ func (b *Builder) Text() (text string, err error) {
 	if b.err == nil {
 		text = string(b.buf)
 	}
-	if cap(b.buf) <= 8*spareSize {
-		b.t.spare = b.buf[:0]
+	if b.buf != nil && cap(b.buf) <= 8*spareSize {
+		b.t.spare[0], b.t.spare[1] = b.buf[:0], b.t.spare[0]
 	}
 	b.buf = nil
 	return text, b.err

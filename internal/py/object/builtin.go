@@ -87,6 +87,11 @@ func (b *Builtin) Get(t *Thread, instance Value, owner *Type) (Value, error) {
 
 // Call implements Callable.
 func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (result Value, err error) {
+	if b.Shortcut != nil && len(names) == 0 {
+		if result := b.Shortcut(t, args); result.Present() {
+			return result, nil
+		}
+	}
 	if b.Kind != KindFunction && (b.Kind != KindMethod || len(args) <= len(names) || args[0].Type() != b.Owner) {
 		if err := b.checkReceiver(args[:len(args)-len(names)]); err != nil {
 			return Value{}, err
@@ -158,6 +163,11 @@ func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
 	switch constructor, initializer := typ.constructor, typ.initializer; {
 	case constructor == nil:
 	case initializer == nil:
+		if constructor.Shortcut != nil {
+			if result := constructor.Shortcut(t, typeAndArgs); result.Present() {
+				return result, nil
+			}
+		}
 		return constructor.CallPadding(t, typeAndArgs)
 	default:
 		instance, err := constructor.Call(t, typeAndArgs, nil)

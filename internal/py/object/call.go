@@ -182,6 +182,12 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 	if typ == TypeType && len(args) == 1 && len(names) == 0 {
 		return Ref(args[0].Type()), nil
 	}
+	if typ == DictType && len(args) == len(names) {
+		return t.dictOfKeywords(args, names)
+	}
+	if len(names) == 0 && typ.Frozen() && typ.defined.Load() && typ.constructor != nil {
+		return t.constructCopying(typ, args)
+	}
 	constructor := t.Lookup(typ, NameNew)
 	if typ.Native != ObjectType && hookOwner(constructor, NameNew) == ObjectType || constructor.Absent() {
 		return Value{}, TypeErrorf("cannot create '%s' instances", typ.MessageName())
@@ -212,4 +218,27 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 // InitReturned makes the error for an __init__ that returned a value.
 func InitReturned(result Value) error {
 	return TypeErrorf("__init__() should return None, not '%s'", result.TypeName())
+}
+
+// dictOfKeywords is dict(name=value, ...), without the two dicts that __new__ and __init__ would be passed.
+func (t *Thread) dictOfKeywords(values []Value, names []*Str) (Value, error) {
+	d := t.NewLooseDict()
+	for i, name := range names {
+		if err := d.SetStr(t, name, values[i]); err != nil {
+			return Value{}, err
+		}
+	}
+	return Ref(d), t.Spend(len(names))
+}
+
+// constructCopying is Construct for arguments that must not be overwritten.
+func (t *Thread) constructCopying(typ *Type, args []Value) (Value, error) {
+	held := t.pushArguments(len(args) + 1)
+	held[0] = Ref(typ)
+	for i := range args {
+		held[i+1] = args[i]
+	}
+	result, err := t.Construct(typ, held)
+	t.popArguments(len(held))
+	return result, err
 }

@@ -143,6 +143,12 @@ func (t *Thread) Less(a, b Value) (bool, error) {
 	if x, ok := a.ref.(*Tuple); ok {
 		if y, ok := b.ref.(*Tuple); ok {
 			for i := range min(len(x.Items), len(y.Items), 4) {
+				if p, q := &x.Items[i], &y.Items[i]; p.IsSmallInt() && q.IsSmallInt() {
+					if p.bits != q.bits {
+						return p.SmallInt() < q.SmallInt(), nil
+					}
+					continue
+				}
 				same, known := t.compareBuiltins(op.Eq, x.Items[i], y.Items[i])
 				if !known || !same && x.Items[i].Is(y.Items[i]) {
 					break

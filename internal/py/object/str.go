@@ -284,12 +284,28 @@ func (s *Str) index() []int32 {
 	return marks
 }
 
+// skipRunes returns the offset that lies count characters after another, eight bytes at a time.
 func skipRunes(s string, offset, count int) int {
-	for count >= 8 && offset+8 <= len(s) && load64(s[offset:])&0x8080808080808080 == 0 {
-		offset, count = offset+8, count-8
+	for ; offset+8 <= len(s); offset += 8 {
+		word := load64(s[offset:])
+		starts := (^word | word<<1) & 0x8080808080808080 // all but the bytes 10xxxxxx
+		if n := bits.OnesCount64(starts); n <= count {
+			count -= n
+			continue
+		} else if n == 8 {
+			return offset + count
+		}
+		for ; count > 0; count-- {
+			starts &= starts - 1
+		}
+		return offset + bits.TrailingZeros64(starts)/8
 	}
-	for ; count > 0; count-- {
-		offset += max(bits.LeadingZeros8(^s[offset]), 1)
+	for ; offset < len(s); offset++ {
+		if utf8.RuneStart(s[offset]) {
+			if count--; count < 0 {
+				break
+			}
+		}
 	}
 	return offset
 }
@@ -325,7 +341,11 @@ func (t *Thread) CharAt(s *Str, i int) Value {
 	if s.IsASCII() {
 		return Ref(&asciiChars[s.s[i]&0x7F])
 	}
-	r, _ := DecodeRune(s.s[s.Offset(i):])
+	rest := s.s[s.Offset(i):]
+	if rest[0] < utf8.RuneSelf {
+		return Ref(&asciiChars[rest[0]])
+	}
+	r, _ := DecodeRune(rest)
 	return t.NewChar(r)
 }
 

@@ -23,8 +23,8 @@ type Thread struct {
 	arguments []Value // a stack of the arguments of running native calls
 	states    []state
 	inRepr    []Object
-	spare     []byte  // a finished Builder's buffer, for the next one
-	classes   []*Type // every live class that the session has made, in order
+	spare     [2][]byte // the buffers of finished Builders: for the next one, and for one within it
+	classes   []*Type   // every live class that the session has made, in order
 
 	big         *bigScratch
 	shapes      *shapeCache

@@ -82,11 +82,12 @@ func (c *Context) Copy(t *object.Thread) *Context {
 }
 
 // find returns the position of a variable's binding, or -1.
-func (c *Context) find(t *object.Thread, variable object.Value) int {
+func (c *Context) find(t *object.Thread, key object.Value) int {
 	items := c.bindings.Items
 	t.Owe(len(items) / 8)
+	wanted, _ := key.Object().(*variable)
 	for i := 0; i < len(items); i += 2 {
-		if items[i].Is(variable) {
+		if bound, _ := items[i].Object().(*variable); bound == wanted {
 			return i
 		}
 	}

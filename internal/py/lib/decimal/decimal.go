@@ -65,7 +65,7 @@ func exactly(t *thread) calc { return calc{limits: unlimited, budget: &t.Budget}
 
 func defineDecimal(d *object.TypeDef) {
 	d.Doc("A decimal number, made exactly from text, an int, a float or a tuple.")
-	d.New("(cls, value='0', context=None)", decimalNew)
+	d.New("(cls, value='0', context=None)", decimalNew).Shortcut = newShortcut
 	for _, o := range [...]op.Binary{op.Add, op.Sub, op.Mul, op.TrueDiv, op.FloorDiv, op.Mod, op.DivMod} {
 		d.Binary(o, func(t *thread, left, right value) (value, error) { return arithmetic(t, o, left, right) })
 	}
@@ -125,8 +125,8 @@ func apply(t *thread, o op.Binary, x, y *number) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	if z, ok := ctx.everyday(o, x, y); ok {
-		return newDecimal(t, z), nil
+	if n, exponent, ok := ctx.everyday(o, x, y); ok {
+		return newShort(t, uint64(max(n, -n)), n < 0, exponent), nil
 	}
 	c := ctx.start(t)
 	var z number
@@ -149,31 +149,6 @@ func apply(t *thread, o op.Binary, x, y *number) (value, error) {
 	return ctx.conclude(t, &c, z)
 }
 
-func (x *number) isShort() bool {
-	return x.kind == finite && x.coefficient.isWord() && x.coefficient.low < 1<<62
-}
-
-// everyday adds, subtracts or multiplies amounts like those of money, where nothing is rounded or signalled.
-func (l *limits) everyday(o op.Binary, x, y *number) (z number, ok bool) {
-	if !x.isShort() || !y.isShort() || l.precision < wordDigits || l.clamp {
-		return z, false
-	}
-	a, b := int64(x.sign())*int64(x.coefficient.low), int64(y.sign())*int64(y.coefficient.low)
-	exponent := x.exponent
-	switch {
-	case o == op.Mul:
-		a, ok = object.MulInts(a, b)
-		exponent += y.exponent
-	case o == op.Add && exponent == y.exponent:
-		a, ok = a+b, true
-	case o == op.Sub && exponent == y.exponent:
-		a, ok = a-b, true
-	}
-	z = integer(a)
-	z.exponent = exponent
-	return z, ok && a != 0 && exponent >= l.eMin && exponent <= l.eMax-wordDigits
-}
-
 func power(t *thread, base, exponent, modulus value) (value, error) {
 	fits := func(v value) bool { return v.IsInstance(decimalType) || v.IsInstance(object.IntType) }
 	if !fits(base) || !fits(exponent) || !fits(modulus) && !modulus.IsNone() {
@@ -187,6 +162,9 @@ func power(t *thread, base, exponent, modulus value) (value, error) {
 }
 
 func richCompare(t *thread, o op.Compare, receiver, other value) (value, error) {
+	if order, ok := orderShort(receiver, other); ok {
+		return object.Bool(o.Holds(order)), nil
+	}
 	c := exactly(t)
 	x, _ := operand(t, receiver)
 	y, ok := operand(t, other)

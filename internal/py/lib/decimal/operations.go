@@ -152,7 +152,13 @@ func defineOperationMethods(d *object.TypeDef) {
 		if o.parameters == contextOnly {
 			continue
 		}
+		isQuantize := o.name == "quantize"
 		d.Method(o.name+"(self, /"+o.parameters+")", func(t *thread, a []value) (value, error) {
+			if isQuantize {
+				if result, err := quantizeShort(t, a); err != nil || result.Present() {
+					return result, err
+				}
+			}
 			options, named := a[max(o.operands, 1):], value{}
 			if len(options) > 0 {
 				named = options[len(options)-1]
