@@ -85,7 +85,7 @@ class HelpFormatter:
         return ("\n" + " " * used).join([lead + rows[0], *rows[1:]] if used == len(lead) else [lead, *rows])
 
     def _rows(self, actions: Any, depth: int) -> list[tuple[str, Any]]:
-        rows = []
+        rows: list[Any] = []
         for action in actions:
             if action.help != SUPPRESS:
                 names = self._placeholder(action)

@@ -157,10 +157,10 @@ class HTMLParser:
         return len(text) if content_end < 0 else content_end + len(closer)
 
     def __comment(self, text: str, start: int, last: bool) -> int:
-        if found := _comment_end(text, start):
-            content, end = text[start : found.start()], found.end()
-        elif text.startswith((">", "->"), start):
+        if text.startswith((">", "->"), start):
             content, end = "", text.index(">", start) + 1
+        elif found := _comment_end(text, start):
+            content, end = text[start : found.start()], found.end()
         elif last:
             content, end = re.sub(r"(?:--!|--?)\Z", "", text[start:]), len(text)
         else:

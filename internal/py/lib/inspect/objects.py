@@ -217,7 +217,7 @@ def _overridden(object: Any) -> list[Any]:
     """Return the classes or methods from which a class, method or property may inherit documentation."""
     if isclass(object):
         return list(object.__mro__[:-1])
-    function = object.fget if isinstance(object, property) else object
+    function: Any = object.fget if isinstance(object, property) else object
     if ismethod(function):
         owner = function.__self__ if isclass(function.__self__) else type(function.__self__)
     elif isfunction(function):

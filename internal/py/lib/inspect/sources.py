@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 __name__ = "inspect"
 
-Traceback = namedtuple("Traceback", "filename lineno function code_context index")  # type: ignore[assignment]
-FrameInfo = namedtuple("FrameInfo", "frame filename lineno function code_context index")  # type: ignore[assignment]
+Traceback = namedtuple("Traceback", "filename lineno function code_context index")
+FrameInfo = namedtuple("FrameInfo", "frame filename lineno function code_context index")
 Arguments = namedtuple("Arguments", "args varargs varkw")
 ArgInfo = namedtuple("ArgInfo", "args varargs keywords locals")
 Attribute = namedtuple("Attribute", "name kind defining_class object")
@@ -172,7 +172,9 @@ def getclosurevars(func: Any) -> ClosureVars:
     code, source = func.__code__, getsource(func.__code__)
     nonlocals = {name: cell.cell_contents for name, cell in zip(code.co_freevars, func.__closure__ or (), strict=True)}
     nodes: Any = ast.walk(ast.parse("if 1:\n" + source if source[0].isspace() else source))
-    body = next(node.body for node in nodes if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)))
+    body: Any = next(
+        node.body for node in nodes if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))
+    )
     found = ClosureVars(nonlocals, {}, {}, set())
     for node in ast.walk(ast.Module(body if isinstance(body, list) else [body])):
         if isinstance(node, ast.Name) and node.id not in code.co_varnames + code.co_freevars + code.co_cellvars:
@@ -187,7 +189,7 @@ def getclosurevars(func: Any) -> ClosureVars:
 
 def classify_class_attrs(cls: Any) -> list[Attribute]:
     """Return the name, kind, defining class and value of each attribute of a class."""
-    kinds = {
+    kinds: dict[str, Any] = {
         "static method": lambda member: isinstance(member, staticmethod) or inspect.isbuiltin(member),
         "class method": lambda member: isinstance(member, (classmethod, type(vars(dict)["fromkeys"]))),
         "property": lambda member: isinstance(member, property),

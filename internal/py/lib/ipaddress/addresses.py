@@ -36,7 +36,7 @@ _BLOCKS = {
     (6, "site_local"): "fec0::/10",
     (6, "unspecified"): "::/128",
 }
-_spans = {}  # type: ignore[var-annotated]
+_spans: dict[tuple[int, str], list[range]] = {}
 
 
 def spans(family: Any, kind: str) -> list[range]:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 __all__ = ["getline", "clearcache", "checkcache", "lazycache"]
 
 # An entry is (size, modification time, lines, path). One without a time was put here by a script, and stays.
-cache = {}  # type: ignore[var-annotated]
+cache: dict[str, Any] = {}
 _latest = (None, [""])
 
 

@@ -265,8 +265,7 @@ class LoggerAdapter(_Speaker):
     def __init__(self, logger: Any, extra: Any = None, merge_extra: bool = False) -> None:
         self.logger, self.extra, self.merge_extra = logger, extra, merge_extra
 
-    def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)  # type: ignore[call-overload]
+    __class_getitem__: Any = classmethod(type(list[int]))
 
     def process(self, msg: Any, kwargs: Any) -> Any:
         own = kwargs.get("extra") if self.merge_extra else None

@@ -12,7 +12,7 @@ __name__ = "logging"
 _nameToLevel = dict(CRITICAL=50, FATAL=50, ERROR=40, WARN=30, WARNING=30, INFO=20, DEBUG=10, NOTSET=0)
 _levelToName = {50: "CRITICAL", 40: "ERROR", 30: "WARNING", 20: "INFO", 10: "DEBUG", 0: "NOTSET"}
 _started = time.time_ns()
-_named_handlers = {}  # type: ignore[var-annotated]
+_named_handlers: dict[str, Any] = {}
 
 
 def getLevelName(level: Any) -> Any:
@@ -79,7 +79,8 @@ class PercentStyle:
     """A format with fields like %(name)s."""
 
     default_format = "%(message)s"
-    _basic, _time_fields = "%(levelname)s:%(name)s:%(message)s", ("%(asctime)",)  # type: (str, tuple[str, ...])
+    _basic = "%(levelname)s:%(name)s:%(message)s"
+    _time_fields: tuple[str, ...] = ("%(asctime)",)
 
     def __init__(self, fmt: str | None, *, defaults: Any = None) -> None:
         self._fmt, self._defaults = fmt or self.default_format, defaults
@@ -365,8 +366,7 @@ class StreamHandler(Handler):
         Handler.__init__(self)
         self.stream = sys.stderr if stream is None else stream
 
-    def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)  # type: ignore[call-overload]
+    __class_getitem__: Any = classmethod(type(list[int]))
 
     def flush(self) -> None:
         if hasattr(self.stream, "flush"):

@@ -93,8 +93,8 @@ class StackSummary(list):
         cls, frame_gen: Any, *, limit: int | None = None, lookup_lines: bool = True, capture_locals: bool = False
     ) -> Any:
         """Summarise (frame, line number) pairs: the first limit of them, or the last if it is negative."""
-        if limit is None and (limit := getattr(sys, "tracebacklimit", None)) is not None:
-            limit = max(limit, 0)
+        if limit is None and (default := vars(sys).get("tracebacklimit")) is not None:
+            limit = max(default, 0)
         pairs = list(frame_gen)
         stack = cls()
         for frame, line in pairs[limit:] if limit and limit < 0 else pairs[:limit]:
@@ -174,7 +174,8 @@ class TracebackException:
             node.exceptions = list(map(later, error.exceptions)) if isinstance(error, BaseExceptionGroup) else None
 
     def _describe(self, kind: Any, error: Any) -> None:
-        self.exc_type_qualname, self.exc_type_module = (kind.__qualname__, kind.__module__) if kind else (None, None)
+        self.exc_type_qualname: Any = kind and kind.__qualname__
+        self.exc_type_module: Any = kind and kind.__module__
         self.__notes__ = getattr(error, "__notes__", None)
         self._text = self._message = _attempt(str, error, "exception") + hint(error)
         self._location = location(error).splitlines(keepends=True)

@@ -176,7 +176,9 @@ def urlunsplit(components: Any) -> Any:
 def urlunparse(components: Any) -> Any:
     """Join the six parts that urlparse returns."""
     (scheme, netloc, path, params, query, fragment), binary = _texts(*components)
-    return _as_given(urlunsplit((scheme, netloc, f"{path};{params}" if params else path, query, fragment)), binary)
+    if params:
+        path = f"{path or '/' * (not netloc and bool(scheme) and scheme in uses_netloc)};{params}"
+    return _as_given(urlunsplit((scheme, netloc, path, query, fragment)), binary)
 
 
 DefragResult, DefragResultBytes = _result_classes("DefragResult", "url fragment", _with_fragment)
@@ -296,6 +298,7 @@ def parse_qsl(
     if max_num_fields is not None and len(fields) > max_num_fields:
         raise ValueError("Max number of fields exceeded")
     pairs: list[Any] = []
+    field: Any
     for field in fields:
         name, equals, value = field.partition("=" if textual else b"=")
         if strict_parsing and not equals:

@@ -18,11 +18,11 @@ filters = [
     ("ignore", None, ResourceWarning, None, 0),
 ]
 defaultaction = "default"
-onceregistry = {}  # type: ignore[var-annotated]
+onceregistry: dict[object, object] = {}
 
 # Registries of warnings already shown are emptied when this differs from their own version.
 _version = 0
-_recording = None
+_recording: list[object] | None = None
 
 
 class WarningMessage:

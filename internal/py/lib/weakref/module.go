@@ -7,7 +7,18 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-//go:embed weakref.py
-var source string
+var (
+	//go:embed weakref.py
+	source string
+	//go:embed containers.py
+	containersSource string
+)
 
-func init() { object.RegisterModule(&object.ModuleSpec{Name: "weakref", Source: source}) }
+func init() {
+	object.RegisterModule(
+		&object.ModuleSpec{Name: "weakref", Source: source, Define: func(d *object.ModuleDef) {
+			d.Forward("_weakref_containers", "WeakKeyDictionary", "WeakSet", "WeakValueDictionary")
+		}},
+		&object.ModuleSpec{Name: "_weakref_containers", Source: containersSource},
+	)
+}

@@ -12,8 +12,8 @@ func (p *parser) instruction(s string) (string, error) {
 		return "", err
 	}
 	content := skipSpace(after)
-	if len(content) == len(after) && after[0] != '?' {
-		return "", unexpected(after)
+	if len(content) == len(after) && !strings.HasPrefix(after, "?>") {
+		return "", unexpected(strings.TrimPrefix(after, "?"))
 	}
 	text, rest, err := cutUntil(content, "?>")
 	switch {
@@ -27,10 +27,36 @@ func (p *parser) instruction(s string) (string, error) {
 		return "", fail(junk, s)
 	case p.begun:
 		return "", fail(misplacedDeclaration, s)
-	case !strings.HasPrefix(text, "version"):
-		return "", fail(badDeclaration, content)
+	}
+	if left, ok := checkXMLDeclaration(after[:len(after)-len(rest)-len("?>")]); !ok {
+		return "", fail(badDeclaration, s[len(s)-len(rest)-len("?>")-len(left):])
 	}
 	return rest, nil
+}
+
+// checkXMLDeclaration reads the settings of <?xml ...?>, and returns the text from the first mistake.
+func checkXMLDeclaration(s string) (left string, ok bool) {
+	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-"
+	for _, name := range [...]string{"version", "encoding", "standalone"} {
+		start := skipSpace(s)
+		after, found := strings.CutPrefix(start, name)
+		if !found && name != "version" {
+			continue
+		} else if !found || len(start) == len(s) {
+			return start, false
+		}
+		after, found = strings.CutPrefix(skipSpace(after), "=")
+		if after = skipSpace(after); !found || after == "" || !isLiteral(after) {
+			return after, false
+		}
+		if s, found = strings.CutPrefix(strings.TrimLeft(after[1:], allowed), after[:1]); !found {
+			return s, false
+		}
+		if name == "version" && strings.TrimRight(after[1:len(after)-len(s)-1], "0123456789") != "1." {
+			return after[1:], false
+		}
+	}
+	return skipSpace(s), skipSpace(s) == ""
 }
 
 // cutComment reads from just after "<!--".
@@ -63,13 +89,20 @@ func (p *parser) declaration(s string) (string, error) {
 	case strings.HasPrefix(comment, s), strings.HasPrefix(cdata, s), strings.HasPrefix(doctype, s):
 		return "", errUnfinished
 	case inside:
-		return "", unexpected(s[2:])
+		return "", unexpected(s[max(sharedLength(s, comment), sharedLength(s, cdata)):])
 	case p.ended:
 		return "", fail(junk, s)
 	case strings.HasPrefix(s, doctype):
 		return p.doctype(s[len(doctype):])
 	}
 	return "", fail(syntaxError, s)
+}
+
+func sharedLength(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // cutWord reads a quoted literal, a group in parentheses or a word of a declaration. It is "" at a ">" or "[".

@@ -87,10 +87,10 @@ func defineElement(d *object.TypeDef) {
 		return t.Call(object.Ref(elementType), a[1], a[2])
 	})
 	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) {
-		if err := t.Enter(); err != nil {
-			return value{}, err
+		if !t.EnterRepr(elementOf(a[0])) {
+			return value{}, object.RuntimeErrorf("reentrant call inside %s.__repr__", a[0].TypeName())
 		}
-		defer t.Leave()
+		defer t.LeaveRepr()
 		out := t.NewBuilder()
 		out.WriteString("<Element ")
 		out.Repr(elementOf(a[0]).tag)

@@ -14,7 +14,7 @@ _position = re.compile(r"\s*(?:(-?\d+)|last\(\)\s*(-\s*\d+)?)\s*").fullmatch
 _comparison = re.compile(rf"\s*(@?)({_NAME})\s*(?:(!?=)\s*({_LITERAL}))?\s*").fullmatch
 
 # A step is a function from the starting element and the elements so far to the next ones.
-_compiled = {}  # type: ignore[var-annotated]
+_compiled: dict[Any, list[Any]] = {}
 
 
 def _expand(name: str, namespaces: Any, is_tag: bool = True) -> str:
@@ -59,7 +59,7 @@ def _parents(start: Any, elements: Any) -> Any:
 
 def _at_index(index: int) -> Any:
     def select(start: Any, elements: Any) -> Any:
-        chosen = set()
+        chosen: set[Any] = set()
         for parent in start.iter():
             siblings: dict[Any, list[Any]] = {}
             for child in parent:

@@ -71,7 +71,7 @@ func (p *parser) outside(s string, last bool) (string, error) {
 	if rest := skipSpace(s); len(rest) < len(s) {
 		return rest, nil
 	}
-	rest := strings.TrimLeftFunc(s, isNamePart)
+	rest := strings.TrimLeftFunc(s, func(r rune) bool { return isNamePart(r) || r == ':' })
 	switch {
 	case rest == "" && !last:
 		return "", errUnfinished

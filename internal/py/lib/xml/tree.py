@@ -197,7 +197,7 @@ class XMLParser:
             self._decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
         return self._decoder.decode(data, last)
 
-    def _feed(self, data: Any, last: bool) -> Any:
+    def _feed(self: Any, data: Any, last: bool) -> Any:
         if self._native is None:
             if self._target is None:
                 self._native = Parser(self.entity)
