@@ -13,13 +13,14 @@ func TestFunctionsDescribeThemselves(t *testing.T) {
 		Signature: `search(query: str, order: Literal["new", "old"] = "new", limit: int = ...) -> list[dict]`,
 	}
 	for code, want := range map[string]string{
-		"help(search)":      "Help on tool search:\n\nasync " + search.Signature + "\n    Find pages.\n",
-		"help('search')":    "Find pages.",
-		"help()":            "Tools: search\n",
-		"help('str.split')": "split(self, /, sep=None, maxsplit=-1)",
-		"help('textwrap')":  "\n    dedent(text)\n",
-		"help([])":          " |  append(self, ",
-		"help('absent')":    "No Python documentation found for 'absent'.",
+		"help(search)":                     "Help on tool search:\n\nasync " + search.Signature + "\n    Find pages.\n",
+		"help('search')":                   "Find pages.",
+		"help()":                           "Tools: search\n",
+		"help('str.split')":                "split(self, /, sep=None, maxsplit=-1)",
+		"help('textwrap')":                 "\n    dedent(text)\n",
+		"import enum; help(enum.EnumType)": "class EnumType(type)",
+		"help([])":                         " |  append(self, ",
+		"help('absent')":                   "No Python documentation found for 'absent'.",
 		"import inspect; print(inspect.iscoroutinefunction(search), inspect.signature(search).bind('q', limit=1))": "True <BoundArguments (query='q', limit=1)>",
 		"import inspect; print(inspect.signature(search).parameters['query'].annotation is str)":                   "True",
 	} {

@@ -60,7 +60,7 @@ def _class(cls: Any) -> str:
     for name in dir(cls):
         member = getattr(cls, name, _NOTHING)
         is_special = name.endswith("__") and inspect.isfunction(member) and member.__module__ == cls.__module__
-        if member is not _NOTHING and (is_special or not name.startswith("_")):
+        if member is not _NOTHING and (is_special or not name.startswith("_")) and "__annotate" not in name:
             members.append(_entry(name, member))
     body = "\n\n".join(filter(None, [*entries, _joined(members)]))
     return f"class {cls.__name__}({', '.join(base.__name__ for base in cls.__bases__)})\n{_indented(body, ' |  ')}"

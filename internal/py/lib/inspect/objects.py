@@ -227,7 +227,7 @@ def _overridden(object: Any) -> list[Any]:
     else:
         return []
     return [
-        getattr(base, function.__name__) for base in getattr(owner, "__mro__", ()) if function.__name__ in vars(base)
+        getattr(base, function.__name__) for base in getattr(owner, "__mro__", ()) if hasattr(base, function.__name__)
     ]
 
 

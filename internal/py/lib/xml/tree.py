@@ -197,12 +197,10 @@ class XMLParser:
             self._decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
         return self._decoder.decode(data, last)
 
-    def _feed(self: Any, data: Any, last: bool) -> Any:
-        if self._native is None:
-            if self._target is None:
-                self._native = Parser(self.entity)
-            else:
-                self._connect()
+    def _feed(self, data: Any, last: bool) -> Any:
+        if not self._native and self._target is not None:
+            self._connect()
+        self._native = self._native or Parser(self.entity)
         if not isinstance(data, (str, bytes, bytearray, memoryview)):
             raise TypeError(f"a bytes-like object is required, not '{type(data).__name__}'")
         return self._native.feed(data if isinstance(data, str) else self._decode(data, last), last)
