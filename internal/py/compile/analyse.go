@@ -243,7 +243,7 @@ func (a *analyser) annotatedAssign(s *syntax.AnnAssign) {
 		} else if sym.is(declaredNonlocal) {
 			a.fail(s, "annotated name '%s' can't be nonlocal", name.ID)
 		}
-		if a.scope.kind == classScope || a.scope.kind == moduleScope && !a.SkipAnnotations {
+		if (a.scope.kind == classScope || a.scope.kind == moduleScope) && !a.SkipAnnotations {
 			// A module can be asked for its annotations before it has run to its end.
 			entry := annotation{name: sym.name, value: s.Annotation, statement: s, conditional: a.conditional || a.scope.kind == moduleScope}
 			a.scope.annotated = append(a.scope.annotated, entry)

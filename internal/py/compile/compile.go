@@ -15,7 +15,7 @@ type Options struct {
 	ReturnLast bool
 	// TopLevelAwait allows await outside functions; a module that uses it is a Coroutine.
 	TopLevelAwait bool
-	// SkipAnnotations drops the annotations of functions and modules.
+	// SkipAnnotations drops the annotations of functions, classes and modules.
 	SkipAnnotations bool
 }
 

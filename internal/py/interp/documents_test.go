@@ -36,7 +36,6 @@ func TestDocumentsStayInBudget(t *testing.T) {
 		`tomllib.loads('a = ' + '[' * 100_000)`:                                                                 "RecursionError",
 		`ast.literal_eval('[' + '1,' * 500_000 + ']')`:                                                          "MemoryError",
 		`ast.parse('1', type_comments=True)`:                                                                    "NotImplementedError",
-		`import urllib.request`:                                                                                 "ModuleNotFoundError",
 		`p = ET.XMLParser(target=type('T', (), {'data': lambda self, text: p.feed('x')})()); p.feed('<a>text')`: "RuntimeError",
 	} {
 		t.Run(source, func(t *testing.T) {
@@ -45,6 +44,15 @@ func TestDocumentsStayInBudget(t *testing.T) {
 				t.Errorf("got %v, want %s", err, want)
 			}
 		})
+	}
+}
+
+func TestAbsentSubmodulesGiveAdvice(t *testing.T) {
+	for _, statement := range []string{"import urllib.request", "from urllib.error import URLError", "from urllib import request"} {
+		source := "try:\n " + statement + "\nexcept ImportError as e:\n notes = e.__notes__\nassert 'no network' in notes[0]"
+		if err := executeWithin(4<<20, source); err != nil {
+			t.Errorf("%s: %v", statement, err)
+		}
 	}
 }
 

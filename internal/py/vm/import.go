@@ -230,7 +230,8 @@ func (m *machine) importFrom(module value, name *object.Str) (value, error) {
 		origin = "partially initialized module " + origin + " (most likely due to a circular import)"
 	}
 	e := object.Errorf(object.ImportError, "cannot import name '%s' from %s (%s)", name, origin, location)
-	return value{}, e.With("msg", e.Args.Items[0]).With("name", t.NewStr(moduleName)).With("name_from", object.Ref(name)).With("path", path)
+	e = e.With("msg", e.Args.Items[0]).With("name", t.NewStr(moduleName)).With("name_from", object.Ref(name)).With("path", path)
+	return value{}, withAdvice(t, e, moduleName+"."+name.String(), "")
 }
 
 // publicNames returns the names that `from module import *` binds.

@@ -19,7 +19,7 @@ var absences = []struct{ modules, advice string }{
 	{"numpy scipy sklearn torch tensorflow sympy statsmodels",
 		"this sandbox has no compiled packages. Use lists with math, statistics, fractions, decimal and random"},
 	{"matplotlib seaborn plotly PIL cv2 tkinter turtle", "this sandbox cannot draw. Print a table, or write SVG or CSV text to a file"},
-	{"bs4 lxml html5lib", "it is not installed. Use html.parser, xml.etree.ElementTree or re"},
+	{"bs4 lxml html5lib xml.dom xml.parsers", "it is not installed. Use html.parser, xml.etree.ElementTree or re"},
 	{"yaml toml", "it is not installed. Use json or tomllib"},
 	{"pytz dateutil arrow pendulum", "it is not installed. Use datetime, zoneinfo and calendar"},
 	{"pydantic attr attrs", "it is not installed. Use dataclasses"},
@@ -33,11 +33,18 @@ var absences = []struct{ modules, advice string }{
 // is a note, so that a script that prints the message sees CPython's.
 func missingModule(t *thread, name string) error {
 	e := object.Catch(notFound(t, name, "No module named '"+name+"'"))
-	advice := "only the listed standard modules and Python files on sys.path can be imported, and nothing can be installed"
+	return withAdvice(t, e, name, "only the listed standard modules and Python files on sys.path can be imported, and nothing can be installed")
+}
+
+// withAdvice notes on e why a module is absent. advice is for one that is not well known, and may be empty.
+func withAdvice(t *thread, e *object.Exception, name, advice string) error {
 	for _, absence := range absences {
 		if slices.Contains(strings.Fields(absence.modules), name) {
 			advice = absence.advice
 		}
+	}
+	if advice == "" {
+		return e
 	}
 	notes, err := t.NewListOf(t.NewStr("'" + name + "' is not available: " + advice + "."))
 	if err == nil {

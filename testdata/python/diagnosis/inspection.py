@@ -45,3 +45,7 @@ def documented(a: int, b="x") -> bool:
 
     And more."""
 help(documented)
+import logging
+class Sink(logging.Handler):
+    lines: list[str]
+print(typing.get_type_hints(Sink))
