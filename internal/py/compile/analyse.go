@@ -16,6 +16,8 @@ type analyser struct {
 	conditional bool
 	// inIterable is set inside the iterable of a comprehension.
 	inIterable bool
+	// inFinally is set in a finally clause, outside its loops and functions.
+	inFinally bool
 }
 
 const (
@@ -56,7 +58,7 @@ func (a *analyser) newScope(node any, kind scopeKind) *scope {
 func (a *analyser) within(s *scope, visit func()) {
 	outer, conditional := a.scope, a.conditional
 	a.scope, a.conditional = s, false
-	visit()
+	a.markingFinally(false, visit)
 	a.scope, a.conditional = outer, conditional
 }
 
@@ -118,7 +120,12 @@ func (a *analyser) statement(stmt syntax.Stmt) {
 	case *syntax.TypeAlias:
 		a.target(s.Name, 0)
 		a.generic(s, s.TypeParams, func() { a.lazily(s, "a type alias", s.Value) })
+	case *syntax.Break:
+		a.checkJump(s, "break")
+	case *syntax.Continue:
+		a.checkJump(s, "continue")
 	case *syntax.Return:
+		a.checkJump(s, "return")
 		a.expression(s.Value)
 	case *syntax.Delete:
 		for _, target := range s.Targets {
@@ -140,10 +147,12 @@ func (a *analyser) statement(stmt syntax.Stmt) {
 		}
 		a.target(s.Target, 0)
 		a.expression(s.Iter)
-		a.blocks(s.Body, s.OrElse)
+		a.markingFinally(false, func() { a.blocks(s.Body) })
+		a.blocks(s.OrElse)
 	case *syntax.While:
 		a.expression(s.Test)
-		a.blocks(s.Body, s.OrElse)
+		a.markingFinally(false, func() { a.blocks(s.Body) })
+		a.blocks(s.OrElse)
 	case *syntax.If:
 		a.expression(s.Test)
 		a.blocks(s.Body, s.OrElse)
@@ -174,8 +183,10 @@ func (a *analyser) statement(stmt syntax.Stmt) {
 			}
 			a.blocks(h.Body)
 		}
-		a.blocks(s.OrElse, s.FinalBody)
+		a.blocks(s.OrElse)
+		a.markingFinally(true, func() { a.blocks(s.FinalBody) })
 	case *syntax.Assert:
+		a.checkAssertion(s)
 		a.expressions([]syntax.Expr{s.Test, s.Msg})
 	case *syntax.Import:
 		a.aliases(s.Names)
@@ -368,6 +379,8 @@ func (a *analyser) target(target syntax.Expr, flags symbolFlags) {
 			a.selfAttribute(e.Attr)
 		}
 		a.expression(e)
+	case *syntax.Subscript:
+		a.expressions([]syntax.Expr{e.Value, e.Slice})
 	default:
 		a.expression(e)
 	}

@@ -59,9 +59,11 @@ func (a *analyser) expression(expr syntax.Expr) {
 		}
 		a.yield(e, "yield from", e.Value)
 	case *syntax.Compare:
+		a.checkIdentity(e)
 		a.expression(e.Left)
 		a.expressions(e.Comparators)
 	case *syntax.Call:
+		a.checkCallee(e.Func)
 		a.expression(e.Func)
 		a.expressions(e.Args)
 		a.keywords(e.Keywords)
@@ -76,6 +78,7 @@ func (a *analyser) expression(expr syntax.Expr) {
 	case *syntax.Attribute:
 		a.expression(e.Value)
 	case *syntax.Subscript:
+		a.checkSubscript(e)
 		a.expression(e.Value)
 		a.expression(e.Slice)
 	case *syntax.Starred:

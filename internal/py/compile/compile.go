@@ -17,6 +17,8 @@ type Options struct {
 	TopLevelAwait bool
 	// SkipAnnotations drops the annotations of functions, classes and modules.
 	SkipAnnotations bool
+	// Warn, if set, is told of each warning about a valid source. Its error ends the compilation.
+	Warn func(syntax.Warning) error
 }
 
 // compiler is the state of one compilation. The first error sticks, and makes the rest fall through quickly.
@@ -26,6 +28,8 @@ type compiler struct {
 	budget *budget.Budget
 	err    error
 	scopes map[scopeKey]*scope
+
+	warnings syntax.Warnings
 	// stringAnnotations is `from __future__ import annotations`.
 	stringAnnotations bool
 	// lastFuture is the last statement of the opening run of future imports.
@@ -40,13 +44,18 @@ func Compile(source string, options Options, b *budget.Budget) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &compiler{Options: options, source: source, budget: b, scopes: map[scopeKey]*scope{}}
+	c := &compiler{Options: options, source: source, budget: b, scopes: map[scopeKey]*scope{}, warnings: tree.Warnings}
 	c.readFutures(tree.Body)
 	top := c.analyse(tree)
 	if c.err != nil {
 		return nil, c.err
 	}
 	code := c.module(top, tree.Body)
+	for _, warning := range c.warnings {
+		if c.err == nil && c.Warn != nil {
+			c.err = c.Warn(warning)
+		}
+	}
 	return code, c.err
 }
 

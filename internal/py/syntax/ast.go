@@ -35,7 +35,8 @@ type Pattern interface {
 
 // Module is a whole parsed source.
 type Module struct {
-	Body []Stmt
+	Body     []Stmt
+	Warnings Warnings
 }
 
 // Statements.

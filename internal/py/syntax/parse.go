@@ -53,7 +53,7 @@ func Parse(source string, mode Mode, b *budget.Budget) (*Module, error) {
 	if !ok || p.err != nil {
 		return nil, p.explainFailure(mode, lex)
 	}
-	return &Module{Body: body}, nil
+	return &Module{Body: body, Warnings: p.warnings}, nil
 }
 
 func isSyntaxError(err error) bool {

@@ -109,6 +109,7 @@ func (p *parser) stringValue() string {
 	if flags&flagBytes != 0 && !isASCII(body) {
 		p.fail(p.here(), "bytes can only contain ASCII literal characters")
 	}
+	p.checkEscapes(p.here(), body, flags)
 	value, problem := unescape(body, flags)
 	if problem != "" {
 		p.fail(p.here(), "%s", problem)
@@ -137,6 +138,7 @@ func (p *parser) fstringParts(parts *stringParts, inSpec bool) bool {
 
 func (p *parser) fstringText() string {
 	t := p.next()
+	p.checkEscapes(t.Pos, p.text(t), p.fstringFlags)
 	var text strings.Builder
 	for rest := p.text(t); rest != ""; {
 		var piece string

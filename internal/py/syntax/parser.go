@@ -21,6 +21,8 @@ type parser struct {
 	tokens []token
 	budget *budget.Budget
 
+	warnings Warnings
+
 	at   int       // the current token
 	kind tokenKind // its kind
 	far  int       // the furthest that at had been at any rewind

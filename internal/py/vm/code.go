@@ -58,13 +58,27 @@ func Compile(t *thread, text, filename string, options compile.Options) (*Code, 
 	if err := t.Charge(len(text)); err != nil {
 		return nil, err
 	}
-	p, err := compileProgram(t, &source{filename: filename, text: text}, options)
+	src := &source{filename: filename, text: text}
+	options.Warn = func(w syntax.Warning) error { return src.warn(t, w) }
+	p, err := compileProgram(t, src, options)
 	if err != nil {
 		return nil, err
 	}
 	code := newCode(t, p)
 	t.Keep(object.Ref(code))
 	return code, t.Tick()
+}
+
+// warn issues a SyntaxWarning. A filter that makes it an error makes it a SyntaxError.
+func (src *source) warn(t *thread, w syntax.Warning) error {
+	issue, err := t.ImportFrom("warnings", "warn_explicit")
+	if err == nil {
+		_, err = t.Call(issue, t.NewStr(w.Msg), object.Ref(object.SyntaxWarning), t.NewStr(src.filename), object.Int(int(w.Line)))
+	}
+	if object.Matches(err, object.SyntaxWarning) {
+		return syntax.NewError(src.text, w.Pos, w.Msg)
+	}
+	return err
 }
 
 func compileProgram(t *thread, src *source, options compile.Options) (*program, error) {
