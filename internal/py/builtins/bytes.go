@@ -111,7 +111,7 @@ func (k textKind) construct(t *thread, source, encoding, errors value) (string, 
 		return "", object.TypeErrorf("errors without a string argument")
 	case source.Absent():
 		return "", nil
-	case t.HasIndex(source):
+	case t.HasIndex(source) && !object.IsBytesLike(source):
 		return zeroBytes(t, source)
 	case !object.IsBytesLike(source) && !t.IsIterable(source):
 		return "", object.TypeErrorf("cannot convert '%s' object to %s", source.TypeName(), k.typ().Name)

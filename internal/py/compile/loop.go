@@ -49,6 +49,7 @@ func (u *unit) leaveLoop(at syntax.Node, isBreak bool) {
 			return
 		}
 	}
+	u.leave(at, 0, func() {}) // being in except* is the first fault
 	if isBreak {
 		u.fail(at, "'break' outside loop")
 	}

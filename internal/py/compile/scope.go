@@ -92,6 +92,13 @@ const (
 
 func (s *scope) isInline() bool { return s.kind >= comprehensionScope }
 
+func (s *scope) module() *scope {
+	for s.parent != nil {
+		s = s.parent
+	}
+	return s
+}
+
 func (s *scope) hasNamespace() bool { return s.kind <= classScope }
 
 func (s *scope) isComprehension() bool {
@@ -186,6 +193,10 @@ func (c *compiler) resolve(s *scope) {
 	for _, sym := range s.ordered {
 		switch {
 		case sym.is(declaredGlobal):
+			// The module's own code then means the global too, even when exec gives it locals.
+			if own := s.module().symbols[sym.name]; own != nil {
+				own.flags |= declaredGlobal
+			}
 		case sym.is(bound) && !sym.is(declaredNonlocal):
 			if !s.hasNamespace() {
 				sym.variable = sym

@@ -19,6 +19,8 @@ func (t *Thread) GetAttr(v Value, name *Str) (Value, error) {
 	result, err := t.findAttr(v, name)
 	if err == nil && result.Absent() {
 		err = NoAttribute(v, name)
+	} else if e, ok := err.(*Exception); ok && e.typ == AttributeError && !e.Field("name").Given() && !e.Field("obj").Given() {
+		err = e.With("name", Ref(name)).With("obj", v)
 	}
 	return result, err
 }

@@ -83,13 +83,15 @@ func (d *Dict) GetStr(key *Str) Value {
 	return Value{}
 }
 
-// SetStr sets the value of a str key. It never runs Python code.
+// SetStr sets the value of a str key. It runs Python code only if a key that is no str has the same hash.
 func (d *Dict) SetStr(t *Thread, key *Str, value Value) error {
 	hash := key.Hash()
 	if n := len(d.values); d.keys != nil && (!d.keys.shared || !d.keys.has(n, Ref(key), hash)) {
 		if i := d.keys.findStr(key, hash); uint(i) < uint(n) {
 			d.values[i] = value
 			return nil
+		} else if i == undecided {
+			return d.SetHashed(t, Ref(key), hash, value)
 		}
 	}
 	return d.insert(t, Ref(key), hash, value)
@@ -227,8 +229,12 @@ func quickSameItems(a, b []Value) (same, known bool) {
 
 // Get returns the value of a key, or absent.
 func (d *Dict) Get(t *Thread, key Value) (Value, error) {
-	if s, ok := key.ref.(*Str); ok && len(s.s) <= shortText {
-		return d.GetStr(s), nil
+	if s, ok := key.ref.(*Str); ok && len(s.s) <= shortText && d.keys != nil {
+		if i := d.keys.findStr(s, s.Hash()); uint(i) < uint(len(d.values)) {
+			return d.values[i], nil
+		} else if i != undecided {
+			return Value{}, nil
+		}
 	}
 	hash, err := t.HashKey(key)
 	if err != nil {

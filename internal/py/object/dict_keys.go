@@ -72,26 +72,38 @@ func (e *dictKey) isStr(s *Str) bool {
 	return ok && (own == s || own.s == s.s)
 }
 
-// findStr returns the position of a str key, or -1. It never runs Python
-// code: a key of a str subclass counts by its text.
+// undecided is findStr's answer when another key has the str's hash, and only its __eq__ could tell.
+const undecided = -2
+
+// findStr returns the position of a str key, -1 or undecided. It never runs
+// Python code: a key of a str subclass counts by its text.
 func (k *keyTable) findStr(s *Str, hash int64) int {
+	missing := -1
 	if k.index == nil {
 		for i := range k.entries {
-			if e := &k.entries[i]; e.hash == hash && (e.isStr(s) || e.isDerivedStr(s)) {
-				return i
+			if e := &k.entries[i]; e.hash == hash {
+				if e.isStr(s) || e.isDerivedStr(s) {
+					return i
+				} else if e.key.Present() {
+					missing = undecided
+				}
 			}
 		}
-		return -1
+		return missing
 	}
 	mask := uint64(len(k.index) - 1)
 	for slot, perturb := uint64(hash)&mask, uint64(hash); ; slot = (slot*5 + perturb + 1) & mask {
 		i := int(k.index[slot]) - 1
 		if i < 0 {
-			return -1
+			return missing
 		}
 		if i < len(k.entries) {
-			if e := &k.entries[i]; e.hash == hash && (e.isStr(s) || e.isDerivedStr(s)) {
-				return i
+			if e := &k.entries[i]; e.hash == hash {
+				if e.isStr(s) || e.isDerivedStr(s) {
+					return i
+				} else if e.key.Present() {
+					missing = undecided
+				}
 			}
 		}
 		perturb >>= perturbShift

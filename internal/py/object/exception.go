@@ -188,7 +188,7 @@ func (t *Thread) Raise(typ Value, args ...Value) error {
 	if e, ok := v.ref.(*Exception); ok {
 		return e
 	}
-	return TypeErrorf("exceptions must derive from BaseException")
+	return TypeErrorf("calling %s should have returned an instance of BaseException, not %s", t.Describe(typ), v.TypeName())
 }
 
 // CodeInfo is what a traceback needs from a code object.

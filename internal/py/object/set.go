@@ -293,6 +293,16 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		if err := s.expect(t, d.Len()); err != nil {
 			return err
 		}
+		for i := d.Next(t, 0); i >= 0; i = d.Next(t, i+1) {
+			key, _ := d.At(i)
+			if err := s.AddHashed(t, key, d.HashAt(i)); err != nil {
+				return err
+			}
+			if err := t.Tick(); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	return t.Each(iterable, func(v Value) error { return s.Add(t, v) })
 }

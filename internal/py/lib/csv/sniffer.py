@@ -36,6 +36,7 @@ class Sniffer:
         self.preferred = [",", "\t", ";", " ", ":"]
 
     def sniff(self, sample: str, delimiters: Any = None) -> Any:
+        sample = sample.replace("\r\n", "\n").replace("\r", "\n")
         fields = list(_QUOTED_FIELD.finditer(sample))
         quote = Counter(field["quote"] for field in fields).most_common(1)[0][0] if fields else '"'
         beside_quotes = Counter(

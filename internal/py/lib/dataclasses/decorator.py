@@ -203,7 +203,7 @@ class _Methods:
         self.cls = cls
         self.lines: list[str] = []
         self.names: list[str] = []
-        self.constants: dict[str, Any] = {"__name__": cls.__module__}
+        self.constants: dict[str, Any] = {}
 
     def constant(self, value: Any) -> str:
         name = f"__dataclass_{len(self.constants)}__"
@@ -212,15 +212,18 @@ class _Methods:
 
     def add(self, name: str, parameters: str, *body: str) -> None:
         self.names.append(name)
-        self.lines.append(f"def {name}({parameters}):\n " + "\n ".join(body or ("pass",)))
+        self.lines.append(f" def {name}({parameters}):\n  " + "\n  ".join(body or ("pass",)) + "\n")
 
     def add_comparison(self, name: str, test: str) -> None:
         self.add(name, "self, other", f"return {test} if other.__class__ is self.__class__ else NotImplemented")
 
     def install(self) -> None:
-        exec("\n".join(self.lines), self.constants)
-        for name in self.names:
-            _install(self.cls, name, self.constants[name])
+        # The globals are those of the class's module, where get_type_hints looks up the annotations of __init__.
+        made: dict[str, Any] = {}
+        source = f"def make({', '.join(self.constants)}):\n{''.join(self.lines)} return [{', '.join(self.names)}]"
+        exec(source, _module_namespace(self.cls) or {"__name__": self.cls.__module__}, made)
+        for name, function in zip(self.names, made["make"](*self.constants.values()), strict=True):
+            _install(self.cls, name, function)
 
 
 def _install(cls: type, name: str, function: Any) -> None:

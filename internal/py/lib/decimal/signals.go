@@ -155,6 +155,10 @@ func defineSignals(d *object.TypeDef) {
 			if err != nil {
 				return value{}, err
 			}
+			if len(a) == 2 && a[1].Type() == a[0].Type() && (name == "__eq__" || name == "__ne__") {
+				same := *object.Self[*signalView](a[0]).set == *object.Self[*signalView](a[1]).set
+				return object.Bool(same == (name == "__eq__")), nil
+			}
 			return t.CallMethod(states, t.MakeStr(name), a[1:]...)
 		})
 	}

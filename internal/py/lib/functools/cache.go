@@ -166,25 +166,11 @@ func defineCachedFunction(d *object.TypeDef) {
 	d.Method("__reduce__(self, /)", func(t *thread, a []value) (value, error) { return t.GetAttr(a[0], object.NameQualName) })
 }
 
-// cacheState holds the session's CacheInfo class, once it is needed.
-type cacheState struct{ infoClass value }
-
-func (s *cacheState) Walk(w *object.Walker) { w.Value(s.infoClass) }
-
 func cacheInfo(t *thread, a []value) (value, error) {
-	state := object.State[cacheState](t)
-	if state.infoClass.Absent() {
-		namedTuple, err := t.ImportFrom("collections", "namedtuple")
-		if err != nil {
-			return value{}, err
-		}
-		args := []value{t.NewASCII("CacheInfo"), t.NewASCII("hits misses maxsize currsize"), t.NewASCII("functools")}
-		class, err := t.CallKeywords(namedTuple, args, []*object.Str{t.MakeStr("module")})
-		if err != nil {
-			return value{}, err
-		}
-		state.infoClass = class
+	class, err := t.ImportFrom("_functools_cache_info", "_CacheInfo")
+	if err != nil {
+		return value{}, err
 	}
 	c := cachedOf(a[0])
-	return t.Call(state.infoClass, object.Int(c.hits), object.Int(c.misses), c.maxSize(), object.Int(c.results.Len()))
+	return t.Call(class, object.Int(c.hits), object.Int(c.misses), c.maxSize(), object.Int(c.results.Len()))
 }

@@ -162,6 +162,12 @@ def _nearest(cls: type, registered: dict[type, Any]) -> type:
     bases = [base for base in registered if base in order or issubclass(cls, base)]
     specific = [base for base in bases if not any(other is not base and base in other.__mro__ for other in bases)]
     best, *others = sorted(specific, key=distance)
+    if best not in order:
+        # An abstract base that a class names comes before those that it has only virtually.
+        named = order[int(distance(best))].__bases__
+        last = max((i for i, base in enumerate(named) if hasattr(base, "__abstractmethods__")), default=-1)
+        if nearer := [base for base in others if base in order and any(base in n.__mro__ for n in named[: last + 1])]:
+            return nearer[0]
     if others and distance(others[0]) == distance(best):
         return _break_tie(cls, best, others[0])
     return best

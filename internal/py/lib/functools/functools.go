@@ -19,11 +19,15 @@ var decoratorsSource string
 
 var keyWrapperType = object.NewType("functools.KeyWrapper", nil, 0)
 
+const cacheInfoSource = `from collections import namedtuple
+_CacheInfo = namedtuple("CacheInfo", "hits misses maxsize currsize", module="functools")`
+
 func init() {
 	keyWrapperType.Define(defineKeyWrapper)
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "functools", Define: define},
 		&object.ModuleSpec{Name: "_functools_decorators", Source: decoratorsSource},
+		&object.ModuleSpec{Name: "_functools_cache_info", Source: cacheInfoSource},
 	)
 }
 
@@ -43,6 +47,7 @@ func define(d *object.ModuleDef) {
 		return t.CallKeywords(object.Ref(partialType), args, wrapsKeywords)
 	})
 	defineCaches(d)
+	d.Forward("_functools_cache_info", "_CacheInfo")
 	d.Forward("_functools_decorators", "total_ordering", "cached_property", "partialmethod", "singledispatch", "singledispatchmethod")
 	d.Exports("update_wrapper", "wraps", "WRAPPER_ASSIGNMENTS", "WRAPPER_UPDATES", "total_ordering", "cache", "cmp_to_key",
 		"lru_cache", "reduce", "partial", "partialmethod", "singledispatch", "singledispatchmethod", "cached_property", "Placeholder")

@@ -33,13 +33,16 @@ func define(d *object.ModuleDef) {
 				what = name + "() argument"
 			}
 			names = append(names, name)
-			d.Func(name+parameters, func(t *thread, a []value) (value, error) {
+			function := d.Func(name+parameters, func(t *thread, a []value) (value, error) {
 				l, ok := object.As[*object.List](a[0])
 				if !ok {
 					return value{}, object.WrongArgument(what, "list", a[0])
 				}
 				return fn(heap{t: t, list: l, greatestFirst: suffix != ""}, a)
 			})
+			if suffix != "" {
+				d.Value("_"+name, object.Ref(function)) // its name before 3.14, which much code uses
+			}
 		}
 		add("heappush", "(heap, item, /)", heap.push)
 		add("heappop", "(heap, /)", heap.pop)
@@ -60,12 +63,16 @@ type heap struct {
 	greatestFirst bool
 }
 
-func (h heap) precedes(a, b value) (bool, error) {
+func (h heap) compare(a, b value) (bool, error) {
 	if h.greatestFirst {
 		a, b = b, a
 	}
+	return h.t.Less(a, b)
+}
+
+func (h heap) precedes(a, b value) (bool, error) {
 	size := len(h.list.Items)
-	less, err := h.t.Less(a, b)
+	less, err := h.compare(a, b)
 	if err == nil && len(h.list.Items) != size {
 		err = object.RuntimeErrorf("list changed size during iteration")
 	}
@@ -140,7 +147,7 @@ func (h heap) pushPop(a []value) (value, error) {
 	if len(h.list.Items) == 0 {
 		return a[1], nil
 	}
-	if topFirst, err := h.precedes(h.list.Items[0], a[1]); !topFirst || err != nil {
+	if topFirst, err := h.compare(h.list.Items[0], a[1]); !topFirst || err != nil {
 		return a[1], err
 	}
 	return h.replaceTop(a[1])

@@ -24,7 +24,7 @@ def start_new_thread(*args: Any) -> NoReturn:
 
 def _wait_in_vain(timeout: float | None) -> bool:
     if timeout is None:
-        raise RuntimeError("this wait would never end, as there are no other threads; use asyncio's locks between tasks")
+        raise RuntimeError("this wait would never end, as there are no other threads; use asyncio between tasks")
     if timeout > 0:
         from time import sleep
 

@@ -16,10 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = [
-    *("BoundedSemaphore", "Condition", "Event", "Lock", "RLock", "Semaphore", "TIMEOUT_MAX", "Thread", "ThreadError"),
-    *("Timer", "active_count", "current_thread", "enumerate", "get_ident", "get_native_id", "local", "main_thread"),
-]
+__all__ = ["BoundedSemaphore", "Condition", "Event", "Lock", "RLock", "Semaphore", "TIMEOUT_MAX", "Thread", "Timer"]
+__all__ += ["ThreadError", "active_count", "current_thread", "enumerate", "get_ident", "get_native_id", "local"]
+__all__ += ["main_thread"]
 
 ThreadError = RuntimeError
 

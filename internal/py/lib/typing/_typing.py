@@ -334,6 +334,7 @@ class TypeAliasType(_Joinable):
 
 
 AnyStr = TypeVar("AnyStr", bytes, str)
+T, KT, VT = TypeVar("T"), TypeVar("KT"), TypeVar("VT")
 
 # The compiler calls the functions below. Each lazy argument is None, or a function of no arguments.
 

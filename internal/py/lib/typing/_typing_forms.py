@@ -254,6 +254,8 @@ class _LiteralGenericAlias(_GenericAlias):
 
 
 class _AnnotatedAlias(_GenericAlias):
+    __iter__ = None  # type: ignore[assignment]
+
     def __init__(self, origin: Value, metadata: Value) -> None:
         if isinstance(origin, _AnnotatedAlias):
             origin, metadata = origin.__origin__, origin.__metadata__ + metadata

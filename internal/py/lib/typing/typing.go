@@ -69,6 +69,7 @@ func define(d *object.ModuleDef) {
 		d.Forward(part.module, names...)
 		all = append(all, names...)
 	}
+	d.Forward("_typing", "T", "KT", "VT")
 	d.Exports(slices.DeleteFunc(all, func(name string) bool { return name[0] == '_' })...)
 }
 
