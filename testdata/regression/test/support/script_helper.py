@@ -1,0 +1,3 @@
+from unavailable import needs
+
+assert_python_ok = assert_python_failure = spawn_python = needs("processes")
