@@ -81,7 +81,7 @@ type Measure func(ctx context.Context) int64
 // Init sets up a zero budget in place.
 func (b *Budget) Init(limits Limits, measure Measure) {
 	b.fuel, b.limits, b.measure, b.ctx = stepsPerPoll, limits, measure, context.Background()
-	b.setRoom(b.memoryLimit())
+	b.setRoom(min(b.memoryLimit(), maxUnmeasured))
 	if limits.Pool != nil {
 		b.setRoom(min(b.room, PoolExemption))
 	}

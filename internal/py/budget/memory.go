@@ -11,6 +11,8 @@ const (
 	MaxAllocation = math.MaxInt32
 	// minRoom lets `del big` compile and run in a session that is at its cap.
 	minRoom = 64 << 10
+	// maxUnmeasured makes a session with a high cap, or none, still drop the garbage in its caches now and then.
+	maxUnmeasured = 1 << 30
 )
 
 // Charge accounts for n bytes that are about to be allocated and will be
@@ -131,7 +133,7 @@ func (b *Budget) grant(live, request, limit int64) error {
 	// The slack keeps a session near its cap from being measured at every allocation.
 	slack := limit / 16
 	if live+request <= limit {
-		b.setRoom(max(limit-live-request, slack))
+		b.setRoom(min(max(limit-live-request, slack), max(live, maxUnmeasured)))
 		return nil
 	}
 	b.setRoom(max(min(slack, limit+slack-live), minRoom))

@@ -131,7 +131,9 @@ func (fn *Function) bindArguments(t *thread, regs []value, self value, args []va
 func (fn *Function) bindKeyword(t *thread, regs []value, kwargs *object.Dict, name *object.Str, v value, all []*object.Str) error {
 	code := fn.code
 	params := code.Variables[:code.Positional+code.KeywordOnly]
-	t.Owe(len(params))
+	if err := t.Spend(len(params)); err != nil {
+		return err
+	}
 	for i := code.PositionalOnly; i < len(params); i++ {
 		if params[i].Name != name.String() {
 			continue
@@ -151,7 +153,9 @@ func (fn *Function) bindKeyword(t *thread, regs []value, kwargs *object.Dict, na
 			known = append(known, param.Name)
 			continue
 		}
-		t.Owe(len(all))
+		if err := t.Spend(len(all)); err != nil {
+			return err
+		}
 		for _, keyword := range all {
 			if keyword.String() == param.Name {
 				misused = append(misused, param.Name)

@@ -320,7 +320,17 @@ func (c *Code) IsCoroutine() bool { return c.Kind == compile.Coroutine }
 
 // SourceLine implements object.CodeInfo.
 func (c *Code) SourceLine(number int) string {
-	for line := range strings.Lines(c.source.text) {
+	// A traceback is written even when the budget is spent, so the way to a distant line must be quick.
+	const stride = 4096
+	text := c.source.text
+	for len(text) > stride {
+		passed := strings.Count(text[:stride], "\n")
+		if passed >= number-1 {
+			break
+		}
+		text, number = text[stride:], number-passed
+	}
+	for line := range strings.Lines(text) {
 		if number--; number == 0 {
 			return object.Sanitize(strings.TrimRight(line, "\r\n"))
 		}
