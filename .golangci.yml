@@ -21,6 +21,17 @@ linters:
           files: ["${base-path}/config/**", "!$test"]
           deny:
             - { pkg: github.com/sandboa/sandboa/cli, desc: imports point down only }
+        gateway:
+          list-mode: lax
+          files: ["${base-path}/gateway/**", "!$test"]
+          deny:
+            - { pkg: github.com/sandboa/sandboa/cli, desc: imports point down only }
+            - { pkg: github.com/sandboa/sandboa/config, desc: imports point down only }
+        mcp:
+          list-mode: lax
+          files: ["!${base-path}/gateway/**", "!$test"]
+          deny:
+            - { pkg: github.com/modelcontextprotocol, desc: only the gateway links the MCP SDK }
         agent:
           list-mode: lax
           files: ["${base-path}/agent/**", "!$test"]

@@ -3,8 +3,11 @@ package sandboa
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -12,8 +15,9 @@ const (
 	promptUse = "`%s` runs code in a sandboxed Python session. Use it to calculate, and to parse, filter, join or count data."
 
 	promptUseWithTools = " Use it too when a task takes many tool calls, when one call's result feeds the next, or when results are " +
-		"large and you need only a part of them. Call a tool directly when one call is enough, or when you must read its " +
-		"result to decide what to do next."
+		"large and you need only a part of them."
+
+	promptUseDirect = " Call a tool directly when one call is enough, or when you must read its result to decide what to do next."
 
 	promptAnswer = "\n\nYou get back what the code prints and the value of its last expression, at most %d characters, " +
 		"so keep large data in variables and print only what you need. Variables, functions and imports are kept from one " +
@@ -22,17 +26,19 @@ const (
 	promptTools = "\n\nThese tools are already defined, as async functions; do not import or redefine them. `await` each call, " +
 		"and use `asyncio.gather` to run calls in parallel. Arguments and results are plain data: a TypedDict below is an " +
 		"ordinary dict. A tool that fails raises `ToolError`.\n\n"
+
+	promptIndex = "%d tools are already defined, as async functions, from the sources below. Before you call one, read its stub: " +
+		"`print(await search_tools(\"keywords\"))` finds tools, and `help(name)` shows one. `await` each call, and use " +
+		"`asyncio.gather` to run calls in parallel. Arguments and results are plain data. A tool that fails raises `ToolError`.\n\n%s\n"
 )
 
 // Prompt returns the "## Python" section for the system prompt. The same tools
 // and options give the same bytes, in whatever order the tools come, so it can be cached.
 //
 // The rules are applied afresh: it lists no tool that is hidden, or that needs an approval which a script cannot ask for.
+// Past Options.MaxStubChars it lists sources, not stubs.
 func (s *Session) Prompt(ctx context.Context) string {
-	stubs := s.stubs.Only(func(t *tool.Tool) bool {
-		standing := s.gate.Standing(ctx, t)
-		return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts())
-	})
+	stubs := s.listedStubs(ctx)
 	name := runPython
 	if s.structured {
 		name = executePython
@@ -42,14 +48,32 @@ func (s *Session) Prompt(ctx context.Context) string {
 	if len(stubs.Stubs) > 0 {
 		text.WriteString(promptUseWithTools)
 	}
+	if slices.ContainsFunc(stubs.Stubs, func(s stub.Stub) bool { return s.Tool.Allows(tool.Direct) }) {
+		text.WriteString(promptUseDirect)
+	}
 	fmt.Fprintf(&text, promptAnswer, s.maxChars)
-	text.WriteString(strings.TrimSpace(s.sandbox.Describe()))
-	if len(stubs.Stubs) > 0 {
+	indexed := utf8.RuneCountInString(stubs.Source()) > s.maxStubs
+	describe := s.sandbox.Describe
+	if indexed { // ahead of the sandbox's details, for clients that cut a long text
+		fmt.Fprintf(&text, promptIndex, len(stubs.Stubs), stubs.Index())
+		if brief, ok := s.sandbox.(interface{ DescribeBriefly() string }); ok {
+			describe = brief.DescribeBriefly
+		}
+	}
+	text.WriteString(strings.TrimSpace(describe()))
+	if len(stubs.Stubs) > 0 && !indexed {
 		source := stubs.Source()
 		fence := fenceFor(source)
 		text.WriteString(promptTools + fence + "python\n" + source + fence)
 	}
 	return strings.TrimSpace(text.String()) + "\n"
+}
+
+func (s *Session) listedStubs(ctx context.Context) *stub.Set {
+	return s.stubs.Only(func(t *tool.Tool) bool {
+		standing := s.gate.Standing(ctx, t)
+		return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts())
+	})
 }
 
 // fenceFor returns a Markdown fence that nothing in text can close.

@@ -70,13 +70,17 @@ func (s *Session) Execute(ctx context.Context, request sandbox.Request) (result 
 		}
 		result.ToolCalls = log.calls()
 	}()
-	request.Functions = slices.Grow(slices.Clip(request.Functions), len(s.stubs.Stubs))
+	request.Functions = slices.Grow(slices.Clip(request.Functions), len(s.stubs.Stubs)+1)
 	for _, stub := range s.stubs.Stubs {
 		if s.gate.Standing(ctx, stub.Tool) == tool.Hide {
 			continue
 		}
 		stub.Function.Call = log.bridge(stub.Function.Name, stub.Tool)
+		stub.Function.Doc = stub.Help
 		request.Functions = append(request.Functions, stub.Function)
+	}
+	if len(s.stubs.Stubs) > 0 {
+		request.Functions = append(request.Functions, s.searchFunction())
 	}
 	result.Result, err = s.sandbox.Run(ctx, request)
 	return result, err

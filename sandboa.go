@@ -20,7 +20,10 @@ import (
 	"github.com/sandboa/sandboa/tool"
 )
 
-const defaultMaxOutputChars = 20000
+const (
+	defaultMaxOutputChars = 20000
+	defaultMaxStubChars   = 20000
+)
 
 // Options configure a Session. The zero value is a plain Python session in the embedded interpreter.
 type Options struct {
@@ -35,6 +38,9 @@ type Options struct {
 	HideTools bool
 	// MaxOutputChars caps one answer, in characters. The default is 20000.
 	MaxOutputChars int
+	// MaxStubChars is the size of stubs past which the prompt has a short index
+	// in their place, and the model uses search_tools and help. The default is 20000.
+	MaxStubChars int
 	// Sandbox selects where code runs, and sets its files and limits.
 	Sandbox sandbox.Config
 	// Session, if set, is used in place of Sandbox, and is left open by Close.
@@ -51,6 +57,7 @@ type Session struct {
 	borrowed   bool
 	hideTools  bool
 	maxChars   int
+	maxStubs   int
 	stubs      *stub.Set
 }
 
@@ -59,12 +66,16 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	if options.MaxOutputChars < 0 {
 		return nil, fmt.Errorf("MaxOutputChars is %d; it must be positive, or zero for the default", options.MaxOutputChars)
 	}
+	if options.MaxStubChars < 0 {
+		return nil, fmt.Errorf("MaxStubChars is %d; it must be positive, or zero for the default", options.MaxStubChars)
+	}
 	s, err := (&Session{
 		sandbox:    options.Session,
 		borrowed:   options.Session != nil,
 		structured: options.Structured,
 		hideTools:  options.HideTools,
 		maxChars:   cmp.Or(options.MaxOutputChars, defaultMaxOutputChars),
+		maxStubs:   cmp.Or(options.MaxStubChars, defaultMaxStubChars),
 	}).WithGate(options.Gate).WithTools(options.Tools...)
 	if err == nil && !s.borrowed {
 		s.sandbox, err = sandbox.Open(ctx, options.Sandbox)
@@ -108,7 +119,7 @@ func (s *Session) WithGate(gate *tool.Gate) *Session {
 
 // reserved reports whether ordinary code needs a name, so that no tool may take it.
 func reserved(name string) bool {
-	return interp.Reserved(name) || name == hostcall.ToolError.Name || name == runPython || name == executePython
+	return interp.Reserved(name) || name == hostcall.ToolError.Name || name == runPython || name == executePython || name == searchTools
 }
 
 // Close ends a running script and frees the session. Files in the workspace stay.

@@ -24,12 +24,12 @@ func replCommand() *cobra.Command {
 		Short: "Open an interactive session",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return o.withSession(command.Context(), func(session *sandboa.Session) error {
+			return o.withSession(command.Context(), func(s *setup, session *sandboa.Session) error {
 				if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
-					return interact(command.Context(), session, pipeReader(os.Stdin))
+					return s.interact(command.Context(), session, pipeReader(os.Stdin))
 				}
 				fmt.Println("sandboa: Python 3.14, with top-level await. Ctrl-D leaves.")
-				return interact(command.Context(), session, terminalReader())
+				return s.interact(command.Context(), session, terminalReader())
 			})
 		},
 	}
@@ -37,7 +37,7 @@ func replCommand() *cobra.Command {
 	return command
 }
 
-func interact(ctx context.Context, session *sandboa.Session, read lineReader) error {
+func (s *setup) interact(ctx context.Context, session *sandboa.Session, read lineReader) error {
 	for entry := 1; ; entry++ {
 		code, err := readEntry(read)
 		if err == errInterrupted {
@@ -47,6 +47,7 @@ func interact(ctx context.Context, session *sandboa.Session, read lineReader) er
 		if err != nil && err != io.EOF {
 			return err
 		}
+		session = s.withCurrentTools(ctx, session)
 		result := executeOnConsole(ctx, session, sandbox.Request{Code: code, Filename: fmt.Sprintf("<input %d>", entry)})
 		switch {
 		case result.Exited:

@@ -37,7 +37,7 @@ func runCommand() *cobra.Command {
 					return err
 				}
 			}
-			return o.withSession(command.Context(), func(session *sandboa.Session) error {
+			return o.withSession(command.Context(), func(_ *setup, session *sandboa.Session) error {
 				if asJSON {
 					return runToJSON(command.Context(), session, request)
 				}

@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/config"
+	"github.com/sandboa/sandboa/gateway"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -17,6 +19,10 @@ type setup struct {
 	python sandboa.Options
 	// closers release what the tools hold.
 	closers []func()
+
+	servers *gateway.Client
+	log     *slog.Logger
+	warned  []string
 }
 
 // sandboxNeed says whether a command has a use for a sandbox when the REPL is switched off.
@@ -28,6 +34,19 @@ const (
 )
 
 func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
+	s, err := o.start(need, slog.New(warningHandler{}))
+	if err != nil {
+		return nil, err
+	}
+	if s.python.Tools, err = s.currentTools(ctx); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// start is load without the wait for the MCP servers, and so without their tools.
+func (o *options) start(need sandboxNeed, logger *slog.Logger) (*setup, error) {
 	file, err := config.Load(o.configPath)
 	if err != nil {
 		return nil, err
@@ -44,23 +63,11 @@ func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
 			return nil, err
 		}
 	}
-	tools, warnings, err := file.Tools.Apply(s.gatherTools(ctx))
-	if err != nil {
-		s.close()
-		return nil, err
-	}
-	warn(warnings...)
-	s.python.Tools = tools
-	return s, nil
+	return s, s.startServers(logger)
 }
 
 // builtInTools are offered beside those that the configuration names.
 var builtInTools []*tool.Tool
-
-// gatherTools returns the tools of every source.
-func (s *setup) gatherTools(context.Context) []*tool.Tool {
-	return builtInTools
-}
 
 // gate returns a new gate with the configured rules. approve is nil where nobody can be asked.
 func (s *setup) gate(approve tool.Approver) *tool.Gate {
@@ -79,8 +86,8 @@ func (s *setup) close() {
 	}
 }
 
-// withSession runs a command that needs one session, and nothing else of the setup.
-func (o *options) withSession(ctx context.Context, use func(*sandboa.Session) error) error {
+// withSession runs a command that needs one session.
+func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Session) error) error {
 	s, err := o.load(ctx, always)
 	if err != nil {
 		return err
@@ -92,7 +99,7 @@ func (o *options) withSession(ctx context.Context, use func(*sandboa.Session) er
 		return err
 	}
 	defer session.Close()
-	return use(session)
+	return use(s, session)
 }
 
 func warn(warnings ...string) {

@@ -19,7 +19,8 @@ type Session interface {
 	// the sandbox itself failed. Concurrent calls run one after another, in order.
 	Run(ctx context.Context, request Request) (Result, error)
 	// Describe tells a model, in Markdown, what the code can reach, which modules
-	// exist and what the limits are. It returns the same text each time.
+	// exist and what the limits are. It returns the same text each time. A session
+	// may also have a method DescribeBriefly, for a prompt that must be short.
 	Describe() string
 	// Close ends a running call and frees the session. Files in the workspace stay.
 	Close() error

@@ -17,13 +17,16 @@ import (
 type Stub struct {
 	Tool     *tool.Tool
 	Function sandbox.Function
+	// Help is the function's Doc followed by the types that it names.
+	Help string
 }
 
 // Set is the stubs of some tools, sorted by name, so that the same tools always give the same text.
 type Set struct {
-	Stubs    []Stub
-	types    []string
-	reserved func(name string) bool
+	Stubs     []Stub
+	types     []string
+	typeIndex map[string]int // into types, by name
+	reserved  func(name string) bool
 }
 
 // New makes the stubs of those tools that allow [tool.Sandbox]. All must have
@@ -97,7 +100,11 @@ func newSet(stubs []Stub, reserved func(name string) bool) (*Set, error) {
 			return nil, fmt.Errorf("tool %q: %w", stub.Tool.Name, err)
 		}
 	}
-	return &Set{stubs, types.definitions, reserved}, nil
+	set := &Set{stubs, types.definitions, types.index, reserved}
+	for i, stub := range stubs {
+		stubs[i].Help = strings.TrimSpace(stub.Function.Doc + "\n\n" + strings.Join(set.typesOf(stub), "\n"))
+	}
+	return set, nil
 }
 
 // Source returns the stubs as Python source.

@@ -16,6 +16,7 @@ const maxTypeBytes = 2000
 // typeWriter turns schemas into Python annotations, and collects the TypedDicts that they name.
 type typeWriter struct {
 	definitions []string
+	index       map[string]int // into definitions, by name
 	reserved    func(string) bool
 	taken       map[string]bool
 	byShape     map[string]string           // equal TypedDicts of different tools are written once
@@ -26,6 +27,7 @@ type typeWriter struct {
 
 func newTypeWriter(reserved func(string) bool) *typeWriter {
 	return &typeWriter{
+		index:     map[string]int{},
 		reserved:  reserved,
 		taken:     map[string]bool{"Any": true, "Literal": true, "NotRequired": true, "TypedDict": true},
 		byShape:   map[string]string{},
@@ -158,7 +160,7 @@ func (w *typeWriter) dict(s, definition *schema.Schema, hint string) string {
 		w.classes[definition] = earlier
 		return earlier
 	}
-	w.byShape[base+fields] = name
+	w.byShape[base+fields], w.index[name] = name, len(w.definitions)
 	if asClass {
 		w.definitions = append(w.definitions, "class "+name+"(TypedDict):\n"+fields)
 	} else {

@@ -47,14 +47,21 @@ func open(_ context.Context, config sandbox.Config) (sandbox.Session, error) {
 	return s, nil
 }
 
-func (s *session) Describe() string {
+func (s *session) Describe() string { return s.describe(strings.Join(python.Modules(), ", ")) }
+
+// DescribeBriefly is for a prompt that has no room for the modules' names.
+func (s *session) DescribeBriefly() string {
+	return s.describe("the standard ones that `help()` lists")
+}
+
+func (s *session) describe(modules string) string {
 	var text strings.Builder
 	text.WriteString("The sandbox runs Python 3.14, the whole language. It has no network, processes or environment variables.\n\n")
 	text.WriteString(`- Files: "/workspace" is the working directory. It is writable, and its files outlive the session. Python files in it can be imported. "/tmp" is writable too, but ends with the session.`)
 	if len(s.mounts) > 0 {
 		fmt.Fprintf(&text, " Read-only: %s.", strings.Join(s.mounts, ", "))
 	}
-	fmt.Fprintf(&text, "\n- Modules: %s.", strings.Join(python.Modules(), ", "))
+	fmt.Fprintf(&text, "\n- Modules: %s.", modules)
 	if s.libraries {
 		text.WriteString(" The pure-Python libraries on `sys.path` can be imported too; nothing can be installed.\n")
 	} else {

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/gateway"
+	"github.com/sandboa/sandboa/tool"
+)
+
+// startServers begins to connect to the configured MCP servers.
+func (s *setup) startServers(logger *slog.Logger) (err error) {
+	var servers []gateway.Server
+	for _, server := range s.config.Servers {
+		switch {
+		case server.Err != nil:
+			logger.Warn("MCP server is not started", "server", server.Name, "error", server.Err)
+		case server.Type == "ws" || strings.HasPrefix(server.URL, "ws"):
+			logger.Warn("MCP server is not started", "server", server.Name, "error", "WebSocket is not supported; give its HTTP address")
+		default:
+			servers = append(servers, gateway.Server{
+				Name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir,
+				URL: server.URL, Headers: server.Headers,
+			})
+		}
+	}
+	s.log = logger
+	if s.servers, err = gateway.Connect(servers, gateway.ClientOptions{Logger: logger}); err == nil {
+		s.closers = append(s.closers, func() { _ = s.servers.Close() })
+	}
+	return err
+}
+
+// currentTools returns the tools of every source as they are now, with their callers set.
+func (s *setup) currentTools(ctx context.Context) ([]*tool.Tool, error) {
+	return s.arrange(s.servers.Tools(ctx))
+}
+
+// withCurrentTools follows the servers' changes. If the new tools cannot be used, it warns and keeps the old.
+func (s *setup) withCurrentTools(ctx context.Context, session *sandboa.Session) *sandboa.Session {
+	tools, err := s.currentTools(ctx)
+	var view *sandboa.Session
+	if err == nil {
+		view, err = session.WithTools(tools...)
+	}
+	if err != nil {
+		warn(err.Error())
+		return session
+	}
+	return view
+}
+
+func (s *setup) arrange(served []*tool.Tool) ([]*tool.Tool, error) {
+	tools, warnings, err := s.config.Tools.Apply(slices.Concat(builtInTools, served))
+	for _, warning := range warnings {
+		if !slices.Contains(s.warned, warning) {
+			s.warned = append(s.warned, warning)
+			s.log.Warn(warning)
+		}
+	}
+	return tools, err
+}
+
+// warningHandler prints a log's warnings as the command line's own.
+type warningHandler []slog.Attr
+
+func (h warningHandler) Enabled(_ context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn
+}
+
+func (h warningHandler) WithAttrs(attributes []slog.Attr) slog.Handler {
+	return slices.Concat(h, attributes)
+}
+
+func (h warningHandler) WithGroup(string) slog.Handler { return h }
+
+func (h warningHandler) Handle(_ context.Context, record slog.Record) error {
+	text := record.Message
+	for _, attribute := range slices.AppendSeq(slices.Clone(h), record.Attrs) {
+		switch attribute.Key {
+		case "server":
+			text = strings.Replace(text, "MCP server", fmt.Sprintf("MCP server %q", attribute.Value), 1)
+		case "stderr":
+			text += strings.ReplaceAll("\n"+attribute.Value.String(), "\n", "\n    ")
+		default:
+			text += ": " + attribute.Value.String()
+		}
+	}
+	warn(text)
+	return nil
+}

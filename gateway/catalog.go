@@ -1,0 +1,227 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/stub"
+	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/tool"
+)
+
+const (
+	runPython   = "run_python"
+	searchTools = "search_tools"
+
+	codeProperty   = `"code":{"type":"string","description":"Python source"}`
+	handleProperty = `"session":{"type":"string","description":"The handle that an earlier result gave, to keep its variables and files. Omit it for a new session."}`
+
+	// The start of a description is all that some clients keep.
+	leadWithTools = "Run Python that calls the tools of the MCP servers behind this one; search_tools finds them.\n\n"
+
+	maxToolNameBytes = 64
+)
+
+// catalog is one set of tools, as scripts and the client see it.
+type catalog struct {
+	// python is shared by all sessions, so that each tool's stub is made once.
+	python  *sandboa.Session
+	scripts bool // they have tools
+	listed  []listedTool
+}
+
+type listedTool struct {
+	name string
+	*tool.Tool
+}
+
+// catalogs keeps the latest catalog, and makes another when the tools or the rules' verdicts change.
+type catalogs struct {
+	gateway *gateway
+	plain   *sandboa.Session
+
+	lock     sync.Mutex
+	upstream []*tool.Tool
+	arranged []*tool.Tool
+	asking   []bool // for each of arranged
+	latest   *catalog
+}
+
+func newCatalogs(ctx context.Context, g *gateway) (*catalogs, error) {
+	// A sandbox that cannot open is found now, not at the first call.
+	probe, err := sandbox.Open(ctx, g.Sandbox)
+	if err != nil {
+		return nil, err
+	}
+	defer probe.Close()
+	board := switchboard{probe.Describe(), probe.Describe(), g.overHTTP}
+	if brief, ok := probe.(interface{ DescribeBriefly() string }); ok {
+		board.brief = brief.DescribeBriefly()
+	}
+	plain, err := sandboa.New(ctx, sandboa.Options{
+		Session:        board,
+		Gate:           &tool.Gate{Rules: g.Rules, Observe: g.logCall},
+		MaxOutputChars: g.MaxOutputChars,
+		MaxStubChars:   g.MaxStubChars,
+	})
+	return &catalogs{gateway: g, plain: plain}, err
+}
+
+func (c *catalogs) current(ctx context.Context) (*catalog, error) {
+	g := c.gateway
+	upstream := g.Client.Tools(ctx)
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.latest == nil || !slices.Equal(upstream, c.upstream) {
+		c.latest, c.upstream, c.arranged = nil, upstream, upstream
+		if g.Arrange != nil {
+			var err error
+			if c.arranged, err = g.Arrange(slices.Clone(upstream)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	asking := make([]bool, len(c.arranged))
+	for i, t := range c.arranged {
+		if err := t.Check(); err != nil {
+			return nil, err
+		}
+		asking[i] = g.directGate.Standing(ctx, t) == tool.Ask
+	}
+	var err error
+	if c.latest == nil || !slices.Equal(asking, c.asking) {
+		c.asking = asking
+		c.latest, err = c.build()
+	}
+	return c.latest, err
+}
+
+func (c *catalogs) build() (*catalog, error) {
+	names, err := stub.Names(c.arranged)
+	if err != nil {
+		return nil, err
+	}
+	built := new(catalog)
+	taken := map[string]bool{runPython: true, searchTools: true}
+	tools := slices.Clone(c.arranged)
+	for i, t := range c.arranged {
+		switch {
+		case !t.Allows(tool.Sandbox):
+		case c.asking[i]:
+			tools[i] = t.WithCallers(tool.Direct | tool.Sandbox)
+		default:
+			tools[i], built.scripts = t.WithCallers(tool.Sandbox), true
+			continue
+		}
+		if taken[names[i]] && t.Source != "" {
+			names[i] = t.Source + "_" + t.Name
+		}
+		built.listed = append(built.listed, listedTool{freeName(names[i], taken), tools[i]})
+	}
+	if built.python, err = c.plain.WithTools(tools...); err != nil {
+		return nil, err
+	}
+	if built.scripts {
+		built.listed = slices.Insert(built.listed, 0, listedTool{searchTools, built.python.SearchTool()})
+	}
+	return built, nil
+}
+
+// freeName gives a name that models' APIs accept and no other tool has.
+func freeName(wanted string, taken map[string]bool) string {
+	base := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
+			return r
+		}
+		return '_'
+	}, wanted)
+	name := base[:min(len(base), maxToolNameBytes)]
+	for n := 2; taken[name]; n++ {
+		suffix := fmt.Sprint("_", n)
+		name = base[:min(len(base), maxToolNameBytes-len(suffix))] + suffix
+	}
+	taken[name] = true
+	return name
+}
+
+func scriptSchema(handles bool) json.RawMessage {
+	properties := codeProperty
+	if handles {
+		properties += "," + handleProperty
+	}
+	return json.RawMessage(`{"type":"object","properties":{` + properties + `},"required":["code"]}`)
+}
+
+// definitions answers tools/list.
+func (c *catalogs) definitions(ctx context.Context, handles bool) ([]*mcp.Tool, error) {
+	current, err := c.current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	description := current.python.Prompt(ctx)
+	if missing := c.gateway.Client.unavailable(); missing != nil {
+		description = "These MCP servers are unavailable at present: " + strings.Join(missing, ", ") + ".\n\n" + description
+	}
+	if current.scripts {
+		description = leadWithTools + description
+	}
+	script := &tool.Tool{Name: runPython, Description: description, InputSchema: scriptSchema(handles)}
+	definitions := []*mcp.Tool{}
+	for _, t := range append([]listedTool{{runPython, script}}, current.listed...) {
+		if c.gateway.directGate.Standing(ctx, t.Tool) == tool.Hide {
+			continue
+		}
+		definition := &mcp.Tool{Name: t.name, Description: t.Description, InputSchema: objectSchema(t.InputSchema)}
+		if t.name == searchTools {
+			definition.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
+		}
+		definitions = append(definitions, definition)
+	}
+	return definitions, nil
+}
+
+// objectSchema says "type": "object" in so many words, without which clients refuse the whole list.
+func objectSchema(text json.RawMessage) json.RawMessage {
+	schema, _ := rawjson.Parse(text) // an empty one has no members
+	out := []byte(`{"type":"object"`)
+	for key, value := range schema.Members() {
+		if string(key.Text()) != "type" {
+			out = fmt.Appendf(out, ",%s:%s", key, value)
+		}
+	}
+	return append(out, '}')
+}
+
+// switchboard is a sandbox that runs each script in its own client's session.
+type switchboard struct {
+	full, brief string // descriptions
+	private     bool
+}
+
+func (s switchboard) Run(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
+	call := callOf(ctx)
+	result, err := call.session.sandbox.Run(ctx, request)
+	call.succeeded = err == nil && result.Error == nil
+	return result, err
+}
+
+func (s switchboard) Describe() string { return s.corrected(s.full) }
+
+func (s switchboard) DescribeBriefly() string { return s.corrected(s.brief) }
+
+func (s switchboard) corrected(description string) string {
+	if s.private {
+		return strings.Replace(description, "its files outlive the session", "is deleted when the session ends", 1)
+	}
+	return description
+}
+
+func (s switchboard) Close() error { return nil }

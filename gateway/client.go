@@ -1,0 +1,172 @@
+// Package gateway joins sandboa to the Model Context Protocol, in both directions.
+//
+// Servers in: [Connect] makes the tools of MCP servers into [tool.Tool] values,
+// for scripts or for an agent. run_python out: [ServeStdio] and [ServeHTTP] give
+// any MCP client one tool whose scripts call all the others.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sandboa/sandboa/tool"
+)
+
+// Server says how to reach an MCP server. Set Command or URL.
+type Server struct {
+	// Name is the source name of its tools.
+	Name string
+
+	// Command and Args start a server that speaks over stdio.
+	Command string
+	Args    []string
+	// Env is added to a minimal environment: PATH, HOME and the like, and none of the host's secrets.
+	Env map[string]string
+	// Dir is its working directory. The default is ours.
+	Dir string
+
+	// URL is the endpoint of a server that speaks streamable HTTP, or the older HTTP with SSE.
+	URL string
+	// Headers go with each request to the URL's origin, and to no other.
+	Headers map[string]string
+}
+
+func (s Server) check() error {
+	switch {
+	case s.Name == "":
+		return errors.New("it has no name")
+	case (s.Command == "") == (s.URL == ""):
+		return errors.New("give it either a command or a URL")
+	case s.URL != "":
+		if u, err := url.Parse(s.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return errors.New("its URL must start with http:// or https:// and name a host")
+		}
+	}
+	return nil
+}
+
+// ClientOptions configure a [Client]. The zero value works.
+type ClientOptions struct {
+	// StartWait is how long [Client.Tools] waits for servers to start (15 s).
+	// A slower one goes on starting, and its tools appear when it is ready.
+	StartWait time.Duration
+	// Logger is warned of each server that is down, slow or dies. The default is [slog.Default].
+	Logger *slog.Logger
+}
+
+const defaultStartWait = 15 * time.Second
+
+// Client holds the connections to some MCP servers. It is safe for concurrent use.
+type Client struct {
+	upstreams []*upstream
+	log       *slog.Logger
+	life      context.Context
+	end       context.CancelCauseFunc
+	workers   sync.WaitGroup
+
+	lock    sync.Mutex
+	changed chan struct{} // closed and replaced when a server's tools or state change
+}
+
+var errClientClosed = errors.New("the MCP client is closed")
+
+// Connect starts all the servers, in parallel, and returns at once. An error
+// means that a Server is not well formed; one that cannot be reached is logged.
+// The servers' processes end with Close, or with this process, however it ends.
+func Connect(servers []Server, options ClientOptions) (*Client, error) {
+	for i, server := range servers {
+		err := server.check()
+		if slices.ContainsFunc(servers[:i], func(other Server) bool { return other.Name == server.Name }) {
+			err = errors.New("two servers have this name")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("MCP server %q: %w", server.Name, err)
+		}
+	}
+	if options.StartWait == 0 {
+		options.StartWait = defaultStartWait
+	}
+	c := &Client{log: orDefault(options.Logger), changed: make(chan struct{})}
+	c.life, c.end = context.WithCancelCause(context.Background())
+	for _, server := range servers {
+		c.upstreams = append(c.upstreams, newUpstream(c, server, options.StartWait))
+	}
+	return c, nil
+}
+
+// Tools returns the servers' tools as they are now; call it again to follow
+// changes. It waits for servers that are starting, and tries again, at growing
+// intervals, those that never came up. The tools of a server that has died stay:
+// calling one starts it again. A call that may have had an effect is never repeated.
+//
+// A tool's result is the value, not the envelope: the structured content if
+// there is any, else the text, parsed if it is a JSON object or array. Several
+// blocks are a list, and an image or a resource is its block as an object.
+func (c *Client) Tools(ctx context.Context) []*tool.Tool {
+	for _, u := range c.upstreams {
+		u.revive()
+	}
+	var tools []*tool.Tool
+	for _, u := range c.upstreams {
+		tools = append(tools, u.settledTools(ctx)...)
+	}
+	return tools
+}
+
+// Close ends the calls in progress, the connections and the servers' processes.
+func (c *Client) Close() error {
+	c.end(errClientClosed)
+	c.workers.Wait()
+	return nil
+}
+
+// unavailable names the servers whose tools are not known.
+func (c *Client) unavailable() (names []string) {
+	for _, u := range c.upstreams {
+		if !u.hasListed() {
+			names = append(names, u.server.Name)
+		}
+	}
+	return names
+}
+
+func (c *Client) nextChange() <-chan struct{} {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	return c.changed
+}
+
+func (c *Client) announce() {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+func orDefault(logger *slog.Logger) *slog.Logger {
+	if logger == nil {
+		return slog.Default()
+	}
+	return logger
+}
+
+func implementation() *mcp.Implementation {
+	version := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append([]*debug.Module{&info.Main}, info.Deps...) {
+			if module.Path == "github.com/sandboa/sandboa" && module.Version != "" {
+				version = module.Version
+			}
+		}
+	}
+	return &mcp.Implementation{Name: "sandboa", Version: version}
+}

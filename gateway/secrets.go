@@ -1,0 +1,72 @@
+package gateway
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// minSecretBytes keeps values such as "1" and "debug" from being blanked out of every message.
+const minSecretBytes = 6
+
+// secrets are the parts of a server's configuration that stay out of logs and errors, longest first.
+type secrets []string
+
+func secretsOf(server Server) secrets {
+	var found secrets
+	for _, value := range server.Env {
+		found = append(found, strings.Split(value, "\n")...)
+	}
+	for _, value := range server.Headers {
+		_, credential, _ := strings.Cut(value, " ")
+		found = append(found, value, credential)
+	}
+	for i, argument := range server.Args {
+		flag, value, joined := strings.Cut(argument, "=")
+		if !joined && i+1 < len(server.Args) {
+			value = server.Args[i+1]
+		}
+		if namesSecret(flag) {
+			found = append(found, value)
+		}
+		found = append(found, urlSecrets(argument)...)
+	}
+	found = slices.DeleteFunc(append(found, urlSecrets(server.URL)...), func(s string) bool { return len(s) < minSecretBytes })
+	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
+	return found
+}
+
+func namesSecret(flag string) bool {
+	return slices.ContainsFunc([]string{"key", "token", "secret", "password", "header"}, func(word string) bool {
+		return strings.HasSuffix(strings.ToLower(flag), word)
+	})
+}
+
+func urlSecrets(address string) []string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return nil
+	}
+	password, _ := u.User.Password()
+	found := []string{address, password, u.RawQuery}
+	for _, values := range u.Query() {
+		found = append(found, values...)
+	}
+	return found
+}
+
+func (s secrets) scrub(text string) string {
+	for _, secret := range s {
+		text = strings.ReplaceAll(text, secret, "[redacted]")
+	}
+	return text
+}
+
+// explain gives the text of an error that is safe to log or to show a model.
+func (s secrets) explain(err error) string {
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err // some services put a key in the address
+	}
+	return s.scrub(err.Error())
+}

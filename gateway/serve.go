@@ -1,0 +1,170 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/tool"
+)
+
+// Options configure a gateway. The zero value serves plain Python sessions.
+type Options struct {
+	// Client's tools, as they come and go, are the scripts' functions. It is left open.
+	Client *Client
+	// Arrange, if set, is given the client's tools whenever they have changed, and
+	// returns those to serve. It can add Go tools, and set [tool.Tool.Callers].
+	Arrange func(tools []*tool.Tool) ([]*tool.Tool, error)
+	// Rules apply to every call. A tool that asks first is listed beside run_python,
+	// as a direct-only one is, and the asking is left to the MCP client.
+	Rules []tool.Rule
+	// Sandbox is where each session runs. Over HTTP each has a directory of its
+	// own inside the workspace, which is deleted when the session ends.
+	Sandbox sandbox.Config
+	// MaxOutputChars caps one answer (20000).
+	MaxOutputChars int
+	// MaxStubChars is the size of stubs past which run_python's description has an index of sources in their place (6000).
+	MaxStubChars int
+	// IdleTimeout ends a session that has run nothing for this long (30 minutes).
+	IdleTimeout time.Duration
+	// MaxSessions is the most sessions at once (1000).
+	MaxSessions int
+	// MaxTotalMemory bounds the memory of all sessions together, in bytes (2 GB), unless the sandbox's limits name a pool.
+	MaxTotalMemory int64
+	// Logger records each script and tool call, but no code, arguments or results. The default is [slog.Default].
+	Logger *slog.Logger
+}
+
+// maxRequestBytes leaves room for the largest script that a sandbox takes by default.
+const maxRequestBytes = 16 << 20
+
+var errShutdown = errors.New("the gateway is shutting down")
+
+// ServeStdio serves one client, in one Python session, until it closes input or ctx ends.
+func ServeStdio(ctx context.Context, input io.Reader, output io.Writer, options Options) error {
+	g, err := newGateway(ctx, options, false)
+	if err != nil {
+		return err
+	}
+	defer g.close()
+	defer context.AfterFunc(ctx, func() { g.stop(errShutdown) })()
+	err = g.server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(input), Writer: leftOpen{output}, MaxLineLength: maxRequestBytes})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+type leftOpen struct{ io.Writer }
+
+func (leftOpen) Close() error { return nil }
+
+// gateway is the MCP server, whatever its transport.
+type gateway struct {
+	Options
+	overHTTP    bool
+	server      *mcp.Server
+	catalogs    *catalogs
+	sessions    *sessions
+	connections *connections
+	// directGate is for the client's own calls, which its user has approved.
+	directGate *tool.Gate
+
+	life  context.Context
+	stop  context.CancelCauseFunc
+	calls sync.RWMutex // each call holds it for reading
+}
+
+func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, error) {
+	if options.IdleTimeout < 0 || options.MaxSessions < 0 || options.MaxTotalMemory < 0 {
+		return nil, errors.New("IdleTimeout, MaxSessions and MaxTotalMemory must be positive, or zero for their defaults")
+	}
+	options.Logger = orDefault(options.Logger)
+	options.MaxStubChars = cmp.Or(options.MaxStubChars, 6000)
+	options.IdleTimeout = cmp.Or(options.IdleTimeout, 30*time.Minute)
+	options.MaxSessions = cmp.Or(options.MaxSessions, 1000)
+	if limits := &options.Sandbox.Limits; limits.MemoryPool == nil {
+		limits.MemoryPool = python.NewMemoryPool(cmp.Or(options.MaxTotalMemory, 2e9))
+	}
+	if options.Client == nil {
+		options.Client, _ = Connect(nil, ClientOptions{}) // with no servers it cannot fail, and holds nothing
+	}
+	g := &gateway{Options: options, overHTTP: overHTTP}
+	g.sessions = &sessions{options: &g.Options, private: overHTTP, open: map[string]*session{}}
+	g.connections = &connections{sessions: g.sessions, open: map[*mcp.ServerSession]*connection{}}
+	g.directGate = &tool.Gate{
+		Rules:   options.Rules,
+		Approve: func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.Once, nil },
+		Observe: g.logCall,
+	}
+	var err error
+	if g.catalogs, err = newCatalogs(ctx, g); err != nil {
+		return nil, err
+	}
+	g.life, g.stop = context.WithCancelCause(context.WithoutCancel(ctx))
+	g.server = mcp.NewServer(implementation(), &mcp.ServerOptions{
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
+	})
+	g.server.AddReceivingMiddleware(g.route)
+	changed := g.Client.nextChange()
+	g.addDispatcher()
+	go g.passOnChanges(changed)
+	return g, nil
+}
+
+// addDispatcher gives the SDK its one tool. What is listed depends on the
+// request, since rules are applied afresh, so route sends every call here.
+func (g *gateway) addDispatcher() {
+	g.server.AddTool(&mcp.Tool{Name: runPython, InputSchema: map[string]any{"type": "object"}}, g.dispatch)
+}
+
+func (g *gateway) passOnChanges(changed <-chan struct{}) {
+	for {
+		select {
+		case <-g.life.Done():
+			return
+		case <-changed:
+			changed = g.Client.nextChange()
+			g.addDispatcher() // for the notification that the SDK sends
+		}
+	}
+}
+
+type calledNameKey struct{}
+
+func (g *gateway) route(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		peer := request.GetSession().(*mcp.ServerSession)
+		if !g.usesHandles(peer) {
+			g.connections.touch(peer)
+		}
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
+			ctx = context.WithValue(ctx, calledNameKey{}, call.Params.Name)
+			call.Params.Name = runPython
+		}
+		result, err := next(ctx, method, request)
+		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+			list.Tools, err = g.catalogs.definitions(ctx, g.usesHandles(peer))
+		}
+		return result, err
+	}
+}
+
+// usesHandles reports whether a request belongs to no lasting connection.
+func (g *gateway) usesHandles(peer *mcp.ServerSession) bool { return g.overHTTP && peer.ID() == "" }
+
+// close stops the scripts and ends the sessions.
+func (g *gateway) close() {
+	g.stop(errShutdown)
+	g.calls.Lock()
+	defer g.calls.Unlock()
+	g.sessions.endAll()
+}

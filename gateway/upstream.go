@@ -1,0 +1,277 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/tool"
+)
+
+const (
+	startTimeout = 2 * time.Minute // a first run of npx or uvx downloads the server
+	listTimeout  = 30 * time.Second
+	// updateWait is how long a listing waits for a server's restart or its new list.
+	updateWait     = 2 * time.Second
+	firstRetry     = time.Second
+	longestRetry   = time.Minute
+	maxListedTools = 100_000
+)
+
+// upstream is one server through all its restarts. One goroutine, supervise, connects and lists.
+type upstream struct {
+	client  *Client
+	server  Server
+	secrets secrets
+	log     *slog.Logger
+	wake    chan struct{}
+
+	lock        sync.Mutex
+	link        *link
+	tools       []*tool.Tool
+	definitions []rawjson.Value // nil until the server has listed its tools
+	queued      *update         // asked for, and not begun
+	latest      *update
+	retryAt     time.Time
+	retryAfter  time.Duration
+}
+
+// update is one round of connecting, if need be, and listing.
+type update struct {
+	patience time.Time // until when a listing waits for it
+	slow     sync.Once
+	done     chan struct{}
+	link     *link
+	err      error
+}
+
+func (u *update) over() bool {
+	select {
+	case <-u.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func newUpstream(c *Client, server Server, startWait time.Duration) *upstream {
+	u := &upstream{client: c, server: server, secrets: secretsOf(server), log: c.log.With("server", server.Name), wake: make(chan struct{}, 1)}
+	u.request(startWait)
+	c.workers.Go(u.supervise)
+	return u
+}
+
+// request queues an update. The caller holds the lock.
+func (u *upstream) request(patience time.Duration) *update {
+	if u.queued == nil {
+		u.queued = &update{patience: time.Now().Add(patience), done: make(chan struct{})}
+		if u.latest != nil && u.latest.patience.After(u.queued.patience) {
+			u.queued.patience = u.latest.patience
+		}
+		u.latest = u.queued
+		u.wake <- struct{}{}
+	}
+	return u.queued
+}
+
+func (u *upstream) listChanged() {
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	u.request(updateWait)
+}
+
+// revive connects again to a server whose tools are unknown, or may have changed unheard.
+func (u *upstream) revive() {
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	unheard := u.server.URL != "" && (!u.link.usable() || u.link.deaf.Load())
+	if (u.definitions == nil || unheard) && u.latest.over() && time.Now().After(u.retryAt) {
+		u.request(updateWait)
+	}
+}
+
+func (u *upstream) settledTools(ctx context.Context) []*tool.Tool {
+	u.lock.Lock()
+	latest := u.latest
+	u.lock.Unlock()
+	select {
+	case <-latest.done:
+	case <-ctx.Done():
+	case <-u.client.life.Done():
+	case <-time.After(time.Until(latest.patience)):
+		if !latest.over() {
+			latest.slow.Do(func() { u.log.Warn("MCP server is slow to answer; going on without waiting for it") })
+		}
+	}
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	return u.tools
+}
+
+func (u *upstream) hasListed() bool {
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	return u.definitions != nil
+}
+
+func (u *upstream) supervise() {
+	for {
+		select {
+		case <-u.client.life.Done():
+			return
+		case <-u.wake:
+		}
+		u.lock.Lock()
+		current, l := u.queued, u.link
+		u.queued = nil
+		u.lock.Unlock()
+
+		current.link, current.err = u.refresh(l)
+		u.lock.Lock()
+		if current.err == nil {
+			u.retryAfter = 0
+		}
+		u.retryAfter = min(max(2*u.retryAfter, firstRetry), longestRetry)
+		u.retryAt = time.Now().Add(u.retryAfter)
+		u.lock.Unlock()
+		close(current.done)
+	}
+}
+
+func (u *upstream) refresh(l *link) (_ *link, err error) {
+	if !l.usable() || l.deaf.Load() {
+		l.retire()
+		if l, err = dial(u); err != nil {
+			u.warn("MCP server is unavailable", err, l)
+			return nil, err
+		}
+		u.lock.Lock()
+		u.link = l
+		u.lock.Unlock()
+		u.log.Debug("MCP server is connected", "protocol", l.session.InitializeResult().ProtocolVersion)
+	}
+	definitions, err := u.list(l)
+	if err != nil {
+		u.warn("MCP server did not list its tools", err, l)
+		return l, err
+	}
+	u.adopt(definitions)
+	return l, nil
+}
+
+func (u *upstream) warn(message string, err error, l *link) {
+	if u.client.life.Err() != nil {
+		return
+	}
+	attributes := []any{"error", u.secrets.explain(err)}
+	if words := l.lastWords(); words != "" {
+		attributes = append(attributes, "stderr", u.secrets.scrub(words))
+	}
+	u.log.Warn(message, attributes...)
+}
+
+func (u *upstream) list(l *link) ([]rawjson.Value, error) {
+	ctx, cancel := context.WithTimeout(l.life, listTimeout)
+	defer cancel()
+	definitions := []rawjson.Value{}
+	seen := map[string]bool{}
+	for cursor := ""; !seen[cursor]; {
+		seen[cursor] = true
+		page, _, err := l.send(ctx, func(ctx context.Context) error {
+			_, err := l.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
+			return err
+		})
+		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
+			break // it has only prompts or resources
+		}
+		if err != nil {
+			return nil, err
+		}
+		if definitions = slices.AppendSeq(definitions, page.Get("tools").Items()); len(definitions) > maxListedTools {
+			return nil, fmt.Errorf("it lists more than %d tools", maxListedTools)
+		}
+		cursor = string(page.Get("nextCursor").Text())
+	}
+	return definitions, nil
+}
+
+func (u *upstream) adopt(definitions []rawjson.Value) {
+	// Only this goroutine writes the definitions.
+	if u.definitions != nil && slices.EqualFunc(u.definitions, definitions, slices.Equal) {
+		return
+	}
+	var tools []*tool.Tool
+	seen := map[string]bool{}
+	for _, definition := range definitions {
+		if t := u.newTool(definition); t != nil && !seen[t.Name] {
+			tools, seen[t.Name] = append(tools, t), true
+		}
+	}
+	u.lock.Lock()
+	u.tools, u.definitions = tools, definitions
+	u.lock.Unlock()
+	u.client.announce()
+}
+
+// connection returns a usable link, and waits for a new one if it must.
+func (u *upstream) connection(ctx context.Context) (*link, error) {
+	u.lock.Lock()
+	l, awaited := u.link, u.latest
+	if l.usable() {
+		u.lock.Unlock()
+		return l, nil
+	}
+	if awaited.over() {
+		awaited = u.request(updateWait)
+	}
+	u.lock.Unlock()
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case <-u.client.life.Done():
+		return nil, errClientClosed
+	case <-awaited.done:
+	}
+	if awaited.link == nil {
+		return nil, fmt.Errorf("MCP server %s is unavailable, so the tool was not called: %s", u.server.Name, u.secrets.explain(awaited.err))
+	}
+	return awaited.link, nil
+}
+
+// call returns a tool's result envelope. It tries again only when the server certainly did not take the request.
+func (u *upstream) call(ctx context.Context, name string, arguments json.RawMessage) (rawjson.Value, error) {
+	for retried := false; ; retried = true {
+		l, err := u.connection(ctx)
+		if err != nil {
+			return nil, err
+		}
+		envelope, fate, err := l.send(ctx, func(ctx context.Context) error {
+			_, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments})
+			return err
+		})
+		switch {
+		case err == nil:
+			return envelope, nil
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case u.client.life.Err() != nil:
+			return nil, errClientClosed
+		case fate == answered:
+			return nil, errors.New(u.secrets.explain(err))
+		case fate == maybeDelivered:
+			return nil, fmt.Errorf("MCP server %s failed during the call, which may have had its effect and was not repeated: %s",
+				u.server.Name, u.secrets.explain(err))
+		case retried:
+			return nil, fmt.Errorf("MCP server %s is unavailable, so the tool was not called: %s", u.server.Name, u.secrets.explain(err))
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package gateway
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/schema"
+	"github.com/sandboa/sandboa/tool"
+)
+
+const (
+	// unstructuredSchema tells the stub what a tool with no output schema returns.
+	unstructuredSchema = `{"type":["string","array","object"],"description":"text, parsed if it is a JSON object or array; a list if several blocks"}`
+	anyArgumentsSchema = `{"type":"object","additionalProperties":true}`
+)
+
+// newTool returns nil for a definition with no name. A schema that cannot be
+// read is dropped, not its tool: the server remains the judge of the arguments.
+func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
+	name := string(definition.Get("name").Text())
+	if name == "" {
+		u.log.Warn("MCP server lists a tool with no name")
+		return nil
+	}
+	t := &tool.Tool{
+		Name:         name,
+		Source:       u.server.Name,
+		Description:  cmp.Or(string(definition.Get("description").Text()), string(definition.Get("title").Text())),
+		OutputSchema: json.RawMessage(unstructuredSchema),
+		Handler: func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
+			envelope, err := u.call(ctx, name, arguments)
+			if err != nil {
+				return nil, err
+			}
+			value, err := valueOf(envelope)
+			if relay, ok := ctx.Value(relayKey{}).(*relay); ok {
+				relay.envelope, relay.value = envelope, value
+			}
+			return value, err
+		},
+	}
+	if input := definition.Get("inputSchema"); input.Kind() != rawjson.Null {
+		t.InputSchema = json.RawMessage(input)
+		if err := (&tool.Tool{Name: name, InputSchema: t.InputSchema, Handler: t.Handler}).Check(); err != nil {
+			u.log.Warn("MCP server has a faulty schema; the tool takes any keyword arguments", "error", err)
+			t.InputSchema = json.RawMessage(anyArgumentsSchema)
+		}
+	}
+	if output := definition.Get("outputSchema"); output.Kind() != rawjson.Null {
+		if _, err := schema.Parse(output); err == nil {
+			t.OutputSchema = json.RawMessage(output)
+		}
+	}
+	return t
+}
+
+// valueOf takes a tool's result out of its envelope.
+func valueOf(envelope rawjson.Value) (json.RawMessage, error) {
+	if string(envelope.Get("isError")) == "true" {
+		return nil, errors.New(failureText(envelope))
+	}
+	if structured := envelope.Get("structuredContent"); structured.Kind() != rawjson.Null {
+		return json.RawMessage(structured), nil
+	}
+	var values [][]byte
+	for block := range envelope.Get("content").Items() {
+		values = append(values, blockValue(block))
+	}
+	switch len(values) {
+	case 0:
+		return json.RawMessage("null"), nil
+	case 1:
+		return values[0], nil
+	}
+	return append(append([]byte("["), bytes.Join(values, []byte(","))...), ']'), nil
+}
+
+func blockValue(block rawjson.Value) rawjson.Value {
+	text := block.Get("text")
+	if string(block.Get("type").Text()) != "text" || text == nil {
+		return block
+	}
+	if inner := bytes.TrimLeft(text.Text(), " \t\r\n"); len(inner) > 0 && (inner[0] == '{' || inner[0] == '[') {
+		if parsed, err := rawjson.Parse(inner); err == nil {
+			return parsed
+		}
+	}
+	return text
+}
+
+func failureText(envelope rawjson.Value) string {
+	var lines [][]byte
+	for block := range envelope.Get("content").Items() {
+		if text := block.Get("text").Text(); len(text) > 0 {
+			lines = append(lines, text)
+		}
+	}
+	return cmp.Or(string(bytes.Join(lines, []byte("\n"))), string(envelope.Get("structuredContent")), "the tool failed, and did not say why")
+}
