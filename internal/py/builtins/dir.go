@@ -13,7 +13,9 @@ func init() {
 
 func dir(t *thread, a []value) (names value, err error) {
 	if a[0].Absent() {
-		names, err = vm.Locals(t)
+		if names, err = vm.Locals(t); err == nil {
+			names, err = t.CallMethod(names, object.NameKeys)
+		}
 	} else if names, err = t.CallSpecial(a[0], object.NameDir); err == nil && names.Absent() {
 		err = object.TypeErrorf("object does not provide __dir__")
 	}

@@ -51,3 +51,16 @@ heapq._heapify_max(heap)
 dice, one, other = random.Random(), decimal.Context(), decimal.Context()
 dice.random = lambda: 0.25
 print(heapq._heappop_max(heap), dice.uniform(0, 8), one.flags == other.flags)
+
+class OnlyKeys:
+    def __getitem__(self, key): raise KeyError(key)
+    def keys(self): return "ba"
+print(eval("dir()", {}, OnlyKeys()))
+
+import inspect, io, zipfile
+kind = inspect.signature(show).parameters["args"].kind
+print(kind is kind.VAR_POSITIONAL, kind is kind.KEYWORD_ONLY)
+archive = zipfile.ZipFile(io.BytesIO(), "w")
+archive.filename = "a.zip"
+place = zipfile.Path(archive, "d/")
+print(place.exists(), archive.writestr("d/f", ""), place.exists(), (place / "f").filename)

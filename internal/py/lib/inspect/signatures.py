@@ -31,6 +31,8 @@ class _ParameterKind(int):
 
 
 _KINDS = _ONLY, _EITHER, _STAR, _KEYWORD, _STARS = tuple(map(_ParameterKind, range(5)))
+for _kind in _KINDS:
+    setattr(_ParameterKind, _kind.name, _kind)
 
 
 def formatannotation(annotation: Any, base_module: Any = None, *, quote_annotation_strings: bool = True) -> str:

@@ -27,10 +27,20 @@ class Path:
     name, stem, suffix, suffixes = map(_of_last_part, ("name", "stem", "suffix", "suffixes"))
 
     def _all_names(self) -> dict[str, None]:
-        names = dict.fromkeys(self.root.namelist())
-        for name in self.root.namelist():
-            names.update((name[: i + 1], None) for i, letter in enumerate(name) if letter == "/")
+        # Members are only ever added, so their number tells whether the archive's list is stale.
+        count, names = getattr(self.root, "_path_names", (-1, {}))
+        if count != len(self.root.filelist):
+            names = dict.fromkeys(self.root.namelist())
+            for name in self.root.namelist():
+                names.update((name[: i + 1], None) for i, letter in enumerate(name) if letter == "/")
+            self.root._path_names = len(self.root.filelist), names
         return names
+
+    @property
+    def filename(self) -> Any:
+        import pathlib
+
+        return pathlib.Path(self.root.filename, self.at)
 
     def _at(self, at: str) -> Self:
         return type(self)(self.root, at)
