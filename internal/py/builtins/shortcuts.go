@@ -93,13 +93,16 @@ func dictGetShortcut(_ *thread, args []value) value {
 	}
 	d, isDict := args[0].Object().(*object.Dict)
 	key, ok := shortStrAt(args, 1)
-	switch {
-	case !isDict || !ok || len(key.String()) > 64:
+	if !isDict || !ok || len(key.String()) > 64 {
 		return value{}
-	case len(args) == 3:
-		return d.GetStr(key).Or(args[2])
 	}
-	return d.GetStr(key).Or(object.None)
+	switch v, sure := d.TryStr(key); {
+	case v.Present() || !sure:
+		return v
+	case len(args) == 3:
+		return args[2]
+	}
+	return object.None
 }
 
 // converted returns x for the call typ(x), and otherwise absent.

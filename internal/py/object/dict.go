@@ -83,6 +83,18 @@ func (d *Dict) GetStr(key *Str) Value {
 	return Value{}
 }
 
+// TryStr is GetStr for a script's dict. It is not sure when only another key's __eq__ could tell; Get then can.
+func (d *Dict) TryStr(key *Str) (v Value, sure bool) {
+	if d.keys == nil {
+		return Value{}, true
+	}
+	i := d.keys.findStr(key, key.Hash())
+	if uint(i) < uint(len(d.values)) {
+		return d.values[i], true
+	}
+	return Value{}, i != undecided
+}
+
 // SetStr sets the value of a str key. It runs Python code only if a key that is no str has the same hash.
 func (d *Dict) SetStr(t *Thread, key *Str, value Value) error {
 	hash := key.Hash()
@@ -229,11 +241,9 @@ func quickSameItems(a, b []Value) (same, known bool) {
 
 // Get returns the value of a key, or absent.
 func (d *Dict) Get(t *Thread, key Value) (Value, error) {
-	if s, ok := key.ref.(*Str); ok && len(s.s) <= shortText && d.keys != nil {
-		if i := d.keys.findStr(s, s.Hash()); uint(i) < uint(len(d.values)) {
-			return d.values[i], nil
-		} else if i != undecided {
-			return Value{}, nil
+	if s, ok := key.ref.(*Str); ok && len(s.s) <= shortText {
+		if v, sure := d.TryStr(s); sure {
+			return v, nil
 		}
 	}
 	hash, err := t.HashKey(key)
