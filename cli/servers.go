@@ -2,8 +2,12 @@ package cli
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,8 +16,17 @@ import (
 	"github.com/sandboa/sandboa/tool"
 )
 
+// ancestorsVariable tells a gateway which configurations led to it, so that one
+// that was pasted with its own entry does not start itself without end.
+const ancestorsVariable = "SANDBOA_STARTED_BY"
+
 // startServers begins to connect to the configured MCP servers.
 func (s *setup) startServers(logger *slog.Logger) (err error) {
+	path, _ := filepath.Abs(s.config.Path)
+	ancestors, self := os.Getenv(ancestorsVariable), fmt.Sprintf("%.8x,", sha256.Sum256([]byte(path)))
+	if len(s.config.Servers) > 0 && strings.Contains(ancestors, self) {
+		return fmt.Errorf("%s names this gateway as one of its own servers; remove that entry from mcpServers", s.config.Path)
+	}
 	var servers []gateway.Server
 	for _, server := range s.config.Servers {
 		switch {
@@ -22,6 +35,10 @@ func (s *setup) startServers(logger *slog.Logger) (err error) {
 		case server.Type == "ws" || strings.HasPrefix(server.URL, "ws"):
 			logger.Warn("MCP server is not started", "server", server.Name, "error", "WebSocket is not supported; give its HTTP address")
 		default:
+			if slices.Contains(strings.Fields(strings.Join(server.Args, " ")), "mcp") { // it may be a gateway
+				server.Env = maps.Collect(maps.All(server.Env))
+				server.Env[ancestorsVariable] = ancestors + self
+			}
 			servers = append(servers, gateway.Server{
 				Name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir,
 				URL: server.URL, Headers: server.Headers,

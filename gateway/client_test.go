@@ -1,13 +1,16 @@
 package gateway
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -247,6 +250,48 @@ func TestServersOverHTTP(t *testing.T) {
 			r.CloseClientConnections()
 			listed("after_restart")
 		})
+	}
+}
+
+func TestHTTPFaults(t *testing.T) {
+	t.Parallel()
+	r := newRemote(t, "sessions")
+	healthy := *r.current.Load()
+	var fault atomic.Pointer[string]
+	var handshakes atomic.Int32
+	var faulty http.Handler = http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if request.Method == http.MethodGet { // as behind a proxy that buffers
+			<-request.Context().Done()
+			return
+		}
+		body, _ := io.ReadAll(request.Body)
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		if bytes.Contains(body, []byte(`"initialize"`)) {
+			handshakes.Add(1)
+		} else if bytes.Contains(body, []byte(`"tools/call"`)) {
+			if text := fault.Swap(nil); text != nil {
+				code, _ := strconv.Atoi((*text)[:3])
+				http.Error(w, *text, code)
+				return
+			}
+		}
+		healthy.ServeHTTP(w, request)
+	})
+	r.current.Store(&faulty)
+	client, _ := connect(t, r.address())
+	session := scripts(t, client)
+	for _, c := range []struct {
+		fault, want string
+		handshakes  int32
+	}{
+		{"429", "HTTP 429 Too Many Requests", 1},
+		{"504", "may have had its effect", 1},
+		{"400 No valid session ID provided", "'n': 1}", 2},
+	} {
+		fault.Store(&c.fault)
+		if expect(t, session.Run(t.Context(), "await count()"), c.want); handshakes.Load() != c.handshakes {
+			t.Errorf("%d handshakes after %s", handshakes.Load(), c.fault)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -74,7 +75,9 @@ func dial(u *upstream) (*link, error) {
 	var status atomic.Int32
 	l, err := open(u, "", func(l *link) (mcp.Transport, error) {
 		return &mcp.StreamableClientTransport{
-			Endpoint: u.server.URL, HTTPClient: l.httpClient(&status), MaxRetries: 2, MaxEventSize: maxMessageBytes,
+			Endpoint: u.server.URL, HTTPClient: l.httpClient(&status), MaxEventSize: maxMessageBytes,
+			// A proxy may end an idle stream any number of times. One that cannot be reopened fails at once.
+			MaxRetries: math.MaxInt32,
 		}, nil
 	})
 	// These are how a server of the older transport answers a POST to its stream's address.

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -22,6 +23,9 @@ const (
 	sessionHeader  = "Mcp-Session-Id"
 	revisionHeader = "Mcp-Protocol-Version"
 	methodHeader   = "Mcp-Method"
+
+	// streamWait is how long a server has to open its stream of notifications.
+	streamWait = 5 * time.Second
 )
 
 // httpClient adds the server's headers. With lastStatus, which receives the
@@ -63,9 +67,15 @@ func (r *httpRecorder) RoundTrip(request *http.Request) (*http.Response, error) 
 			}
 		}
 	}
+	opensStream := r.lastStatus != nil && request.Method == http.MethodGet
+	if opensStream && e == nil { // the SDK's Connect waits for it, and a proxy that buffers would never answer
+		defer time.AfterFunc(streamWait, cancel).Stop()
+	}
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
-		release()
+		if release(); opensStream { // the SDK retries an error, and not a status
+			return &http.Response{StatusCode: http.StatusBadGateway, Body: http.NoBody}, nil
+		}
 		return nil, err
 	}
 	body := &watchedBody{ReadCloser: response.Body, closed: release}
@@ -100,18 +110,23 @@ func (r *httpRecorder) RoundTrip(request *http.Request) (*http.Response, error) 
 }
 
 func (e *exchange) answerByStatus(response *http.Response, inSession bool, body []byte) {
-	status := fmt.Errorf("HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	switch code := response.StatusCode; {
-	case code == http.StatusNotFound && inSession:
+	code := response.StatusCode
+	status := fmt.Sprintf("the server answered HTTP %d %s", code, http.StatusText(code))
+	// The protocol has 404 for an unknown session. Servers on the TypeScript SDK often say 400, in these words.
+	unknownSession := code == http.StatusNotFound || code == http.StatusBadRequest &&
+		(bytes.Contains(body, []byte("No valid session ID")) || bytes.Contains(body, []byte("Server not initialized")))
+	switch {
+	case inSession && unknownSession:
 		e.note(undelivered, nil, errors.New("it has forgotten the session"))
-	case code == http.StatusBadRequest && inSession: // many servers say this of a forgotten session, but it may mean more
-		e.note(maybeDelivered, nil, status)
+		return
+	case inSession && code == http.StatusBadRequest: // perhaps the same, in other words
+		e.note(maybeDelivered, nil, errors.New(status))
+	case code >= http.StatusInternalServerError:
+		e.note(answered, nil, errors.New(status+"; the call may have had its effect"))
 	case code >= http.StatusBadRequest:
-		e.note(maybeDelivered, nil, status)
-		e.answerIfResponse(body)
-	default:
-		e.answerIfResponse(body)
+		e.note(answered, nil, errors.New(status))
 	}
+	e.answerIfResponse(body)
 }
 
 func (e *exchange) answerIfResponse(text []byte) {
