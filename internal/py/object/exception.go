@@ -46,8 +46,20 @@ func NewException(typ *Type, args ...Value) *Exception {
 	return &Exception{Instance: Instance{typ: typ}, Args: TupleOf(args...)}
 }
 
+// maxQuoted bounds each text in a message, which is built without the budget.
+const maxQuoted = 1 << 20
+
 // Errorf makes an exception with a message.
 func Errorf(typ *Type, format string, args ...any) *Exception {
+	for i, arg := range args {
+		text, _ := arg.(string)
+		if s, ok := arg.(*Str); ok && s != nil {
+			text = s.s
+		}
+		if len(text) > maxQuoted {
+			args[i] = text[:maxQuoted] + "..."
+		}
+	}
 	return NewException(typ, Ref(newStr(Sanitize(fmt.Sprintf(format, args...)))))
 }
 

@@ -46,8 +46,7 @@ func (*BigInt) Type() *Type { return IntType }
 
 // Walk implements Object.
 func (b *BigInt) Walk(w *Walker) {
-	w.Add(48)
-	w.Add(8 * cap(b.n.Bits()))
+	w.Add(40 + 8*cap(b.n.Bits()))
 }
 
 // Big returns the number, which must not be changed.

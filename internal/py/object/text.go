@@ -93,7 +93,8 @@ func (t *Thread) Format(v Value, spec *Str) (*Str, error) {
 // Describe returns repr(v) for an error message, or a placeholder if that fails.
 func (t *Thread) Describe(v Value) string {
 	s, err := t.Repr(v)
-	if err != nil {
+	// Callers go on after a failure, so a stop must at least keep their texts from growing.
+	if err != nil || t.SpendBytes(len(s.s)) != nil {
 		return t.DefaultRepr(v)
 	}
 	return s.s

@@ -23,7 +23,8 @@ type hashObject struct {
 	state hash.Hash
 }
 
-const hashSize = 400
+// size follows from the state of each kind of hash: a block of input, and a few words of its own.
+func (h *hashObject) size() int { return 64 + 2*h.state.BlockSize() + h.state.Size() }
 
 func (h *hashObject) Type() *object.Type {
 	switch h.state.(type) {
@@ -37,11 +38,11 @@ func (h *hashObject) Type() *object.Type {
 	return hashType
 }
 
-func (*hashObject) Walk(w *object.Walker) { w.Add(hashSize) }
+func (h *hashObject) Walk(w *object.Walker) { w.Add(h.size()) }
 
 func newHash(t *thread, name string, state hash.Hash, data value) (value, error) {
-	t.Note(hashSize)
 	h := &hashObject{name: name, state: state}
+	t.Note(h.size())
 	if data.Absent() {
 		return object.Ref(h), nil
 	}

@@ -1,0 +1,4 @@
+# expect: stopped
+name = "x" * 60_000_000
+while True:
+    hasattr(name, name)
