@@ -66,11 +66,16 @@ func NewSession(options Options) (*Session, error) {
 // Limits returns the limits in force: defaults are filled in, and one that was removed is negative.
 func (s *Session) Limits() Limits { return s.options.Limits }
 
-// Modules returns the names of the standard modules that scripts can import, sorted, without their submodules.
+// Modules returns the names of the standard modules that scripts can import, sorted. Submodules are left out,
+// except that a package with nothing of its own is named by them: urllib.parse, not urllib.
 func Modules() []string {
+	hasContent := func(name string) bool {
+		spec := object.StandardModule(name)
+		return spec != nil && (spec.Define != nil || spec.Init != nil || spec.Source != "")
+	}
 	return slices.DeleteFunc(interp.ModuleNames(), func(name string) bool {
-		parent, _, nested := strings.Cut(name, ".")
-		return nested && object.StandardModule(parent) != nil
+		top, _, nested := strings.Cut(name, ".")
+		return !hasContent(name) || nested && hasContent(top)
 	})
 }
 

@@ -9,11 +9,12 @@ import (
 
 // absences say why well-known modules are missing, and what to use instead. A model acts on these words.
 var absences = []struct{ modules, advice string }{
-	{"socket ssl select selectors socketserver http smtplib ftplib imaplib poplib xmlrpc webbrowser requests httpx aiohttp urllib3 websockets urllib.request urllib.error boto3",
+	{"socket ssl select selectors socketserver http.client http.server smtplib ftplib imaplib poplib xmlrpc webbrowser requests httpx aiohttp urllib3 websockets urllib.request urllib.error boto3",
 		"this sandbox has no network. Call one of your tools to fetch data"},
 	{"subprocess multiprocessing pty signal psutil pip",
 		"this sandbox cannot start or control processes. Do the work in Python, or call one of your tools"},
-	{"concurrent", "this sandbox has no threads. Use asyncio.gather to run tool calls in parallel"},
+	{"email.message email.mime email.parser email.policy email.header mailbox",
+		"of email, this sandbox has only email.utils. Split a message at its first blank line, and its headers at ': '"},
 	{"pandas polars pyarrow duckdb sqlite3 openpyxl xlrd",
 		"this sandbox has no compiled packages. Use lists of dicts with csv, json, collections, itertools and statistics"},
 	{"numpy scipy sklearn torch tensorflow sympy statsmodels",

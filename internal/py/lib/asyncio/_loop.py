@@ -72,10 +72,26 @@ async def to_thread(func: Callable[..., Any], /, *args: object, **kwargs: object
 
 
 def wrap_future(future: object, *, loop: AbstractEventLoop | None = None) -> object:
-    """Return an asyncio future as it is. There are no other futures to wrap."""
-    if not asyncio.isfuture(future):
-        raise TypeError(f"an asyncio.Future is expected, got {future!r}")
-    return future
+    """Return an asyncio future that gets the outcome of a concurrent.futures one."""
+    if asyncio.isfuture(future):
+        return future
+    from concurrent import futures
+
+    if not isinstance(future, futures.Future):
+        raise TypeError(f"concurrent.futures.Future is expected, got {future!r}")
+    outcome = (loop or asyncio.get_event_loop()).create_future()
+
+    def pass_on(source: futures.Future[Any]) -> None:
+        if source.cancelled() or outcome.done():
+            outcome.cancel()
+        elif (error := source.exception()) is not None:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(source.result())
+
+    future.add_done_callback(pass_on)
+    outcome.add_done_callback(lambda _: future.cancel())
+    return outcome
 
 
 def iscoroutinefunction(func: object) -> bool:
