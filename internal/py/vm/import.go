@@ -84,9 +84,15 @@ func (m *machine) loadStandard(spec *object.ModuleSpec) (value, error) {
 		if err == nil {
 			_, err = Run(t, newCode(t, p), module.Dict(), value{})
 		}
+		if err == nil {
+			_, err = module.Dict().Delete(t, object.Ref(nameTypeChecking))
+		}
 		return err
 	})
 }
+
+// nameTypeChecking guards the imports that only annotations need. It is no part of a library module's surface.
+var nameTypeChecking = object.StaticStr("TYPE_CHECKING")
 
 // libraryPrograms holds the compiled Source of each *object.ModuleSpec.
 var libraryPrograms sync.Map

@@ -605,4 +605,4 @@ _register(Sequence, tuple, str, bytes, range, memoryview)
 _register(ByteString, bytes, bytearray)
 _register(MutableSequence, list, bytearray, _deque, _array)
 _register(Buffer, bytes, bytearray, memoryview, _array)
-del TYPE_CHECKING, ABCMeta, abstractmethod, match_as_mapping, match_as_sequence
+del ABCMeta, abstractmethod, match_as_mapping, match_as_sequence

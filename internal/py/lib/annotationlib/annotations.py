@@ -244,6 +244,3 @@ def get_annotations(
         globals = _globals_of(obj)
     scope = _scope(obj, locals)
     return {name: _evaluate(v, globals, scope) if isinstance(v, str) else v for name, v in found.items()}
-
-
-del TYPE_CHECKING

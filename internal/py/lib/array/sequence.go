@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/op"
 )
@@ -111,7 +112,7 @@ func (a *array) position(t *thread, key value, outOfRange string) (int, error) {
 	if !key.IsSmallInt() && !t.HasIndex(key) {
 		return 0, object.TypeErrorf("array indices must be integers")
 	}
-	i, err := t.ToClampedInt(key)
+	i, err := builtins.IndexSized(t, key, object.IndexError)
 	if i < 0 {
 		i += a.length()
 	}

@@ -77,6 +77,3 @@ def remove_extension(module: str, name: str, code: int) -> None:
 
 def clear_extension_cache() -> None:
     _extension_cache.clear()
-
-
-del TYPE_CHECKING

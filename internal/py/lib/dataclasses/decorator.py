@@ -433,6 +433,3 @@ def fields(class_or_instance: Any) -> tuple[Field, ...]:
 def is_dataclass(obj: Any) -> bool:
     """Report whether obj is a dataclass or an instance of one."""
     return hasattr(obj if isinstance(obj, type) else type(obj), "__dataclass_fields__")
-
-
-del TYPE_CHECKING

@@ -515,6 +515,3 @@ def pickle_by_global_name(self: Any, proto: int) -> Any:
 
 def pickle_by_enum_name(self: Any, proto: int) -> Any:
     return getattr, (type(self), self._name_)
-
-
-del TYPE_CHECKING

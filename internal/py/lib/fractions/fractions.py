@@ -302,6 +302,3 @@ class Fraction(_numbers.Rational):
 
     def __deepcopy__(self, memo: Any) -> Fraction:
         return Fraction.__copy__(self)
-
-
-del TYPE_CHECKING

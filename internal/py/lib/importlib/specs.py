@@ -2,13 +2,13 @@
 
 import os
 import sys
-from importlib import import_module
+from importlib import import_module as _import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_machinery: Any = import_module("importlib.machinery")
+_machinery: Any = _import_module("importlib.machinery")
 
 
 def resolve_name(name: str, package: str | None) -> str:
@@ -38,7 +38,7 @@ def find_spec(name: str, package: str | None = None) -> Any:
     parent = name.rpartition(".")[0]
     if not parent:
         return _machinery._find(name, None)
-    path = getattr(import_module(parent), "__path__", None)
+    path = getattr(_import_module(parent), "__path__", None)
     if path is None and not _machinery._is_standard(parent):
         raise ModuleNotFoundError(
             f"__path__ attribute not found on {parent!r} while trying to find {name!r}", name=name

@@ -70,7 +70,7 @@ def _module(module: Any) -> str:
     sections: dict[str, list[str]] = {"CLASSES": [], "FUNCTIONS": [], "DATA": []}
     for name in sorted(getattr(module, "__all__", None) or (name for name in dir(module) if name[0] != "_")):
         member = getattr(module, name)
-        if not inspect.ismodule(member) and name != "TYPE_CHECKING":
+        if not inspect.ismodule(member):
             title = "CLASSES" if inspect.isclass(member) else "FUNCTIONS" if _is_function(member) else "DATA"
             sections[title].append(_entry(name, member))
     about = " - ".join(filter(None, [module.__name__, inspect.getdoc(module)]))

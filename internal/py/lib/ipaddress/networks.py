@@ -1,6 +1,8 @@
 """IPv4 and IPv6 addresses, networks and interfaces."""
 
-from _ipaddress import AddressValueError, IPv4Address, IPv6Address, NetmaskValueError, Ordered, spans
+from _ipaddress import AddressValueError, IPv4Address, IPv6Address, NetmaskValueError
+from _ipaddress import Ordered as _Ordered
+from _ipaddress import spans as _spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ def _at_both_ends(name: str) -> Any:
     return property(lambda self: getattr(self.network_address, name) and getattr(self.broadcast_address, name))
 
 
-class _BaseNetwork(Ordered):
+class _BaseNetwork(_Ordered):
     _kind = "network"
     _address: Any
     max_prefixlen: Any
@@ -84,11 +86,11 @@ class _BaseNetwork(Ordered):
     is_global = property(lambda self: not self.is_private and not self._within("shared"))
 
     def _within(self, kind: str) -> bool:
-        return any(self._first in span and self._last in span for span in spans(self._address, kind))
+        return any(self._first in span and self._last in span for span in _spans(self._address, kind))
 
     @property
     def is_private(self) -> bool:
-        public = spans(self._address, "public anyway")
+        public = _spans(self._address, "public anyway")
         return self._within("private") and not any(self._first in span or self._last in span for span in public)
 
     def hosts(self) -> Iterator[Any]:
@@ -267,4 +269,4 @@ def get_mixed_type_key(obj: Any) -> Any:
     """A key for sorting addresses and networks together."""
     if isinstance(obj, _BaseNetwork):
         return obj.version, obj.network_address, obj.netmask
-    return (obj.version, obj) if isinstance(obj, Ordered) else NotImplemented
+    return (obj.version, obj) if isinstance(obj, _Ordered) else NotImplemented

@@ -1,6 +1,7 @@
 """The JSON encoder as a class, for subclassing."""
 
-from _json_codec import encode, encode_basestring, encode_basestring_ascii
+from _json_codec import encode as _encode
+from _json_codec import encode_basestring, encode_basestring_ascii
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class JSONEncoder:
     def iterencode(self, o: Any, _one_shot: bool = False) -> Iterator[str]:
         """Yield the JSON text of o."""
         flags = (self.skipkeys, self.ensure_ascii, self.check_circular, self.allow_nan)
-        yield encode(o, *flags, self.indent, (self.item_separator, self.key_separator), self.default, self.sort_keys)
+        yield _encode(o, *flags, self.indent, (self.item_separator, self.key_separator), self.default, self.sort_keys)
 
     def encode(self, o: Any) -> str:
         """Return the JSON text of o."""

@@ -26,6 +26,10 @@ def getlocale(category: int = LC_CTYPE) -> tuple[None, None]:
     return None, None
 
 
+def getdefaultlocale(envvars: Any = ()) -> tuple[None, None]:
+    return getlocale()
+
+
 def getpreferredencoding(do_setlocale: bool = True) -> builtins.str:
     return "utf-8"
 

@@ -95,4 +95,3 @@ Number.register(_Decimal)
 Complex.register(complex)
 Real.register(float)
 Integral.register(int)
-del TYPE_CHECKING

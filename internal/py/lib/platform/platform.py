@@ -1,9 +1,9 @@
 """Facts about the sandbox, the same on every host. What it does not tell is ''."""
 
 import sys
-from collections import namedtuple
+from collections import namedtuple as _namedtuple
 
-uname_result = namedtuple("uname_result", "system node release version machine processor")
+uname_result = _namedtuple("uname_result", "system node release version machine processor")
 
 
 def uname() -> uname_result:

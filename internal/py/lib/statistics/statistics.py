@@ -278,6 +278,3 @@ def stdev(data: Iterable[Any], xbar: Any = None) -> Any:
 def pstdev(data: Iterable[Any], mu: Any = None) -> Any:
     """Return the standard deviation of a whole population."""
     return _root(*_mean_square("pstdev", data, mu, False))
-
-
-del TYPE_CHECKING

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = ["CompressionError", "FilterError", "ReadError", "TarError", "TarFile", "TarInfo", "is_tarfile", "open"]
+__all__ += ["DEFAULT_FORMAT", "OutsideDestinationError", "PAX_FORMAT", "SpecialFileError"]
 
+DEFAULT_FORMAT = PAX_FORMAT = 2
 REGTYPE, AREGTYPE, LNKTYPE, SYMTYPE, DIRTYPE = b"0", b"\0", b"1", b"2", b"5"
 CHRTYPE, BLKTYPE, FIFOTYPE, CONTTYPE = b"3", b"4", b"6", b"7"
 BLOCKSIZE, RECORDSIZE = 512, 10240
@@ -78,6 +80,15 @@ class TarInfo:
 
     def islnk(self) -> bool:
         return self.type == LNKTYPE
+
+    def ischr(self) -> bool:
+        return self.type == CHRTYPE
+
+    def isblk(self) -> bool:
+        return self.type == BLKTYPE
+
+    def isfifo(self) -> bool:
+        return self.type == FIFOTYPE
 
     def isdev(self) -> bool:
         return self.type in (CHRTYPE, BLKTYPE, FIFOTYPE)
@@ -215,7 +226,11 @@ def _unpacked(data: bytes, compression: str) -> bytes:
 class TarFile:
     """An archive. The mode is r, w or x, and may end in :gz."""
 
-    def __init__(self, name: Any = None, mode: str = "r", fileobj: Any = None, *, compresslevel: int = 9) -> None:
+    def __init__(
+        self, name: Any = None, mode: str = "r", fileobj: Any = None, format: Any = None, *, compresslevel: int = 9
+    ) -> None:
+        if format not in (None, PAX_FORMAT):
+            raise ValueError("this sandbox writes tar archives only in PAX_FORMAT")
         self.mode, separator, compression = mode.replace("|", ":").partition(":")
         if self.mode not in ("r", "w", "x"):
             raise ValueError("mode must be 'r', 'w' or 'x': this sandbox cannot append to a tar archive")
@@ -224,7 +239,7 @@ class TarFile:
         if not name and fileobj is None:
             raise ValueError("nothing to open")
         self.name = os.path.abspath(name) if name else None
-        self.closed = False
+        self.closed, self._position = False, 0
         self._level = compresslevel if compression == "gz" else None
         self._owns_file = fileobj is None
         self._data: Any = bytearray()
@@ -269,6 +284,11 @@ class TarFile:
 
     def __iter__(self) -> Iterator[TarInfo]:
         return iter(self.members)
+
+    def next(self) -> TarInfo | None:
+        self._require("r")
+        self._position += 1
+        return self.members[self._position - 1] if self._position <= len(self.members) else None
 
     def getmembers(self) -> list[TarInfo]:
         self._require("rwx")

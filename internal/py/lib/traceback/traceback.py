@@ -136,6 +136,8 @@ def _behind(margin: str, parts: Iterable[str]) -> list[str]:
 class TracebackException:
     """What is needed to print an exception later, with its causes and members."""
 
+    exc_type: Any = None
+
     def __init__(
         self,
         exc_type: Any,

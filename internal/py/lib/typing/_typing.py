@@ -302,7 +302,7 @@ class TypeAliasType(_Joinable):
 
     __name__: str
     __type_params__: tuple[Any, ...]
-    evaluate_value: _Lazy
+    evaluate_value: Any = None
 
     def __init__(self, name: str, value: Any, *, type_params: tuple[Any, ...] = ()) -> None:
         _require_name("typealias", name)

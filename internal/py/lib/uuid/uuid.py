@@ -249,6 +249,3 @@ def uuid8(a: int | None = None, b: int | None = None, c: int | None = None) -> U
 
 def _custom(version: int, a: int, b: int, c: int) -> UUID:
     return UUID(int=a % (1 << 48) << 80 | b % (1 << 12) << 64 | c % (1 << 62), version=version)
-
-
-del TYPE_CHECKING
