@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -21,12 +22,16 @@ func Path(t *testing.T) string {
 	return path
 }
 
-// Run returns what CPython prints for a program, with UTC as local time.
+// Run returns what CPython prints for a program, in an empty folder and with UTC as local time.
 func Run(t *testing.T, program string) string {
 	t.Helper()
+	program, err := filepath.Abs(program)
+	if err != nil {
+		t.Fatal(err)
+	}
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), Path(t), "-X", "utf8", "-B", "-P", program) //nolint:gosec // the developer names the interpreter
-	cmd.Env, cmd.Stderr = append(os.Environ(), "TZ=UTC"), &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = t.TempDir(), append(os.Environ(), "TZ=UTC"), &stderr
 	output, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("CPython: %v\n%s", err, &stderr)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/cpythontest"
 	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
@@ -23,16 +24,37 @@ const testdata = "../../../testdata"
 
 // TestPrograms runs every program for which CPython's output is on file.
 func TestPrograms(t *testing.T) {
-	for _, pattern := range []string{"python/*/*.py", "conformance/*.py", "speed/*.py"} {
-		programs, err := filepath.Glob(filepath.Join(testdata, pattern))
-		if err != nil || len(programs) == 0 {
-			t.Errorf("no programs match %s: %v", pattern, err)
+	eachProgram(t, "python/*/*.py conformance/*.py speed/*.py", func(t *testing.T, program, want string) {
+		compareLines(t, runProgram(t, program), want)
+	})
+}
+
+// TestOutputsOnFile keeps the .out files honest: each is what CPython prints.
+func TestOutputsOnFile(t *testing.T) {
+	t.Parallel()
+	cpythontest.Path(t)
+	eachProgram(t, "*/*.out */*/*.out", func(t *testing.T, program, onFile string) {
+		// The host has no workspace; CPython's current folder stands for it.
+		if source := read(t, program); strings.Contains(source, `open("/workspace/`) {
+			program = filepath.Join(t.TempDir(), filepath.Base(program))
+			write(t, program, strings.ReplaceAll(source, `open("/workspace/`, `open("`))
 		}
-		for _, program := range programs {
-			stem := strings.TrimSuffix(program, ".py")
-			t.Run(filepath.Base(filepath.Dir(program))+"/"+filepath.Base(stem), func(t *testing.T) {
+		compareLines(t, onFile, cpythontest.Run(t, program))
+	})
+}
+
+// eachProgram runs a parallel subtest for each program that one of the patterns matches, by its .py or its .out file.
+func eachProgram(t *testing.T, patterns string, test func(t *testing.T, program, output string)) {
+	for pattern := range strings.FieldsSeq(patterns) {
+		files, err := filepath.Glob(filepath.Join(testdata, pattern))
+		if err != nil || len(files) == 0 {
+			t.Errorf("no files match %s: %v", pattern, err)
+		}
+		for _, file := range files {
+			stem := strings.TrimSuffix(file, filepath.Ext(file))
+			t.Run(filepath.Base(filepath.Dir(stem))+"/"+filepath.Base(stem), func(t *testing.T) {
 				t.Parallel()
-				compareLines(t, runProgram(t, program), read(t, stem+".out"))
+				test(t, stem+".py", read(t, stem+".out"))
 			})
 		}
 	}
