@@ -19,8 +19,9 @@ const minGarbage = 32 << 20
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		afterNextCycle(func() {
-			pace()
+			debug.SetGCPercent(-1) // or growing would start a collection of its own
 			growHeapInHugePages(minGarbage + minGarbage/4)
+			pace()
 		})
 	}
 }

@@ -12,7 +12,8 @@ func defineDict(d *object.TypeDef) {
 	d.Generic()
 	d.Unhashable()
 	DefineSizeOf(d, 48, 60)
-	d.New("(cls, /, *args, **kwargs)", func(t *thread, _ []value) (value, error) { return object.Ref(t.NewDict()), nil })
+	d.New("(cls, /, *args, **kwargs)", func(t *thread, _ []value) (value, error) { return object.Ref(t.NewDict()), nil }).
+		Shortcut = emptyShortcut(object.DictType, func(t *thread) value { return object.Ref(t.NewLooseDict()) })
 	d.Method("__init__(self, iterable=?, /, **kwargs)", dictUpdate)
 	d.Method("update(self, iterable=?, /, **kwargs)", dictUpdate)
 	d.ClassMethod("fromkeys(cls, iterable, value=None, /)", DictFromKeys)

@@ -10,7 +10,7 @@ import (
 func init() { groups = append(groups, defineNumberFunctions) }
 
 func defineNumberFunctions(d *object.ModuleDef) {
-	d.Func("abs(x, /)", numberAbs)
+	d.Func("abs(x, /)", numberAbs).Shortcut = absShortcut
 	d.Func("round(number, ndigits=None)", numberRound)
 	d.Func("pow(base, exp, mod=None)", numberPow)
 	d.Func("divmod(x, y, /)", func(t *thread, a []value) (value, error) { return t.Binary(op.DivMod, a[0], a[1]) })

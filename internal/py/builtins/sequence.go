@@ -77,6 +77,9 @@ func SearchBounds(t *thread, start, stop value, length func() int) (from, to int
 
 // IndexSized converts an index or a count, and raises the given exception if it does not fit.
 func IndexSized(t *thread, v value, overflow *object.Type) (int, error) {
+	if v.IsSmallInt() {
+		return int(v.SmallInt()), nil
+	}
 	n, err := t.Index(v)
 	if err == nil && !n.IsSmallInt() {
 		err = object.Errorf(overflow, "cannot fit '%s' into an index-sized integer", v.TypeName())

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"math"
 	"strconv"
 
 	"github.com/sandboa/sandboa/internal/py/format"
@@ -31,11 +32,21 @@ func isInstanceShortcut(_ *thread, args []value) value {
 	if len(args) != 2 {
 		return value{}
 	}
-	class, ok := args[1].Object().(*object.Type)
-	if typ := args[0].Type(); ok && class.Meta == nil && (typ == class || !typ.IsClass()) {
-		return object.Bool(typ.IsSubtype(class))
+	typ, classes := args[0].Type(), args[1:]
+	if tuple, ok := args[1].Object().(*object.Tuple); ok && len(tuple.Items) <= 8 {
+		classes = tuple.Items
 	}
-	return value{}
+	for i := range classes {
+		switch class, ok := classes[i].Object().(*object.Type); {
+		case !ok || class.Meta != nil:
+			return value{}
+		case typ == class || typ.IsSubtype(class):
+			return object.True
+		case typ.IsClass():
+			return value{} // it may have a __class__ of its own
+		}
+	}
+	return object.False
 }
 
 // extremeShortcut is min or max of several ints, or of several floats.
@@ -150,6 +161,29 @@ func floatShortcut(_ *thread, args []value) value {
 		return object.Float(float64(x.SmallInt()))
 	} else if x.IsFloat() {
 		return x
+	}
+	return value{}
+}
+
+// emptyShortcut is the __new__ of a container that __init__ fills.
+func emptyShortcut(typ *object.Type, empty func(*thread) value) func(*thread, []value) value {
+	return func(t *thread, args []value) value {
+		if len(args) > 0 {
+			if class, _ := args[0].Object().(*object.Type); class == typ {
+				return empty(t)
+			}
+		}
+		return value{}
+	}
+}
+
+func absShortcut(_ *thread, args []value) value {
+	switch {
+	case len(args) != 1:
+	case args[0].IsFloat():
+		return object.Float(math.Abs(args[0].Float()))
+	case args[0].IsSmallInt() && args[0].SmallInt() != math.MinInt64:
+		return object.Int64(max(args[0].SmallInt(), -args[0].SmallInt()))
 	}
 	return value{}
 }

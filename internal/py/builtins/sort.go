@@ -68,7 +68,7 @@ func SortByKeys(t *thread, items, keys []value, reverse bool) error {
 	if n < 2 {
 		return nil
 	}
-	var room [16]sortEntry
+	var room [sortShortRun / 2]sortEntry
 	entries := room[:min(n, len(room))]
 	if n > len(room) {
 		if err := t.Reserve(2 * n * sortEntrySize); err != nil {

@@ -1,6 +1,10 @@
 package builtins
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
 
 // This is the sort for keys of any kind: a stable merge of the runs that the
 // input already has. It asks only `<`, and ends whatever the answers are.
@@ -9,7 +13,19 @@ func (s *sorter) less(a, b sortEntry) (bool, error) {
 	if err := s.t.Tick(); err != nil {
 		return false, err
 	}
-	return s.t.Less(s.keys[a.index], s.keys[b.index])
+	x, y := &s.keys[a.index], &s.keys[b.index]
+	switch {
+	case x.IsSmallInt() && y.IsSmallInt():
+		return x.SmallInt() < y.SmallInt(), nil
+	case x.IsFloat() && y.IsFloat():
+		return x.Float() < y.Float(), nil
+	}
+	if p, ok := x.Object().(*object.Str); ok && len(p.String()) <= shortcutText {
+		if q, ok := y.Object().(*object.Str); ok {
+			return p.String() < q.String(), nil
+		}
+	}
+	return s.t.Less(*x, *y)
 }
 
 func (s *sorter) byComparing(entries []sortEntry) error {

@@ -192,6 +192,11 @@ func (k textKind) replace(t *thread, a []value) (value, error) {
 }
 
 func (k textKind) repeat(t *thread, a []value) (value, error) {
+	if s, ok := a[0].Object().(*object.Str); ok && a[1].IsSmallInt() && len(s.String()) <= shortcutText {
+		if count := a[1].SmallInt(); count > 1 && count <= shortcutText {
+			return t.NewStr(strings.Repeat(s.String(), int(count))), nil
+		}
+	}
 	if !t.HasIndex(a[1]) {
 		return object.NotImplemented, nil
 	}

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
@@ -121,7 +122,9 @@ func (p *textPieces) add(from, to int) error {
 	if p.kind == kindBytes || p.kind == kindStr && len(s) > 1 {
 		s = p.source.piece(from, to)
 	}
-	if err := p.list.Append(p.t, p.make(p.t, s)); err != nil {
+	if len(p.list.Items) < cap(p.list.Items) {
+		p.list.Items = append(p.list.Items, p.make(p.t, s))
+	} else if err := p.list.Append(p.t, p.make(p.t, s)); err != nil {
 		return err
 	}
 	return p.t.Tick()
@@ -226,6 +229,12 @@ func (p *textPieces) wordsBackward(limit int) (err error) {
 	return err
 }
 
+// allPrintable reports whether eight bytes are ASCII from the space up.
+func allPrintable(s string) bool {
+	word := binary.LittleEndian.Uint64([]byte(s))
+	return (word|(word-0x2020202020202020))&0x8080808080808080 == 0
+}
+
 // lineEnd returns where the line from offset i ends, without and with its line break.
 func (v *textView) lineEnd(i int) (end, next int) {
 	s, breaks := v.s, uint64(bytesBreaks)
@@ -233,8 +242,13 @@ func (v *textView) lineEnd(i int) (end, next int) {
 		breaks = strBreaks
 	}
 	for ; i < len(s); i++ {
+		for i+8 < len(s) && allPrintable(s[i:i+8]) {
+			i += 8
+		}
+		for i+1 < len(s) && s[i]-' ' < utf8.RuneSelf-' ' {
+			i++
+		}
 		switch c := s[i]; {
-		case c-' ' < utf8.RuneSelf-' ':
 		case c == '\r' && strings.HasPrefix(s[i+1:], "\n"):
 			return i, i + 2
 		case inByteSet(breaks, c):

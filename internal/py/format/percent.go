@@ -39,11 +39,30 @@ func Percent(t *thread, b *builder, template string, args value, isBytes bool) e
 		}
 		if p.rest.accept('%') {
 			b.Byte('%')
+		} else if p.writePlain(b) {
+			b.Fail(t.Tick())
 		} else if err := p.writeDirective(b); err != nil {
 			return err
 		}
 	}
 	return b.Err()
+}
+
+// writePlain takes a bare %s or %d of a str or a small int from a tuple, and reports whether it was one.
+func (p *interpolation) writePlain(b *builder) bool {
+	if len(p.items) == 0 || p.isBytes {
+		return false
+	}
+	kind, v := p.rest.peek(), p.items[0]
+	if s, ok := v.Object().(*object.Str); ok && kind == 's' {
+		b.WriteString(s.String())
+	} else if v.IsSmallInt() && (kind == 'd' || kind == 's') {
+		b.Int(v.SmallInt())
+	} else {
+		return false
+	}
+	p.rest, p.items = p.rest[1:], p.items[1:]
+	return true
 }
 
 func (p *interpolation) isMapping(v value) bool {

@@ -116,18 +116,23 @@ func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (result Value, err
 	return result, err
 }
 
-// callOn calls a method with self before args.
-func (b *Builtin) callOn(t *Thread, self Value, args []Value) (Value, error) {
-	t.HeedAlarm()
+// callOn calls b with first before the other arguments.
+func (b *Builtin) callOn(t *Thread, first Value, others []Value) (result Value, err error) {
 	if err := t.Enter(); err != nil {
 		return Value{}, err
 	}
-	held := t.pushArguments(len(args) + 1)
-	held[0] = self
-	for i := range args {
-		held[i+1] = args[i]
+	held := t.pushArguments(max(len(others)+1, len(b.padding)))
+	args := held[:len(others)+1]
+	args[0] = first
+	for i := range others {
+		args[i+1] = others[i]
 	}
-	result, err := b.CallPadding(t, held)
+	if b.Shortcut != nil {
+		result = b.Shortcut(t, args)
+	}
+	if result.Absent() {
+		result, err = b.CallPadding(t, args)
+	}
 	t.popArguments(len(held))
 	t.Leave()
 	return result, err
@@ -162,6 +167,14 @@ func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
 	typ.Members()
 	switch constructor, initializer := typ.constructor, typ.initializer; {
 	case constructor == nil:
+	case typ == ListType && len(typeAndArgs) <= 2:
+		if len(typeAndArgs) == 1 {
+			return t.NewListOf()
+		}
+		scope := t.OpenScope()
+		l, err := t.ToList(typeAndArgs[1])
+		t.CloseScope(scope)
+		return Ref(l), err
 	case initializer == nil:
 		if constructor.Shortcut != nil {
 			if result := constructor.Shortcut(t, typeAndArgs); result.Present() {

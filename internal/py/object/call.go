@@ -23,6 +23,9 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	if short, ok := fn.ref.(ShortCallable); ok && len(args) <= 3 {
 		return short.CallShort(t, argumentAt(args, 0), argumentAt(args, 1), argumentAt(args, 2))
 	}
+	if b, ok := fn.ref.(*Builtin); ok && len(args) > 0 {
+		return b.callOn(t, args[0], args[1:])
+	}
 	// The copy keeps the caller's slice off the heap, and its values reachable.
 	held := t.pushArguments(len(args))
 	for i := range held {

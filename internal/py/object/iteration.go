@@ -92,6 +92,14 @@ func (t *Thread) Next(it Iterator) (Value, error) {
 		if !t.Due() {
 			return it.Next(t)
 		}
+	case *strIterator:
+		if !t.Due() {
+			return it.Next(t)
+		}
+	case *dictIterator:
+		if !t.Due() {
+			return it.Next(t)
+		}
 	}
 	if err := t.Enter(); err != nil {
 		return Value{}, err

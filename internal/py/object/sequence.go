@@ -115,6 +115,19 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 	if err := l.Grow(t, knownLen(iterable)); err != nil {
 		return err
 	}
+	// These run no Python code, so the room that is now there will do.
+	switch o := iterable.ref.(type) {
+	case *Range:
+		for i := range o.Len() {
+			l.Items = append(l.Items, o.ItemAt(i))
+		}
+		return t.Spend(o.Len())
+	case *Dict:
+		for key := range o.All() {
+			l.Items = append(l.Items, key)
+		}
+		return t.Spend(len(o.values))
+	}
 	return t.Each(iterable, func(v Value) error { return l.Append(t, v) })
 }
 
@@ -235,7 +248,45 @@ func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
 // ToList returns list(iterable). It is kept.
 func (t *Thread) ToList(iterable Value) (*List, error) {
 	l := t.NewList(nil)
-	return l, l.Extend(t, iterable)
+	if _, exact := iterable.ExactItems(); exact || knownLen(iterable) > 0 {
+		return l, l.Extend(t, iterable)
+	}
+	it, err := t.Iter(iterable)
+	if err != nil {
+		return l, err
+	}
+	t.Keep(Ref(it))
+	more, err := l.takeFirstItems(t, it)
+	for more && err == nil {
+		var v Value
+		if v, err = t.Next(it); v.Absent() || err != nil {
+			break
+		}
+		err = l.Append(t, v)
+	}
+	return l, err
+}
+
+// takeFirstItems gathers an iterator's first items on the argument stack, so
+// that a short list is allocated once and at its exact size.
+func (l *List) takeFirstItems(t *Thread, it Iterator) (more bool, err error) {
+	const most = 64
+	count := 0
+	for ; count < most; count++ {
+		var v Value
+		if v, err = t.Next(it); v.Absent() || err != nil {
+			break
+		}
+		t.pushArguments(1)[0] = v
+	}
+	capacity := count
+	if more = count == most; more {
+		capacity *= 2
+	}
+	t.Note(capacity * ValueSize)
+	l.Items = append(make([]Value, 0, capacity), t.arguments[len(t.arguments)-count:]...)
+	t.popArguments(count)
+	return more, err
 }
 
 // Slice is a Python slice. Missing bounds are None.

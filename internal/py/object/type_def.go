@@ -25,7 +25,7 @@ func (typ *Type) build() {
 		definer(d)
 	}
 	typ.members = d.members.finish()
-	if len(typ.MRO) == 2 && typ != TypeType {
+	if len(typ.MRO) == 2 && typ != TypeType || typ == BoolType {
 		typ.constructor, _ = typ.members.GetStr(NameNew).ref.(*Builtin)
 		typ.initializer, _ = typ.members.GetStr(NameInit).ref.(*Builtin)
 	}

@@ -1,6 +1,8 @@
 package csv
 
 import (
+	"unicode/utf8"
+
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -118,7 +120,12 @@ func (p *rowParser) parseLine(line *object.Str) {
 	p.field.Fail(p.t.Spend(len(text) >> 3))
 	for text != "" && p.field.Err() == nil {
 		if p.at == inPlainField || p.at == inQuotes || p.at <= beforeField && !(p.dialect.skipInitialSpace && text[0] == ' ') {
-			if n := p.notable.span(text); n > 0 {
+			n := p.notable.span(text)
+			if p.at <= beforeField && p.takePlainField(line, text, n) {
+				text = text[n+1:]
+				continue
+			}
+			if n > 0 {
 				p.at = max(p.at, inPlainField)
 				p.field.WriteString(text[:n])
 				if line.IsASCII() {
@@ -135,6 +142,19 @@ func (p *rowParser) parseLine(line *object.Str) {
 		text = text[size:]
 	}
 	p.feed(endOfLine)
+}
+
+// takePlainField adds the first n bytes of text as a field, if a delimiter follows and nothing needs converting.
+func (p *rowParser) takePlainField(line *object.Str, text string, n int) bool {
+	d := p.dialect
+	if n == 0 || n == len(text) || n > p.settings.fieldLimit || rune(text[n]) != d.delimiter || text[n] >= utf8.RuneSelf || d.quoting != quoteMinimal {
+		return false
+	}
+	start := len(line.String()) - len(text)
+	p.field.Fail(p.row.Append(p.t, p.t.Substring(line, start, start+n)))
+	p.field.Fail(p.t.Tick())
+	p.at = beforeField
+	return true
 }
 
 func (p *rowParser) count(chars int) {
