@@ -9,6 +9,8 @@ linters:
       rules:
         memory-safety:
           list-mode: lax
+          # The jail's helper makes raw system calls, in a process of its own.
+          files: ["$all", "!${base-path}/internal/jail/**"]
           deny:
             - { pkg: unsafe, desc: a bug in the interpreter must never corrupt its host }
         cli:
@@ -50,6 +52,7 @@ linters:
           allow:
             - github.com/sandboa/sandboa/sandbox$
             - github.com/sandboa/sandboa/sandbox/embedded
+            - github.com/sandboa/sandboa/sandbox/subprocess
             - github.com/sandboa/sandboa/tool
             - github.com/sandboa/sandboa/python
             - github.com/sandboa/sandboa/internal
@@ -57,18 +60,25 @@ linters:
             - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
         backends:
           list-mode: lax
-          files: ["${base-path}/sandbox/*/*.go", "!$test"]
+          files: ["${base-path}/sandbox/*/*.go", "${base-path}/internal/guest/**", "!$test"]
           allow:
+            - github.com/sandboa/sandboa/sandbox/machine
             - github.com/sandboa/sandboa/sandbox$
             - github.com/sandboa/sandboa/tool
             - github.com/sandboa/sandboa/python
             - github.com/sandboa/sandboa/internal
           deny:
             - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
+        jail:
+          list-mode: strict
+          files: ["${base-path}/internal/jail/**", "!$test"]
+          # Any other import lets the user's init functions run in the helper.
+          allow: [syscall$, unsafe$]
         sandbox:
           list-mode: lax
           files: ["${base-path}/sandbox/*.go", "!$test"]
           allow:
+            - github.com/sandboa/sandboa/internal/units
             - github.com/sandboa/sandboa/tool
             - github.com/sandboa/sandboa/python
           deny:

@@ -44,6 +44,11 @@ func renderNotes(result Result, err error) string {
 	if result.Reset {
 		notes = append(notes, resetNote)
 	}
+	if count := len(result.Images); count > 0 && result.imagesShown {
+		notes = append(notes, fmt.Sprintf("Figures attached: %d.", count))
+	} else if count > 0 {
+		notes = append(notes, fmt.Sprintf("Figures drawn and closed: %d. They cannot be shown here; only savefig keeps one.", count))
+	}
 	for _, warning := range result.Warnings {
 		notes = append(notes, "Warning: "+warning)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/figures"
 	"github.com/sandboa/sandboa/internal/rawjson"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -57,6 +58,8 @@ type Result struct {
 	sandbox.Result
 	// ToolCalls lists the calls that reached a tool, in the order in which they started.
 	ToolCalls []ToolCall
+
+	imagesShown bool
 }
 
 // Execute runs a request as it is, with the tools that are not hidden added to
@@ -82,6 +85,7 @@ func (s *Session) Execute(ctx context.Context, request sandbox.Request) (result 
 	if len(s.stubs.Stubs) > 0 {
 		request.Functions = append(request.Functions, s.searchFunction())
 	}
-	result.Result, err = s.sandbox.Run(ctx, request)
+	result.Result, err = s.sandbox.Run(context.WithValue(ctx, toolHostKey{}, s.toolHost), request)
+	result.imagesShown = len(result.Images) > 0 && figures.Offer(ctx, result.Images)
 	return result, err
 }

@@ -59,6 +59,7 @@ type Session struct {
 	maxChars   int
 	maxStubs   int
 	stubs      *stub.Set
+	toolHost   *toolHost
 }
 
 // New opens a session. ctx bounds the opening, not the session's life.
@@ -77,12 +78,15 @@ func New(ctx context.Context, options Options) (*Session, error) {
 		maxChars:   cmp.Or(options.MaxOutputChars, defaultMaxOutputChars),
 		maxStubs:   cmp.Or(options.MaxStubChars, defaultMaxStubChars),
 	}).WithGate(options.Gate).WithTools(options.Tools...)
+	var config *sandbox.Config
 	if err == nil && !s.borrowed {
-		s.sandbox, err = sandbox.Open(ctx, options.Sandbox)
+		config = &options.Sandbox
+		s.sandbox, err = sandbox.Open(ctx, *config)
 	}
 	if err != nil {
 		return nil, err
 	}
+	s.toolHost = newToolHost(s.sandbox, config)
 	return s, nil
 }
 
@@ -125,7 +129,7 @@ func reserved(name string) bool {
 // Close ends a running script and frees the session. Files in the workspace stay.
 func (s *Session) Close() error {
 	if s.borrowed {
-		return nil
+		return s.toolHost.close()
 	}
-	return s.sandbox.Close()
+	return errors.Join(s.sandbox.Close(), s.toolHost.close())
 }

@@ -36,7 +36,7 @@ func Main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(runCommand(), replCommand(), toolsCommand(), mcpCommand())
+	root.AddCommand(runCommand(), replCommand(), toolsCommand(), mcpCommand(), execCommand(), doctorCommand())
 
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {

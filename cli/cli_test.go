@@ -1,13 +1,18 @@
 package cli
 
 import (
+	"context"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sandboa": Main}) }
@@ -15,6 +20,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sandboa": Ma
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
+		// [jail] holds where the subprocess sandbox works, and always in CI.
+		Condition: func(string) (bool, error) {
+			result, err := sandboa.ExecuteCode(context.Background(), "", sandboa.CodeOptions{RunIn: &sandbox.Config{}})
+			return err == nil && result.Success || os.Getenv("CI") == "true", nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits STATUS ARG... runs sandboa and checks its exact exit status.
 			"exits": func(script *testscript.TestScript, _ bool, args []string) {

@@ -77,6 +77,7 @@ func (s *Sandbox) read(n node) error {
 	if s.Type == embedded {
 		return n.section(fields...)
 	}
+	fields = append(fields, field{"transfer_directories", list(&s.TransferDirs, hostPath)})
 	var settings hujson.Object
 	err := n.openSection(fields, func(member node) error {
 		value := member.Clone()

@@ -14,6 +14,11 @@ import (
 // host trusts: one that holds the configuration, the place where it is looked
 // for, an envFile or a library directory, or a link on the way to any of them.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
+	for _, dir := range s.TransferDirs {
+		if err := c.CheckWorkspace(sandbox.Config{Workspace: dir, PythonPath: s.PythonPath}); err != nil {
+			return fmt.Errorf("transfer_directories can be written to, as a workspace can: %w", err)
+		}
+	}
 	named := cmp.Or(s.Workspace, ".workspace")
 	workspace := follow(absolute(named), func(string) {})
 	for _, file := range c.guarded {

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sandboa/sandboa/internal/figures"
 	"github.com/sandboa/sandboa/internal/rawjson"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -29,7 +30,7 @@ const (
 type clientCall struct {
 	toolCalls atomic.Int64 // made by its script
 
-	// These are for run_python.
+	// These are for run_python and the workspace tools.
 	session   *session
 	succeeded bool
 }
@@ -76,6 +77,9 @@ func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*
 			Code:    jsonrpc.CodeInvalidParams,
 			Message: fmt.Sprintf("unknown tool %.100q; tools that are not listed are called from %s", name, runPython),
 		}
+	}
+	if t := current.listed[i].Tool; slices.Contains(g.catalogs.workspace, t) {
+		return g.runWorkspaceTool(ctx, t, request.Session, arguments), nil
 	}
 	original := new(relay)
 	value, err := g.directGate.Call(context.WithValue(ctx, relayKey{}, original), tool.Call{Tool: current.listed[i].Tool, Arguments: arguments})
@@ -125,9 +129,19 @@ func failure(err error) *mcp.CallToolResult {
 }
 
 func (g *gateway) runScript(ctx context.Context, current *catalog, peer *mcp.ServerSession, arguments json.RawMessage) *mcp.CallToolResult {
+	script := &tool.Tool{Name: runPython, InputSchema: scriptSchema(g.usesHandles(peer))}
+	return g.inSession(ctx, script, peer, arguments, func(ctx context.Context, fields rawjson.Value) (string, error) {
+		return current.python.Run(ctx, string(fields.Get("code").Text())), nil
+	})
+}
+
+// inSession passes a call through the gate, and then runs it in the client's session.
+func (g *gateway) inSession(ctx context.Context, t *tool.Tool, peer *mcp.ServerSession, arguments json.RawMessage,
+	run func(context.Context, rawjson.Value) (string, error)) *mcp.CallToolResult {
 	call, handles := callOf(ctx), g.usesHandles(peer)
-	script := &tool.Tool{Name: runPython, InputSchema: scriptSchema(handles)}
-	script.Handler = func(ctx context.Context, arguments json.RawMessage) (_ json.RawMessage, err error) {
+	ctx, tray := figures.WithTray(ctx)
+	var given json.RawMessage
+	t.Handler = func(ctx context.Context, arguments json.RawMessage) (_ json.RawMessage, err error) {
 		fields, _ := rawjson.Parse(arguments) // the gate has checked them
 		var note string
 		if handles {
@@ -139,12 +153,18 @@ func (g *gateway) runScript(ctx context.Context, current *catalog, peer *mcp.Ser
 			return nil, err
 		}
 		defer g.sessions.release(call.session)
-		return json.RawMessage(rawjson.Quote(note + current.python.Run(ctx, string(fields.Get("code").Text())))), nil
+		text, err := run(ctx, fields)
+		given = json.RawMessage(rawjson.Quote(note + text))
+		return given, err
 	}
-	answer, err := g.directGate.Call(ctx, tool.Call{Tool: script, Arguments: arguments})
+	answer, err := g.directGate.Call(ctx, tool.Call{Tool: t, Arguments: arguments})
 	result := textResult(plainText(answer))
 	if result.IsError = !call.succeeded; err != nil {
 		result = failure(err)
+	} else if slices.Equal(answer, given) { // a rule that changed the text could not change the figures
+		for _, image := range tray.Images() {
+			result.Content = append(result.Content, &mcp.ImageContent{MIMEType: image.MediaType, Data: image.Data})
+		}
 	}
 	if handles && call.session != nil {
 		result.Content = append(result.Content, &mcp.TextContent{Text: fmt.Sprintf(handleNote, call.session.handle)})

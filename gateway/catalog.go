@@ -47,6 +47,8 @@ type listedTool struct {
 type catalogs struct {
 	gateway *gateway
 	plain   *sandboa.Session
+	// workspace has the definitions of a machine's tools. Their own machine is closed.
+	workspace []*tool.Tool
 
 	lock     sync.Mutex
 	upstream []*tool.Tool
@@ -72,7 +74,11 @@ func newCatalogs(ctx context.Context, g *gateway) (*catalogs, error) {
 		MaxOutputChars: g.MaxOutputChars,
 		MaxStubChars:   g.MaxStubChars,
 	})
-	return &catalogs{gateway: g, plain: plain}, err
+	if err != nil {
+		return nil, err
+	}
+	workspace, err := g.workspaceTools(ctx, probe)
+	return &catalogs{gateway: g, plain: plain, workspace: workspace}, err
 }
 
 func (c *catalogs) current(ctx context.Context) (*catalog, error) {
@@ -111,6 +117,9 @@ func (c *catalogs) build() (*catalog, error) {
 	}
 	built := new(catalog)
 	taken := map[string]bool{runPython: true, searchTools: true}
+	for _, t := range c.workspace {
+		built.listed = append(built.listed, listedTool{freeName(t.Name, taken), t})
+	}
 	tools := slices.Clone(c.arranged)
 	for i, t := range c.arranged {
 		switch {
@@ -178,6 +187,9 @@ func (c *catalogs) definitions(ctx context.Context, handles bool) ([]*mcp.Tool, 
 	for _, t := range append([]listedTool{{runPython, script}}, current.listed...) {
 		if c.gateway.directGate.Standing(ctx, t.Tool) == tool.Hide {
 			continue
+		}
+		if slices.Contains(c.workspace, t.Tool) {
+			t.Tool = withHandle(t.Tool, handles)
 		}
 		definition := &mcp.Tool{Name: t.name, Description: t.Description, InputSchema: objectSchema(t.InputSchema)}
 		if t.name == searchTools {

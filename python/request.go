@@ -41,6 +41,14 @@ type Result struct {
 	Warnings []string
 	// Reset reports that the session started afresh: variables are lost, files kept.
 	Reset bool
+	// Images are the figures that the script drew, in a sandbox that has matplotlib.
+	Images []Image
+}
+
+// Image is a picture, such as a PNG file's bytes with the media type image/png.
+type Image struct {
+	MediaType string
+	Data      []byte
 }
 
 // Exception describes an uncaught exception.

@@ -41,6 +41,9 @@ func Names() []string {
 
 // Open starts a session in the sandbox that config names, with its defaults filled in.
 func Open(ctx context.Context, config Config) (Session, error) {
+	if err := config.absorbSettings(); err != nil {
+		return nil, err
+	}
 	config.Type = cmp.Or(config.Type, "embedded")
 	if config.Type == "monty" { // configurations written for Monty keep working
 		config.Type = "embedded"

@@ -41,6 +41,35 @@ type Config struct {
 	// Settings is a JSON object of what only this type of sandbox knows, or
 	// empty. Its factory decodes it, and refuses the keys that it does not know.
 	Settings json.RawMessage
+
+	// PersistFiles keeps a runner's working directory from one snippet to the next.
+	// A runner with no Workspace has a temporary one.
+	PersistFiles bool
+	// Keep leaves a runner's or a machine's directory, container or pod for
+	// inspection, and names it in the metadata (autoCleanup: false). Its processes still end.
+	Keep bool
+	// Metadata is copied into that of each [Execution].
+	Metadata map[string]any
+	// MaxOutput is the bytes that one call may print on a runner or a machine (10 MB); negative is no limit.
+	MaxOutput int64
+
+	// The rest is for machines. There, Limits default to a Timeout of 30 s, a
+	// MaxMemory of 2 GB and no MaxDuration.
+
+	// Image is the container's, where there is one. The default is python:3.12-slim.
+	Image string
+	// WorkingDir is where the guest sees the workspace. The default is /workspace.
+	WorkingDir string
+	// Env is the guest's environment. Nothing is inherited from the host.
+	Env map[string]string
+	// Network lets the guest reach whatever the machine can.
+	Network bool
+	// MaxProcesses counts processes and threads (256); negative is no limit.
+	MaxProcesses int
+	// Packages are the names that install_packages may be asked for, or "*" for all. With none, there is no such tool.
+	Packages []string
+	// TransferDirs are the host directories that upload_file and download_file may use. With none, there are no such tools.
+	TransferDirs []string
 }
 
 // Every sandbox takes the requests and gives the results that the interpreter does.
@@ -51,6 +80,8 @@ type (
 	Result = python.Result
 	// Exception describes an uncaught exception.
 	Exception = python.Exception
+	// Image is a picture that the code drew.
+	Image = python.Image
 	// Function is a Go function that scripts call as an async function.
 	Function = python.Function
 	// Param is a parameter of a Function.

@@ -6,7 +6,6 @@ package embedded
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -17,7 +16,10 @@ import (
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-func init() { sandbox.Register("embedded", open) }
+func init() {
+	sandbox.Register("embedded", open)
+	sandbox.RegisterRunner("embedded", openRunner)
+}
 
 type session struct {
 	*python.Session
@@ -26,8 +28,8 @@ type session struct {
 }
 
 func open(_ context.Context, config sandbox.Config) (sandbox.Session, error) {
-	if len(config.Settings) > 0 {
-		return nil, errors.New("it has no Settings of its own; use the other fields of Config")
+	if err := checkConfig(config); err != nil {
+		return nil, err
 	}
 	interpreter, err := python.NewSession(python.Options{
 		Workspace:  config.Workspace,

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboa/sandboa/config"
+	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/sandbox"
+)
+
+func doctorCommand() *cobra.Command {
+	var configPath, only string
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Try the sandboxes, and say which protections are in force",
+		Long: "Try the configured sandboxes and subprocess, and say which protections are in force and how to get the rest.\n\n" +
+			"It exits 1 if a sandbox that is configured or named does not work.",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			file, err := config.Load(configPath)
+			if err != nil {
+				return err
+			}
+			warn(file.Warnings...)
+			var names []string
+			for _, entry := range file.Sandboxes {
+				if entry.Enabled {
+					names = append(names, entry.Type)
+				}
+			}
+			if only != "" {
+				names = []string{only}
+			}
+			needed := slices.Clone(names)
+			if only == "" && !isConfigured(file, defaultMachine) {
+				names = append(names, defaultMachine)
+			}
+			var status exitStatus
+			for _, name := range names {
+				if err := examine(command.Context(), file, name); err != nil {
+					fmt.Printf("%s: does not work: %v\n", name, err)
+					if slices.Contains(needed, name) {
+						status = exitFailure
+					}
+				}
+			}
+			return status
+		},
+	}
+	addConfigFlag(command, &configPath)
+	command.Flags().StringVar(&only, "sandbox", "", "try only the sandbox of this `NAME`")
+	return command
+}
+
+func examine(ctx context.Context, file *config.Config, name string) error {
+	selected, err := file.Select(name)
+	if err == nil {
+		err = file.CheckWorkspace(selected)
+	}
+	if err == nil {
+		selected.Workspace, err = os.MkdirTemp("", "sandboa-")
+	}
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(selected.Workspace)
+	session, err := sandbox.Open(ctx, selected)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	result, err := session.Run(ctx, sandbox.Request{Code: "import sys; print(*sys.version_info[:2], sep='.', end='')"})
+	if err != nil {
+		return err
+	}
+	if result.Error != nil {
+		return errors.New(result.Error.Error())
+	}
+	fmt.Printf("%s: works, with Python %s\n", name, result.Stdout)
+	if session, ok := session.(*guest.Session); ok {
+		examineMachine(ctx, session.Machine)
+	}
+	return nil
+}
+
+func examineMachine(ctx context.Context, machine *guest.Machine) {
+	for _, language := range []string{"bash", "node"} {
+		state := "works"
+		if execution, err := machine.Execute(ctx, sandbox.Snippet{Language: language}); err != nil {
+			state = err.Error()
+		} else if !execution.Success {
+			state = "fails: " + strings.TrimSpace(execution.Stderr)
+		}
+		fmt.Printf("  %s: %s\n", language, state)
+	}
+	info := machine.Info()
+	if isolation, ok := info.Metadata["isolation"]; ok {
+		fmt.Printf("  isolation: %v\n", isolation)
+	}
+	if protections, _ := info.Metadata["protections"].([]string); len(protections) > 0 {
+		fmt.Printf("  protections: %s\n", strings.Join(protections, ", "))
+	}
+	for _, advice := range info.Advice {
+		fmt.Println("  note:", advice)
+	}
+}

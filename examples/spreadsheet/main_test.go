@@ -1,0 +1,32 @@
+package main
+
+import (
+	"image/png"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestSpreadsheet(t *testing.T) {
+	if os.Getenv("CI") != "true" {
+		t.Skip("it downloads pandas; set CI=true to run it")
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(".")); err != nil {
+		t.Fatal(err)
+	}
+	_ = os.Remove(dir + "/chart.png")
+	var out strings.Builder
+	err := run(t.Context(), dir, &out)
+	if err != nil || !strings.Contains(out.String(), `{'East': 720, 'North': 480, 'South': 390}\nFigures drawn and closed: 1.`) {
+		t.Fatalf("%v\n%s", err, &out)
+	}
+	chart, err := os.Open(dir + "/chart.png")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer chart.Close()
+	if _, err := png.Decode(chart); err != nil {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,550 @@
+"""Runs code for the host, in one namespace, and carries its tool calls and output.
+
+It needs CPython 3.9 or newer and nothing else. Frames cross the process's own
+input and output, which it moves out of the reach of child processes and C code.
+The script shares this process, so nothing here is a defence: the host checks all.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import faulthandler
+import importlib
+import io
+import itertools
+import json
+import linecache
+import os
+import queue
+import select
+import signal
+import struct
+import sys
+import threading
+import time
+import traceback
+import types
+import warnings
+from collections.abc import Coroutine
+from typing import Any
+
+HEADER = struct.Struct(">cII")
+RUN, INTERRUPT, RESULT = b"R", b"I", b"A"
+READY, STDOUT, STDERR, CALL, CANCEL, IMAGE, DONE = b"h", b"o", b"e", b"c", b"x", b"p", b"d"
+WRONG_ARGUMENTS, REFUSED = 1, 2
+CHUNK = 1 << 16
+MAX_ARGUMENTS = 60 << 20
+MAX_TEXT = 1 << 20
+MAX_IMAGES, MAX_IMAGE_BYTES = 8, 8 << 20
+OWN_FILE = "<sandboa>"
+CO_COROUTINE = 0x80
+
+# A script may replace what modules hold.
+dumps, loads, write, read, wait_readable = json.dumps, json.loads, os.write, os.read, select.select
+
+
+class ToolError(Exception):
+    """A tool failed."""
+
+    __module__ = "builtins"
+
+
+def write_all(fd: int, data: bytes) -> None:
+    while data:
+        data = data[write(fd, data) :]
+
+
+class Bridge:
+    """The streams to the host, and the pipes that stand in for descriptors 1 and 2."""
+
+    def __init__(self) -> None:
+        self.input, self.output = os.dup(0), os.dup(1)
+        self.lock = threading.RLock()
+        self.forked = False
+        self.main = threading.get_ident()
+        self.sending = False  # the main thread is, so an interrupt must wait
+        self.interruptible = False
+        self.deferred = False
+        faulthandler.enable(os.dup(2))  # a crash leaves no thread to empty the pipes
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        self.pipes: dict[int, bytes] = {}
+        for fd, kind in (1, STDOUT), (2, STDERR):
+            source, sink = os.pipe()
+            os.dup2(sink, fd)
+            os.close(sink)
+            os.set_blocking(source, False)
+            self.pipes[source] = kind
+        os.register_at_fork(after_in_child=self.leave)
+
+    def leave(self) -> None:
+        if not self.forked:
+            self.forked = True
+            for fd in self.input, self.output, *self.pipes:
+                os.close(fd)
+
+    def send(self, kind: bytes = b"", ident: int = 0, payload: bytes = b"") -> None:
+        """Send what is waiting in the pipes, and then a frame, so that output keeps its order."""
+        on_main = threading.get_ident() == self.main
+        if on_main:
+            self.sending = True
+        try:
+            with self.lock:
+                for fd in wait_readable(self.pipes, (), (), 0)[0]:
+                    if data := read(fd, CHUNK):
+                        write_all(self.output, HEADER.pack(self.pipes[fd], 0, len(data)) + data)
+                    else:
+                        del self.pipes[fd]
+                if kind:
+                    write_all(self.output, HEADER.pack(kind, ident, len(payload)) + payload)
+        finally:
+            if on_main:
+                self.sending = False
+        if on_main and self.deferred:
+            self.on_interrupt()
+
+    def pump(self) -> None:
+        while self.pipes:
+            wait_readable(list(self.pipes), (), ())
+            self.send()
+
+    def on_interrupt(self, *_: object) -> None:
+        self.deferred = self.sending and self.interruptible
+        if self.interruptible and not self.sending:
+            raise KeyboardInterrupt
+
+
+class Stream(io.RawIOBase):
+    """The bytes under sys.stdout or sys.stderr. Nothing is buffered, so a kill loses nothing."""
+
+    def __init__(self, bridge: Bridge, fd: int, kind: bytes, name: str) -> None:
+        self.bridge, self.fd, self.kind, self.name = bridge, fd, kind, name
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self.fd
+
+    def close(self) -> None:
+        """Stay open for the next call, also when a script's own wrapper is collected."""
+
+    def write(self, data: Any) -> int:
+        data = bytes(data)
+        if self.bridge.forked:
+            write_all(self.fd, data)
+        else:
+            for start in range(0, len(data), CHUNK):
+                self.bridge.send(self.kind, 0, data[start : start + CHUNK])
+        return len(data)
+
+
+class Tool:
+    """A host function. Calling it checks and copies the arguments; awaiting that runs it."""
+
+    def __init__(self, worker: Worker, declaration: dict[str, Any]) -> None:
+        self._worker = worker
+        self.__name__ = self.__qualname__ = declaration["Name"]
+        self.__doc__ = declaration["Doc"]
+        self._params, self._extra = declaration["Params"] or [], declaration["ExtraKeywords"]
+        names = [p["Name"] + "=..." * p["Optional"] for p in self._params] + ["**kwargs"] * self._extra
+        self._signature = declaration["Signature"] or f"{self.__name__}({', '.join(names)})"
+
+    def __repr__(self) -> str:
+        return f"<async function {self._signature}>"
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Coroutine[Any, Any, Any]:
+        current = self._current()
+        payload = current._encode(args, keywords)
+        self._worker.count("made")
+        coroutine: Any = current._call(payload)
+        coroutine.__name__ = coroutine.__qualname__ = self.__name__
+        self._worker.unawaited[id(payload)] = self.__name__, coroutine
+        return coroutine
+
+    def _current(self) -> Tool:
+        if self.__name__ not in self._worker.tools or self._worker.bridge.forked:
+            raise PermissionError(f"{self.__name__} is not available in this call")
+        return self._worker.tools[self.__name__]
+
+    def _wrong(self, problem: str) -> TypeError:
+        return TypeError(f"{self.__name__}(): {problem}. Signature: {self._signature}")
+
+    def _encode(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> bytes:
+        if len(args) > len(self._params):
+            raise self._wrong(f"too many positional arguments: it takes {len(self._params)} and got {len(args)}")
+        given, extra = dict(enumerate(args)), []
+        for name, value in keywords.items():
+            at = next((i for i, p in enumerate(self._params) if name in (p["Name"], p["Key"] or p["Name"])), None)
+            if at in given:
+                raise self._wrong(f"got multiple values for argument '{name}'")
+            if at is not None:
+                given[at] = value
+            elif self._extra:
+                extra.append((name, name, value))
+            else:
+                raise self._wrong(f"got an unexpected keyword argument '{name:.100}'")
+        bound = []
+        for i, p in enumerate(self._params):
+            if i not in given and not p["Optional"]:
+                raise self._wrong(f"missing required argument '{p['Name']}'")
+            if i in given and not (given[i] is None and p["Optional"] and p["OmitNone"]):
+                bound.append((p["Name"], p["Key"] or p["Name"], given[i]))
+        members, problem = [], ""
+        for name, key, value in bound + extra:
+            try:
+                members.append(f"{to_json(key)}:{to_json(value)}")
+            except (TypeError, ValueError) as error:
+                problem = problem or f"{name:.100}: {error}"
+        payload = f"{self.__name__}\n{{{','.join(members)}}}".encode(errors="backslashreplace")
+        if problem or len(payload) > MAX_ARGUMENTS:
+            raise self._wrong(problem or f"the arguments are over {MAX_ARGUMENTS} bytes")
+        return payload
+
+    async def _call(self, payload: bytes) -> Any:
+        import asyncio
+
+        worker = self._worker
+        worker.unawaited.pop(id(payload), None)
+        self._current()
+        worker.count("started")
+        ident = next(worker.call_ids) & 0xFFFFFFFF
+        future = worker.waiting[ident] = asyncio.get_running_loop().create_future()
+        try:
+            worker.bridge.send(CALL, ident, payload)
+            kind, answer = await future
+        finally:
+            if worker.waiting.pop(ident, None) is not None:
+                worker.bridge.send(CANCEL, ident)
+        if kind == RESULT:
+            try:
+                return loads(answer) if answer else None
+            except ValueError as error:
+                raise ToolError(f"{self.__name__}: its result is not valid JSON: {error}") from None
+        message = answer[1:].decode(errors="replace")
+        if answer[0] == WRONG_ARGUMENTS:
+            raise self._wrong(message)
+        raise (PermissionError if answer[0] == REFUSED else ToolError)(f"{self.__name__}: {message}")
+
+
+def to_json(value: Any) -> str:
+    return dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=plain_data)
+
+
+def plain_data(value: Any) -> Any:
+    if type(value).__module__.partition(".")[0] in ("numpy", "pandas") and hasattr(type(value), "tolist"):
+        return value.tolist()
+    raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
+
+
+class AwaitInPlaceOfRun(ast.NodeTransformer):
+    """Lets code that awaits at the top level call asyncio.run there too."""
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.GeneratorExp)):
+            return node
+        node = super().generic_visit(node)
+        if isinstance(node, ast.Call) and len(node.args) == 1 and isinstance(node.func, ast.Attribute):
+            if node.func.attr == "run" and getattr(node.func.value, "id", "") == "asyncio":
+                return ast.copy_location(ast.Await(node.args[0]), node)
+        return node
+
+
+def compile_parts(tree: ast.Module, filename: str) -> list[types.CodeType]:
+    """Compile the statements, and apart from them a last expression."""
+    parts: list[tuple[Any, str]] = [(tree, "exec")]
+    if tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        parts = [(ast.Module(tree.body[:-1], []), "exec"), (ast.Expression(last.value), "eval")]
+    return [compile(part, filename, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True) for part, mode in parts]
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """Report an exception as python would, without the frames of the worker and its event loop."""
+    report = traceback.TracebackException.from_exception(error)
+    ours = [i for i, frame in enumerate(report.stack) if frame.filename == OWN_FILE and frame.name[:8] == "evaluate"]
+    del report.stack[: ours[-1] if ours else len(report.stack)]
+    unvisited = [report]
+    while unvisited:
+        part = unvisited.pop()
+        part.stack[:] = [frame for frame in part.stack if frame.filename != OWN_FILE]
+        unvisited += filter(None, [part.__cause__, part.__context__, *(getattr(part, "exceptions", None) or ())])
+    summary = "".join(itertools.dropwhile(lambda line: line.startswith(" "), report.format_exception_only()))
+    name, _, message = summary.rstrip("\n").partition(": ")
+    if "\n" in name:
+        name, _, message = summary.rstrip("\n").partition("\n")
+    return {"Type": name[:200], "Message": message[:MAX_TEXT], "Traceback": "".join(report.format())[-MAX_TEXT:]}
+
+
+def describe_exit(error: SystemExit) -> dict[str, Any]:
+    is_status = error.code is None or isinstance(error.code, int)
+    status = int(error.code or 0) if is_status else 1
+    if status == 0:
+        return {"Exited": True}
+    failure = describe(error)
+    failure["Traceback"] = "" if is_status else failure["Message"] + "\n"
+    return {"Exited": True, "Error": failure, "ExitCode": status if abs(status) < 1 << 31 else -1}
+
+
+def adopt_orphans() -> None:
+    """Become the parent of daemons, so that an interrupt can find them."""
+    try:
+        import ctypes
+
+        set_child_subreaper = 36
+        ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
+    except (ImportError, OSError, AttributeError):
+        pass  # they end with the session
+
+
+def end_children() -> bool:
+    """End the processes that scripts started, and report whether none is left."""
+    for _ in range(100):
+        try:
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+            candidates = [name for name in os.listdir("/proc") if name.isdigit()]
+        except OSError as error:
+            return isinstance(error, ChildProcessError)
+        for pid in candidates:
+            try:
+                with open(f"/proc/{pid}/stat", "rb") as stat:
+                    if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                        os.kill(int(pid), signal.SIGKILL)
+            except (OSError, IndexError):
+                pass
+        time.sleep(0.005)
+    return False
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.bridge = Bridge()
+        self.requests: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
+        self.running = self.interrupted = -1  # the ids of requests
+        self.tools: dict[str, Tool] = {}
+        self.call_ids = itertools.count(1)
+        self.waiting: dict[int, Any] = {}
+        self.unawaited: dict[int, tuple[str, Any]] = {}
+        self.counts: dict[str, int] = {}
+        self.max_calls = 0
+        self.warnings: list[str] = []
+        self.loop: Any = None
+        self.module = types.ModuleType("__main__")
+        self.own_module = sys.modules["__main__"]  # kept, or its globals could be cleared
+        self.script: Any = None  # the task of the top-level code
+        self.libraries = [*sys.argv[1:], os.getcwd()]
+
+    def serve(self) -> None:
+        self.prepare_interpreter()
+        adopt_orphans()
+        for duty in self.listen, self.bridge.pump:
+            threading.Thread(target=duty, daemon=True).start()
+        self.bridge.send(READY)
+        while True:
+            ident, request = self.requests.get()
+            self.bridge.send(READY)
+            self.bridge.send(DONE, ident, dumps(self.run(ident, loads(request))).encode())
+
+    def prepare_interpreter(self) -> None:
+        # The standard library stays first, so that no file in the workspace can stand in for it.
+        at = next((i for i, place in enumerate(sys.path) if place.endswith("-packages")), len(sys.path))
+        sys.path[at:at] = sys.argv[1:]
+        sys.path.append(os.getcwd())
+        sys.argv = [""]
+        vars(self.module)["__builtins__"] = builtins
+        sys.modules["__main__"] = self.module
+        vars(builtins)["ToolError"] = ToolError
+        for name, fd, kind in ("stdout", 1, STDOUT), ("stderr", 2, STDERR):
+            raw: Any = Stream(self.bridge, fd, kind, f"<{name}>")
+            text = io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
+            vars(sys).update({name: text, f"__{name}__": text})
+        warnings.filterwarnings("ignore", ".*non-interactive, and thus cannot be shown|.*non-GUI backend")
+        warnings.filterwarnings("ignore", r"This process .* is multi-threaded")
+
+    def listen(self) -> None:
+        source = open(self.bridge.input, "rb", closefd=False)
+        try:
+            while len(header := source.read(HEADER.size)) == HEADER.size:
+                kind, ident, size = HEADER.unpack(header)
+                self.receive(kind, ident, source.read(size))
+        finally:
+            os._exit(0)
+
+    def receive(self, kind: bytes, ident: int, payload: bytes) -> None:
+        if kind == RUN:
+            self.requests.put((ident, payload))
+        elif kind == INTERRUPT:
+            self.interrupted = ident
+            if self.running == ident:
+                try:
+                    signal.pthread_kill(self.bridge.main, signal.SIGINT)
+                except OSError:  # signals are forbidden, so a sleep cannot be cut short
+                    importlib.import_module("_thread").interrupt_main()
+        elif (future := self.waiting.pop(ident, None)) is not None:
+            try:
+                future.get_loop().call_soon_threadsafe(lambda: future.done() or future.set_result((kind, payload)))
+            except RuntimeError:  # the script has closed that loop
+                pass
+
+    def count(self, what: str) -> None:
+        self.counts[what] = self.counts.get(what, 0) + 1
+        if 0 < self.max_calls < self.counts[what]:
+            raise RuntimeError(
+                f"the script made more than {self.max_calls} tool calls; split the work over several calls"
+            )
+
+    def declare(self, declarations: list[dict[str, Any]]) -> None:
+        for name in self.tools:
+            vars(builtins).pop(name, None)
+        self.tools = {declaration["Name"]: Tool(self, declaration) for declaration in declarations}
+        vars(builtins).update(self.tools)
+
+    def run(self, ident: int, request: dict[str, Any]) -> dict[str, Any]:
+        self.declare(request["Functions"])
+        self.counts, self.max_calls, self.warnings = {}, request["MaxCalls"], []
+        if request["Args"] is not None:
+            sys.argv = request["Args"]
+        if not request["Filename"].startswith("<"):
+            self.module.__file__ = request["Filename"]
+        for place in self.libraries:  # files and packages may have arrived
+            sys.path_importer_cache.pop(place, None)
+        signal.signal(signal.SIGINT, self.bridge.on_interrupt)
+        report: dict[str, Any] = {}
+        codes = None
+        try:
+            try:
+                self.running, self.bridge.interruptible = ident, True
+                if self.interrupted == ident:
+                    raise KeyboardInterrupt
+                codes = self.compile(request["Code"], request["Filename"])
+                report["Value"] = self.evaluate(codes, request["DiscardValue"])
+            finally:
+                self.bridge.interruptible = False
+        except SystemExit as error:
+            report = describe_exit(error)
+        except BaseException as error:
+            report = {"Error": describe(error), "ExitCode": 1}
+            report["Error"]["Syntax"] = codes is None and isinstance(error, (SyntaxError, ValueError))
+        if self.bridge.forked:
+            os._exit(report.get("ExitCode", 0))
+        for step in self.finish_calls, self.finish_tasks, self.send_figures, self.flush:
+            try:
+                step()
+            except BaseException as error:
+                self.warnings.append(f"while ending the call: {type(error).__name__}: {error}")
+        self.waiting.clear()
+        report["Strays"] = self.interrupted == ident and not end_children()
+        report["Warnings"] = [warning[:1000] for warning in self.warnings]
+        return report
+
+    def compile(self, source: str, filename: str) -> list[types.CodeType]:
+        linecache.cache[filename] = len(source), None, [line + "\n" for line in source.split("\n")], filename
+        tree = ast.parse(source, filename)
+        codes = compile_parts(tree, filename)
+        if "asyncio.run" in source and any(code.co_flags & CO_COROUTINE for code in codes):
+            codes = compile_parts(AwaitInPlaceOfRun().visit(tree), filename)
+        return codes
+
+    def evaluate(self, codes: list[types.CodeType], discard: bool) -> str:
+        value = None
+        if any(code.co_flags & CO_COROUTINE for code in codes):
+            import asyncio
+
+            if self.loop is None or self.loop.is_closed():
+                self.loop = asyncio.new_event_loop()
+                self.loop.set_exception_handler(self.on_task_failure)
+            asyncio.set_event_loop(self.loop)
+            self.script = self.loop.create_task(self.evaluate_awaiting(codes))
+            value, error = self.loop.run_until_complete(self.script)
+            if error is not None:
+                raise error
+        else:
+            for code in codes:
+                value = eval(code, vars(self.module))
+        return "" if value is None or discard else repr(value)[: 8 * MAX_TEXT]
+
+    async def evaluate_awaiting(self, codes: list[types.CodeType]) -> tuple[Any, BaseException | None]:
+        value = None
+        try:
+            for code in codes:
+                value = eval(code, vars(self.module))
+                if code.co_flags & CO_COROUTINE:
+                    value = await value
+        except BaseException as error:  # a task would treat some kinds specially
+            return None, error
+        return value, None
+
+    def on_task_failure(self, loop: Any, context: dict[str, Any]) -> None:
+        if "never retrieved" in context["message"] and isinstance(error := context.get("exception"), Exception):
+            self.warnings.append(
+                f"{task_name(context['future'])} failed, and nothing awaited it: {describe_briefly(error)}"
+            )
+        elif not isinstance(context.get("exception"), (KeyboardInterrupt, SystemExit)):
+            loop.default_exception_handler(context)
+
+    def finish_calls(self) -> None:
+        unawaited, self.unawaited = self.unawaited, {}
+        held = [task.get_coro() for task in sys.modules["asyncio"].all_tasks(self.loop)] if self.loop else []
+        names = {}
+        for name, coroutine in unawaited.values():
+            if coroutine.cr_frame is not None and coroutine not in held:
+                coroutine.close()
+                names[name] = None
+        for name in names:
+            self.warnings.append(f"a call of {name}() was never awaited, so it did not run; write `await {name}(...)`.")
+
+    def finish_tasks(self) -> None:
+        if self.loop is None or self.loop.is_closed():
+            return
+        asyncio = sys.modules["asyncio"]
+        tasks = asyncio.all_tasks(self.loop)
+        names = sorted(task_name(task) for task in tasks if task is not self.script)
+        if len(names) == 1:
+            self.warnings.append(f"{names[0]} was still running when the code ended, and was cancelled.")
+        elif names:
+            listed = ", ".join(names[:5] + ["..."] * (len(names) > 5))
+            self.warnings.append(
+                f"{len(names)} tasks were still running when the code ended, and were cancelled: {listed}"
+            )
+        for task in tasks:
+            task.cancel()
+        if tasks:
+            self.loop.run_until_complete(asyncio.wait(tasks))
+
+    def send_figures(self) -> None:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        if pyplot is None:
+            return
+        try:
+            numbers = pyplot.get_fignums() if self.interrupted != self.running else []
+            if len(numbers) > MAX_IMAGES:
+                self.warnings.append(f"only the first {MAX_IMAGES} of {len(numbers)} figures were taken.")
+            for number in numbers[:MAX_IMAGES]:
+                image = io.BytesIO()
+                pyplot.figure(number).savefig(image, format="png", bbox_inches="tight")
+                if image.tell() > MAX_IMAGE_BYTES:
+                    self.warnings.append(f"figure {number} is over {MAX_IMAGE_BYTES} bytes, and was left out.")
+                else:
+                    self.bridge.send(IMAGE, 0, image.getvalue())
+        finally:
+            pyplot.close("all")
+
+    def flush(self) -> None:
+        for stream in sys.stdout, sys.stderr:  # a script may have put buffered ones in their place
+            if not getattr(stream, "closed", True):
+                stream.flush()
+
+
+def task_name(task: Any) -> str:
+    if not hasattr(task, "get_coro"):
+        return "a future"
+    return f"{task.get_name()} ({getattr(task.get_coro(), '__qualname__', 'a coroutine')})"
+
+
+def describe_briefly(error: BaseException) -> str:
+    return traceback.format_exception_only(type(error), error)[-1].strip()
+
+
+if os.name != "posix":
+    sys.exit("a stateful session needs Linux or macOS; on Windows, use the embedded sandbox")
+Worker().serve()

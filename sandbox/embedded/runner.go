@@ -1,0 +1,90 @@
+package embedded
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/sandbox"
+)
+
+// runner runs each snippet in a new session, on one workspace.
+type runner struct {
+	config    sandbox.Config
+	temporary bool
+}
+
+func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err error) {
+	if err := checkConfig(config); err != nil {
+		return nil, err
+	}
+	config.Limits.Timeout = cmp.Or(config.Limits.Timeout, guest.DefaultTimeout)
+	config.MaxOutput = cmp.Or(config.MaxOutput, guest.DefaultMaxOutput)
+	r := &runner{config: config, temporary: config.Workspace == ""}
+	if r.temporary {
+		r.config.Workspace, err = os.MkdirTemp("", "sandboa-")
+	}
+	return r, err
+}
+
+// checkConfig refuses what only a machine can do.
+func checkConfig(config sandbox.Config) error {
+	if len(config.Env) > 0 || config.Network || len(config.Packages) > 0 || cmp.Or(config.WorkingDir, "/workspace") != "/workspace" {
+		return errors.New(`it has no env, network, workingDir or installPackages; use a machine, such as "subprocess"`)
+	}
+	return config.DecodeSettings(nil)
+}
+
+func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.Execution, error) {
+	if snippet.Language != "python" {
+		return sandbox.Execution{}, fmt.Errorf(`the embedded sandbox runs only python; for %s, use a machine, such as "subprocess"`, snippet.Language)
+	}
+	session, err := open(ctx, r.config)
+	if err != nil {
+		return sandbox.Execution{}, err
+	}
+	defer session.Close()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	output := guest.NewOutput(snippet.Stdout, snippet.Stderr, r.config.MaxOutput, stop)
+	result, err := session.Run(ctx, sandbox.Request{Code: snippet.Code, Filename: "<snippet>", Stdout: output.Stdout(), Stderr: output.Stderr(), DiscardValue: true})
+	exit := sandbox.Exit{Code: result.ExitCode}
+	if e := result.Error; e != nil {
+		_, _ = io.WriteString(output.Stderr(), e.Traceback)
+		exit.Limit = limitBehind(e, result.Reset)
+	}
+	if limit, reached := errors.AsType[guest.LimitError](context.Cause(ctx)); reached {
+		exit.Limit, err = sandbox.Limit(limit), nil
+	}
+	config := r.config
+	config.Limits = session.(interface{ Limits() sandbox.Limits }).Limits()
+	execution := output.Execution(exit, config)
+	if r.config.Keep {
+		execution.Metadata["directory"] = r.config.Workspace
+	}
+	return execution, err
+}
+
+func limitBehind(e *sandbox.Exception, reset bool) sandbox.Limit {
+	switch {
+	case e.Type == "MemoryError":
+		return sandbox.MemoryLimit
+	case e.Type == "TimeoutError" && reset:
+		return sandbox.CPULimit
+	case e.Type == "TimeoutError" && strings.HasPrefix(e.Message, "the call took longer"):
+		return sandbox.TimeLimit
+	}
+	return ""
+}
+
+func (r *runner) Close() error {
+	if r.temporary && !r.config.Keep {
+		return os.RemoveAll(r.config.Workspace)
+	}
+	return nil
+}

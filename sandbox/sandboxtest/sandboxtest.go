@@ -1,0 +1,59 @@
+// Package sandboxtest is the suite that every sandbox passes, a user's own included.
+//
+//	func TestMine(t *testing.T) { sandboxtest.Run(t, sandbox.Config{Type: "mine"}) }
+//
+// It tests whatever is registered under the type: a session, a runner, and for
+// a machine also its other languages, files and limits. The code that it runs is
+// bounded, so it does no harm where a limit fails.
+package sandboxtest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sandboa/sandboa/sandbox"
+)
+
+// shortTimeout leaves a busy or distant machine the time to start the code that is then timed out.
+const shortTimeout = 2 * time.Second
+
+// Run tests the sandbox that config names. It sets the workspace and the limits itself.
+func Run(t *testing.T, config sandbox.Config) {
+	config.Limits.Timeout = cmp.Or(config.Limits.Timeout, time.Minute)
+	isSession, isRunner := slices.Contains(sandbox.Names(), config.Type), slices.Contains(sandbox.RunnerNames(), config.Type)
+	if !isSession && !isRunner {
+		t.Fatalf("nothing is registered as %q", config.Type)
+	}
+	run := func(group string, checks []check) {
+		for _, c := range checks {
+			t.Run(group+"/"+c.name, func(t *testing.T) {
+				t.Parallel()
+				c.run(t, config)
+			})
+		}
+	}
+	if isSession {
+		run("session", sessionChecks())
+	}
+	if isRunner {
+		run("runner", runnerChecks())
+	}
+	if isSession && isRunner && isMachine(t, config) {
+		run("machine", machineChecks())
+	}
+}
+
+type check struct {
+	name string
+	run  func(*testing.T, sandbox.Config)
+}
+
+func contains(t *testing.T, what, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) {
+		t.Errorf("%s is %.500q, which lacks %q", what, got, want)
+	}
+}

@@ -1,0 +1,225 @@
+// Package subprocess registers the sandbox "subprocess": the host's own CPython,
+// bash and Node, in a jail. The root package imports it.
+//
+// On Linux each process gets its own namespaces and a minimal read-only root,
+// and is bound by seccomp, Landlock and resource limits. Where user namespaces
+// are blocked, Landlock and seccomp alone confine it. Elsewhere it refuses to
+// run, unless told to run unconfined. Its own settings are:
+//
+//	"isolation": "auto" (the default), "namespaces", "landlock" or "none"
+//	"python":    the interpreter; the default is python3 or python on PATH
+package subprocess
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/sandbox/machine"
+)
+
+func init() { machine.Register("subprocess", open) }
+
+// The values of the setting "isolation".
+const (
+	automatic  = "auto"
+	namespaces = "namespaces"
+	landlocked = "landlock"
+	unconfined = "none"
+)
+
+const choices = `use the embedded sandbox, which needs nothing; use a container or another machine; ` +
+	`or set "isolation": "none", which gives the code all of your user's rights`
+
+// place is a host directory that the guest sees.
+type place struct {
+	guest, host string
+	writable    bool
+}
+
+type local struct {
+	config    sandbox.Config
+	isolation string
+	programs  *programs
+	state     string  // a private host directory
+	places    []place // the workspace, the temporary directory, then the mounts
+	info      sandbox.MachineInfo
+	confinement
+
+	life  context.Context
+	end   context.CancelFunc
+	inUse sync.RWMutex // shared by the running processes
+	once  sync.Once
+}
+
+func open(ctx context.Context, config sandbox.Config) (_ sandbox.Machine, err error) {
+	m := &local{config: config, isolation: automatic}
+	var interpreter string
+	if err := config.DecodeSettings(map[string]any{"isolation": &m.isolation, "python": &interpreter}); err != nil {
+		return nil, err
+	}
+	if !slices.Contains([]string{automatic, namespaces, landlocked, unconfined}, m.isolation) {
+		return nil, fmt.Errorf(`isolation is %q; it must be "auto", "namespaces", "landlock" or "none"`, m.isolation)
+	}
+	if err := m.chooseIsolation(); err != nil {
+		return nil, err
+	}
+	if m.programs, err = findPrograms(ctx, interpreter, config.Workspace); err != nil {
+		return nil, err
+	}
+	if m.state, err = os.MkdirTemp("", "sandboa-"); err != nil {
+		return nil, err
+	}
+	m.life, m.end = context.WithCancel(context.Background())
+	m.info = sandbox.MachineInfo{Network: config.Network || m.isolation == unconfined, Mounts: map[string]string{}}
+	m.info.Metadata = map[string]any{"isolation": m.isolation, "protections": []string{}}
+	if err = m.makePlaces(); err == nil {
+		err = m.prepare()
+	}
+	if err != nil {
+		m.config.Keep = false
+		return nil, errors.Join(err, m.Close())
+	}
+	if m.isolation == unconfined {
+		m.info.Advice = append(m.info.Advice, `"isolation" is "none": the code has all of your user's rights, and the network`)
+	}
+	if config.Keep {
+		m.info.Metadata["directory"] = m.places[0].host
+	}
+	return m, nil
+}
+
+func (m *local) makePlaces() error {
+	workspace := m.config.Workspace
+	if workspace == "" {
+		workspace = filepath.Join(m.state, "workspace")
+	}
+	for _, p := range []place{{m.config.WorkingDir, workspace, true}, {"/tmp", filepath.Join(m.state, "tmp"), true}} {
+		if err := os.MkdirAll(p.host, 0o777); err != nil {
+			return err
+		}
+		if err := m.addPlace(p); err != nil {
+			return err
+		}
+	}
+	m.info.WorkingDir, m.info.TempDir = m.places[0].guest, m.places[1].guest
+	for i, mount := range m.config.Mounts {
+		if mount.FS != nil {
+			mount.Dir = filepath.Join(m.state, "mount"+strconv.Itoa(i))
+			if err := os.CopyFS(mount.Dir, mount.FS); err != nil {
+				return fmt.Errorf("mount %s: %w", mount.Path, err)
+			}
+		} else if _, err := os.Stat(mount.Dir); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err := m.addPlace(place{guest: mount.Path, host: mount.Dir}); err != nil {
+			return err
+		}
+		m.info.Mounts[mount.Path] = m.places[len(m.places)-1].guest
+	}
+	return nil
+}
+
+func (m *local) addPlace(p place) (err error) {
+	p.guest = path.Clean(p.guest)
+	top, _, _ := strings.Cut(strings.TrimPrefix(p.guest, "/"), "/")
+	system := []string{"", "usr", "bin", "sbin", "lib", "lib32", "lib64", "etc", "dev", "proc"}
+	if !path.IsAbs(p.guest) || slices.Contains(system, top) || slices.ContainsFunc(m.places, func(q place) bool { return q.guest == p.guest }) {
+		return fmt.Errorf("%q cannot be a directory of the guest; give an absolute path of its own, such as /data", p.guest)
+	}
+	named, err := filepath.Abs(p.host)
+	if err == nil {
+		p.host, err = filepath.EvalSymlinks(named)
+	}
+	if err != nil {
+		return err
+	}
+	if len(m.places) > 0 && !p.writable && (within(m.places[0].host, named) || within(m.places[0].host, p.host)) {
+		return fmt.Errorf("the mount %s is in the workspace, where the code could replace it; move one of them", named)
+	}
+	if m.isolation != namespaces {
+		p.guest = filepath.ToSlash(p.host)
+	}
+	m.places = append(m.places, p)
+	return nil
+}
+
+// within reports whether path is dir or lies below it.
+func within(dir, path string) bool {
+	way, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(way)
+}
+
+func (m *local) Info() sandbox.MachineInfo { return m.info }
+
+func (m *local) Exec(ctx context.Context, command sandbox.Command) (sandbox.Exit, error) {
+	m.inUse.RLock()
+	defer m.inUse.RUnlock()
+	if m.life.Err() != nil {
+		return sandbox.Exit{}, python.ErrClosed
+	}
+	if len(command.Args) == 0 {
+		return sandbox.Exit{}, errors.New("the command is empty")
+	}
+	program, err := m.programs.find(command.Args[0])
+	if err != nil {
+		return sandbox.Exit{}, err
+	}
+	variables := map[string]string{"PATH": strings.Join(m.programs.path, string(filepath.ListSeparator)), "HOME": m.info.TempDir, "TMPDIR": m.info.TempDir}
+	maps.Copy(variables, command.Env)
+	var env []string
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		env = append(env, name+"="+variables[name])
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(m.life, func() { cancel(python.ErrClosed) })()
+	exit, err := m.run(ctx, append([]string{program}, command.Args[1:]...), env, command)
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return exit, err
+}
+
+// start starts a process with a command's streams. It does not wait for the input, as exec.Cmd would.
+func start(process *exec.Cmd, streams sandbox.Command) (err error) {
+	process.Stdout, process.Stderr = streams.Stdout, streams.Stderr
+	var input io.WriteCloser
+	if streams.Stdin != nil {
+		if input, err = process.StdinPipe(); err != nil {
+			return err
+		}
+	}
+	if err = process.Start(); err == nil && input != nil {
+		go func() {
+			_, _ = io.Copy(input, streams.Stdin) // a process need not read it all
+			_ = input.Close()
+		}()
+	}
+	return err
+}
+
+func (m *local) Close() (err error) {
+	m.once.Do(func() {
+		m.end()
+		m.inUse.Lock()
+		defer m.inUse.Unlock()
+		if err = m.release(); !m.config.Keep || m.config.Workspace != "" {
+			err = errors.Join(err, removeTree(m.state))
+		}
+	})
+	return err
+}

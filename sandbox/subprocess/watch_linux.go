@@ -1,0 +1,98 @@
+package subprocess
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/sandboa/sandboa/internal/jail"
+	"github.com/sandboa/sandboa/sandbox"
+)
+
+// watch enforces what the kernel does not, by looking several times a second. It
+// returns the limit that the processes below helper have passed, or nothing once ctx ends.
+func (m *local) watch(ctx context.Context, helper int) sandbox.Limit {
+	const pause, shareOfTime = 50 * time.Millisecond, 20
+	processes, disk := time.NewTimer(pause), time.NewTimer(2*pause)
+	defer processes.Stop()
+	defer disk.Stop()
+	if m.cgroup != nil {
+		processes.Stop()
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return ""
+		case began := <-processes.C:
+			threads, memory := 0, int64(0)
+			for _, process := range jail.Descendants(helper) {
+				threads, memory = threads+process.Threads, memory+process.Bytes
+			}
+			if limit := m.config.MaxProcesses; limit > 0 && threads > limit {
+				return sandbox.ProcessLimit
+			}
+			if limit := m.config.Limits.MaxMemory; limit > 0 && memory > limit {
+				return sandbox.MemoryLimit
+			}
+			processes.Reset(min(max(pause, shareOfTime*time.Since(began)), 5*pause))
+		case began := <-disk.C:
+			if m.diskGrewPastLimit() {
+				return sandbox.DiskLimit
+			}
+			disk.Reset(min(max(5*pause, shareOfTime*time.Since(began)), 2*time.Second))
+		}
+	}
+}
+
+// diskGrewPastLimit spares a guest that is over the limit and not growing, so that it can delete files.
+func (m *local) diskGrewPastLimit() bool {
+	m.diskLock.Lock()
+	defer m.diskLock.Unlock()
+	now, before := m.usage(), m.lastUsage
+	m.lastUsage = now
+	return now.exceeds(m.firstUsage, m.config.Limits) && (now.bytes > before.bytes || now.files > before.files)
+}
+
+// usage is what the guest's directories hold.
+type usage struct{ bytes, files int64 }
+
+func (m *local) usage() (u usage) {
+	for _, p := range m.places[:2] {
+		walk(p.host, func(info fs.FileInfo) { u.bytes, u.files = u.bytes+info.Size(), u.files+1 })
+	}
+	return u
+}
+
+func (u usage) exceeds(base usage, limits sandbox.Limits) bool {
+	return limits.MaxDisk > 0 && u.bytes-base.bytes > limits.MaxDisk || limits.MaxFiles > 0 && u.files-base.files > int64(limits.MaxFiles)
+}
+
+// walk visits a tree that the guest may be changing, and opens up the directories that it has locked.
+func walk(dir string, visit func(fs.FileInfo)) {
+	if root, err := os.OpenRoot(dir); err == nil {
+		defer root.Close()
+		walkRoot(root, visit)
+	}
+}
+
+func walkRoot(root *os.Root, visit func(fs.FileInfo)) {
+	dir, err := root.Open(".")
+	if err != nil {
+		return
+	}
+	entries, _ := dir.Readdir(-1)
+	_ = dir.Close()
+	for _, info := range entries {
+		if visit(info); !info.IsDir() {
+			continue
+		}
+		if info.Mode()&0o500 != 0o500 {
+			_ = root.Chmod(info.Name(), info.Mode()|0o500)
+		}
+		if below, err := root.OpenRoot(info.Name()); err == nil {
+			walkRoot(below, visit)
+			_ = below.Close()
+		}
+	}
+}
