@@ -44,7 +44,8 @@ func mcpCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second signal ends the process at once
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a client that has gone is an error to clean up after, not death
+			context.AfterFunc(ctx, stop)                            // a second signal ends the process at once
 			return f.serve(ctx, command.Flags().Changed("http"))
 		},
 	}

@@ -159,7 +159,8 @@ func TestServerThatStopsReadingHoldsNoCall(t *testing.T) {
 	client, _ := connect(t, fake("s", "plain"))
 	session := scripts(t, client)
 	expect(t, session.Run(t.Context(), "await deafen()"), "(no output)")
-	for _, echo := range client.Tools(t.Context())[1:2] {
+	echo := client.Tools(t.Context())[1]
+	for range 2 { // the first fills the pipe, and the second waits behind it
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		_, err := echo.Handler(ctx, fmt.Appendf(nil, `{"apple":"%01000000d"}`, 0))
 		cancel()

@@ -114,7 +114,11 @@ func open(u *upstream, revision string, transportFor func(*link) (mcp.Transport,
 		return l, context.Cause(l.life)
 	}
 	u.client.workers.Go(func() {
-		stop := context.AfterFunc(l.life, func() { l.retire() })
+		stop := context.AfterFunc(l.life, func() {
+			if l.retire(); l.process != nil {
+				_ = l.process.Close() // the SDK would first wait for writes that it may never take
+			}
+		})
 		defer stop()
 		err := l.session.Wait()
 		if err == nil {

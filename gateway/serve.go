@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -57,7 +58,7 @@ func ServeStdio(ctx context.Context, input io.Reader, output io.Writer, options 
 	defer g.close()
 	defer context.AfterFunc(ctx, func() { g.stop(errShutdown) })()
 	err = g.server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(input), Writer: leftOpen{output}, MaxLineLength: maxRequestBytes})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+	if ctx.Err() != nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) || errors.Is(err, syscall.EPIPE) { // the client has gone
 		return nil
 	}
 	return err

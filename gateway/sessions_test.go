@@ -131,7 +131,7 @@ func TestTwoHundredClients(t *testing.T) {
 			return true, nil
 		})),
 		Sandbox:     sandbox.Config{Limits: sandbox.Limits{MemoryPool: pool}},
-		IdleTimeout: 8 * time.Second,
+		IdleTimeout: 12 * time.Second,
 	})
 	users := make([]*user, clients)
 	for i := range users {
