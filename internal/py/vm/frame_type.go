@@ -157,6 +157,28 @@ func (c *Code) variableNames(cells bool) (names []string) {
 	return names
 }
 
+// usedNames returns co_names: the globals, attributes and modules that the code names, each once.
+func (c *Code) usedNames() (names []string) {
+	seen := map[string]bool{}
+	for _, in := range c.Instrs {
+		var constant any
+		switch in.Op {
+		case compile.LoadGlobal, compile.StoreGlobal, compile.DeleteGlobal, compile.LoadName, compile.StoreName, compile.DeleteName,
+			compile.GetAttr, compile.SetAttr, compile.DeleteAttr, compile.LoadMethod, compile.LoadSuper:
+			constant = c.Consts[c.Sites[in.C]]
+		case compile.Import:
+			constant = c.Consts[in.C].(compile.Tuple)[0]
+		case compile.ImportFrom:
+			constant = c.Consts[in.C]
+		default:
+		}
+		if name, ok := constant.(string); ok && !seen[name] {
+			names, seen[name] = append(names, name), true
+		}
+	}
+	return names
+}
+
 func strTuple(t *thread, names []string) value {
 	items := make([]value, len(names))
 	for i, name := range names {
@@ -193,6 +215,13 @@ func defineCode(d *object.TypeDef) {
 	getter("co_kwonlyargcount", func(_ *thread, c *Code) value { return object.Int(c.KeywordOnly) })
 	getter("co_flags", func(_ *thread, c *Code) value { return object.Int(c.flags()) })
 	getter("co_nlocals", func(_ *thread, c *Code) value { return object.Int(len(c.variableNames(false))) })
+	d.Getter("co_names", func(t *thread, self value) (value, error) {
+		c := object.Self[*Code](self)
+		if err := t.Spend(len(c.Instrs)); err != nil {
+			return value{}, err
+		}
+		return strTuple(t, c.usedNames()), nil
+	})
 	getter("co_varnames", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(false)) })
 	getter("co_cellvars", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(true)) })
 	getter("co_freevars", func(t *thread, c *Code) value { return strTuple(t, c.Free) })

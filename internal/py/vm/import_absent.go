@@ -13,7 +13,7 @@ var absences = []struct{ modules, advice string }{
 		"this sandbox has no network. Call one of your tools to fetch data"},
 	{"subprocess multiprocessing pty signal psutil pip",
 		"this sandbox cannot start or control processes. Do the work in Python, or call one of your tools"},
-	{"email.message email.mime email.parser email.policy email.header mailbox",
+	{"email.message email.mime email.parser email.policy email.header email.message_from_string email.message_from_bytes mailbox",
 		"of email, this sandbox has only email.utils. Split a message at its first blank line, and its headers at ': '"},
 	{"pandas polars pyarrow duckdb sqlite3 openpyxl xlrd",
 		"this sandbox has no compiled packages. Use lists of dicts with csv, json, collections, itertools and statistics"},
@@ -27,6 +27,10 @@ var absences = []struct{ modules, advice string }{
 	{"pickle marshal shelve dbm", "this sandbox does not have it. Use json to store data, and copy.deepcopy to copy it"},
 	{"ctypes cffi mmap resource fcntl", "this sandbox cannot reach native code or the operating system"},
 	{"bz2 lzma compression", "this sandbox does not have it. Use gzip, zlib, zipfile or tarfile"},
+	{"filecmp fileinput", "this sandbox does not have it. Read the files with open or pathlib"},
+	{"tokenize dis", "this sandbox does not have it. Use ast"},
+	{"cProfile profile tracemalloc", "this sandbox does not have it. Use timeit, time.perf_counter and sys.getsizeof"},
+	{"atexit", "a session does not exit. Use try and finally, or contextlib.ExitStack"},
 	{"unittest doctest pytest", "this sandbox does not have it. Use assert statements"},
 }
 

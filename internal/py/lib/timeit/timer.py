@@ -23,7 +23,9 @@ def _block(role: str, code: Any, depth: int) -> str:
 class Timer:
     """Times a statement, given as source text or as a function, after a setup that is not timed."""
 
-    def __init__(self, stmt: Any = "pass", setup: Any = "pass", timer: Any = default_timer, globals: Any = None) -> None:
+    def __init__(
+        self, stmt: Any = "pass", setup: Any = "pass", timer: Any = default_timer, globals: Any = None
+    ) -> None:
         source = (
             "def timed(_timed_stmt, _timed_setup, _timed_clock, _timed_turns):\n"
             + _block("setup", setup, 1)

@@ -71,12 +71,6 @@ class Path:
             return pathlib.Path(self.root.filename).parent
         return self._at(os.path.join(os.path.dirname(self.at.rstrip("/")), ""))
 
-    @property
-    def filename(self) -> Any:
-        import pathlib
-
-        return pathlib.Path(self.root.filename, self.at)
-
     def relative_to(self, other: Any, *extra: Any) -> str:
         return os.path.relpath(str(self), str(other.joinpath(*extra)))
 
