@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
+	"syscall"
 
 	"github.com/sandboa/sandboa/internal/py/vfs"
 )
@@ -39,6 +40,12 @@ func newView(options *Options) (*vfs.View, error) {
 
 // absolute fixes a directory now, since it is opened later and the process may have moved by then.
 func absolute(dir string) string {
+	// filepath.Abs also checks $PWD against the disk, a tenth of the time that a short session takes.
+	if filepath.IsLocal(dir) {
+		if here, err := syscall.Getwd(); err == nil {
+			return filepath.Join(here, dir)
+		}
+	}
 	if full, err := filepath.Abs(dir); err == nil && dir != "" {
 		return full
 	}
