@@ -63,6 +63,8 @@ class _Reader:
                 value.append(text)
             else:
                 margin = indent
+                if self.section is None and parser._allow_unnamed_section:
+                    self.start_section(UNNAMED_SECTION, number)
                 if header := parser.SECTCRE.match(text):
                     self.start_section(header["header"], number)
                 else:
@@ -79,12 +81,12 @@ class _Reader:
 
     def start_option(self, text: str, number: int, line: str) -> None:
         if self.section is None:
-            if not self.parser._allow_unnamed_section:
-                raise _failures.MissingSectionHeaderError(self.source, number, line)
-            self.start_section(UNNAMED_SECTION, number)
+            raise _failures.MissingSectionHeaderError(self.source, number, line)
         name, *value = self.parser._delimiter.split(text, maxsplit=1)
-        if not name or not (value or self.parser._allow_no_value):
+        is_complete = value or self.parser._allow_no_value
+        if not (name and is_complete):
             self.malformed.append(number, line)
+        if not is_complete:
             return
         self.option = self.parser.optionxform(name.rstrip())
         if self.parser._strict and self.option in self.found[self.section]:
@@ -273,7 +275,7 @@ class RawConfigParser(MutableMapping):
 
     def write(self, fp: Any, space_around_delimiters: bool = True) -> None:
         delimiter = f" {self._delimiters[0]} " if space_around_delimiters else self._delimiters[0]
-        for section in sorted(self, key=lambda name: name is not UNNAMED_SECTION):
+        for section in self.default_section, *sorted(self._sections, key=lambda name: name is not UNNAMED_SECTION):
             options = self._own(section)
             if not options and section in (self.default_section, UNNAMED_SECTION):
                 continue
