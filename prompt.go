@@ -52,7 +52,7 @@ func (s *Session) Prompt(ctx context.Context) string {
 		text.WriteString(promptUseDirect)
 	}
 	fmt.Fprintf(&text, promptAnswer, s.maxChars)
-	indexed := utf8.RuneCountInString(stubs.Source()) > s.maxStubs
+	indexed := s.tooLong(stubs)
 	describe := s.sandbox.Describe
 	if indexed { // ahead of the sandbox's details, for clients that cut a long text
 		fmt.Fprintf(&text, promptIndex, len(stubs.Stubs), stubs.Index())
@@ -67,6 +67,13 @@ func (s *Session) Prompt(ctx context.Context) string {
 		text.WriteString(promptTools + fence + "python\n" + source + fence)
 	}
 	return strings.TrimSpace(text.String()) + "\n"
+}
+
+// ListsSources reports whether the prompt now has an index in place of stubs, so that the model has a use for [Session.SearchTool].
+func (s *Session) ListsSources(ctx context.Context) bool { return s.tooLong(s.listedStubs(ctx)) }
+
+func (s *Session) tooLong(stubs *stub.Set) bool {
+	return utf8.RuneCountInString(stubs.Source()) > s.maxStubs
 }
 
 func (s *Session) listedStubs(ctx context.Context) *stub.Set {

@@ -42,14 +42,13 @@ func (g *Gate) allowed(q question) bool {
 
 // checkCanAsk refuses a call that needs an answer which cannot be had.
 func (g *Gate) checkCanAsk(call Call, reason string) error {
-	name := call.Tool.Name
 	switch {
 	case call.Caller == Sandbox && !g.AsksInScripts() && call.Tool.Allows(Direct):
-		return refusal(name+" needs the user's approval, which Python cannot ask for; call it directly", reason)
+		return refusal("it needs the user's approval, which Python cannot ask for; call it directly", reason)
 	case call.Caller == Sandbox && !g.AsksInScripts():
-		return refusal(name+" needs the user's approval, which Python cannot ask for", reason)
+		return refusal("it needs the user's approval, which Python cannot ask for", reason)
 	case g.Approve == nil:
-		return refusal(name+" needs the user's approval, and there is nobody to ask", reason)
+		return refusal("it needs the user's approval, and there is nobody to ask", reason)
 	}
 	return nil
 }
@@ -68,7 +67,7 @@ func (g *Gate) ask(ctx context.Context, call Call, questions []question, reason 
 	case g.turn <- struct{}{}:
 		defer func() { <-g.turn }()
 	case <-ctx.Done():
-		return cancelled(ctx, call)
+		return cancelled(ctx)
 	}
 	if questions = slices.DeleteFunc(questions, g.allowed); len(questions) == 0 {
 		return nil
@@ -76,19 +75,19 @@ func (g *Gate) ask(ctx context.Context, call Call, questions []question, reason 
 	answer, err := recovering(func() (Answer, error) { return g.Approve(ctx, call, reason) })
 	switch {
 	case ctx.Err() != nil:
-		return cancelled(ctx, call)
+		return cancelled(ctx)
 	case err != nil:
-		return &RefusedError{Reason: call.Tool.Name + " was not called: the user could not be asked", Err: err}
+		return &RefusedError{Reason: "the user could not be asked", Err: err}
 	case answer == ForChat:
 		for _, q := range questions {
 			g.allowances.Store(q, true)
 		}
 	case answer != Once:
-		return &RefusedError{Reason: "the user did not allow this call of " + call.Tool.Name}
+		return &RefusedError{Reason: "the user did not allow this call"}
 	}
 	return nil
 }
 
-func cancelled(ctx context.Context, call Call) error {
-	return &RefusedError{Reason: call.Tool.Name + " was cancelled before the user answered", Err: context.Cause(ctx)}
+func cancelled(ctx context.Context) error {
+	return &RefusedError{Reason: "the call was cancelled before the user answered", Err: context.Cause(ctx)}
 }

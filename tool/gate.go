@@ -137,13 +137,13 @@ func (g *Gate) admit(ctx context.Context, call Call) error {
 	var questions []question
 	switch {
 	case standing.Action == Hide:
-		return &RefusedError{Reason: t.Name + " is not available"}
+		return &RefusedError{Reason: "it is not available"}
 	case call.Caller == Sandbox && !t.Allows(Sandbox):
-		return &RefusedError{Reason: t.Name + " cannot be called from Python; call it directly"}
+		return &RefusedError{Reason: "it cannot be called from Python; call it directly"}
 	case !t.Allows(call.Caller):
-		return &RefusedError{Reason: t.Name + " can be called only from Python"}
+		return &RefusedError{Reason: "it can be called only from Python"}
 	case standing.Action == Deny:
-		return declined(t, standing.Reason, err)
+		return declined(standing.Reason, err)
 	case standing.Action == Ask:
 		if err := g.checkCanAsk(call, standing.Reason); err != nil {
 			return err
@@ -158,9 +158,9 @@ func (g *Gate) admit(ctx context.Context, call Call) error {
 		verdict, err := recovering(func() (Verdict, error) { return rule.CheckCall(ctx, call) })
 		switch q := (question{t.Source, t.Name, i}); {
 		case err != nil:
-			return declined(t, failureReason(err), err)
+			return declined(failureReason(err), err)
 		case verdict.Action >= Deny:
-			return declined(t, verdict.Reason, nil)
+			return declined(verdict.Reason, nil)
 		case verdict.Action == Ask && !g.allowed(q):
 			questions, reason = append(questions, q), cmp.Or(reason, verdict.Reason)
 		}
@@ -171,8 +171,8 @@ func (g *Gate) admit(ctx context.Context, call Call) error {
 	return g.ask(ctx, call, questions, cmp.Or(reason, standing.Reason))
 }
 
-func declined(t *Tool, reason string, cause error) error {
-	refused := refusal("a rule declined this call of "+t.Name, reason)
+func declined(reason string, cause error) error {
+	refused := refusal("a rule declined this call", reason)
 	refused.Err = cause
 	return refused
 }
@@ -192,7 +192,7 @@ func (g *Gate) checkResult(ctx context.Context, call Call, result json.RawMessag
 			err = checkSameType(result, checked)
 		}
 		if err != nil {
-			refused := refusal(call.Tool.Name+" ran, but a rule blocked its result", failureReason(err))
+			refused := refusal("it ran, but a rule blocked its result", failureReason(err))
 			refused.Ran, refused.Err = true, err
 			return nil, refused
 		}

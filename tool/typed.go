@@ -42,7 +42,7 @@ func New[In, Out any](name, description string, function func(context.Context, I
 		if err != nil {
 			return nil, err
 		}
-		result, err := json.Marshal(&out)
+		result, err := rawjson.Marshal(&out)
 		if err != nil {
 			return nil, fmt.Errorf("its result is not JSON: %w", err)
 		}

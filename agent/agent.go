@@ -1,0 +1,77 @@
+// Package agent is a loop that lets a model call tools, and run Python that calls them.
+//
+// It links no model: use the packages openai and anthropic beneath it, or
+// implement [Model]. A program with a loop of its own needs only the root package.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/tool"
+)
+
+const defaultMaxSteps = 25
+
+// ErrStepLimit says that a run used all its model calls without reaching an answer. The chat can go on.
+var ErrStepLimit = errors.New("the step limit was reached")
+
+// Options configure an Agent. Only Model is required.
+type Options struct {
+	Model Model
+	// Instructions open the system prompt.
+	Instructions string
+	Tools        []*tool.Tool
+	// MoreTools, if set, is asked before each model call for tools that come and go, such as those of MCP servers.
+	MoreTools func(ctx context.Context) ([]*tool.Tool, error)
+	// Code turns code execution on, and gives the model run_python, or
+	// execute_python if it is Structured. Its zero value is the embedded
+	// interpreter. Leave its Tools and Gate unset: scripts get the agent's.
+	Code *sandboa.Options
+	// Rules, Approve and ApproveInScripts make each chat's [tool.Gate].
+	Rules            []tool.Rule
+	Approve          tool.Approver
+	ApproveInScripts bool
+	// MaxSteps is the most model calls in one run. The default is 25.
+	MaxSteps int
+}
+
+// Agent makes chats. It does not change, and is safe for concurrent use.
+type Agent struct {
+	options Options
+}
+
+// New checks the options and returns an agent. It opens no sandbox.
+func New(options Options) (*Agent, error) {
+	switch {
+	case options.Model == nil:
+		return nil, errors.New("the agent has no Model")
+	case options.MaxSteps < 0:
+		return nil, fmt.Errorf("MaxSteps is %d; it must be positive, or zero for the default", options.MaxSteps)
+	case options.Code != nil && (len(options.Code.Tools) > 0 || options.Code.Gate != nil):
+		return nil, errors.New("set Tools and Rules on the agent, not in its Code; a tool's Callers can keep it for Python alone")
+	}
+	if err := checkTools(options.Tools); err != nil {
+		return nil, err
+	}
+	if _, err := directNames(options.Tools); err != nil {
+		return nil, err
+	}
+	if options.Code != nil {
+		options.Code = new(*options.Code)
+	}
+	options.Tools, options.Rules = slices.Clone(options.Tools), slices.Clone(options.Rules)
+	options.MaxSteps = cmp.Or(options.MaxSteps, defaultMaxSteps)
+	return &Agent{options}, nil
+}
+
+func checkTools(tools []*tool.Tool) (err error) {
+	for _, t := range tools {
+		err = errors.Join(err, t.Check())
+	}
+	return err
+}

@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/tool"
+)
+
+const promptLifetime = "The session ends when you answer the user: the next turn starts with no variables, and the same files in /workspace."
+
+// run is one turn of a chat.
+type run struct {
+	chat        *Chat
+	events      events
+	opened      *sandboa.Session // nil if code execution is off
+	ownsSession bool
+}
+
+// step is one model call and the tool calls that it asks for. The context holds it, under its chat.
+type step struct {
+	*run
+	session *sandboa.Session // a view with this step's tools
+	code    *tool.Tool
+	tools   []*tool.Tool // code among them
+	names   []string     // what the model calls each
+	hidden  map[*tool.Tool]bool
+	offered []Definition
+}
+
+func (r *run) loop(ctx context.Context) (result Result, err error) {
+	agent := r.chat.agent
+	for result.Steps < agent.MaxSteps {
+		if ctx.Err() != nil {
+			return result, context.Cause(ctx)
+		}
+		s, err := r.newStep(ctx)
+		if err != nil {
+			return result, err
+		}
+		stepCtx := context.WithValue(context.WithValue(ctx, sessionKey{}, s.session), r.chat, s)
+		response, err := s.generate(stepCtx)
+		result.Steps++
+		result.Usage.InputTokens += response.Usage.InputTokens
+		result.Usage.CachedTokens += response.Usage.CachedTokens
+		result.Usage.OutputTokens += response.Usage.OutputTokens
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return result, context.Cause(ctx)
+		case err != nil:
+			return result, err
+		case len(response.Message.Calls) == 0:
+			r.chat.record(response.Message)
+			result.Text, result.Truncated = response.Message.Text, response.Truncated
+			return result, nil
+		}
+		s.answerCalls(stepCtx, response)
+	}
+	if ctx.Err() != nil {
+		return result, context.Cause(ctx)
+	}
+	return result, fmt.Errorf("%w: the model had not answered after %d calls", ErrStepLimit, agent.MaxSteps)
+}
+
+// newStep gathers the tools and applies the rules afresh.
+func (r *run) newStep(ctx context.Context) (s *step, err error) {
+	s = &step{run: r, tools: r.chat.agent.Tools, hidden: map[*tool.Tool]bool{}}
+	if more := r.chat.agent.MoreTools; more != nil {
+		others, err := more(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.tools = slices.Concat(s.tools, others)
+	}
+	if err := checkTools(s.tools); err != nil {
+		return nil, err
+	}
+	if r.opened != nil {
+		if s.session, err = r.opened.WithGate(r.chat.gate).WithTools(s.tools...); err != nil {
+			return nil, err
+		}
+		s.code = s.session.Tool()
+		own := []*tool.Tool{s.code}
+		if s.session.ListsSources(ctx) {
+			own = append(own, s.session.SearchTool())
+		}
+		s.tools = append(own, s.tools...)
+	}
+	if s.names, err = directNames(s.tools); err != nil {
+		return nil, err
+	}
+	for i, t := range s.tools {
+		if r.chat.gate.Standing(ctx, t) == tool.Hide {
+			s.hidden[t] = true
+		} else if t.Allows(tool.Direct) {
+			s.offered = append(s.offered, Definition{s.names[i], t.Description, objectSchema(t.InputSchema)})
+		}
+	}
+	return s, nil
+}
+
+// keepHidden is the last rule of a chat: what was hidden from a model call stays so for that call's scripts.
+func (c *Chat) keepHidden(ctx context.Context, t *tool.Tool) (tool.Verdict, error) {
+	if s, ok := ctx.Value(c).(*step); ok && s.hidden[t] {
+		return tool.Verdict{Action: tool.Hide}, nil
+	}
+	return tool.Verdict{}, nil
+}
+
+func (s *step) generate(ctx context.Context) (Response, error) {
+	streamed := false
+	history := s.chat.History()
+	response, err := s.chat.agent.Model.Generate(ctx, Request{
+		System: s.system(ctx), Messages: history, Tools: s.offered,
+		OnText: func(text string) {
+			if text != "" {
+				streamed = true
+				s.events.send(Event{Kind: TextArrived, Text: text})
+			}
+		},
+	})
+	if err != nil {
+		return response, err
+	}
+	response.Message.Role, response.Message.Calls = RoleAssistant, withIDs(response.Message.Calls)
+	if !streamed && response.Message.Text != "" {
+		s.events.send(Event{Kind: TextArrived, Text: response.Message.Text})
+	}
+	s.events.send(Event{Kind: ModelReplied, Usage: response.Usage})
+	return response, nil
+}
+
+func (s *step) system(ctx context.Context) string {
+	sections := []string{s.chat.agent.Instructions}
+	if s.code != nil && !s.hidden[s.code] {
+		sections = append(sections, strings.TrimSuffix(s.session.Prompt(ctx), "\n"))
+		if s.ownsSession {
+			sections = append(sections, promptLifetime)
+		}
+	}
+	return strings.TrimSpace(strings.Join(sections, "\n\n"))
+}
+
+// withIDs gives each call an ID of its own, which some servers leave out or repeat.
+func withIDs(calls []ToolCall) []ToolCall {
+	calls = slices.Clone(calls)
+	seen := map[string]bool{"": true}
+	for i := range calls {
+		if seen[calls[i].ID] {
+			calls[i].ID = "call_" + rand.Text()
+		}
+		seen[calls[i].ID] = true
+	}
+	return calls
+}
