@@ -36,7 +36,8 @@ func Main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(runCommand(), replCommand(), toolsCommand(), mcpCommand(), execCommand(), doctorCommand())
+	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(),
+		initCommand(), sandboxesCommand(), doctorCommand())
 
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {

@@ -15,7 +15,9 @@ import (
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sandboa": Main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"sandboa": Main, "sandboa-with-tools": mainWithTools})
+}
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -25,7 +27,9 @@ func TestScripts(t *testing.T) {
 			result, err := sandboa.ExecuteCode(context.Background(), "", sandboa.CodeOptions{RunIn: &sandbox.Config{}})
 			return err == nil && result.Success || os.Getenv("CI") == "true", nil
 		},
+		Setup: setUpScript,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"await": awaitFile,
 			// exits STATUS ARG... runs sandboa and checks its exact exit status.
 			"exits": func(script *testscript.TestScript, _ bool, args []string) {
 				status := 0
@@ -45,7 +49,7 @@ func TestEditor(t *testing.T) {
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
 	typed := func(keys string) (lines []string) {
-		e := newEditor(strings.NewReader(keys), io.Discard, loadHistory())
+		e := newEditor(strings.NewReader(keys), io.Discard, loadHistory("history"))
 		for {
 			line, pasted, err := e.readLine(">>> ")
 			switch {

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -21,17 +21,10 @@ var errInterrupted = errors.New("KeyboardInterrupt")
 type lineReader func(prompt string) (line string, pasted bool, err error)
 
 // pipeReader reads input that is not a terminal, with no prompts.
-func pipeReader(input io.Reader) lineReader {
-	lines := bufio.NewScanner(input)
-	lines.Buffer(nil, maxScriptBytes)
+func pipeReader(in *input) lineReader {
 	return func(string) (string, bool, error) {
-		if lines.Scan() {
-			return lines.Text(), false, nil
-		}
-		if err := lines.Err(); err != nil {
-			return "", false, err
-		}
-		return "", false, io.EOF
+		line, err := in.readLine(context.Background())
+		return line, false, err
 	}
 }
 
@@ -102,8 +95,8 @@ func (e *editor) readLine(prompt string) (line string, pasted bool, err error) {
 }
 
 // terminalReader is in raw mode only while it reads, so that Ctrl-C is a signal while code runs.
-func terminalReader() lineReader {
-	e := newEditor(os.Stdin, os.Stdout, loadHistory())
+func terminalReader(historyFile string) lineReader {
+	e := newEditor(stdin, os.Stdout, loadHistory(historyFile))
 	return func(prompt string) (string, bool, error) {
 		state, err := term.MakeRaw(int(os.Stdin.Fd()))
 		if err != nil {
@@ -127,13 +120,14 @@ type history struct {
 	lines []string
 }
 
-func loadHistory() *history {
+// loadHistory reads a file of the home directory.
+func loadHistory(file string) *history {
 	h := new(history)
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return h
 	}
-	h.path = filepath.Join(home, ".sandboa_history")
+	h.path = filepath.Join(home, file)
 	saved, _ := os.ReadFile(h.path)
 	h.lines = strings.FieldsFunc(string(saved), func(r rune) bool { return r == '\n' })
 	if len(h.lines) > 2*maxHistory {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/py/budget"
@@ -25,11 +24,11 @@ func replCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return o.withSession(command.Context(), func(s *setup, session *sandboa.Session) error {
-				if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
-					return s.interact(command.Context(), session, pipeReader(os.Stdin))
+				if !onTerminal() {
+					return s.interact(command.Context(), session, pipeReader(stdin))
 				}
 				fmt.Println("sandboa: Python 3.14, with top-level await. Ctrl-D leaves.")
-				return s.interact(command.Context(), session, terminalReader())
+				return s.interact(command.Context(), session, terminalReader(".sandboa_history"))
 			})
 		},
 	}

@@ -94,7 +94,7 @@ func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Ses
 	}
 	defer s.close()
 	boundCollector(s.python.Sandbox.Limits)
-	session, err := s.open(ctx, nil)
+	session, err := s.open(ctx, askApproval)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-const maxFileBytes = 1 << 20
+const (
+	maxFileBytes = 1 << 20
+	maxBrackets  = 50_000 // the parser recurses with no limit of its own
+)
 
 // document is a configuration file's text and syntax tree.
 type document struct {
@@ -57,6 +60,9 @@ func newDocument(path string, stored []byte) (*document, error) {
 			return nil, fmt.Errorf("%s: line %d: the text is neither UTF-8 nor UTF-16; save the file as UTF-8", path, i+1)
 		}
 	}
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
+		return nil, fmt.Errorf("%s has more than %d brackets, too many for a configuration", path, maxBrackets)
+	}
 	if !bytes.Contains(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
@@ -97,13 +103,16 @@ func (d *document) parse(text []byte) (err error) {
 
 // syntaxProblem rewords the parser's error. It drops a quoted literal, which could be a secret.
 func syntaxProblem(err error) string {
+	const quoting = `; put keys and text in straight double quotes ("), and start comments with //`
 	problem := strings.TrimPrefix(err.Error(), "hujson: ")
 	place, literal, invalid := strings.Cut(problem, "invalid literal: ")
 	switch {
 	case invalid && strings.HasPrefix(literal, `"`):
 		return place + `invalid string; write a backslash as \\ (or use / in paths), and close the string on the same line`
 	case invalid:
-		return place + `invalid value; put keys and text in straight double quotes ("), and start comments with //`
+		return place + "invalid value" + quoting
+	case strings.Contains(problem, "at start of value"):
+		return problem + quoting
 	case strings.Contains(problem, "after object value"), strings.Contains(problem, "after array value"):
 		return problem + "; is a comma missing before it?"
 	}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	anthropicoption "github.com/anthropics/anthropic-sdk-go/v2/option"
+	openaioption "github.com/openai/openai-go/v3/option"
+
+	"github.com/sandboa/sandboa/agent"
+	"github.com/sandboa/sandboa/agent/anthropic"
+	"github.com/sandboa/sandboa/agent/openai"
+	"github.com/sandboa/sandboa/config"
+)
+
+func newModel(m config.Model) (agent.Model, error) {
+	switch {
+	case m.Err != nil:
+		return nil, m.Err
+	case m.Name == "":
+		return nil, errors.New(`no model is configured; run ` + "`sandboa init`" + `, or add "model": { "provider": "openai", "name": "MODEL" } to ` + config.DefaultFile)
+	case m.Provider == "anthropic":
+		return anthropicModel(m), nil
+	case m.APIKey+m.BaseURL+os.Getenv("OPENAI_API_KEY")+os.Getenv("OPENAI_BASE_URL") == "":
+		return nil, fmt.Errorf("the model %s has no API key; set OPENAI_API_KEY, or model.base_url for a server of your own", m.Name)
+	}
+	return openaiModel(m), nil
+}
+
+func openaiModel(m config.Model) agent.Model {
+	var options []openaioption.RequestOption
+	limitKey := "max_completion_tokens"
+	if m.BaseURL != "" {
+		// Compatible servers know only the older key, which OpenAI's newer models refuse.
+		options, limitKey = append(options, openaioption.WithBaseURL(m.BaseURL)), "max_tokens"
+	}
+	if m.APIKey != "" {
+		options = append(options, openaioption.WithAPIKey(m.APIKey))
+	}
+	if m.MaxTokens > 0 {
+		options = append(options, openaioption.WithJSONSet(limitKey, m.MaxTokens))
+	}
+	return openai.New(m.Name, options...)
+}
+
+func anthropicModel(m config.Model) agent.Model {
+	var options []anthropicoption.RequestOption
+	if m.BaseURL != "" {
+		// The SDK adds the version itself.
+		options = append(options, anthropicoption.WithBaseURL(strings.TrimSuffix(strings.TrimSuffix(m.BaseURL, "/"), "/v1")))
+	}
+	if m.APIKey != "" {
+		options = append(options, anthropicoption.WithAPIKey(m.APIKey))
+	}
+	if m.MaxTokens > 0 {
+		options = append(options, anthropicoption.WithJSONSet("max_tokens", m.MaxTokens))
+	}
+	return anthropic.New(m.Name, options...)
+}
