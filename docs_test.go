@@ -16,7 +16,7 @@ var snippetPattern = regexp.MustCompile("(?s)```go\n(.*?)\n```\n(?:\n```text\n(.
 func TestSnippetsRun(t *testing.T) {
 	// The README's output depends on the Go release, so only its shape is known.
 	readmeOutput := regexp.MustCompile(`^(\w+ +\d+\n){3}$`)
-	for _, page := range []string{"README.md", "docs/tools.md"} {
+	for _, page := range []string{"README.md", "docs/tools.md", "docs/rules.md", "docs/agent.md"} {
 		text, err := os.ReadFile(page)
 		snippets := snippetPattern.FindAllStringSubmatch(string(text), -1)
 		if len(snippets) == 0 {
@@ -39,7 +39,7 @@ func runSnippet(t *testing.T, code string) string {
 	code += "\nvar ctx = context.Background()\n"
 	const module = "github.com/sandboa/sandboa"
 	program := "package main\n"
-	for _, name := range []string{"context", "fmt", "io/fs", "log", "os", "os/exec", "strings", module, module + "/sandbox", module + "/tool"} {
+	for _, name := range []string{"context", "encoding/json", "fmt", "io/fs", "log", "os", "os/exec", "regexp", "strings", module, module + "/agent", module + "/sandbox", module + "/tool"} {
 		if regexp.MustCompile(`\b` + path.Base(name) + `\.[A-Z]`).MatchString(code) {
 			program += `import "` + name + "\"\n"
 		}
