@@ -86,7 +86,7 @@ func detectEncoding(stored []byte) encoding.Encoding {
 }
 
 func (d *document) parse(text []byte) (err error) {
-	if !bytes.HasSuffix(text, []byte("\n")) {
+	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, lineEnd(text)...) // it ends a last comment
 	}
 	// A section pasted on its own has no braces around it, and a new file has nothing.
