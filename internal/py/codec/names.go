@@ -45,6 +45,9 @@ const missing = "big5 euc gb2312 gbk gb18030 hz iso2022 johab shiftjis sjis cp93
 
 // normalize keeps only letters and digits, in lower case.
 func normalize(name string) string {
+	if len(name) > 256 {
+		return "" // no encoding's, and not worth a copy
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case 'A' <= r && r <= 'Z':

@@ -88,8 +88,8 @@ func (s *session) attempt(c *call) (o outcome) {
 	switch {
 	case !reflect.DeepEqual(shared, copyShared(args)):
 		o.fault = "changed an object that all sessions share"
-	case heap > 4*charged+memoryLimit:
-		o.fault = fmt.Sprintf("allocated %d MB and charged %d MB", heap>>20, charged>>20)
+	case heap > 3*charged+*uncharged:
+		o.fault = fmt.Sprintf("allocated %d kB and charged %d kB", heap/1000, charged/1000)
 	case charged > 4*memoryLimit && err == nil && s.Live() > 2*memoryLimit:
 		o.fault = fmt.Sprintf("holds %d MB", s.Live()>>20)
 	case cpu > *longestCall:

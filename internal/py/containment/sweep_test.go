@@ -18,6 +18,7 @@ var (
 	rounds      = flag.Int("sweep.rounds", 20, "hostile calls for each parameter of each function")
 	seed        = flag.Uint64("sweep.seed", 1, "seed of the choice of arguments")
 	only        = flag.String("sweep.only", "", "make hostile calls only of functions whose name matches this `regexp`")
+	uncharged   = flag.Int64("sweep.uncharged", memoryLimit, "`bytes` of garbage that a call may make without charging them")
 	longestCall = flag.Duration("sweep.longest", time.Second, "CPU time after which a call counts as hung")
 )
 
