@@ -37,10 +37,16 @@ for line in lines:
 	{"JSON", "import json\n" + records + "rows = json.loads(json.dumps(rows))"},
 }
 
+// collect frees all garbage. Go keeps a stopped timer for a moment, and with it the session that has just closed.
+func collect() {
+	runtime.GC()
+	time.Sleep(10 * time.Millisecond)
+	runtime.GC()
+}
+
 func liveHeap() float64 {
 	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // the second empties the pools
+	collect()
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc + stats.StackInuse)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 	"time"
 
@@ -141,7 +140,7 @@ func (b *bench) measureResult() error {
 // afterCollection starts a trial without the garbage of the one before.
 func afterCollection(try trial) trial {
 	return func() (float64, error) {
-		runtime.GC()
+		collect()
 		return try()
 	}
 }
