@@ -4,6 +4,12 @@ linters:
   default: standard
   enable: [depguard, errorlint, misspell, nolintlint, unconvert]
   settings:
+    errcheck:
+      # These return their receiver, for chaining.
+      exclude-functions:
+        - (*github.com/sandboa/sandboa/internal/py/object.Exception).With
+        - (*github.com/sandboa/sandboa/internal/py/object.Exception).From
+        - (*github.com/sandboa/sandboa/internal/py/object.Exception).During
     depguard:
       # One rule a layer, from the top down, as in docs/architecture.md.
       rules:

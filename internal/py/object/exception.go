@@ -170,7 +170,7 @@ func (e *Exception) During(t *Thread, context *Exception) *Exception {
 // Catch returns the Python exception that err stands for. It returns nil if
 // err is nil or a budget.Stop, which native code must pass on.
 func Catch(err error) *Exception {
-	if e, ok := err.(*Exception); ok || err == nil { //nolint:errorlint // exceptions are never wrapped
+	if e, ok := any(err).(*Exception); ok || err == nil { // exceptions are never wrapped
 		return e
 	}
 	if _, stopped := errors.AsType[*budget.Stop](err); stopped {

@@ -114,7 +114,7 @@ func (t *Thread) Next(it Iterator) (Value, error) {
 // Each calls visit with every item of an iterable, under the budget. visit may return ErrBreak.
 func (t *Thread) Each(iterable Value, visit func(Value) error) error {
 	err := t.each(iterable, visit)
-	if err == ErrBreak { //nolint:errorlint // never wrapped
+	if err != nil && errors.Is(err, ErrBreak) {
 		return nil
 	}
 	return err

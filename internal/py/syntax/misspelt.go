@@ -52,7 +52,9 @@ func keywordsLike(word string) []string {
 		return nil
 	}
 	near := slices.DeleteFunc(strings.Fields(keywordList), func(keyword string) bool { return likeness(word, keyword) < 0.5 })
-	slices.SortFunc(near, func(a, b string) int { return cmp.Or(cmp.Compare(likeness(word, b), likeness(word, a)), cmp.Compare(b, a)) })
+	slices.SortFunc(near, func(a, b string) int {
+		return cmp.Or(cmp.Compare(likeness(word, b), likeness(word, a)), cmp.Compare(b, a))
+	})
 	return near[:min(len(near), maxGuesses)]
 }
 

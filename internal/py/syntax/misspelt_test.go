@@ -16,7 +16,7 @@ func TestMisspeltKeyword(t *testing.T) {
 		"if a:\n  pass\nelseif b:\n  pass\n": "elif",
 		"from os imprt path\n":               "import",
 		"asynch def f(): pass\n":             "async",
-		"x = a adn b\n":                      "and",
+		"x = a annd b\n":                     "and",
 		"for x im y: pass\n":                 "in",
 		"function f(): pass\n":               "",
 		"let x = 1\n":                        "",

@@ -17,9 +17,8 @@ func (m *machine) bind(fn *Function, self value, args []value, names []*object.S
 		if first == 1 {
 			f.regs[0] = self
 		}
-		params := f.regs[first:][:len(args)]
-		for i := range args {
-			params[i] = args[i]
+		for i := range args { // faster than copy for so few
+			f.regs[first+i] = args[i]
 		}
 		return f, nil
 	}

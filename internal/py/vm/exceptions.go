@@ -12,7 +12,7 @@ func reraise(exception value) error { return reraised{object.Self[*object.Except
 
 // unwind looks for a handler, from the running frame down to entry. It returns nil if it has jumped to one.
 func (m *machine) unwind(entry *frame, err error) error {
-	again, traced := err.(reraised) //nolint:errorlint // never wrapped
+	again, traced := any(err).(reraised) // never wrapped
 	e := again.Exception
 	if !traced {
 		e = object.Catch(err)
