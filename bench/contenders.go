@@ -61,7 +61,7 @@ func prepareContenders(binaries string, withMonty bool) (c contenders, err error
 			log.Printf("using the Monty that is already installed: %v", err)
 		}
 	}
-	c.sandboa, err = buildSandboa(binaries)
+	c.sandboa, err = buildSandboa(binaries, "CGO_ENABLED=0")
 	return c, err
 }
 
@@ -105,10 +105,10 @@ func identify(python string) (string, error) {
 	return p.stdout, err
 }
 
-func buildSandboa(folder string) (string, error) {
+func buildSandboa(folder string, environment ...string) (string, error) {
 	binary := filepath.Join(folder, "sandboa.exe") // Windows needs the suffix, and the others do not mind it
 	build := exec.Command("go", "build", "-o", binary, "github.com/sandboa/sandboa/cmd/sandboa")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Env = append(os.Environ(), environment...)
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building sandboa: %w\n%s", err, output)
 	}

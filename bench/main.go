@@ -88,7 +88,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(binaries) //nolint:errcheck // only a temporary folder would be left
+	defer os.RemoveAll(binaries)
 	if b.contenders, err = prepareContenders(binaries, *monty); err != nil {
 		return err
 	}

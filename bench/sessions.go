@@ -29,7 +29,7 @@ func timeCode(s *sandboa.Session, code string) (float64, error) {
 	start := time.Now()
 	result, err := s.Execute(context.Background(), sandbox.Request{Code: code})
 	if err == nil && result.Error != nil {
-		err = fmt.Errorf("%q raised %v", code, result.Error)
+		err = fmt.Errorf("%q raised %w", code, result.Error)
 	}
 	return time.Since(start).Seconds(), err
 }
@@ -123,7 +123,7 @@ func (b *bench) measureResult() error {
 		return err
 	}
 	_, err = file.Write(payload)
-	defer os.Remove(file.Name()) //nolint:errcheck // only a temporary file would be left
+	defer os.Remove(file.Name())
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
