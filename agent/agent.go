@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -30,8 +31,11 @@ type Options struct {
 	MoreTools func(ctx context.Context) ([]*tool.Tool, error)
 	// Code turns code execution on, and gives the model run_python, or
 	// execute_python if it is Structured. Its zero value is the embedded
-	// interpreter. Leave its Tools and Gate unset: scripts get the agent's.
+	// interpreter; a machine adds its workspace tools, such as bash. Leave its
+	// Tools and Gate unset: scripts get the agent's.
 	Code *sandboa.Options
+	// Sandbox is where [Agent.ExecuteCode] runs. With no Type it is "subprocess".
+	Sandbox *sandbox.Config
 	// Rules, Approve and ApproveInScripts make each chat's [tool.Gate].
 	Rules            []tool.Rule
 	Approve          tool.Approver
@@ -40,9 +44,10 @@ type Options struct {
 	MaxSteps int
 }
 
-// Agent makes chats. It does not change, and is safe for concurrent use.
+// Agent makes chats. It is safe for concurrent use.
 type Agent struct {
-	options Options
+	options  Options
+	executor sandboa.Executor
 }
 
 // New checks the options and returns an agent. It opens no sandbox.
@@ -64,9 +69,12 @@ func New(options Options) (*Agent, error) {
 	if options.Code != nil {
 		options.Code = new(*options.Code)
 	}
+	if options.Sandbox != nil {
+		options.Sandbox = new(*options.Sandbox)
+	}
 	options.Tools, options.Rules = slices.Clone(options.Tools), slices.Clone(options.Rules)
 	options.MaxSteps = cmp.Or(options.MaxSteps, defaultMaxSteps)
-	return &Agent{options}, nil
+	return &Agent{options: options, executor: sandboa.Executor{Sandbox: options.Sandbox}}, nil
 }
 
 func checkTools(tools []*tool.Tool) (err error) {

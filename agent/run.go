@@ -84,7 +84,7 @@ func (r *run) newStep(ctx context.Context) (s *step, err error) {
 			return nil, err
 		}
 		s.code = s.session.Tool()
-		own := []*tool.Tool{s.code}
+		own := append([]*tool.Tool{s.code}, s.session.WorkspaceTools()...)
 		if s.session.ListsSources(ctx) {
 			own = append(own, s.session.SearchTool())
 		}

@@ -94,17 +94,24 @@ func configureCommand() *cobra.Command {
 			return nil, nil, err
 		}
 		limit := func(value, fallback float64) string {
-			if value < 0 {
+			switch value = cmp.Or(value, fallback); {
+			case value < 0:
 				return units.None
+			case value == 0:
+				return ""
 			}
-			return strconv.FormatFloat(cmp.Or(value, fallback), 'f', -1, 64)
+			return strconv.FormatFloat(value, 'f', -1, 64)
+		}
+		seconds, memory := 60.0, 256e6
+		if name != "embedded" {
+			seconds, memory = 0, 0 // its defaults are its own
 		}
 		return []string{"sandboxes", name}, []prompt{
 			{"enabled", "Enabled", strconv.FormatBool(s.Enabled)},
 			{"workspace_directory", "Directory that scripts see as /workspace", cmp.Or(s.Workspace, ".workspace")},
 			{"read_only_mounts", "Read-only mount to add, as /virtual=DIR", ""},
-			{"max_duration_seconds", "CPU seconds for a session", limit(s.Limits.MaxDuration.Seconds(), 60)},
-			{"max_memory_bytes", "Memory, such as 256MB", limit(float64(s.Limits.MaxMemory), 256e6)},
+			{"max_duration_seconds", "CPU seconds for a session", limit(s.Limits.MaxDuration.Seconds(), seconds)},
+			{"max_memory_bytes", "Memory, such as 256MB", limit(float64(s.Limits.MaxMemory), memory)},
 		}, nil
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/embedded"
+	_ "github.com/sandboa/sandboa/sandbox/subprocess"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -139,7 +140,7 @@ func TestSelect(t *testing.T) {
 		`"sandboxes": {"custom": {}}, "repl": {"sandbox": "monty"}`:              "embedded",
 		`"sandboxes": {}`: "no sandbox is enabled; set \"enabled\": true under sandboxes.embedded",
 		`"sandboxes": {"custom": false}, "repl": {"sandbox": "custom"}`:                                               "the sandbox \"custom\" is disabled; set",
-		`"repl": {"sandbox": "embeded"}`:                                                                              `unknown sandbox "embeded" (available: custom, embedded). Did you mean "embedded"? Choose`,
+		`"repl": {"sandbox": "embeded"}`:                                                                              `unknown sandbox "embeded" (available: custom, embedded, subprocess). Did you mean "embedded"? Choose`,
 		`"sandboxes": {"custom": {"key": "${SANDBOA_UNSET}"}}`:                                                        "SANDBOA_UNSET is not set",
 		`"sandboxes": {"monty": {}, "custom": {"key": "${SANDBOA_UNSET}"}}, "model": {"api_key": "${SANDBOA_UNSET}"}`: "embedded",
 	} {
@@ -150,6 +151,17 @@ func TestSelect(t *testing.T) {
 			t.Errorf("%s: %s, %v", text, selected.Type, err)
 		}
 	}
+}
+
+func TestEveryKeyOfAMachineIsKnown(t *testing.T) {
+	_, err := sandbox.Open(t.Context(), sandbox.Config{Type: "subprocess", Settings: []byte(`{"?": 1}`)})
+	_, keys, listed := strings.Cut(fmt.Sprint(err), "Valid fields: ")
+	if !listed {
+		t.Fatal(err)
+	}
+	load(t, t.TempDir(), `"sandboxes": {"subprocess": {"`+strings.ReplaceAll(keys, ", ", `": null, "`)+`": null}}`)
+	_, err = config.Load(write(t, t.TempDir(), `"sandboxes": {"subprocess": {"persistFile": true}}`))
+	expectError(t, err, `line 1: sandboxes.subprocess: unknown key "persistFile". Did you mean "persist_files"?`)
 }
 
 func TestAgentConfiguration(t *testing.T) {
@@ -217,7 +229,7 @@ func TestCallersAndRules(t *testing.T) {
 	c := load(t, t.TempDir(), `
 		"tools": {"sandbox_only_sources": ["files", "fils"], "direct_only_tools": ["delete_all", "gone"],
 		          "direct_only_sources": ["web"], "sandbox_only_tools": ["bulk", "web/get"]},
-		"rules": [{"tools": ["delete_*", "p*"], "action": "ask"}, {"tools": "post", "action": "deny"}, {"tools": ["bulk", "nil*"], "action": "hide"}]`)
+		"rules": [{"tools": ["delete_*", "p*"], "action": "ask"}, {"tools": "post", "action": "deny"}, {"tools": ["bulk", "nil*", "bash"], "action": "hide"}]`)
 	applied, warnings, err := c.Tools.Apply(tools)
 	var got []string
 	for _, one := range applied {

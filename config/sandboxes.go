@@ -11,6 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/internal/units"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -79,7 +80,7 @@ func (s *Sandbox) read(n node) error {
 	}
 	fields = append(fields, field{"transfer_directories", list(&s.TransferDirs, hostPath)})
 	var settings hujson.Object
-	err := n.openSection(fields, func(member node) error {
+	keep := func(member node) error {
 		value := member.Clone()
 		value.Minimize()
 		var failure error
@@ -92,7 +93,12 @@ func (s *Sandbox) read(n node) error {
 			Name: hujson.Value{Value: hujson.String(member.key)}, Value: hujson.Value{Value: hujson.Literal(expanded)},
 		})
 		return failure
-	})
+	}
+	rest := keep // a custom sandbox checks its own keys
+	for _, key := range settingkeys.Of(s.Type) {
+		fields, rest = append(fields, field{key, keep}), nil
+	}
+	err := n.openSection(fields, rest)
 	if len(settings.Members) > 0 {
 		s.Settings = hujson.Value{Value: &settings}.Pack()
 	}

@@ -87,6 +87,15 @@ func (t *Tools) Apply(tools []*tool.Tool) (applied []*tool.Tool, warnings []stri
 	warn("sandbox_only_tools", "tool", t.SandboxOnlyTools, tools, (*tool.Tool).Matches)
 	warn("direct_only_sources", "source", t.DirectOnlySources, tools, comesFrom)
 	warn("direct_only_tools", "tool", t.DirectOnlyTools, tools, (*tool.Tool).Matches)
-	warn("rules", "tool", t.ruled, append(slices.Clip(tools), &tool.Tool{Name: "run_python"}), (*tool.Tool).Matches)
+	warn("rules", "tool", t.ruled, slices.Concat(tools, sessionTools()), (*tool.Tool).Matches)
 	return applied, warnings, nil
+}
+
+// sessionTools stands for the tools that a session brings, which rules cover too.
+func sessionTools() []*tool.Tool {
+	tools := []*tool.Tool{{Name: "run_python"}, {Name: "search_tools"}}
+	for _, name := range []string{"bash", "read_file", "write_file", "list_files", "upload_file", "download_file", "install_packages"} {
+		tools = append(tools, &tool.Tool{Source: "workspace", Name: name})
+	}
+	return tools
 }

@@ -26,12 +26,16 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/machine"
 )
 
-func init() { machine.Register("subprocess", open) }
+func init() {
+	machine.Register("subprocess", open)
+	settingkeys.Declare("subprocess", "isolation", "python")
+}
 
 // The values of the setting "isolation".
 const (
