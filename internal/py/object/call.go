@@ -195,21 +195,16 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 	if typ.Native != ObjectType && hookOwner(constructor, NameNew) == ObjectType || constructor.Absent() {
 		return Value{}, TypeErrorf("cannot create '%s' instances", typ.MessageName())
 	}
-	if len(names) == 0 && hookOwner(constructor, NameNew) == BaseException && t.Inherits(typ, NameInit, BaseException) && typ.IsSubtype(BaseException) {
-		t.Note(ExceptionSize + len(args)*ValueSize)
-		return Ref(NewException(typ, args...)), nil // all that the two would do
-	}
-	constructor, err := t.Bind(constructor, Value{}, typ)
-	if err != nil {
-		return Value{}, err
-	}
-	instance, err := t.CallWithSelf(constructor, Ref(typ), args, names)
+	instance, err := t.newObject(typ, constructor, args, names)
 	if err != nil || !instance.IsInstance(typ) {
 		return instance, err
 	}
 	initializer := t.Lookup(instance.Type(), NameInit)
 	if hookOwner(initializer, NameInit) == ObjectType {
 		return instance, nil // object.__new__ has rejected any arguments that nothing takes
+	}
+	if len(names) == 0 && hookOwner(constructor, NameNew) == BaseException && hookOwner(initializer, NameInit) == BaseException {
+		return instance, nil // it would only store the arguments again
 	}
 	result, err := t.callMemberKeywords(initializer, instance, args, names)
 	if err == nil && !result.IsNone() {
@@ -221,6 +216,21 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 // InitReturned makes the error for an __init__ that returned a value.
 func InitReturned(result Value) error {
 	return TypeErrorf("__init__() should return None, not '%s'", result.TypeName())
+}
+
+// newObject calls typ's __new__, which is constructor.
+func (t *Thread) newObject(typ *Type, constructor Value, args []Value, names []*Str) (Value, error) {
+	if hookOwner(constructor, NameNew) == BaseException && typ.IsSubtype(BaseException) {
+		positional := args[:len(args)-len(names)]
+		t.Note(ExceptionSize + len(positional)*ValueSize)
+		t.Owe(len(positional))
+		return Ref(NewException(typ, positional...)), nil
+	}
+	constructor, err := t.Bind(constructor, Value{}, typ)
+	if err != nil {
+		return Value{}, err
+	}
+	return t.CallWithSelf(constructor, Ref(typ), args, names)
 }
 
 // dictOfKeywords is dict(name=value, ...), without the two dicts that __new__ and __init__ would be passed.
