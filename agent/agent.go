@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -63,7 +64,7 @@ func New(options Options) (*Agent, error) {
 	if err := checkTools(options.Tools); err != nil {
 		return nil, err
 	}
-	if _, err := directNames(options.Tools); err != nil {
+	if _, err := stub.DirectNames(options.Tools); err != nil {
 		return nil, err
 	}
 	if options.Code != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -90,14 +91,14 @@ func (r *run) newStep(ctx context.Context) (s *step, err error) {
 		}
 		s.tools = append(own, s.tools...)
 	}
-	if s.names, err = directNames(s.tools); err != nil {
+	if s.names, err = stub.DirectNames(s.tools); err != nil {
 		return nil, err
 	}
 	for i, t := range s.tools {
 		if r.chat.gate.Standing(ctx, t) == tool.Hide {
 			s.hidden[t] = true
 		} else if t.Allows(tool.Direct) {
-			s.offered = append(s.offered, Definition{s.names[i], t.Description, objectSchema(t.InputSchema)})
+			s.offered = append(s.offered, Definition{s.names[i], t.Description, stub.ObjectSchema(t.InputSchema)})
 		}
 	}
 	return s, nil

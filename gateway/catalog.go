@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +10,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/rawjson"
 	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -26,8 +24,6 @@ const (
 
 	// The start of a description is all that some clients keep.
 	leadWithTools = "Run Python that calls the tools of the MCP servers behind this one; search_tools finds them.\n\n"
-
-	maxToolNameBytes = 64
 )
 
 // catalog is one set of tools, as scripts and the client see it.
@@ -111,14 +107,14 @@ func (c *catalogs) current(ctx context.Context) (*catalog, error) {
 }
 
 func (c *catalogs) build() (*catalog, error) {
-	names, err := stub.Names(c.arranged)
+	own := append(slices.Clone(c.workspace), &tool.Tool{Name: runPython}, &tool.Tool{Name: searchTools})
+	names, err := stub.DirectNames(slices.Concat(own, c.arranged))
 	if err != nil {
 		return nil, err
 	}
 	built := new(catalog)
-	taken := map[string]bool{runPython: true, searchTools: true}
-	for _, t := range c.workspace {
-		built.listed = append(built.listed, listedTool{freeName(t.Name, taken), t})
+	for i, t := range c.workspace {
+		built.listed = append(built.listed, listedTool{names[i], t})
 	}
 	tools := slices.Clone(c.arranged)
 	for i, t := range c.arranged {
@@ -130,10 +126,7 @@ func (c *catalogs) build() (*catalog, error) {
 			tools[i], built.scripts = t.WithCallers(tool.Sandbox), true
 			continue
 		}
-		if taken[names[i]] && t.Source != "" {
-			names[i] = t.Source + "_" + t.Name
-		}
-		built.listed = append(built.listed, listedTool{freeName(names[i], taken), tools[i]})
+		built.listed = append(built.listed, listedTool{names[len(own)+i], tools[i]})
 	}
 	if built.python, err = c.plain.WithTools(tools...); err != nil {
 		return nil, err
@@ -142,23 +135,6 @@ func (c *catalogs) build() (*catalog, error) {
 		built.listed = slices.Insert(built.listed, 0, listedTool{searchTools, built.python.SearchTool()})
 	}
 	return built, nil
-}
-
-// freeName gives a name that models' APIs accept and no other tool has.
-func freeName(wanted string, taken map[string]bool) string {
-	base := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
-			return r
-		}
-		return '_'
-	}, wanted)
-	name := base[:min(len(base), maxToolNameBytes)]
-	for n := 2; taken[name]; n++ {
-		suffix := fmt.Sprint("_", n)
-		name = base[:min(len(base), maxToolNameBytes-len(suffix))] + suffix
-	}
-	taken[name] = true
-	return name
 }
 
 func scriptSchema(handles bool) json.RawMessage {
@@ -191,25 +167,13 @@ func (c *catalogs) definitions(ctx context.Context, handles bool) ([]*mcp.Tool, 
 		if slices.Contains(c.workspace, t.Tool) {
 			t.Tool = withHandle(t.Tool, handles)
 		}
-		definition := &mcp.Tool{Name: t.name, Description: t.Description, InputSchema: objectSchema(t.InputSchema)}
+		definition := &mcp.Tool{Name: t.name, Description: t.Description, InputSchema: stub.ObjectSchema(t.InputSchema)}
 		if t.name == searchTools {
 			definition.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
 		}
 		definitions = append(definitions, definition)
 	}
 	return definitions, nil
-}
-
-// objectSchema says "type": "object" in so many words, without which clients refuse the whole list.
-func objectSchema(text json.RawMessage) json.RawMessage {
-	schema, _ := rawjson.Parse(text) // an empty one has no members
-	out := []byte(`{"type":"object"`)
-	for key, value := range schema.Members() {
-		if string(key.Text()) != "type" {
-			out = fmt.Appendf(out, ",%s:%s", key, value)
-		}
-	}
-	return append(out, '}')
 }
 
 // switchboard is a sandbox that runs each script in its own client's session.

@@ -223,11 +223,11 @@ func TestRulesDecideWhatIsListed(t *testing.T) {
 	if names != "run_python search_tools reply echo other_run_python" {
 		t.Errorf("listed %s", names)
 	}
-	expect(t, definitions, "!spawn", "!tree", "!Node", "!async def echo", "!async def reply", "async def where")
+	expect(t, definitions, "!spawn", "! tree", "!Node", "!async def echo", "!async def reply", "async def where")
 	expect(t, u.run("await echo(1)"), "PermissionError", "call it directly")
 	expect(t, u.run("await die()"), "PermissionError")
 	expect(t, u.run("await tree({})"), "NameError")
-	expect(t, u.run("help(); print(await search_tools('spawn root'))"), "No tool matches", "!spawn", "!tree")
+	expect(t, u.run("help(); print(await search_tools('spawn root'))"), "No tool matches", "!spawn", "! tree")
 	expect(t, u.call(t.Context(), "spawn", nil), "unknown tool")
 	expect(t, u.call(t.Context(), "other_run_python", nil), "theirs")
 	expect(t, u.call(t.Context(), "echo", json.RawMessage(`{"zebra":9007199254740993}`)), `{"zebra":9007199254740993}`)

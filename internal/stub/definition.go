@@ -1,4 +1,4 @@
-package agent
+package stub
 
 import (
 	"encoding/json"
@@ -6,16 +6,15 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/rawjson"
-	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/tool"
 )
 
 // maxNameLength is the shortest of the providers' limits.
 const maxNameLength = 64
 
-// directNames gives each tool a name of its own that every provider accepts. One that already has such a name keeps it.
-func directNames(tools []*tool.Tool) ([]string, error) {
-	wanted, err := stub.Names(tools)
+// DirectNames gives each tool a name of its own that every provider accepts. One that already has such a name keeps it.
+func DirectNames(tools []*tool.Tool) ([]string, error) {
+	wanted, err := Names(tools)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +44,8 @@ func acceptable(name, suffix string) string {
 	return name[:min(len(name), maxNameLength-len(suffix))] + suffix
 }
 
-// objectSchema adds the type and the properties that providers insist on, and keeps the order of the rest.
-func objectSchema(schema json.RawMessage) json.RawMessage {
+// ObjectSchema adds the type and the properties that providers insist on, and keeps the order of the rest.
+func ObjectSchema(schema json.RawMessage) json.RawMessage {
 	value, _ := rawjson.Parse(schema) // an empty one has no members
 	complete := []byte(`{"type":"object"`)
 	for key, member := range value.Members() {
