@@ -485,7 +485,7 @@ class Worker:
     def finish_calls(self) -> None:
         unawaited, self.unawaited = self.unawaited, {}
         held = [task.get_coro() for task in sys.modules["asyncio"].all_tasks(self.loop)] if self.loop else []
-        names = {}
+        names: dict[str, None] = {}
         for name, coroutine in unawaited.values():
             if coroutine.cr_frame is not None and coroutine not in held:
                 coroutine.close()

@@ -89,6 +89,21 @@ func replacesWorkers(t *testing.T, config sandbox.Config) {
 		}
 		s.gives("import os\n'x' in globals(), os.path.exists('kept')", "(False, True)")
 	}
+
+	// This one dies between two calls, when told to. The lock shows when it has gone.
+	s.gives(`import fcntl, threading, time
+fcntl.flock(lock := open('lock', 'w'), fcntl.LOCK_EX)
+def leave():
+    while not os.path.exists('go'): time.sleep(0.01)
+    os._exit(0)
+threading.Thread(target=leave).start()`, "")
+	tell := sandbox.Snippet{Language: "python", Code: "import fcntl; open('go', 'w'); fcntl.flock(open('lock'), fcntl.LOCK_EX)"}
+	if e, err := s.Session.(*guest.Session).Machine.Execute(t.Context(), tell); err != nil || !e.Success {
+		t.Fatalf("%+v, %v", e, err)
+	}
+	if result := s.gives("'lock' in globals()", "False"); !result.Reset {
+		t.Error("the loss of the variables was not reported")
+	}
 }
 
 func replacesStubbornWorkers(t *testing.T, config sandbox.Config) {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -169,6 +168,7 @@ func TestDiskAndCPULimits(t *testing.T) {
 		config.Limits.MaxDisk, config.Limits.MaxDuration = 2e6, time.Second
 		for code, limit := range map[string]sandbox.Limit{
 			"import time\nfor i in range(10): open(str(i), 'w').write('x' * 10**6)\ntime.sleep(20)": sandbox.DiskLimit,
+			"import os\nfor _ in range(300): os.mkdir('d'); os.chdir('d')":                          sandbox.DiskLimit,
 			"import time\nwhile time.process_time() < 5: pass":                                      sandbox.CPULimit,
 		} {
 			if e := execute(t, config, code); e.Success || e.Metadata["limit"] != string(limit) {
@@ -243,7 +243,8 @@ func TestAsOrdinaryUser(t *testing.T) {
 	}
 	t.Parallel()
 	testenv.NeedsProgram(t, "/usr/bin/python3")
-	command := again("^Test(Isolation|EnvironmentAndPrivileges|Suite)$/./^(machine|runner)$/^(memory|processes|output|descendants)$", "PATH=/usr/bin:/bin", "TMPDIR=/tmp")
+	const tests = "^Test(Isolation|EnvironmentAndPrivileges|Suite)$/./^(machine|runner)$/^(memory|processes|output|descendants)$"
+	command := again(tests, "PATH=/usr/bin:/bin", "TMPDIR=/tmp")
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 	if output, err := command.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
@@ -351,49 +352,4 @@ func main() {
 	if log, _ := os.ReadFile(dir + "/log"); err != nil || string(output) != "4\n<nil>" || string(log) != "init\n" {
 		t.Errorf("%v: it printed %q and logged %q", err, output, log)
 	}
-}
-
-func BenchmarkStart(b *testing.B) {
-	config := configFor(b, map[string]string{"isolation": namespaces})
-	config.Workspace, config.WorkingDir, config.MaxProcesses, config.Limits.MaxMemory = b.TempDir(), "/workspace", 256, 2e9
-	m := must(open(b.Context(), config)).(*local)
-	defer m.Close()
-	python := []string{m.programs.python, "-c", "pass"}
-	repeat := func(name string, args ...string) {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				command := exec.Command(args[0], args[1:]...)
-				command.Env = []string{}
-				if output, err := command.CombinedOutput(); err != nil {
-					b.Fatalf("%v: %s", err, output)
-				}
-			}
-		})
-	}
-	repeat("cpython", python...)
-	if bwrap, err := exec.LookPath("bwrap"); err == nil {
-		args := []string{bwrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"}
-		args = append(args, "--tmpfs", "/tmp", "--bind", config.Workspace, "/workspace", "--chdir", "/workspace")
-		for _, path := range m.readable() {
-			args = append(args, "--ro-bind", path, path)
-		}
-		repeat("bubblewrap", append(args, python...)...)
-	}
-	b.Run("jail", func(b *testing.B) {
-		for b.Loop() {
-			if exit, err := m.Exec(b.Context(), sandbox.Command{Args: python, Stdout: io.Discard, Stderr: io.Discard}); err != nil || exit.Code != 0 {
-				b.Fatal(exit, err)
-			}
-		}
-	})
-	b.Run("warm-call", func(b *testing.B) {
-		session := must(sandbox.Open(b.Context(), config))
-		defer session.Close()
-		must(session.Run(b.Context(), sandbox.Request{Code: "x = 1"}))
-		for b.Loop() {
-			if result := must(session.Run(b.Context(), sandbox.Request{Code: "x + 1"})); result.Value != "2" {
-				b.Fatalf("%+v", result)
-			}
-		}
-	})
 }

@@ -2,7 +2,6 @@ package subprocess
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"time"
 
@@ -55,28 +54,30 @@ func (m *local) diskGrewPastLimit() bool {
 }
 
 // usage is what the guest's directories hold.
-type usage struct{ bytes, files int64 }
+type usage struct {
+	bytes, files int64
+	tooDeep      bool
+}
+
+// maxDepth bounds the directories that the host holds open while it counts.
+const maxDepth = 256
 
 func (m *local) usage() (u usage) {
 	for _, p := range m.places[:2] {
-		walk(p.host, func(info fs.FileInfo) { u.bytes, u.files = u.bytes+info.Size(), u.files+1 })
+		if root, err := os.OpenRoot(p.host); err == nil {
+			u.add(root, 0)
+			_ = root.Close()
+		}
 	}
 	return u
 }
 
-func (u usage) exceeds(base usage, limits sandbox.Limits) bool {
-	return limits.MaxDisk > 0 && u.bytes-base.bytes > limits.MaxDisk || limits.MaxFiles > 0 && u.files-base.files > int64(limits.MaxFiles)
-}
-
-// walk visits a tree that the guest may be changing, and opens up the directories that it has locked.
-func walk(dir string, visit func(fs.FileInfo)) {
-	if root, err := os.OpenRoot(dir); err == nil {
-		defer root.Close()
-		walkRoot(root, visit)
+// add counts a tree that the guest may be changing, and opens up the directories that it has locked.
+func (u *usage) add(root *os.Root, depth int) {
+	if depth == maxDepth {
+		u.tooDeep = true
+		return
 	}
-}
-
-func walkRoot(root *os.Root, visit func(fs.FileInfo)) {
 	dir, err := root.Open(".")
 	if err != nil {
 		return
@@ -84,15 +85,21 @@ func walkRoot(root *os.Root, visit func(fs.FileInfo)) {
 	entries, _ := dir.Readdir(-1)
 	_ = dir.Close()
 	for _, info := range entries {
-		if visit(info); !info.IsDir() {
+		if u.bytes, u.files = u.bytes+info.Size(), u.files+1; !info.IsDir() {
 			continue
 		}
 		if info.Mode()&0o500 != 0o500 {
 			_ = root.Chmod(info.Name(), info.Mode()|0o500)
 		}
-		if below, err := root.OpenRoot(info.Name()); err == nil {
-			walkRoot(below, visit)
+		// The dot makes this fail, and not block, if a named pipe has taken the directory's place.
+		if below, err := root.OpenRoot(info.Name() + "/."); err == nil {
+			u.add(below, depth+1)
 			_ = below.Close()
 		}
 	}
+}
+
+func (u usage) exceeds(base usage, limits sandbox.Limits) bool {
+	return limits.MaxDisk > 0 && (u.tooDeep || u.bytes-base.bytes > limits.MaxDisk) ||
+		limits.MaxFiles > 0 && u.files-base.files > int64(limits.MaxFiles)
 }
