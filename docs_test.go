@@ -8,15 +8,27 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 // A Go snippet, and the text block right after it that gives its output.
 var snippetPattern = regexp.MustCompile("(?s)```go\n(.*?)\n```\n(?:\n```text\n(.*?)```)?")
 
 func TestSnippetsRun(t *testing.T) {
+	checkSnippets(t, "README.md", "docs/tools.md", "docs/rules.md", "docs/agent.md")
+}
+
+func TestMachineSnippetsRun(t *testing.T) {
+	testenv.NeedsJail(t, sandbox.Config{})
+	checkSnippets(t, "docs/machines.md")
+}
+
+func checkSnippets(t *testing.T, pages ...string) {
 	// The README's output depends on the Go release, so only its shape is known.
 	readmeOutput := regexp.MustCompile(`^(\w+ +\d+\n){3}$`)
-	for _, page := range []string{"README.md", "docs/tools.md", "docs/rules.md", "docs/agent.md"} {
+	for _, page := range pages {
 		text, err := os.ReadFile(page)
 		snippets := snippetPattern.FindAllStringSubmatch(string(text), -1)
 		if len(snippets) == 0 {
