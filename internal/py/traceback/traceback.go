@@ -15,7 +15,7 @@ type Options struct {
 	HideLibrary bool
 	// MaxFrames is the most frames shown for one exception; those in the middle go first. Zero means 1000.
 	MaxFrames int
-	// MaxBytes bounds each message, and what comes before the last one. Zero means 1 MB.
+	// MaxBytes bounds each message, and what comes before the last one. Zero means 256 KB.
 	MaxBytes int
 }
 
@@ -35,7 +35,7 @@ const (
 	maxChain      = 1000
 )
 
-const defaultMaxBytes = 1 << 20
+const defaultMaxBytes = 256 << 10
 
 type printer struct {
 	Options
