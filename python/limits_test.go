@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -83,6 +85,9 @@ func (p limitProgram) check(t *testing.T, limits python.Limits) {
 }
 
 func TestLimitPrograms(t *testing.T) {
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("too slow under the race detector, which sees many of the programs in the next test")
+	}
 	for _, p := range limitPrograms(t) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
@@ -102,7 +107,7 @@ func TestRunawaySessionsBesideHonestOnes(t *testing.T) {
 			runaways = append(runaways, p)
 		}
 	}
-	pool := python.NewMemoryPool(400e6)
+	pool := python.NewMemoryPool(200e6)
 	var running sync.WaitGroup
 	for i := range 50 {
 		running.Go(func() {

@@ -77,7 +77,7 @@ func (s *session) attempt(c *call) (o outcome) {
 		o.refusal, _, _ = strings.Cut(e.Error(), " not ")
 		o.refusal = variablePart.ReplaceAllString(o.refusal, "")
 	}
-	if e, ok := err.(*object.Exception); ok && !e.Type().IsSubtype(object.TypeError) { //nolint:errorlint // never wrapped
+	if e := object.Catch(err); e != nil && !e.Type().IsSubtype(object.TypeError) {
 		traceback.Format(s.Thread, e, traceback.Options{})
 	}
 	if len(args) > 0 && !c.args[0].large {
