@@ -98,7 +98,7 @@ func TestSpellingsOfOneFile(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for text, wants := range map[string][]string{
-		"{\r\n\"repl\": {\r\n\"max_ouput_chars\": 1}}": {"sandboa.json: line 3: repl: unknown key \"max_ouput_chars\". Did you mean \"max_output_chars\"? Valid keys: enabled, sandbox,"},
+		"{\r\n\"repl\": {\r\n\"max_output_chrs\": 1}}": {"sandboa.json: line 3: repl: unknown key \"max_output_chrs\". Did you mean \"max_output_chars\"? Valid keys: enabled, sandbox,"},
 		`{"sandbox": {}}`: {`Did you mean "sandboxes"?`},
 		`{"sandboxes": {"monty": {"workspace": "w"}}}`:                         {`Did you mean "workspace_directory"?`},
 		`{"mcpServers": {"a": {"comand": "x"}}}`:                               {`mcpServers.a: unknown key "comand". Did you mean "command"?`},
@@ -140,7 +140,7 @@ func TestSelect(t *testing.T) {
 		`"sandboxes": {"custom": {}}, "repl": {"sandbox": "monty"}`:              "embedded",
 		`"sandboxes": {}`: "no sandbox is enabled; set \"enabled\": true under sandboxes.embedded",
 		`"sandboxes": {"custom": false}, "repl": {"sandbox": "custom"}`:                                               "the sandbox \"custom\" is disabled; set",
-		`"repl": {"sandbox": "embeded"}`:                                                                              `unknown sandbox "embeded" (available: custom, embedded, subprocess). Did you mean "embedded"? Choose`,
+		`"repl": {"sandbox": "embeddd"}`:                                                                              `unknown sandbox "embeddd" (available: custom, embedded, subprocess). Did you mean "embedded"? Choose`,
 		`"sandboxes": {"custom": {"key": "${SANDBOA_UNSET}"}}`:                                                        "SANDBOA_UNSET is not set",
 		`"sandboxes": {"monty": {}, "custom": {"key": "${SANDBOA_UNSET}"}}, "model": {"api_key": "${SANDBOA_UNSET}"}`: "embedded",
 	} {

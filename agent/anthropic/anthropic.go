@@ -62,7 +62,7 @@ func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Resp
 }
 
 func (m *model) params(request agent.Request) sdk.MessageNewParams {
-	params := sdk.MessageNewParams{Model: sdk.Model(m.name), MaxTokens: defaultMaxTokens}
+	params := sdk.MessageNewParams{Model: m.name, MaxTokens: defaultMaxTokens}
 	if request.System != "" {
 		params.System = []sdk.TextBlockParam{{Text: request.System, CacheControl: sdk.NewCacheControlEphemeralParam()}}
 	}
