@@ -66,7 +66,8 @@ class Bridge:
         self.sending = False  # the main thread is, so an interrupt must wait
         self.interruptible = False
         self.deferred = False
-        faulthandler.enable(os.dup(2))  # a crash leaves no thread to empty the pipes
+        brief: dict[str, Any] = {"c_stack": False} if sys.version_info >= (3, 14) else {}
+        faulthandler.enable(os.dup(2), all_threads=False, **brief)  # a crash leaves no thread to empty the pipes
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self.pipes: dict[int, bytes] = {}
         for fd, kind in (1, STDOUT), (2, STDERR):

@@ -225,14 +225,18 @@ func TestOtherPythons(t *testing.T) {
 				testenv.Lacks(t, "%s is not set", variable)
 			}
 			t.Parallel()
-			sandboxtest.Run(t, configFor(t, map[string]string{"python": os.Getenv(variable)}))
+			configFor(t, map[string]string{"isolation": namespaces, "python": os.Getenv(variable)})
+			path := "PATH=" + filepath.Dir(os.Getenv(variable)) + ":" + os.Getenv("PATH")
+			if output, err := again("^TestSuite$/namespaces/^(session|machine)$", path).CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, output)
+			}
 		})
 	}
 }
 
 // again returns this binary, set to run some of its tests.
 func again(tests string, env ...string) *exec.Cmd {
-	command := exec.Command("/proc/self/exe", "-test.run", tests, "-test.v", "-test.parallel", "4")
+	command := exec.Command("/proc/self/exe", "-test.run", tests, "-test.v", "-test.parallel", "6")
 	command.Env, command.Dir = append(os.Environ(), env...), "/"
 	return command
 }
