@@ -138,7 +138,8 @@ func (u *unit) comprehension(expr syntax.Expr) int32 {
 	switch e := expr.(type) {
 	case *syntax.ListComp:
 		build, clauses = BuildList, e.Generators
-		add = func() { u.emit(Instr{Op: ListAppend, A: container, B: u.value(e.Elt)}) }
+		everyRound := len(clauses) == 1 && len(clauses[0].Ifs) == 0 && !clauses[0].IsAsync
+		add = func() { u.emit(Instr{Op: ListAppend, X: flag(everyRound), A: container, B: u.value(e.Elt)}) }
 	case *syntax.SetComp:
 		build, clauses = BuildSet, e.Generators
 		add = func() { u.emit(Instr{Op: SetAdd, A: container, B: u.value(e.Elt)}) }

@@ -75,7 +75,7 @@ const (
 	BuildDict    // A = {}
 	BuildRecord  // A = a dict of the keys in site C and the N values from B on
 	LoadConstSet // A = the frozenset of the tuple in site C
-	ListAppend   // A.append(B)
+	ListAppend   // A.append(B); if X, it will get one item a round of the loop whose state is A+1
 	ListExtend   // A.extend(B); if X, B is the only argument of a call of C
 	ListToTuple  // A = tuple(B)
 	SetAdd       // A.add(B)

@@ -327,6 +327,14 @@ func (d *Dict) insert(t *Thread, key Value, hash int64, value Value) (err error)
 		d.keys = k
 	}
 	n := len(d.values)
+	if last := k.revivable; last != nil {
+		k.revivable = nil
+		if s, ok := key.ref.(*Str); ok && s.s == last.s {
+			k.entries[n-1].key, d.values[n-1], k.first = key, value, min(k.first, int32(n-1))
+			d.used++
+			return nil
+		}
+	}
 	switch {
 	case k.shared && !k.has(n, key, hash):
 		if k, err = k.branch(t, n, key, hash); err != nil {
@@ -427,6 +435,10 @@ func (d *Dict) DeleteAt(t *Thread, position int) error {
 		d.keys = keys
 	}
 	k := d.keys
+	k.revivable = nil
+	if key := k.entries[position].key; k.cached && position == len(d.values)-1 && shareable(key) {
+		k.revivable = Self[*Str](key)
+	}
 	k.entries[position].key, d.values[position] = Value{}, Value{}
 	d.used--
 	n := len(d.values)

@@ -23,6 +23,9 @@ type keyTable struct {
 	// index maps hashes to positions plus one. A small table has none, and is scanned.
 	index []int32
 	forks *[4]*keyTable
+	// revivable is the key of a cached table's last entry, if that has just been deleted. It can come back
+	// in the same place, so that `except E as e` among the globals does not invalidate their caches.
+	revivable *Str
 }
 
 type dictKey struct {

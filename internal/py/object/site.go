@@ -79,6 +79,9 @@ func (s *Site) lacks(d *Dict) bool { return d.keys == s.lacking && len(d.values)
 // noteLack records that d does not have the name, nor will any dict of its shape.
 func (s *Site) noteLack(d *Dict) {
 	s.lacking, s.size = d.keys.pinned(), int32(len(d.values))
+	if k := d.keys; k != nil && k.revivable != nil && k.revivable.s == s.Name.s {
+		k.revivable = nil
+	}
 	if d.IsShape() {
 		if s.size = int32(d.keys.findStr(s.Name, s.Name.Hash())); s.size < 0 {
 			s.size = int32(len(d.keys.entries))

@@ -200,7 +200,14 @@ func (m *machine) buildString(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) listAppend(f *frame, in *compile.Instr) error {
-	return f.regs[in.A].Object().(*object.List).Append(m.t, f.regs[in.B])
+	const maxExpected = 1 << 16 // the loop may yet fail
+	list := f.regs[in.A].Object().(*object.List)
+	if in.X != 0 && len(list.Items) == 0 {
+		if err := list.Grow(m.t, min(1+(*loopState)(f.regs[in.A+1:]).remaining(), maxExpected)); err != nil {
+			return err
+		}
+	}
+	return list.Append(m.t, f.regs[in.B])
 }
 
 func (m *machine) setAdd(f *frame, in *compile.Instr) error {

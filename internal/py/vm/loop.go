@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/compile"
@@ -75,6 +76,23 @@ func (f *frame) startRange(in *compile.Instr) bool {
 	}
 	*(*loopState)(f.regs[in.A:]) = loopState{object.Int64(count), object.Int64(start), object.Int64(step)}
 	return true
+}
+
+// remaining returns how many items are still to come, or 0 if that is not known.
+func (state *loopState) remaining() int {
+	source, done := state[loopSource], int(state[loopPosition].SmallInt())
+	switch o := source.Object().(type) {
+	case *object.Str:
+		return o.Len() - done
+	case object.SizedIterator:
+		return min(o.Remaining(), math.MaxInt32)
+	}
+	if items, ok := source.ExactItems(); ok {
+		return max(len(items)-done, 0)
+	} else if source.IsSmallInt() {
+		return int(min(source.SmallInt(), math.MaxInt32))
+	}
+	return 0
 }
 
 func (state *loopState) next(t *thread) (value, error) {

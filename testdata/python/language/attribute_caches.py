@@ -78,3 +78,11 @@ class Both(Left, Right):
         bound = super().m
         return (lambda: self)() and bound(), __class__.__name__
 print(Both().m(), Both.make())
+def size(): return len("abc")
+for turn in range(3):
+    try: raise KeyError(turn)
+    except KeyError as len: print(type(len).__name__, list(globals())[-1])
+    print(size(), "len" in globals())
+    len = lambda s: "shadowed"
+    print(size())
+    del len
