@@ -95,7 +95,7 @@ func floatNew(t *thread, a []value) (value, error) {
 		return value{}, object.TypeErrorf("float() argument must be a string or a real number, not '%s'", x.TypeName())
 	}
 	if f, ok := format.ParseFloat(text); ok {
-		return object.Float(f), nil
+		return t.NewFloat(f), nil
 	}
 	shown, err := t.Repr(x)
 	if err != nil {

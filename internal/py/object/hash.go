@@ -81,7 +81,7 @@ func HashFloat(f float64) int64 {
 	case math.IsInf(f, 0):
 		return signedHash(HashInf, f < 0)
 	case math.IsNaN(f):
-		return 0
+		return int64(math.Float64bits(f) & nanSerialMask)
 	}
 	fraction, exponent := math.Frexp(math.Abs(f))
 	mantissa := uint64(fraction * (1 << 53))

@@ -83,6 +83,30 @@ func (v Value) AsFloat() (float64, bool) {
 	return v.Float(), v.IsFloat()
 }
 
+// A float has no identity but its bits, and containers compare by identity
+// first. So a NaN that a script makes carries a serial number, below the bits that a float32 keeps.
+const (
+	quietNaN      = 0x7FF8 << 48
+	nanSerialMask = 1<<29 - 1
+)
+
+// NewFloat is Float, except that a NaN is distinct from the NaNs before it.
+func (t *Thread) NewFloat(f float64) Value {
+	if !math.IsNaN(f) {
+		return Float(f)
+	}
+	return Value{floatTag{}, math.Float64bits(f)&(1<<63) | quietNaN | uint64(t.newIdentity())&nanSerialMask}
+}
+
+// FloatBits returns the IEEE 754 form of f, without the serial number of a NaN.
+func FloatBits(f float64) uint64 {
+	b := math.Float64bits(f)
+	if b&^(1<<63|nanSerialMask) == quietNaN {
+		return b &^ nanSerialMask
+	}
+	return b
+}
+
 // Complex is a Python complex.
 type Complex struct {
 	Header

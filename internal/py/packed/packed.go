@@ -171,7 +171,7 @@ func (item Item) FloatBits(f float64) (bits uint64, err error) {
 	case 4:
 		bits, rounded = uint64(math.Float32bits(float32(f))), float64(float32(f))
 	default:
-		bits = math.Float64bits(f)
+		bits = object.FloatBits(f)
 	}
 	if math.IsInf(rounded, 0) && !math.IsInf(f, 0) {
 		err = ErrRange
