@@ -9,6 +9,12 @@ import (
 	"strings"
 )
 
+// furtherPrograms lean on libraries and allocation. Their mean stands apart, so that the core programs cannot hide it.
+var furtherPrograms = []string{
+	"big_integers", "csv_roundtrip", "dataclass_orders", "dates_schedule", "decimal_invoices",
+	"exception_validation", "generator_pipeline", "graph_search", "string_building", "tree_walk",
+}
+
 // programName returns "csv_parse" for ".../csv_parse.py".
 func programName(path string) string { return strings.TrimSuffix(filepath.Base(path), ".py") }
 
@@ -45,7 +51,13 @@ func (b *bench) measurePrograms() error {
 		b.report.programs = append(b.report.programs, cells)
 	}
 	worst := worstOf(toCPython)
-	b.report.compare(fmt.Sprintf("CPU time, geometric mean of %d programs", len(toCPython)), atMost(1), seconds, meanOf("CPython", toCPython))
+	for _, further := range []bool{false, true} {
+		set := slices.DeleteFunc(slices.Clone(toCPython), func(r ratio) bool { return slices.Contains(furtherPrograms, r.name) != further })
+		kind := map[bool]string{false: "core", true: "further"}[further]
+		if len(set) > 0 {
+			b.report.compare(fmt.Sprintf("CPU time, geometric mean of %d %s programs", len(set), kind), atMost(1), seconds, meanOf("CPython", set))
+		}
+	}
 	b.report.compare("CPU time, the worst program: "+worst.name, atMost(2), seconds, worst.against("CPython"))
 	worst = worstOf(toMonty)
 	b.report.compare(fmt.Sprintf("CPU time, the worst of the %d that Monty runs: %s", len(toMonty), worst.name), faster, seconds, worst.against("Monty"))
