@@ -91,7 +91,7 @@ func (o *options) snippetSandbox(file *config.Config, name string) (selected san
 	if err != nil {
 		return selected, err
 	}
-	settings, _ := sandbox.ParseConfig(selected.Settings) // opening reports what is wrong with them
+	settings, _ := selected.Normalize() // opening reports what is wrong with them
 	if !settings.PersistFiles && filepath.Base(selected.Workspace) == ".workspace" {
 		selected.Workspace = ""
 	}

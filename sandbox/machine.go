@@ -8,6 +8,9 @@ import (
 // Machine is an isolated place with real programs and a file system. Sessions,
 // runners, timeouts, output caps and workspace tools are written once above it:
 // package machine registers one as all of them. It is safe for concurrent use.
+//
+// A machine that can be lost, as a pod can be evicted, also has a method
+// Err() error, which from then on says why. It is then replaced by a new one.
 type Machine interface {
 	// Exec runs a process in the working directory, and returns once it has ended
 	// and its output is written. Its descendants end with it, and all end when ctx
@@ -24,6 +27,12 @@ type Machine interface {
 	Info() MachineInfo
 	// Close ends every process, and removes the machine unless Config.Keep is set.
 	Close() error
+}
+
+// Pool supplies machines that are already running. Package machine has one.
+type Pool interface {
+	// Take returns an unused machine that was opened with config, but for its workspace, or nil if it has none.
+	Take(config Config) Machine
 }
 
 // Command is a process to run on a [Machine].
@@ -64,6 +73,9 @@ type MachineInfo struct {
 	WorkingDir, TempDir string
 	// Mounts gives, for the Path of each mount that exists, where the guest finds it.
 	Mounts map[string]string
+	// Remote reports that the guest cannot see Config.Workspace. Its files are then copied to
+	// WorkingDir before each call and back after it, with the guest's sh, find, stat and tar.
+	Remote bool
 	// Network reports whether the guest can reach one.
 	Network bool
 	// Metadata joins that of each [Execution]: the protections in force, and

@@ -41,7 +41,8 @@ func Names() []string {
 
 // Open starts a session in the sandbox that config names, with its defaults filled in.
 func Open(ctx context.Context, config Config) (Session, error) {
-	if err := config.absorbSettings(); err != nil {
+	config, err := config.Normalize()
+	if err != nil {
 		return nil, err
 	}
 	config.Type = cmp.Or(config.Type, "embedded")

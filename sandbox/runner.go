@@ -72,7 +72,8 @@ func RunnerNames() []string {
 // NewRunner returns a runner of the type that config names, "subprocess" by
 // default. Each snippet gets a new sandbox, unless config.PersistFiles is set.
 func NewRunner(config Config) (Runner, error) {
-	if err := config.absorbSettings(); err != nil {
+	config, err := config.Normalize()
+	if err != nil {
 		return nil, err
 	}
 	if config.Type = cmp.Or(config.Type, "subprocess"); config.Type == "monty" {

@@ -8,6 +8,7 @@ package sandbox
 import (
 	"context"
 	"encoding/json"
+	"io"
 
 	"github.com/sandboa/sandboa/python"
 )
@@ -70,6 +71,10 @@ type Config struct {
 	Packages []string
 	// TransferDirs are the host directories that upload_file and download_file may use. With none, there are no such tools.
 	TransferDirs []string
+	// Pool, if set, is asked for a machine before one is opened.
+	Pool Pool
+	// Progress, if set, gets a line of text now and then while the opening is slow, as when an image is pulled.
+	Progress io.Writer
 }
 
 // Every sandbox takes the requests and gives the results that the interpreter does.

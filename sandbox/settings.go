@@ -25,8 +25,7 @@ func ParseConfig(text []byte) (Config, error) {
 		return config, err
 	case bytes.HasPrefix(text, []byte("{")):
 		config.Settings = text
-		err := config.absorbSettings()
-		return config, err
+		return config.Normalize()
 	}
 	return Config{}, errors.New(`a sandbox is true, the name of a type, or an object such as {"sandboxType": "subprocess"}`)
 }
@@ -118,16 +117,16 @@ func (c *Config) commonSettings() []setting {
 	}
 }
 
-// absorbSettings moves the keys that every machine has from Settings to their fields.
-func (c *Config) absorbSettings() error {
+// Normalize moves the keys that every machine has from Settings to their fields. A factory gets a Config that has been through it.
+func (c Config) Normalize() (Config, error) {
 	if len(c.Settings) == 0 {
-		return nil
+		return c, nil
 	}
 	rest, err := decodeSettings(c.Settings, c.commonSettings())
 	if c.Settings = nil; err == nil && len(rest) > 0 {
 		c.Settings, err = json.Marshal(rest)
 	}
-	return err
+	return c, err
 }
 
 func decodeSettings(text json.RawMessage, fields []setting) (rest map[string]json.RawMessage, err error) {

@@ -35,6 +35,7 @@ type call struct {
 	images    []sandbox.Image
 
 	accepted, interrupted bool
+	digest                *string // of the working directory afterwards, if the worker gave one
 
 	pending      map[uint32]*toolCall
 	queue        []*toolCall
@@ -65,6 +66,7 @@ type report struct {
 	Warnings []string
 	// Strays tells that an interrupted script left processes that the worker could not end.
 	Strays bool
+	Digest *string
 }
 
 func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (result sandbox.Result, err error) {
@@ -78,6 +80,7 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 		c.worker.send(frame{frameRun, id, payload})
 	}()
 	done, alive := c.serve(ctx, id, sent)
+	c.digest = done.Digest
 
 	result = sandbox.Result{Value: done.Value, Error: done.Error, ExitCode: done.ExitCode, Exited: done.Exited, Images: c.images, Reset: !alive}
 	result.Warnings = done.Warnings[:min(len(done.Warnings), maxWarnings)]
@@ -257,5 +260,6 @@ func (c *call) encode(request *sandbox.Request) ([]byte, error) {
 		DiscardValue   bool
 		Functions      []declaration
 		MaxCalls       int
-	}{request.Code, request.Filename, request.Args, request.DiscardValue, declarations, c.config.Limits.MaxCalls})
+		Digest         bool
+	}{request.Code, request.Filename, request.Args, request.DiscardValue, declarations, c.config.Limits.MaxCalls, c.worker.host.mirror != nil})
 }

@@ -1,6 +1,7 @@
 // Package guest is all that is written once above a [sandbox.Machine]: one-shot
-// commands with their limits, the stateful Python worker and its host side, and
-// the installation of packages. It trusts nothing that a machine sends back.
+// commands with their limits, the stateful Python worker and its host side, the
+// installation of packages, the replacement of a lost machine, and the warm pool.
+// It trusts nothing that a machine sends back.
 package guest
 
 import (
@@ -16,18 +17,76 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 // Machine is a machine with its configuration. It is a [sandbox.Runner].
 type Machine struct {
-	sandbox.Machine
 	Config   sandbox.Config
 	snippets atomic.Int64
+
+	current atomic.Pointer[instance]
+	reopen  func(context.Context) (sandbox.Machine, error)
+	pooled  bool                   // it was opened without its workspace
+	warm    atomic.Pointer[worker] // started by a pool, for the first session
+	busy    chan struct{}          // holds a token while files are copied or the instance is replaced
+	life    context.Context
+	end     context.CancelFunc
 }
 
-// Open fills in the defaults, and opens a machine.
-func Open(ctx context.Context, config sandbox.Config, open func(context.Context, sandbox.Config) (sandbox.Machine, error)) (*Machine, error) {
+// Opener opens a machine of one type.
+type Opener = func(context.Context, sandbox.Config) (sandbox.Machine, error)
+
+// Open fills in the defaults, and takes a machine from the configuration's pool or opens one.
+func Open(ctx context.Context, config sandbox.Config, open Opener) (*Machine, error) {
+	config, err := withDefaults(config)
+	if err != nil {
+		return nil, err
+	}
+	var taken sandbox.Machine
+	if config.Pool != nil {
+		taken = config.Pool.Take(config)
+	}
+	if taken == nil {
+		return start(ctx, config, open)
+	}
+	m, ours := taken.(*Machine)
+	if ours {
+		taken = m.current.Load().Machine
+	} else {
+		m = newMachine(machineOnly(config), open)
+	}
+	m.Config, m.pooled = config, true
+	m.adopt(taken)
+	return m, nil
+}
+
+func newMachine(config sandbox.Config, open Opener) *Machine {
+	m := &Machine{Config: config, busy: make(chan struct{}, 1)}
+	m.reopen = func(ctx context.Context) (sandbox.Machine, error) { return open(ctx, config) }
+	m.life, m.end = context.WithCancel(context.Background())
+	return m
+}
+
+func start(ctx context.Context, config sandbox.Config, open Opener) (*Machine, error) {
+	m := newMachine(config, open)
+	machine, err := m.reopen(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m.adopt(machine)
+	return m, nil
+}
+
+// StopWarmWorker frees what a pool started, in a machine that will have no session.
+func (m *Machine) StopWarmWorker() {
+	if w := m.warm.Swap(nil); w != nil {
+		w.stop(python.ErrClosed)
+	}
+}
+
+func withDefaults(config sandbox.Config) (sandbox.Config, error) {
 	config.Image, config.WorkingDir = cmp.Or(config.Image, "python:3.12-slim"), cmp.Or(config.WorkingDir, "/workspace")
 	config.MaxProcesses, config.MaxOutput = cmp.Or(config.MaxProcesses, 256), cmp.Or(config.MaxOutput, DefaultMaxOutput)
 	l := &config.Limits
@@ -41,17 +100,11 @@ func Open(ctx context.Context, config sandbox.Config, open func(context.Context,
 	}
 	for name, value := range config.Env {
 		if name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(value, "\x00") {
-			return nil, fmt.Errorf("env: %q is not a valid variable", name)
+			return config, fmt.Errorf("env: %q is not a valid variable", name)
 		}
 	}
-	if err := fixTransferDirs(&config); err != nil {
-		return nil, err
-	}
-	machine, err := open(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	return &Machine{Machine: machine, Config: config}, nil
+	err := fixTransferDirs(&config)
+	return config, err
 }
 
 // The defaults of every runner.
@@ -87,33 +140,42 @@ func (m *Machine) env() map[string]string {
 
 // Execute runs a snippet.
 func (m *Machine) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.Execution, error) {
-	var command sandbox.Command
+	command := sandbox.Command{Stdout: snippet.Stdout, Stderr: snippet.Stderr}
 	// From a file, a program has source lines in its tracebacks, and cannot read itself as input.
-	stored := func(program, extension string) error {
-		name := path.Join(m.Info().TempDir, fmt.Sprintf("snippet%d.%s", m.snippets.Add(1), extension))
-		command.Args = []string{program, name}
-		return m.Put(ctx, name, strings.NewReader(snippet.Code))
-	}
-	var err error
+	file := path.Join(m.Info().TempDir, fmt.Sprint("snippet", m.snippets.Add(1)))
 	switch snippet.Language {
 	case "python", "python3", "py":
-		err = stored("python3", "py")
+		command.Args = []string{"python3", file + ".py"}
 	case "bash", "sh":
-		err = stored(snippet.Language, "sh")
+		command.Args = []string{snippet.Language, file + ".sh"}
 	case "javascript", "node", "js": // from its input, Node looks for modules in the working directory
 		command.Args, command.Stdin = []string{"node", "-"}, strings.NewReader(snippet.Code)
 	default:
-		err = fmt.Errorf("unknown language %q; use python, bash, sh, javascript or node", snippet.Language)
+		return sandbox.Execution{}, fmt.Errorf("unknown language %q; use python, bash, sh, javascript or node", snippet.Language)
 	}
+	i, err := m.prepare(ctx)
 	if err != nil {
 		return sandbox.Execution{}, err
 	}
-	command.Stdout, command.Stderr = snippet.Stdout, snippet.Stderr
-	return m.Run(ctx, command, m.Config.Limits.Timeout)
+	if command.Stdin == nil {
+		if err := i.Put(ctx, command.Args[1], strings.NewReader(snippet.Code)); err != nil {
+			i.tell()
+			return sandbox.Execution{}, err
+		}
+	}
+	return m.run(ctx, i, command, m.Config.Limits.Timeout)
 }
 
 // Run runs a command under a timeout and the limit on output.
 func (m *Machine) Run(ctx context.Context, command sandbox.Command, timeout time.Duration) (sandbox.Execution, error) {
+	i, err := m.prepare(ctx)
+	if err != nil {
+		return sandbox.Execution{}, err
+	}
+	return m.run(ctx, i, command, timeout)
+}
+
+func (m *Machine) run(ctx context.Context, i *instance, command sandbox.Command, timeout time.Duration) (sandbox.Execution, error) {
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	if timeout > 0 {
@@ -121,32 +183,18 @@ func (m *Machine) Run(ctx context.Context, command sandbox.Command, timeout time
 	}
 	output := NewOutput(command.Stdout, command.Stderr, m.Config.MaxOutput, stop)
 	command.Stdout, command.Stderr, command.Env = output.Stdout(), output.Stderr(), m.env()
-	exit, err := m.exec(limited, command)
+	exit, err := i.exec(limited, command)
 	if limit, reached := errors.AsType[LimitError](context.Cause(limited)); reached {
 		exit, err = sandbox.Exit{Limit: sandbox.Limit(limit)}, nil
+	}
+	if err := m.settle(ctx, i, nil); err != nil {
+		output.Warn(err.Error())
 	}
 	config := m.Config
 	config.Limits.Timeout = timeout
 	execution := output.Execution(exit, config)
-	maps.Copy(execution.Metadata, m.Info().Metadata)
+	maps.Copy(execution.Metadata, i.Info().Metadata)
 	return execution, err
-}
-
-// endGrace is how long a machine may take to end a process.
-const endGrace = 15 * time.Second
-
-// exec closes the machine as the last resort, if it does not end a process when told to.
-func (m *Machine) exec(ctx context.Context, command sandbox.Command) (sandbox.Exit, error) {
-	returned := make(chan struct{})
-	defer close(returned)
-	defer context.AfterFunc(ctx, func() {
-		select {
-		case <-returned:
-		case <-time.After(endGrace):
-			_ = m.Close()
-		}
-	})()
-	return m.Exec(ctx, command)
 }
 
 // Resolve returns the guest's absolute name for a path that may be relative to the working directory.

@@ -91,6 +91,20 @@ func (s stream) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
+// Warn adds a line of our own to stderr, past any limit.
+func (o *Output) Warn(text string) {
+	o.lock.Lock()
+	defer o.lock.Unlock()
+	o.note("Warning: " + text)
+}
+
+func (o *Output) note(text string) {
+	if o.midLine {
+		text, o.midLine = "\n"+text, false
+	}
+	fmt.Fprintln(o.writers[1], text+".")
+}
+
 // Execution returns the outcome of a snippet that has ended. A limit is named in stderr and in the metadata.
 func (o *Output) Execution(exit sandbox.Exit, config sandbox.Config) sandbox.Execution {
 	o.lock.Lock()
@@ -101,10 +115,8 @@ func (o *Output) Execution(exit sandbox.Exit, config sandbox.Config) sandbox.Exe
 		if exit.Code = cmp.Or(exit.Code, killed); exit.Limit == sandbox.TimeLimit {
 			exit.Code = timedOut
 		}
-		if metadata["limit"] = string(exit.Limit); o.midLine {
-			fmt.Fprintln(o.writers[1])
-		}
-		fmt.Fprintf(o.writers[1], "Stopped (%s): %s.\n", exit.Limit, explain(exit.Limit, config))
+		metadata["limit"] = string(exit.Limit)
+		o.note(fmt.Sprintf("Stopped (%s): %s", exit.Limit, explain(exit.Limit, config)))
 	}
 	return sandbox.Execution{Success: exit.Code == 0, Stdout: o.held[0].String(), Stderr: o.held[1].String(), ExitCode: exit.Code, Metadata: metadata}
 }

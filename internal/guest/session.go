@@ -77,8 +77,17 @@ func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Res
 	}
 	var lost []string
 	for {
+		if s.worker != nil && s.worker.host.loss() != nil {
+			s.worker.stop(s.worker.host.loss())
+			s.worker.host.tell()
+			lost, s.worker = []string{"before this call, " + s.worker.exception(config).Message, machineLost}, nil
+		}
+		i, err := s.Machine.prepare(ctx)
 		fresh := s.worker == nil
-		if err := s.ensureWorker(ctx); err != nil {
+		if err == nil {
+			err = s.ensureWorker(ctx, i)
+		}
+		if err != nil {
 			return sandbox.Result{Reset: len(lost) > 0}, err
 		}
 		c := newCall(s.worker, config, functions, NewOutput(request.Stdout, request.Stderr, config.MaxOutput, stop))
@@ -86,15 +95,23 @@ func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Res
 		if result.Reset {
 			s.worker = nil
 		}
+		if err := s.Machine.settle(ctx, c.worker.host, c.digest); err != nil {
+			result.Warnings = append(result.Warnings, err.Error())
+		}
+		if c.worker.host.loss() != nil && result.Reset && s.life.Err() == nil {
+			result.Warnings = append(result.Warnings, machineLost)
+		}
 		// A worker that died while idle has not seen the code, so a new one can run it.
 		if result.Reset && !c.accepted && !fresh && !c.interrupted {
-			lost = []string{"before this call, " + c.worker.exception(config).Message}
+			lost = append([]string{"before this call, " + c.worker.exception(config).Message}, result.Warnings...)
 			continue
 		}
 		result.Warnings, result.Reset = append(lost, result.Warnings...), result.Reset || len(lost) > 0
 		return result, err
 	}
 }
+
+const machineLost = "the sandbox is replaced by a new one: the workspace is as the last whole call left it, and temporary files and installed packages are gone."
 
 func (s *Session) attempt(ctx context.Context, c *call, request *sandbox.Request) (sandbox.Result, error) {
 	if timeout := c.config.Limits.Timeout; timeout > 0 {
@@ -105,20 +122,27 @@ func (s *Session) attempt(ctx context.Context, c *call, request *sandbox.Request
 	return c.run(ctx, s.calls, request)
 }
 
-func (s *Session) ensureWorker(ctx context.Context) error {
+func (s *Session) ensureWorker(ctx context.Context, i *instance) error {
 	if s.worker != nil {
 		return nil
 	}
+	if warm := s.Machine.warm.Swap(nil); warm != nil && !warm.hasEnded() {
+		s.worker = warm
+		return nil
+	}
+	defer i.tell()
 	ctx, cancel := context.WithTimeoutCause(ctx, 4*endGrace, errors.New("Python did not start within a minute"))
 	defer cancel()
-	w := s.Machine.startWorker()
+	w := s.Machine.startWorker(i)
 	select {
 	case f := <-w.frames:
 		if f.kind == frameReady {
 			s.worker = w
 			return nil
 		}
-		w.stop(errProtocol)
+		if w.stop(errProtocol); w.err != nil && w.err != errProtocol {
+			return w.err
+		}
 		return errors.New("Python did not start: " + w.exception(s.Machine.Config).Message)
 	case <-ctx.Done():
 		w.stop(context.Cause(ctx))

@@ -2,7 +2,6 @@ package guest
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/mirror"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -75,24 +75,13 @@ func (m *Machine) Download(ctx context.Context, from string, to *os.Root, name s
 		return 0, err
 	}
 	defer source.Close()
-	if err := to.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return 0, err
-	}
-	partial := filepath.Join(filepath.Dir(name), ".download-"+rand.Text())
-	file, err := to.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return 0, err
-	}
 	var content io.Reader = source
 	if limit := m.Config.Limits.MaxDisk; limit > 0 {
 		content = io.LimitReader(source, limit+1)
 	}
-	size, err = io.Copy(file, content)
-	if err = errors.Join(err, file.Close(), m.CheckSize(from, size)); err == nil {
-		err = to.Rename(partial, name)
-	}
-	if err != nil {
-		_ = to.Remove(partial)
-	}
+	err = mirror.Replace(to, filepath.ToSlash(name), 0o666, func(file io.Writer) (err error) {
+		size, err = io.Copy(file, content)
+		return errors.Join(err, m.CheckSize(from, size))
+	})
 	return size, err
 }

@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
+	"github.com/sandboa/sandboa/internal/mirror"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -48,10 +48,12 @@ type frame struct {
 
 // worker is one Python process, and the host's end of its streams.
 type worker struct {
-	frames chan frame // closed once the process has ended, and the fields below are set
+	host   *instance
+	frames chan frame    // closed after ended is
+	ended  chan struct{} // closed once the process has ended, and the fields below are set
 	exit   sandbox.Exit
 	err    error
-	log    tail // what it wrote outside the protocol
+	log    mirror.Tail // what it wrote outside the protocol
 
 	input *io.PipeWriter
 	kill  context.CancelCauseFunc
@@ -59,20 +61,19 @@ type worker struct {
 
 // startWorker runs Python in isolated mode, where neither the workspace nor the
 // environment can supply a module. The source comes first on its input.
-func (m *Machine) startWorker() *worker {
+func (m *Machine) startWorker(i *instance) *worker {
 	ctx, kill := context.WithCancelCause(context.Background())
 	stdin, input := io.Pipe()
 	output, stdout := io.Pipe()
-	w := &worker{frames: make(chan frame), input: input, kill: kill}
+	w := &worker{host: i, frames: make(chan frame), ended: make(chan struct{}), input: input, kill: kill}
 	load := fmt.Sprintf("import sys;exec(compile(sys.stdin.buffer.read(%d),'<sandboa>','exec'))", len(workerSource))
 	command := sandbox.Command{
 		Args: append([]string{"python3", "-I", "-c", load}, m.importPath()...), Env: m.env(),
 		Stdin: io.MultiReader(strings.NewReader(workerSource), stdin), Stdout: stdout, Stderr: &w.log,
 	}
-	ended := make(chan struct{})
 	go func() {
-		defer close(ended)
-		if w.exit, w.err = m.exec(ctx, command); ctx.Err() != nil {
+		defer close(w.ended)
+		if w.exit, w.err = i.exec(ctx, command); ctx.Err() != nil {
 			w.err = context.Cause(ctx)
 		}
 		_, _ = stdout.Close(), stdin.Close()
@@ -84,7 +85,7 @@ func (m *Machine) startWorker() *worker {
 			kill(err)
 		}
 		_ = output.Close()
-		<-ended
+		<-w.ended
 	}()
 	return w
 }
@@ -118,6 +119,15 @@ func (w *worker) send(f frame) {
 	_, _ = w.input.Write(append(data, f.payload...)) // the end of its frames tells of its death
 }
 
+func (w *worker) hasEnded() bool {
+	select {
+	case <-w.ended:
+		return true
+	default:
+		return false
+	}
+}
+
 // stop ends the process and its descendants, and waits for that.
 func (w *worker) stop(cause error) {
 	w.kill(cause)
@@ -131,7 +141,7 @@ func (w *worker) epitaph() string {
 	if w.err != nil {
 		how = w.err.Error()
 	}
-	return strings.TrimSpace(fmt.Sprintf("the Python process ended (%s)\n%s", how, strings.ToValidUTF8(string(w.log.text), "\uFFFD")))
+	return strings.TrimSpace(fmt.Sprintf("the Python process ended (%s)\n%s", how, &w.log))
 }
 
 // exception describes the death of a worker in the middle of a call.
@@ -145,19 +155,4 @@ func (w *worker) exception(config sandbox.Config) *sandbox.Exception {
 func limitException(limit sandbox.Limit, config sandbox.Config) *sandbox.Exception {
 	types := map[sandbox.Limit]string{sandbox.TimeLimit: "TimeoutError", sandbox.CPULimit: "TimeoutError", sandbox.MemoryLimit: "MemoryError"}
 	return &sandbox.Exception{Type: cmp.Or(types[limit], "OSError"), Message: explain(limit, config)}
-}
-
-// tail keeps the last of what is written to it.
-type tail struct {
-	lock sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(text []byte) (int, error) {
-	const kept = 2000
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	t.text = append(t.text, text...)
-	t.text = t.text[max(len(t.text)-kept, 0):]
-	return len(text), nil
 }

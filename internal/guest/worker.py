@@ -286,15 +286,34 @@ def describe_exit(error: SystemExit) -> dict[str, Any]:
     return {"Exited": True, "Error": failure, "ExitCode": status if abs(status) < 1 << 31 else -1}
 
 
-def adopt_orphans() -> None:
+def adopt_orphans() -> bool:
     """Become the parent of daemons, so that an interrupt can find them."""
     try:
         import ctypes
 
         set_child_subreaper = 36
-        ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
+        return bool(ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0) == 0)
     except (ImportError, OSError, AttributeError):
-        pass  # they end with the session
+        return False
+
+
+def children_of(parent: int) -> set[int]:
+    children = set()
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open(f"/proc/{pid}/stat", "rb") as stat:
+                if int(stat.read().rpartition(b")")[2].split()[1]) == parent:
+                    children.add(int(pid))
+        except (OSError, IndexError):
+            pass
+    return children
+
+
+def orphans() -> set[int]:
+    try:
+        return children_of(1)
+    except OSError:
+        return set()
 
 
 def end_children() -> bool:
@@ -303,18 +322,32 @@ def end_children() -> bool:
         try:
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
-            candidates = [name for name in os.listdir("/proc") if name.isdigit()]
+            children = children_of(os.getpid())
         except OSError as error:
             return isinstance(error, ChildProcessError)
-        for pid in candidates:
+        for pid in children:
             try:
-                with open(f"/proc/{pid}/stat", "rb") as stat:
-                    if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
-                        os.kill(int(pid), signal.SIGKILL)
-            except (OSError, IndexError):
+                os.kill(pid, signal.SIGKILL)
+            except OSError:
                 pass
         time.sleep(0.005)
     return False
+
+
+def digest(directory: str) -> str | None:
+    """Sum up the files in a text that changes when any does, so that the host need not look."""
+    stamps, unvisited = [], [directory]
+    try:
+        while unvisited:
+            with os.scandir(unvisited.pop()) as entries:
+                for entry in entries:
+                    info = entry.stat(follow_symlinks=False)
+                    stamps.append((entry.path, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
+                    if entry.is_dir(follow_symlinks=False):
+                        unvisited.append(entry.path)
+    except OSError:
+        return None
+    return str(hash(tuple(stamps))) if stamps else ""
 
 
 class Worker:
@@ -333,11 +366,12 @@ class Worker:
         self.module = types.ModuleType("__main__")
         self.own_module = sys.modules["__main__"]  # kept, or its globals could be cleared
         self.script: Any = None  # the task of the top-level code
-        self.libraries = [*sys.argv[1:], os.getcwd()]
+        self.directory = os.getcwd()
+        self.libraries = [*sys.argv[1:], self.directory]
+        self.earlier_orphans = None if adopt_orphans() else orphans()
 
     def serve(self) -> None:
         self.prepare_interpreter()
-        adopt_orphans()
         for duty in self.listen, self.bridge.pump:
             threading.Thread(target=duty, daemon=True).start()
         self.bridge.send(READY)
@@ -434,9 +468,14 @@ class Worker:
             except BaseException as error:
                 self.warnings.append(f"while ending the call: {type(error).__name__}: {error}")
         self.waiting.clear()
-        report["Strays"] = self.interrupted == ident and not end_children()
+        report["Strays"] = self.interrupted == ident and not self.end_processes()
+        report["Digest"] = digest(self.directory) if request["Digest"] and not report["Strays"] else None
         report["Warnings"] = [warning[:1000] for warning in self.warnings]
         return report
+
+    def end_processes(self) -> bool:
+        # A daemon that could not be adopted is left to the machine, which ends it with the worker.
+        return end_children() and (self.earlier_orphans is None or orphans() <= self.earlier_orphans)
 
     def compile(self, source: str, filename: str) -> list[types.CodeType]:
         linecache.cache[filename] = len(source), None, [line + "\n" for line in source.split("\n")], filename

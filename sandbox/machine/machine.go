@@ -1,13 +1,17 @@
 // Package machine turns a [sandbox.Machine] into a whole sandbox: a stateful
 // Python session with host tools, a runner for ExecuteCode, and workspace tools.
+// It also keeps machines of any type ready, in a [Pool].
 package machine
 
 import (
 	"context"
+	"sync"
 
 	"github.com/sandboa/sandboa/internal/guest"
 	"github.com/sandboa/sandboa/sandbox"
 )
+
+var openers sync.Map // a guest.Opener for each name
 
 // Register makes a machine available under a name, to [sandbox.Open] and to
 // [sandbox.NewRunner]. Call it from an init function; it panics if the name is taken.
@@ -28,6 +32,8 @@ func Register(name string, open func(ctx context.Context, config sandbox.Config)
 		if err != nil {
 			return nil, err
 		}
+		m.StopWarmWorker()
 		return m, nil
 	})
+	openers.Store(name, open)
 }
