@@ -72,11 +72,22 @@ func (w workspace) answer(printed *cappedOutput, execution sandbox.Execution) st
 	return cmp.Or(fit(w.maxChars, printed.part(), wholePart(outcome)), "(no output)")
 }
 
+// listDirectory is not ls, whose long form does not work in some versions of gVisor.
+const listDirectory = `import os, stat, sys, time
+try:
+    place = sys.argv[1]
+    for name in sorted(os.listdir(place)) if os.path.isdir(place) else [place]:
+        info = os.lstat(os.path.join(place, name))
+        when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(info.st_mtime))
+        print(stat.filemode(info.st_mode), str(info.st_size).rjust(10), when, os.fsencode(name).decode(errors="replace"))
+except OSError as error:
+    sys.exit(str(error))`
+
 func (w workspace) list(ctx context.Context, in struct {
 	Path string `json:"path,omitempty" jsonschema:"the default is the working directory"`
 }) (string, error) {
 	printed := &cappedOutput{limit: w.maxChars}
-	command := sandbox.Command{Args: []string{"ls", "-lAn", w.Resolve(in.Path)}, Stdout: printed, Stderr: printed}
+	command := sandbox.Command{Args: []string{"python3", "-I", "-S", "-c", listDirectory, w.Resolve(in.Path)}, Stdout: printed, Stderr: printed}
 	execution, err := w.Run(ctx, command, w.Config.Limits.Timeout)
 	return w.answer(printed, execution), err
 }

@@ -74,7 +74,7 @@ type MachineInfo struct {
 	// Mounts gives, for the Path of each mount that exists, where the guest finds it.
 	Mounts map[string]string
 	// Remote reports that the guest cannot see Config.Workspace. Its files are then copied to
-	// WorkingDir before each call and back after it, with the guest's sh, find, stat and tar.
+	// WorkingDir before each call and back after it, with the guest's sh, find and tar.
 	Remote bool
 	// Network reports whether the guest can reach one.
 	Network bool

@@ -1,5 +1,5 @@
 // Package mirror keeps a directory of the host and a machine's working directory
-// alike, by copying what has changed. It needs sh, find, stat and tar in the guest,
+// alike, by copying what has changed. It needs sh, find and tar in the guest,
 // and trusts nothing that they send. Only directories and regular files cross.
 package mirror
 
@@ -43,7 +43,10 @@ func New(machine sandbox.Machine, dir string, limits sandbox.Limits) *Mirror {
 
 const (
 	// No name holds two slashes, so they can end one that holds a newline.
-	listScript   = `exec find . \( -type f -o -type d \) -exec stat -c '%f|%s|%y %z|%n//' {} +`
+	// GNU's stat does not work in some versions of gVisor, and BusyBox's find cannot print.
+	listScript = `set -- . \( -type f -o -type d \)
+find . -prune -printf '' 2>/dev/null && exec find "$@" -printf '%M|%s|%T@ %C@|%p//\n'
+exec find "$@" -exec stat -c '%A|%s|%y %z|%n//' {} +`
 	maxListBytes = 64 << 20
 )
 
@@ -60,20 +63,19 @@ func (m *Mirror) list(ctx context.Context) (listed map[string]guestStamp, whole 
 	listed, whole = map[string]guestStamp{}, false
 	for line := range strings.SplitSeq(output.text.String(), "//\n") {
 		fields := strings.SplitN(line, "|", 4)
-		if len(fields) < 4 {
+		if len(fields) < 4 || len(fields[0]) < len("drwx") {
 			continue
 		}
-		mode, _ := strconv.ParseUint(fields[0], 16, 32)
+		mode := fields[0]
 		size, _ := strconv.ParseUint(fields[1], 10, 48)
-		const typeBits, directory = 0o170000, 0o040000
 		switch name := strings.TrimPrefix(fields[3], "./"); {
 		case name == ".":
 			whole = err == nil
 		case !isLocal(name):
-		case mode&typeBits == directory:
+		case mode[0] == 'd':
 			listed[name] = guestStamp{dir: true}
 		default:
-			listed[name] = guestStamp{executable: mode&0o100 != 0, size: int64(size), times: fields[2]}
+			listed[name] = guestStamp{executable: mode[3] == 'x', size: int64(size), times: fields[2]}
 		}
 	}
 	return listed, whole, nil

@@ -110,6 +110,18 @@ func mountPaths(config sandbox.Config) (paths []string) {
 	return paths
 }
 
+func (m *machine) checkDirs(ctx context.Context, config sandbox.Config, options Options) error {
+	if options.Grant == nil {
+		return nil
+	}
+	dirs := append(mountPaths(config), m.info.WorkingDir, m.info.TempDir)
+	err := mirror.Shell(ctx, m, `for dir; do [ -w "$dir" ] || exit; done`, dirs, nil, nil)
+	if err != nil && m.Err() == nil {
+		return options.Grant(ctx, dirs)
+	}
+	return err
+}
+
 func (m *machine) fillMounts(ctx context.Context, config sandbox.Config, options Options) error {
 	for _, mount := range presentMounts(config) {
 		dir := path.Clean(mount.Path)

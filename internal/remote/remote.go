@@ -50,6 +50,8 @@ type Options struct {
 	Info sandbox.MachineInfo
 	// OwnUser tells that nothing else runs as the guest's user, so that an rlimit can count its processes.
 	OwnUser bool
+	// Grant, if set, lets the guest write directories that it turns out not to be able to.
+	Grant func(ctx context.Context, dirs []string) error
 	// Staging, if set, gives the writable name of a mount point that is read-only.
 	Staging func(mountPoint string) string
 }
@@ -86,7 +88,7 @@ type machine struct {
 }
 
 // Open copies the mounts to a box, whose working directory and [MountPoints]
-// must be there and writable. It closes the box if it fails.
+// must be there. It closes the box if it fails.
 func Open(ctx context.Context, box Box, config sandbox.Config, options Options) (sandbox.Machine, error) {
 	m := &machine{box: box, info: options.Info}
 	m.info.Remote, m.info.Mounts = true, map[string]string{}
@@ -101,6 +103,9 @@ func Open(ctx context.Context, box Box, config sandbox.Config, options Options) 
 		return box.Close()
 	})
 	err := m.connect(ctx, config, options)
+	if err == nil {
+		err = m.checkDirs(ctx, config, options)
+	}
 	if err == nil {
 		err = m.fillMounts(ctx, config, options)
 	}

@@ -1,0 +1,193 @@
+package docker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/containerd/errdefs"
+	"github.com/moby/moby/api/pkg/stdcopy"
+	"github.com/moby/moby/api/types/container"
+	"github.com/moby/moby/api/types/events"
+	"github.com/moby/moby/client"
+
+	"github.com/sandboa/sandboa/internal/mirror"
+	"github.com/sandboa/sandboa/internal/remote"
+)
+
+// requestTimeout bounds a request that must not be given up halfway, lest a container be left.
+const requestTimeout = time.Minute
+
+// box is one container.
+type box struct {
+	engine            *client.Client
+	name, image, user string
+	keep, gVisor      bool
+
+	id           string
+	lifeline     *client.HijackedResponse // the keeper's streams
+	ended        chan struct{}            // closed when they end, and log is whole
+	log          mirror.Tail
+	lastOOM      atomic.Int64
+	stopWatching context.CancelFunc
+}
+
+func (b *box) start(ctx context.Context, options client.ContainerCreateOptions, progress io.Writer) (warnings []string, err error) {
+	options.Name = b.name
+	warnings, err = b.create(ctx, options)
+	if errdefs.IsNotFound(err) {
+		if err := pull(ctx, b.engine, b.image, progress); err != nil {
+			return nil, err
+		}
+		warnings, err = b.create(ctx, options)
+	}
+	if runtime := options.HostConfig.Runtime; err != nil && runtime != "" && strings.Contains(err.Error(), runtime) {
+		return nil, fmt.Errorf("the engine cannot use the runtime %q; install it and list it under \"runtimes\" in daemon.json: %w", runtime, err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the engine did not make a container of the image %q: %w", b.image, err)
+	}
+	attached, err := b.engine.ContainerAttach(ctx, b.id, client.ContainerAttachOptions{Stream: true, Stdin: true, Stdout: true, Stderr: true})
+	if err != nil {
+		return nil, err
+	}
+	b.lifeline, b.ended = &attached.HijackedResponse, make(chan struct{})
+	var watching context.Context
+	watching, b.stopWatching = context.WithCancel(context.Background())
+	go b.watchMemory(watching, b.gVisor)
+	go func() {
+		defer close(b.ended)
+		_, _ = stdcopy.StdCopy(&b.log, &b.log, attached.Reader) // however they end, Fate asks the engine
+	}()
+	if _, err := b.engine.ContainerStart(ctx, b.id, client.ContainerStartOptions{}); err != nil {
+		return nil, fmt.Errorf("a container of the image %q did not start: %w", b.image, err)
+	}
+	return warnings, nil
+}
+
+func (b *box) create(ctx context.Context, options client.ContainerCreateOptions) ([]string, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	defer cancel()
+	created, err := b.engine.ContainerCreate(ctx, options)
+	b.id = created.ID
+	return created.Warnings, err
+}
+
+func (b *box) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (int, error) {
+	return b.runAs(ctx, b.user, args, stdin, stdout, stderr)
+}
+
+func (b *box) runAs(ctx context.Context, user string, args []string, stdin io.Reader, stdout, stderr io.Writer) (int, error) {
+	exec, err := b.engine.ExecCreate(ctx, b.id, client.ExecCreateOptions{User: user, Cmd: args, AttachStdin: stdin != nil, AttachStdout: true, AttachStderr: true})
+	if err != nil {
+		return 0, err
+	}
+	streams, err := b.engine.ExecAttach(ctx, exec.ID, client.ExecAttachOptions{})
+	if err != nil {
+		return 0, err
+	}
+	defer streams.Close()
+	defer context.AfterFunc(ctx, streams.Close)()
+	if stdin != nil {
+		go func() {
+			_, _ = io.Copy(streams.Conn, stdin) // a process need not read it all
+			_ = streams.CloseWrite()
+		}()
+	}
+	// Input that is left unread makes the engine's close a reset, so the status decides.
+	_, streamErr := stdcopy.StdCopy(stdout, stderr, streams.Reader)
+	for wait := time.Millisecond; wait < 4*time.Second; wait *= 2 {
+		state, err := b.engine.ExecInspect(ctx, exec.ID, client.ExecInspectOptions{})
+		if err != nil || !state.Running {
+			return state.ExitCode, err
+		}
+		time.Sleep(wait)
+	}
+	return 0, errors.Join(errors.New("the connection to the engine broke while a process was running"), streamErr)
+}
+
+// chmod needs no capability, because root owns the directories.
+func (b *box) chmod(ctx context.Context, mode string, dirs []string) error {
+	var log mirror.Tail
+	status, err := b.runAs(ctx, "0:0", append([]string{"chmod", mode}, dirs...), nil, &log, &log)
+	if err == nil && status != 0 {
+		err = fmt.Errorf("the image %q: chmod failed: %s", b.image, &log)
+	}
+	return err
+}
+
+func (b *box) Fate(ctx context.Context) error {
+	const noticeTime = 2 * time.Second // between the end of a container's processes and that of its streams
+	select {
+	case <-b.ended:
+	case <-time.After(noticeTime):
+		return nil
+	}
+	if _, err := b.engine.Ping(ctx, client.PingOptions{}); err != nil {
+		return fmt.Errorf("the engine at %s no longer answers: %w", b.engine.DaemonHost(), err)
+	}
+	if time.Since(time.Unix(0, b.lastOOM.Load())) < 10*time.Second {
+		return fmt.Errorf("the container ended: %w", remote.ErrOutOfMemory)
+	}
+	if said := b.log.String(); said != "" { // only init speaks, and only when there is no shell
+		return fmt.Errorf("the image %q cannot run sh, which every sandbox needs: %s", b.image, said)
+	}
+	return errors.New("the container was stopped or removed from outside")
+}
+
+// watchMemory notes when the kernel kills for want of memory, because a container that has ended is not there
+// to be asked. What is killed under gVisor is a part of its kernel, after which the rest may hang.
+func (b *box) watchMemory(ctx context.Context, fatal bool) {
+	stream := b.engine.Events(ctx, client.EventsListOptions{Filters: client.Filters{}.Add("container", b.id).Add("event", string(events.ActionOOM))})
+	for {
+		select {
+		case <-stream.Messages:
+			if b.lastOOM.Store(time.Now().UnixNano()); fatal {
+				_, _ = b.engine.ContainerKill(ctx, b.id, client.ContainerKillOptions{}) // it may have ended already
+			}
+		case <-stream.Err:
+			return
+		}
+	}
+}
+
+func (b *box) Close() error {
+	defer b.engine.Close()
+	if b.lifeline != nil {
+		defer b.lifeline.Close()
+		defer b.stopWatching()
+	}
+	if b.id == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), requestTimeout)
+	defer cancel()
+	var err error
+	if b.keep {
+		_, err = b.engine.ContainerStop(ctx, b.id, client.ContainerStopOptions{Timeout: new(0)})
+	} else if _, err = b.engine.ContainerRemove(ctx, b.id, client.ContainerRemoveOptions{Force: true, RemoveVolumes: true}); err != nil {
+		err = b.awaitRemoval(ctx, err)
+	}
+	if err != nil && !errdefs.IsNotFound(err) {
+		return fmt.Errorf("closing the container %s: %w", b.name, err)
+	}
+	return nil
+}
+
+// awaitRemoval allows for the engine's own removal of a container that has ended.
+func (b *box) awaitRemoval(ctx context.Context, failure error) error {
+	if !errdefs.IsConflict(failure) {
+		return failure
+	}
+	wait := b.engine.ContainerWait(ctx, b.id, client.ContainerWaitOptions{Condition: container.WaitConditionRemoved})
+	select {
+	case <-wait.Result:
+		return nil
+	case err := <-wait.Error:
+		return err
+	}
+}
