@@ -5,10 +5,11 @@ import "github.com/sandboa/sandboa/internal/py/object"
 func init() { groups = append(groups, defineIntrospection) }
 
 func defineIntrospection(d *object.ModuleDef) {
-	d.Func("len(obj, /)", func(t *thread, a []value) (value, error) {
+	length := d.Func("len(obj, /)", func(t *thread, a []value) (value, error) {
 		n, err := t.Len(a[0])
 		return object.Int(n), err
-	}).Shortcut = lenShortcut
+	})
+	length.Shortcut, length.IsLen = lenShortcut, true
 	d.Func("repr(obj, /)", func(t *thread, a []value) (value, error) {
 		s, err := t.Repr(a[0])
 		return object.Ref(s), err

@@ -2,7 +2,6 @@ package builtins
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -129,7 +128,7 @@ func converted(typ *object.Type, args []value) value {
 func strShortcut(t *thread, args []value) value {
 	x := converted(object.StrType, args)
 	if x.IsSmallInt() {
-		return t.NewASCII(strconv.FormatInt(x.SmallInt(), 10))
+		return object.Ref(t.StrOfInt(x.SmallInt()))
 	}
 	if _, ok := x.Object().(*object.Str); ok {
 		return x

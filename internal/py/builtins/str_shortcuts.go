@@ -141,10 +141,9 @@ func splitShortcut(t *thread, args []value) value {
 	}
 	ends[count] = uint16(len(s))
 	items, from := make([]value, 0, count+1-empty), 0
-	source := textChunks{s: s}
 	for _, end := range ends[:count+1] {
 		if to := int(end); to > from || len(args) == 2 {
-			items = append(items, t.NewASCII(source.piece(from, to)))
+			items = append(items, t.Substring(self, from, to))
 		}
 		from = int(end) + 1
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/py/op"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 
@@ -59,7 +60,7 @@ func (u *unit) store(target syntax.Expr, src int32, spent bool) {
 	case *syntax.Starred:
 		u.fail(e, "starred assignment target must be in a list or tuple")
 	default:
-		u.unpack(target, src)
+		u.unpack(target, src, spent)
 	}
 	u.top, u.line = mark, line
 }
@@ -95,14 +96,31 @@ func (u *unit) storePair(target syntax.Expr, first, second int32) {
 	u.store(items[1], second, true)
 }
 
-func (u *unit) unpack(target syntax.Expr, src int32) {
+// adjacentVariables returns the first register of targets that are plain variables in successive registers, or none.
+func (u *unit) adjacentVariables(targets []syntax.Expr) int32 {
+	if len(targets) == 0 || len(targets) > MaxUnpackedInPlace {
+		return none
+	}
+	first := u.registerOf(targets[0])
+	for i, target := range targets {
+		if first == none || u.registerOf(target) != first+int32(i) {
+			return none
+		}
+	}
+	return first
+}
+
+func (u *unit) unpack(target syntax.Expr, src int32, spent bool) {
 	if first, second, ok := u.pairRegisters(target); ok {
-		u.emit(Instr{Op: UnpackPair, A: first, B: src, C: second})
+		u.emit(Instr{Op: UnpackPair, X: flag(spent), A: first, B: src, C: second})
 		u.storePair(target, first, second)
 		return
 	}
 	items, _ := itemsOf(target)
-	in := Instr{Op: Unpack, A: u.temporaries(len(items)), B: src, C: int32(len(items))}
+	in := Instr{Op: Unpack, X: flag(spent), A: u.adjacentVariables(items), B: src, C: int32(len(items))}
+	if in.A == none {
+		in.A = u.temporaries(len(items))
+	}
 	if star := slices.IndexFunc(items, isStarred); star >= 0 {
 		if slices.ContainsFunc(items[star+1:], isStarred) {
 			u.fail(target, "multiple starred expressions in assignment")
@@ -120,12 +138,12 @@ func (u *unit) augmentedAssign(s *syntax.AugAssign) {
 	mark := u.top
 	update := func(get Instr, set Instr) {
 		old := u.result(u.top, none, get)
-		set.A = u.binary(old, none, s.Op, true, old, s.Value)
+		set.A = u.binary(old, none, s.Op, op.InPlace, old, s.Value)
 		u.emit(set)
 	}
 	switch e := s.Target.(type) {
 	case *syntax.Name:
-		r := u.binary(mark, u.registerOf(e), s.Op, true, u.loadName(e.ID, none), s.Value)
+		r := u.binary(mark, u.registerOf(e), s.Op, op.InPlace, u.loadName(e.ID, none), s.Value)
 		u.storeName(e.ID, r, true)
 	case *syntax.Attribute:
 		owner, name := u.value(e.Value), u.scope.mangle(e.Attr)

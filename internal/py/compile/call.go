@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/syntax"
@@ -22,7 +23,14 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 	if !isDirectCall(e) {
 		u.push(e.Func)
 		u.pushPositional(base, e.Args)
+		if mark := u.top; len(e.Keywords) == 1 && e.Keywords[0].Arg == "" {
+			u.result(mark, none, Instr{Op: OnlyKeywords, B: u.value(e.Keywords[0].Value), C: base})
+			return u.result(base, dst, Instr{Op: CallUnpacked, X: 1, B: base})
+		}
 		return u.result(base, dst, Instr{Op: CallUnpacked, X: u.pushKeywords(base, e.Keywords), B: base})
+	}
+	if name, ok := e.Func.(*syntax.Name); ok && name.ID == "len" && len(e.Args) == 1 && len(e.Keywords) == 0 {
+		return u.callLen(e, dst)
 	}
 	in := Instr{Op: Call, N: uint16(len(e.Args) + len(e.Keywords)), B: base, C: none}
 	if method, ok := e.Func.(*syntax.Attribute); ok {
@@ -53,12 +61,30 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 	return u.result(base, dst, in)
 }
 
+// callLen generates what looks like a call of len, and is skipped if it is one.
+func (u *unit) callLen(e *syntax.Call, dst int32) int32 {
+	base := u.push(e.Func)
+	argument := u.value(e.Args[0])
+	var done label
+	if argument <= math.MaxUint16 {
+		u.jump(&done, Instr{Op: TryLen, N: uint16(argument), A: dst, B: base})
+		if dst == none {
+			u.code.Instrs[done[0]].A = base
+		}
+	}
+	if argument != base+1 {
+		u.result(base+1, none, Instr{Op: Move, B: argument})
+	}
+	dst = u.callPushed(base, dst)
+	u.place(done)
+	return dst
+}
+
 // pushPositional pushes a list or tuple of the arguments for the function in callee.
 func (u *unit) pushPositional(callee int32, args []syntax.Expr) {
 	if len(args) == 1 && isStarred(args[0]) {
-		list := u.buildFromRegisters(BuildList, nil, none)
-		u.emit(Instr{Op: ListExtend, X: 1, A: list, B: u.value(args[0].(*syntax.Starred).Value), C: callee})
-		u.top = list + 1
+		mark := u.top
+		u.result(mark, none, Instr{Op: OnlyStarred, B: u.value(args[0].(*syntax.Starred).Value), C: callee})
 		return
 	}
 	u.list(args, none)

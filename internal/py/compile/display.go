@@ -191,7 +191,7 @@ func (u *unit) generatorExpression(e *syntax.GeneratorExp, dst int32) int32 {
 	}
 	inner.clauses(e.Generators, state, func() {
 		mark := inner.top
-		inner.result(mark, none, Instr{Op: Yield, B: inner.value(e.Elt)})
+		inner.result(mark, none, Instr{Op: Yield, X: Discarded, B: inner.value(e.Elt)})
 	})
 	inner.emit(Instr{Op: Return, A: inner.load(nil, none)})
 

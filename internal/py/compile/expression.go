@@ -49,7 +49,7 @@ func (u *unit) evaluate(expr syntax.Expr, dst int32) int32 {
 		}
 		return u.loadName(e.ID, dst)
 	case *syntax.BinOp:
-		return u.binary(mark, dst, e.Op, false, u.value(e.Left), e.Right)
+		return u.binary(mark, dst, e.Op, 0, u.operand(e.Left), e.Right)
 	case *syntax.UnaryOp:
 		if e.Op == syntax.Not {
 			return u.result(mark, dst, Instr{Op: Not, B: u.value(e.Operand)})
@@ -133,15 +133,26 @@ var binaryOperators = [...]struct {
 	syntax.FloorDiv: {op.FloorDiv, Binary, FloorDivInt},
 }
 
-func (u *unit) binary(mark, dst int32, operator syntax.Operator, inPlace bool, left int32, right syntax.Expr) int32 {
+func (u *unit) binary(mark, dst int32, operator syntax.Operator, mode op.Mode, left int32, right syntax.Expr) int32 {
 	entry := binaryOperators[operator]
-	in := Instr{Op: entry.general, X: flag(inPlace), N: uint16(entry.operator), B: left}
+	in := Instr{Op: entry.general, X: uint8(mode), N: uint16(entry.operator), B: left}
 	if n, ok := immediateOf(right); ok && n > 0 {
 		in.Op, in.C = entry.withInt, n
 	} else {
-		in.C = u.value(right)
+		in.C = u.operand(right)
 	}
 	return u.result(mark, dst, in)
+}
+
+// operand evaluates one side of a binary operation.
+func (u *unit) operand(e syntax.Expr) int32 {
+	r := u.value(e)
+	if _, nested := e.(*syntax.BinOp); nested && u.err == nil {
+		if in := &u.code.Instrs[u.here()-1]; in.Op >= Binary && in.Op <= ModInt { // unless it was folded
+			in.X |= uint8(op.Intermediate)
+		}
+	}
+	return r
 }
 
 func (u *unit) shortCircuit(e *syntax.BoolOp) int32 {
@@ -278,6 +289,8 @@ func (u *unit) jumpOnComparison(e *syntax.Compare, i int, left int32, sense bool
 	right := u.comparand(e, i)
 	if operator < syntax.Is {
 		u.jump(to, Instr{Op: JumpCompare, X: flag(sense), N: uint16(comparisons[operator]), A: left, B: right})
+	} else if operator >= syntax.In {
+		u.jump(to, Instr{Op: JumpIn, X: flag(sense == (operator == syntax.In)), A: left, B: right})
 	} else {
 		u.jump(to, Instr{Op: JumpIf, X: flag(sense), A: u.result(u.top, none, compareInstr(operator, left, right))})
 	}

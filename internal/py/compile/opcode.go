@@ -28,7 +28,7 @@ const (
 	StoreCell     // cell operand B = A
 	DeleteCell    // unbind cell operand B, named by constant C
 
-	Binary // A = B op C, where N is an op.Binary and X means in place
+	Binary // A = B op C, where N is an op.Binary and X an op.Mode
 	Add    // Binary for one operator each
 	Sub
 	Mul
@@ -51,6 +51,7 @@ const (
 	JumpIf         // jump if bool(A) == X
 	JumpIfNone     // jump if (A is None) == X
 	JumpIfBound    // jump if A is present
+	JumpIn         // jump if (A in B) == X
 	JumpCompare    // jump if bool(A op B) == X, where N is an op.Compare
 	JumpCompareInt // JumpCompare where B is a number
 
@@ -69,27 +70,30 @@ const (
 	Len        // A = len(B)
 
 	BuildList    // A = a list of the C registers from B on
-	BuildTuple   // likewise
-	BuildSet     // likewise
+	BuildTuple   // likewise; X is set if the next instruction returns or yields it
+	BuildSet     // A = a set of the C registers from B on
 	BuildSlice   // A = slice(B, B+1, B+2)
 	BuildDict    // A = {}
 	BuildRecord  // A = a dict of the keys in site C and the N values from B on
 	LoadConstSet // A = the frozenset of the tuple in site C
 	ListAppend   // A.append(B); if X, it will get one item a round of the loop whose state is A+1
-	ListExtend   // A.extend(B); if X, B is the only argument of a call of C
+	ListExtend   // A.extend(B)
 	ListToTuple  // A = tuple(B)
 	SetAdd       // A.add(B)
 	SetUpdate    // A.update(B)
 	DictUpdate   // A.update(B), for {**B}
 	AddKeywords  // A.update(B), for a call of C with **B
-	Unpack       // the C registers from A on = B
-	UnpackPair   // A, C = B
+	OnlyStarred  // A = the tuple B, or a list of it, for a call of C with only *B as positional arguments
+	OnlyKeywords // A = the dict B, or a dict of it, for a call of C with only **B as keywords
+	Unpack       // the C registers from A on = B; X is Discarded if nothing else reads B
+	UnpackPair   // A, C = B; X likewise
 	UnpackStar   // Unpack where the N-th target is starred
 
 	BuildString // A = the Template in constant C, with its values from B on
 	FormatEarly // format A now as field N of the Template in constant C, if it could change
 	FormatValue // A = format(B converted by X, C)
 
+	TryLen       // if B is len and N a built-in container, A = len(N) and jump past the call
 	Call         // A = B(the N registers after it), the last of them named by constant C unless that is negative
 	CallMethod   // Call after LoadMethod: the arguments start at B+2
 	CallUnpacked // A = B(*(B+1), **(B+2)); there are keywords only if X
@@ -104,9 +108,9 @@ const (
 	ForNext    // A = next of state B and jump, or go on at the end
 	ForPair    // ForNext that unpacks into A and N
 	LeaveLoop  // close the generator in state A, if nothing but the loop refers to it
-	GetIter    // A = iter(B)
+	GetIter    // A = iter(B), or B itself if StartLoop needs no iterator for it
 
-	Yield        // A = yield B
+	Yield        // A = yield B; X is Discarded if nothing reads A
 	Delegate     // A = yield from the iterator B
 	GetYieldFrom // A = the iterator for yield from B
 	GetAwaitable // A = the iterator for await B; X is an AwaitSource
@@ -133,6 +137,12 @@ const (
 	MatchKeys     // look up the N keys from A on in B, into the N registers after them, or jump
 	MatchClass    // jump unless B is an A; else N positional attributes and those named in A+1 go from A+2 on
 )
+
+// MaxUnpackedInPlace is the most targets of an Unpack whose registers may be variables, which a failure must not change.
+const MaxUnpackedInPlace = 8
+
+// Discarded marks an instruction with a register that is not read afterwards.
+const Discarded = 1
 
 // LoopRegisters is the size of a loop's state.
 const LoopRegisters = 3

@@ -19,6 +19,9 @@ func (u *unit) statement(stmt syntax.Stmt) {
 	case *syntax.ExprStmt:
 		if u.Mode == syntax.Single && u.scope.kind == moduleScope {
 			u.emit(Instr{Op: Display, A: u.value(s.Value)})
+		} else if _, yields := s.Value.(*syntax.Yield); yields {
+			u.value(s.Value)
+			u.code.Instrs[u.here()-1].X = Discarded
 		} else if _, constant := s.Value.(*syntax.Constant); !constant {
 			u.value(s.Value)
 		}

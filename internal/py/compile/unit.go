@@ -40,7 +40,7 @@ const (
 	// none is no register. As a destination it lets the expression choose.
 	none int32 = -1
 	// instrSize covers an instruction, its note, and a share of the constants and of slice growth.
-	instrSize = 96
+	instrSize = 128
 )
 
 func (c *compiler) newUnit(parent *unit, s *scope, name string, line int32) *unit {
@@ -152,6 +152,15 @@ func (u *unit) at(node syntax.Node) { u.line = node.Position().Line }
 
 func (u *unit) emit(in Instr) int32 {
 	u.spend(instrSize)
+	if last := len(u.code.Instrs) - 1; last >= 0 && (in.Op == Return || in.Op == Yield) {
+		result := in.A
+		if in.Op == Yield {
+			result = in.B
+		}
+		if before := &u.code.Instrs[last]; before.Op == BuildTuple && before.A == result && before.A == before.B {
+			before.X = 1
+		}
+	}
 	u.code.Instrs = append(u.code.Instrs, in)
 	u.code.Notes = append(u.code.Notes, Note{u.line, u.top, u.handler, u.handling})
 	return u.here() - 1

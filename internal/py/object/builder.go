@@ -166,15 +166,24 @@ func (b *Builder) Text() (text string, err error) {
 	if b.err == nil {
 		text = string(b.buf)
 	}
+	b.release()
+	return text, b.err
+}
+
+func (b *Builder) release() {
 	if b.buf != nil && cap(b.buf) <= 8*spareSize {
 		b.t.spare[0], b.t.spare[1] = b.buf[:0], b.t.spare[0]
 	}
 	b.buf = nil
-	return text, b.err
 }
 
 // Str finishes the builder and returns a str.
 func (b *Builder) Str() (Value, error) {
+	if b.err == nil && len(b.buf) <= spareSize {
+		s := b.t.StrOfBytes(b.buf)
+		b.release()
+		return Ref(s), nil
+	}
 	text, err := b.Text()
 	if err != nil {
 		return Value{}, err

@@ -21,7 +21,9 @@ const (
 type Builtin struct {
 	Header
 	Kind BuiltinKind
-	Name string
+	// IsLen marks len, which the dispatch loop does by itself.
+	IsLen bool
+	Name  string
 	// Module is the module of a function, and Owner the type of a method.
 	Module string
 	Owner  *Type

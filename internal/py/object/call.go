@@ -221,10 +221,7 @@ func InitReturned(result Value) error {
 // newObject calls typ's __new__, which is constructor.
 func (t *Thread) newObject(typ *Type, constructor Value, args []Value, names []*Str) (Value, error) {
 	if hookOwner(constructor, NameNew) == BaseException && typ.IsSubtype(BaseException) {
-		positional := args[:len(args)-len(names)]
-		t.Note(ExceptionSize + len(positional)*ValueSize)
-		t.Owe(len(positional))
-		return Ref(NewException(typ, positional...)), nil
+		return Ref(t.newException(typ, args[:len(args)-len(names)])), nil
 	}
 	constructor, err := t.Bind(constructor, Value{}, typ)
 	if err != nil {

@@ -85,6 +85,10 @@ func (t *Thread) Compare(o op.Compare, a, b Value) (Value, error) {
 	if result, known := t.compareBuiltins(o, a, b); known {
 		return Bool(result), nil
 	}
+	return t.compareObjects(o, a, b)
+}
+
+func (t *Thread) compareObjects(o op.Compare, a, b Value) (Value, error) {
 	if x, ok := a.ref.(*Tuple); ok {
 		if y, ok := b.ref.(*Tuple); ok {
 			return t.CompareItems(o, &x.Items, &y.Items)
@@ -127,39 +131,53 @@ func (t *Thread) Holds(o op.Compare, a, b Value) (bool, error) {
 	if result, known := t.compareBuiltins(o, a, b); known {
 		return result, nil
 	}
-	result, err := t.Compare(o, a, b)
-	if err != nil {
-		return false, err
+	result, err := t.compareObjects(o, a, b)
+	if err != nil || result.IsBool() {
+		return err == nil && result.Bool(), err
 	}
 	return t.Truth(result)
 }
 
 // Less returns bool(a < b).
 func (t *Thread) Less(a, b Value) (bool, error) {
-	if a.IsSmallInt() && b.IsSmallInt() {
-		return a.SmallInt() < b.SmallInt(), nil
-	}
-	// Sorts and heaps compare tuples that mostly differ in a leading number or str.
-	if x, ok := a.ref.(*Tuple); ok {
-		if y, ok := b.ref.(*Tuple); ok {
-			for i := range min(len(x.Items), len(y.Items), 4) {
-				if p, q := &x.Items[i], &y.Items[i]; p.IsSmallInt() && q.IsSmallInt() {
-					if p.bits != q.bits {
-						return p.SmallInt() < q.SmallInt(), nil
-					}
-					continue
-				}
-				same, known := t.compareBuiltins(op.Eq, x.Items[i], y.Items[i])
-				if !known || !same && x.Items[i].Is(y.Items[i]) {
-					break
-				}
-				if !same {
-					return t.Holds(op.Lt, x.Items[i], y.Items[i])
-				}
-			}
-		}
+	if less, known := QuickLess(&a, &b); known {
+		return less, nil
 	}
 	return t.Holds(op.Lt, a, b)
+}
+
+// QuickLess is Less for what sorts and heaps mostly compare: ints, floats, short strs, and tuples
+// that differ early in one of those. It runs no Python code, and takes no more than a step.
+func QuickLess(a, b *Value) (less, known bool) {
+	var left, right []Value
+	if x, ok := a.ref.(*Tuple); ok {
+		y, ok := b.ref.(*Tuple)
+		if !ok || len(x.Items) == 0 || len(y.Items) < len(x.Items) {
+			return false, false
+		}
+		a, b, left, right = &x.Items[0], &y.Items[0], x.Items, y.Items
+	}
+	for i := 1; ; i++ {
+		if a.IsSmallInt() && b.IsSmallInt() {
+			if a.bits != b.bits {
+				return a.SmallInt() < b.SmallInt(), true
+			}
+		} else if a.IsFloat() && b.IsFloat() {
+			if x, y := a.Float(), b.Float(); x != y {
+				return x < y, a.bits != b.bits // a tuple takes a NaN as equal to itself
+			}
+		} else if x, ok := a.ref.(*Str); !ok || len(x.s) > shortText {
+			return false, false
+		} else if y, ok := b.ref.(*Str); !ok {
+			return false, false
+		} else if order := strings.Compare(x.s, y.s); order != 0 {
+			return order < 0, true
+		}
+		if i >= len(left) || i == 4 {
+			return len(left) < len(right), i >= len(left)
+		}
+		a, b = &left[i], &right[i]
+	}
 }
 
 // Equal returns `a is b or a == b`, which is how containers compare their items.

@@ -1,5 +1,7 @@
 package object
 
+import "strings"
+
 // Sequence is a native container whose length and items can be read without a call of its methods.
 type Sequence interface {
 	Object
@@ -12,6 +14,20 @@ type Sequence interface {
 func inherited[T Object](t *Thread, w Wrapper, name *Str) (T, bool) {
 	base, ok := w.Unwrap().ref.(T)
 	return base, ok && t.Inherits(w.Type(), name, base.Type())
+}
+
+// PlainLen returns the length of exactly a list, str or dict, and otherwise -1. One more case, and Go would not inline it.
+func (v *Value) PlainLen() int {
+	if l, ok := v.ref.(*List); ok {
+		return len(l.Items)
+	}
+	if s, ok := v.ref.(*Str); ok {
+		return s.Len()
+	}
+	if d, ok := v.ref.(*Dict); ok {
+		return int(d.used)
+	}
+	return -1
 }
 
 // Len returns len(v).
@@ -71,19 +87,20 @@ func (t *Thread) GetItem(v, key Value) (Value, error) {
 		}
 		return value, err
 	}
+	if s, ok := v.ref.(*Str); ok {
+		if i, ok := position(key, s.Len()); ok {
+			return t.CharAt(s, i), nil
+		}
+	} else if items, ok := v.ExactItems(); ok {
+		if i, ok := position(key, len(items)); ok {
+			return items[i], nil
+		}
+	}
+	return t.getOtherItem(v, key)
+}
+
+func (t *Thread) getOtherItem(v, key Value) (Value, error) {
 	switch o := v.ref.(type) {
-	case *List:
-		if i, ok := position(key, len(o.Items)); ok {
-			return o.Items[i], nil
-		}
-	case *Tuple:
-		if i, ok := position(key, len(o.Items)); ok {
-			return o.Items[i], nil
-		}
-	case *Str:
-		if i, ok := position(key, o.Len()); ok {
-			return t.CharAt(o, i), nil
-		}
 	case Wrapper:
 		if d, ok := inherited[*Dict](t, o, NameGetItem); ok {
 			return d.GetOrMissing(t, v, key)
@@ -161,6 +178,12 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 		value, err := o.Get(t, item)
 		return value.Present(), err
 	case *Set:
+		if s, ok := item.ref.(*Str); ok && len(s.s) <= shortText {
+			return o.HasHashed(t, item, s.Hash())
+		}
+		if _, isTuple := item.ref.(*Tuple); isTuple || item.IsSmallInt() {
+			return o.Has(t, item)
+		}
 		if _, isSet := As[*Set](item); !isSet {
 			return o.Has(t, item)
 		}
@@ -170,6 +193,10 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 	case *Tuple:
 		i, err := t.FindItem(&o.Items, item, 0, len(o.Items))
 		return i >= 0, err
+	case *Str:
+		if part, ok := item.ref.(*Str); ok && len(o.s) <= 4*shortText {
+			return strings.Contains(o.s, part.s), nil
+		}
 	case Wrapper:
 		if d, ok := inherited[*Dict](t, o, NameContains); ok {
 			return t.Contains(Ref(d), item)

@@ -154,7 +154,7 @@ func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
 		if i < 0 {
 			return -1, nil
 		}
-		if i < len(d.values) && k.entries[i].key.bits == key.bits && key.IsSmallInt() && k.entries[i].key.IsSmallInt() {
+		if i < len(d.values) && k.entries[i].key.isSameIntOrStr(key) {
 			return i, nil
 		}
 	}
@@ -199,6 +199,15 @@ restart:
 	}
 }
 
+// isSameIntOrStr is Is for the commonest keys, without its call of the runtime.
+func (v *Value) isSameIntOrStr(w Value) bool {
+	if s, ok := w.ref.(*Str); ok {
+		own, _ := v.ref.(*Str)
+		return own == s
+	}
+	return v.bits == w.bits && w.IsSmallInt() && v.IsSmallInt()
+}
+
 // quickSame compares two keys where that needs no Python code. a may be absent.
 func quickSame(a, b Value) (same, known bool) {
 	switch x := a.ref.(type) {
@@ -228,7 +237,7 @@ func quickSameItems(a, b []Value) (same, known bool) {
 		} else if x, ok := a[i].ref.(*Str); !ok || len(x.s) > shortText {
 			return false, false
 		} else if y, ok := b[i].ref.(*Str); ok {
-			same = x.s == y.s
+			same = x == y || x.s == y.s
 		} else {
 			return false, false
 		}

@@ -189,21 +189,45 @@ func (t *Thread) EachUnpackedPair(pairs Value, visit func(a, b Value) error) err
 	}
 }
 
-// Unpack fills targets from an iterable that must have exactly that many items.
-func (t *Thread) Unpack(iterable Value, targets []Value) error {
-	items, exact := iterable.ExactItems()
-	if d, ok := iterable.ref.(*Derived); ok {
-		if tp, ok := inherited[*Tuple](t, d, NameIter); ok && len(tp.Items) == len(targets) {
-			items, exact = tp.Items, true
+// plainItems is ExactItems, but also looks inside a named tuple or its like.
+func (t *Thread) plainItems(v Value) ([]Value, bool) {
+	if d, ok := v.ref.(*Derived); ok {
+		if tp, ok := inherited[*Tuple](t, d, NameIter); ok {
+			return tp.Items, true
 		}
 	}
+	return v.ExactItems()
+}
+
+// UnpackAtOnce is Unpack for a few targets, which change only if it succeeds.
+func (t *Thread) UnpackAtOnce(iterable Value, targets []Value) error {
+	if items, ok := t.plainItems(iterable); ok && len(items) == len(targets) {
+		copy(targets, items)
+		return nil
+	}
+	scope := t.OpenScope()
+	items, err := t.NewTupleLen(len(targets))
+	if err == nil {
+		err = t.Unpack(iterable, items.Items)
+	}
+	if t.CloseScope(scope); err == nil {
+		copy(targets, items.Items)
+	}
+	return err
+}
+
+// Unpack fills targets from an iterable that must have exactly that many items.
+func (t *Thread) Unpack(iterable Value, targets []Value) error {
+	if items, ok := t.plainItems(iterable); ok && len(items) == len(targets) {
+		copy(targets, items)
+		return nil
+	}
+	items, exact := iterable.ExactItems()
 	if !exact && !t.IsIterable(iterable) {
 		return TypeErrorf("cannot unpack non-iterable %s object", iterable.TypeName())
 	}
 	count := len(items)
-	if exact && count == len(targets) {
-		copy(targets, items)
-	} else if !exact {
+	if !exact {
 		err := t.Each(iterable, func(v Value) error {
 			if count++; count > len(targets) {
 				return ErrBreak

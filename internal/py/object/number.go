@@ -11,7 +11,9 @@ import (
 // BigInt is an int that does not fit 64 bits.
 type BigInt struct {
 	Header
-	n big.Int
+	// intermediate is set while only the next operation of an expression can see the int, and may reuse it.
+	intermediate bool
+	n            big.Int
 }
 
 // NewInt returns the int n, which must not be changed afterwards.

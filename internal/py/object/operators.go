@@ -10,45 +10,51 @@ type Arithmetic interface {
 }
 
 // Binary returns `a o b`.
-func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, false, a, b) }
+func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, 0, a, b) }
 
 // InPlace returns the result of `a o= b`.
-func (t *Thread) InPlace(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, true, a, b) }
+func (t *Thread) InPlace(o op.Binary, a, b Value) (Value, error) {
+	return t.Operate(o, op.InPlace, a, b)
+}
 
 // Operate is Binary or InPlace.
-func (t *Thread) Operate(o op.Binary, inPlace bool, a, b Value) (Value, error) {
-	switch x := a.ref.(type) {
-	case intTag, floatTag, boolTag:
-		if result := quickArithmetic(o, a, b); result.Present() {
-			return result, nil
+func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b Value) (Value, error) {
+	var result Value
+	if s, ok := a.ref.(*Str); ok {
+		if other, ok := b.ref.(*Str); ok && o == op.Add {
+			return t.Concat(s, other)
 		}
-		if result := t.quickBig(o, a, b); result.Present() {
-			return result, nil
+	} else if a.isBigInt() || b.isBigInt() {
+		result = t.quickBig(o, mode, a, b)
+	} else if a.IsSmallInt() || a.IsFloat() || a.IsBool() {
+		if result = quickArithmetic(o, a, b); result.Absent() {
+			result = t.quickBig(o, mode, a, b)
 		}
-	case *Str:
-		if y, ok := b.ref.(*Str); ok && o == op.Add {
-			return t.Concat(x, y)
-		}
-	case *BigInt:
-		if result := t.quickBig(o, a, b); result.Present() {
-			return result, nil
-		}
-	case Arithmetic:
+	}
+	if result.Present() {
+		return result, nil
+	}
+	return t.operateByMethods(o, mode&op.InPlace != 0, a, b)
+}
+
+func (t *Thread) operateByMethods(o op.Binary, inPlace bool, a, b Value) (Value, error) {
+	a.escape()
+	b.escape()
+	if x, ok := a.ref.(Arithmetic); ok {
 		if result, err := x.Operate(t, o, b); err != nil || result.Present() {
 			return result, err
 		}
-	default:
-		if inPlace && a.Type().mayOperateInPlace() {
-			result, err := t.CallSpecial(a, binaryNames[o].inPlace, b)
-			if err != nil || result.Present() && !result.IsNotImplemented() {
-				return result, err
-			}
+	}
+	if !inPlace {
+		return t.dispatchBinary(o, a, b, "")
+	}
+	if a.Type().mayOperateInPlace() {
+		result, err := t.CallSpecial(a, binaryNames[o].inPlace, b)
+		if err != nil || result.Present() && !result.IsNotImplemented() {
+			return result, err
 		}
 	}
-	if inPlace {
-		return t.dispatchBinary(o, a, b, "=")
-	}
-	return t.dispatchBinary(o, a, b, "")
+	return t.dispatchBinary(o, a, b, "=")
 }
 
 // quickArithmetic returns absent for whatever is not plain arithmetic on machine numbers.

@@ -191,6 +191,16 @@ func blankTuple(n int) *Tuple {
 
 // TupleOf copies items into a tuple that the caller accounts for.
 func TupleOf(items ...Value) *Tuple {
+	switch len(items) {
+	case 2:
+		block := new(tupleWith[[2]Value])
+		block.Items, block.items[0], block.items[1] = block.items[:], items[0], items[1]
+		return &block.Tuple
+	case 3:
+		block := new(tupleWith[[3]Value])
+		block.Items, block.items[0], block.items[1], block.items[2] = block.items[:], items[0], items[1], items[2]
+		return &block.Tuple
+	}
 	tp := blankTuple(len(items))
 	for i := range tp.Items {
 		tp.Items[i] = items[i]
@@ -207,9 +217,14 @@ func StaticTuple(items ...Value) *Tuple {
 
 // NewTuple returns a tuple of a copy of items.
 func (t *Thread) NewTuple(items ...Value) Value {
-	t.Note(sequenceSize + len(items)*ValueSize)
-	t.Owe(len(items))
+	t.NoteTuple(len(items))
 	return Ref(TupleOf(items...))
+}
+
+// NoteTuple accounts for a TupleOf n items.
+func (t *Thread) NoteTuple(n int) {
+	t.Note(sequenceSize + n*ValueSize)
+	t.Owe(n)
 }
 
 // NewTupleLen makes a tuple of n absent items for the caller to fill. It is kept.

@@ -75,7 +75,7 @@ restart:
 	// Most lookups end at the first slot.
 	if e := &table[uint64(hash)&mask]; e.key.Absent() && e.hash != deletedHash {
 		return int(uint64(hash) & mask), false, nil
-	} else if e.key.bits == key.bits && key.IsSmallInt() && e.key.IsSmallInt() {
+	} else if e.key.isSameIntOrStr(key) {
 		return int(uint64(hash) & mask), true, nil
 	}
 	for start, perturb := uint64(hash)&mask, uint64(hash); ; start = (start*5 + 1 + perturb) & mask {

@@ -24,10 +24,11 @@ type Site struct {
 type siteKind uint8
 
 const (
-	siteEmpty     siteKind = iota
-	siteOwn                // an entry of the instance's attrs
-	siteMethod             // Value, to be bound to the receiver
-	siteStrMethod          // siteMethod for the three types that the dispatch loop knows
+	siteEmpty        siteKind = iota
+	siteOwn                   // an entry of the instance's attrs
+	siteMethod                // Value, to be bound to the receiver
+	siteNativeMethod          // siteMethod for a type that cannot change, and whose instances have no attributes
+	siteStrMethod             // siteNativeMethod for the three types that the dispatch loop knows
 	siteListMethod
 	siteDictMethod
 	siteDescriptor // Value.Get
@@ -107,6 +108,14 @@ func (s *Site) LocateBuiltin(globals, builtins *Dict) *Value {
 	return entry
 }
 
+// For returns the part of the site that knows an instance's class, or any part if none does.
+func (s *Site) For(i *Instance) *Site {
+	for s.typ != i.typ && s.older != nil {
+		s = s.older
+	}
+	return s
+}
+
 // Own returns the cached attribute of an instance, or nil. It may have been deleted.
 func (s *Site) Own(t *Thread, i *Instance) *Value {
 	if i.typ == s.typ && s.epoch == t.ClassEpoch && i.moved == nil {
@@ -158,9 +167,6 @@ func instanceOf(v Value) *Instance {
 // Resolve looks the name up on v through the cache. It returns the value, or
 // with unbound set a method that takes v first. It returns absent where only GetAttr knows.
 func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
-	if s.kind == siteMethod && s.typ.Frozen() && !s.typ.Has(HasDict) && v.Type() == s.typ && s.size == noEntries {
-		return s.Value, true
-	}
 	switch o := v.ref.(type) {
 	case *Module:
 		if s.kind != siteEmpty {
@@ -193,7 +199,7 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 			}
 		}
 		return *entry, false
-	case siteStrMethod, siteListMethod, siteDictMethod:
+	case siteNativeMethod, siteStrMethod, siteListMethod, siteDictMethod:
 		return s.Value, true
 	case siteMethod, siteShared:
 		if i != nil && !s.lacks(&i.attrs) {
@@ -211,9 +217,16 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 	}
 }
 
-// Descriptor returns the data descriptor that the last Resolve found for v, or nil.
-func (s *Site) Descriptor(v Value) Descriptor {
-	if _, isType := v.ref.(*Type); s.kind != siteDescriptor || s.typ != v.Type() || isType {
+// Descriptor returns the cached data descriptor that decides the attribute of v, or nil.
+func (s *Site) Descriptor(t *Thread, v Value) Descriptor {
+	if s.kind != siteDescriptor {
+		return nil
+	}
+	return s.descriptorOf(t, v)
+}
+
+func (s *Site) descriptorOf(t *Thread, v Value) Descriptor {
+	if _, isType := v.ref.(*Type); isType || s.epoch != t.ClassEpoch || s.typ != v.Type() {
 		return nil
 	}
 	d, _ := s.Value.ref.(Descriptor)
@@ -234,6 +247,9 @@ func (s *Site) HasMethodOf(receiver Value) bool {
 	}
 	return ok
 }
+
+// HasNativeMethod reports whether Value is the cached method of every instance of a native type.
+func (s *Site) HasNativeMethod(typ *Type) bool { return s.typ == typ && s.kind == siteNativeMethod }
 
 // HasMethod reports whether Value is the cached method of an instance.
 func (s *Site) HasMethod(t *Thread, i *Instance) bool {
@@ -261,7 +277,9 @@ func (s *Site) fill(t *Thread, v Value, typ *Type, i *Instance) {
 	case isSlot && i != nil && slot.Name.s == s.Name.s && typ.IsSubtype(slot.Owner):
 		s.kind = siteOwn
 	case isData:
-		s.kind, s.Value = siteDescriptor, member
+		if t.Lookup(typ, NameGetAttr).Absent() { // with that, an AttributeError from the descriptor is not final
+			s.kind, s.Value = siteDescriptor, member
+		}
 	case i == nil && DictOf(v) != nil:
 	case plainDict && (member.Absent() || i.attrs.GetStr(s.Name).Present() && !t.IsDataDescriptor(member)):
 		s.kind = siteOwn
@@ -281,6 +299,9 @@ func methodKind(typ *Type) siteKind {
 		return siteListMethod
 	case DictType:
 		return siteDictMethod
+	}
+	if typ.Frozen() && !typ.Has(HasDict) {
+		return siteNativeMethod
 	}
 	return siteMethod
 }
@@ -331,14 +352,14 @@ func (s *Site) shared() Value {
 }
 
 // Extend sets an attribute that an instance gets next, as others of its class did, and reports whether it could.
-func (s *Site) Extend(t *Thread, i *Instance, value Value) bool {
+func (s *Site) Extend(t *Thread, i *Instance, value *Value) bool {
 	d := &i.attrs
 	n := len(d.values)
 	if i.typ != s.typ || s.epoch != t.ClassEpoch || i.moved != nil || d.keys != s.keys || n != int(s.index) || n == cap(d.values) {
 		return false
 	}
 	d.values = d.values[:n+1]
-	d.values[n] = value
+	d.values[n] = *value
 	d.used++
 	return true
 }
@@ -365,24 +386,10 @@ func (s *Site) Store(t *Thread, v, value Value) error {
 		*entry = value
 		return nil
 	}
-	if s.Extend(t, i, value) {
+	if s.Extend(t, i, &value) {
 		return nil
 	}
 	err := i.attrs.SetStr(t, s.Name, value)
 	s.Locate(&i.attrs)
 	return err
-}
-
-// PlainInit returns the __init__ of a class whose call does nothing but make an Instance and run that, or nil.
-func (t *Thread) PlainInit(class *Type) Object {
-	if class.Native != ObjectType || class.Frozen() || class.Has(Abstract) {
-		return nil
-	}
-	if class.initEpoch != t.ClassEpoch {
-		class.initEpoch, class.plainInit = t.ClassEpoch, nil
-		if t.Inherits(class, NameNew, ObjectType) && t.Inherits(class.Type(), NameCall, TypeType) {
-			class.plainInit = t.Lookup(class, NameInit).ref
-		}
-	}
-	return class.plainInit
 }

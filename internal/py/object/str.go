@@ -102,12 +102,12 @@ func (s *Str) freeze() {
 // MakeStr makes a str of well-formed text (see Sanitize) that the caller
 // owns: not a slice of a longer string. Text that can be much longer than the
 // values it came from must be charged before it is built.
-func (t *Thread) MakeStr(s string) *Str {
-	if len(s) <= 1 {
-		return shortStr(s)
+func (t *Thread) MakeStr(text string) *Str {
+	s, slot := t.recall(text)
+	if s != nil {
+		return s
 	}
-	t.noteText(len(s))
-	return newStr(s)
+	return t.admit(newStr(text), slot)
 }
 
 func (t *Thread) noteText(n int) {
@@ -119,12 +119,12 @@ func (t *Thread) noteText(n int) {
 func (t *Thread) NewStr(s string) Value { return Ref(t.MakeStr(s)) }
 
 // NewASCII is NewStr for text that is known to be ASCII.
-func (t *Thread) NewASCII(s string) Value {
-	if len(s) <= 1 {
-		return Ref(shortStr(s))
+func (t *Thread) NewASCII(text string) Value {
+	s, slot := t.recall(text)
+	if s == nil {
+		s = t.admit(&Str{s: text}, slot)
 	}
-	t.noteText(len(s))
-	return Ref(&Str{s: s})
+	return Ref(s)
 }
 
 func shortStr(s string) *Str {
@@ -174,13 +174,17 @@ func (t *Thread) Substring(s *Str, from, to int) Value {
 		return Ref(s)
 	}
 	part := s.s[from:to]
-	if len(s.s) > shortText && len(part) > 1 {
+	known, slot := t.recall(part)
+	if known != nil {
+		return Ref(known)
+	}
+	if len(s.s) > shortText {
 		part = strings.Clone(part)
 	}
 	if s.IsASCII() {
-		return t.NewASCII(part)
+		return Ref(t.admit(&Str{s: part}, slot))
 	}
-	return t.NewStr(part)
+	return Ref(t.admit(newStr(part), slot))
 }
 
 // Concat returns a + b. Appending again and again to the result takes amortised linear time.
@@ -192,6 +196,11 @@ func (t *Thread) Concat(a, b *Str) (Value, error) {
 		return Ref(a), nil
 	}
 	size := len(a.s) + len(b.s)
+	if size <= maxRecentText {
+		var joined [maxRecentText]byte
+		copy(joined[copy(joined[:], a.s):], b.s)
+		return Ref(t.StrOfBytes(joined[:size])), nil
+	}
 	if size < appendThreshold {
 		var joined strings.Builder // cheaper than the runtime's general concatenation
 		joined.Grow(size)
@@ -334,6 +343,22 @@ func (s *Str) IndexAt(offset int) int {
 	marks := s.index()
 	m := sort.Search(len(marks), func(m int) bool { return int(marks[m]) > offset }) - 1
 	return m*markSpacing + CountRunes(s.s[marks[m]:offset])
+}
+
+// ASCIIAt returns v[i] if v is exactly a str, is ASCII, and has that position counting from 0. Otherwise it returns nil.
+func (v *Value) ASCIIAt(i int64) *Str {
+	if s, ok := v.ref.(*Str); ok && uint64(i) < uint64(len(s.s)) && s.IsASCII() {
+		return &asciiChars[s.s[i]&0x7F]
+	}
+	return nil
+}
+
+// ASCIIAtOffset is ASCIIAt for a byte offset, and needs only that one character to be ASCII.
+func (v *Value) ASCIIAtOffset(offset int64) *Str {
+	if s, ok := v.ref.(*Str); ok && uint64(offset) < uint64(len(s.s)) && s.s[offset] < utf8.RuneSelf {
+		return &asciiChars[s.s[offset]&0x7F]
+	}
+	return nil
 }
 
 // CharAt returns s[i], for 0 <= i < Len.

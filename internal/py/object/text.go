@@ -3,13 +3,12 @@ package object
 import (
 	"fmt"
 	"slices"
-	"strconv"
 )
 
 // textOf calls a special method that must return a str.
 func (t *Thread) textOf(v Value, name *Str) (*Str, error) {
 	if v.IsSmallInt() {
-		return t.MakeStr(strconv.FormatInt(v.SmallInt(), 10)), nil
+		return t.StrOfInt(v.SmallInt()), nil
 	}
 	result, err := t.CallSpecial(v, name)
 	if err != nil {

@@ -30,6 +30,8 @@ type Thread struct {
 	shapes      *shapeCache
 	lookups     *lookupCache
 	coldLookups int
+	recent      *recentStrs
+	coldStrs    int
 	frozenIDs   map[Object]uint32
 	lastID      uint32
 	lastMark    uint32
@@ -113,7 +115,7 @@ func (t *Thread) CloseScopeKeeping(s Scope, n int) {
 }
 
 // ResetScopes drops every temporary, between two calls of the session.
-func (t *Thread) ResetScopes() { t.kept, t.arguments, t.inRepr = nil, nil, nil }
+func (t *Thread) ResetScopes() { t.kept, t.arguments, t.inRepr, t.recent = nil, nil, nil, nil }
 
 // pushArguments returns n absent values that stay valid until popArguments.
 func (t *Thread) pushArguments(n int) []Value {

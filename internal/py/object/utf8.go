@@ -44,15 +44,19 @@ func IsSurrogate(r rune) bool { return r >= 0xD800 && r <= 0xDFFF }
 
 // IsASCII reports whether every byte of s is below 128.
 func IsASCII(s string) bool {
-	for ; len(s) >= 8; s = s[8:] {
-		if load64(s)&0x8080808080808080 != 0 {
-			return false
+	const highBits = 0x8080808080808080
+	switch n := len(s); {
+	case n >= 8:
+		for rest := s; len(rest) > 8; rest = rest[8:] {
+			if load64(rest)&highBits != 0 {
+				return false
+			}
 		}
-	}
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
+		return load64(s[n-8:])&highBits == 0
+	case n >= 4:
+		return (load32(s)|load32(s[n-4:]))&highBits == 0
+	case n > 0:
+		return s[0]|s[n/2]|s[n-1] < utf8.RuneSelf
 	}
 	return true
 }

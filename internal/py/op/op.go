@@ -103,3 +103,14 @@ const (
 )
 
 func (o Unary) String() string { return [...]string{"unary -", "unary +", "unary ~", "abs()"}[o] }
+
+// Mode says how a binary operation is used.
+type Mode uint8
+
+// The modes, which combine.
+const (
+	// InPlace is an augmented assignment.
+	InPlace Mode = 1 << iota
+	// Intermediate means that the result is the operand of one more binary operation, and is not used otherwise.
+	Intermediate
+)

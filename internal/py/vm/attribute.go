@@ -9,6 +9,9 @@ import (
 
 func (m *machine) getAttr(f *frame, in *compile.Instr) error {
 	t, site, receiver := m.t, &f.code.sites[in.C], f.regs[in.B]
+	if descriptor := site.Descriptor(t, receiver); descriptor != nil {
+		return m.getThrough(f, in, descriptor)
+	}
 	result, unbound := site.Resolve(t, receiver)
 	if unbound {
 		result = t.NewBoundMethod(result, receiver)
@@ -16,12 +19,15 @@ func (m *machine) getAttr(f *frame, in *compile.Instr) error {
 	if result.Present() {
 		return f.set(in.A, result, nil)
 	}
-	// With a __getattr__, an AttributeError from the descriptor is not final.
-	descriptor := site.Descriptor(receiver)
-	if descriptor == nil || t.Lookup(receiver.Type(), object.NameGetAttr).Present() {
-		result, err := t.GetAttr(receiver, site.Name)
-		return f.set(in.A, result, err)
+	if descriptor := site.Descriptor(t, receiver); descriptor != nil {
+		return m.getThrough(f, in, descriptor)
 	}
+	result, err := t.GetAttr(receiver, site.Name)
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) getThrough(f *frame, in *compile.Instr, descriptor object.Descriptor) error {
+	t, receiver := m.t, f.regs[in.B]
 	if property, ok := descriptor.(*object.Property); ok {
 		if getter, ok := property.Getter.Object().(*Function); ok && !t.Due() {
 			return m.enter(f, in, getter, receiver, nil, nil)
@@ -33,6 +39,15 @@ func (m *machine) getAttr(f *frame, in *compile.Instr) error {
 
 func (m *machine) loadMethod(f *frame, in *compile.Instr) (err error) {
 	site, receiver := &f.code.sites[in.C], f.regs[in.B]
+	if module, ok := receiver.Object().(*object.Module); ok {
+		if v := site.Entry(module.Dict()); v != nil && v.Present() {
+			f.regs[in.A], f.regs[in.A+1] = *v, value{}
+			return nil
+		}
+	} else if site.HasNativeMethod(receiver.Type()) {
+		f.regs[in.A], f.regs[in.A+1] = site.Value, receiver
+		return nil
+	}
 	result, unbound := site.Resolve(m.t, receiver)
 	if result.Absent() {
 		if result, err = m.t.GetAttr(receiver, site.Name); err != nil {

@@ -7,8 +7,8 @@ import (
 
 // argumentsOf returns the registers of a call's arguments, with a method's receiver first.
 func argumentsOf(in *compile.Instr, regs []value) []value {
-	first := int(in.B) + 1
-	end := first + int(in.N)
+	first := uint(in.IndexB()) + 1
+	end := first + uint(in.N)
 	if in.Op == compile.CallMethod {
 		if end++; regs[first].Absent() {
 			first++
@@ -17,83 +17,50 @@ func argumentsOf(in *compile.Instr, regs []value) []value {
 	return regs[first:end]
 }
 
-// call handles the plainest call of a Python function. Like leave, it hands all
-// else on with its own arguments, so that Go saves nothing on the stack.
-func (m *machine) call(f *frame, in *compile.Instr) error {
-	fn, ok := f.regs[in.B].Object().(*Function)
-	if !ok {
-		return m.callNative(f, in)
-	}
-	first, count := int(in.B)+1, int(in.N)
-	if in.Op == compile.CallMethod {
-		if f.regs[first].Absent() {
-			first++
-		} else {
-			count++
-		}
-	}
-	code := fn.code
-	next := code.spare
-	if next == nil || count != code.inlineArgs || in.C >= 0 || m.depth >= m.t.RecursionLimit || m.t.Due() {
-		return m.callAny(f, in)
-	}
-	code.spare, next.back = next.back, f
-	if next.function != fn {
-		next.function, next.globals = fn, fn.globals
-	}
-	for i := range count {
-		next.regs[i] = f.regs[first+i]
-	}
-	m.depth++
-	m.frame = next
-	return nil
-}
-
+// callNative calls anything but a Python function.
 func (m *machine) callNative(f *frame, in *compile.Instr) error {
-	b, ok := f.regs[in.B].Object().(*object.Builtin)
-	if !ok || in.C >= 0 || m.t.Due() {
-		return m.callAny(f, in)
+	t := m.t
+	if in.C >= 0 || t.Due() {
+		return m.call(f, in)
 	}
-	args := argumentsOf(in, f.regs)
-	if b.Shortcut != nil {
-		if result := b.Shortcut(m.t, args); result.Present() {
-			return f.set(in.A, result, nil)
+	switch callee := f.regs[in.IndexB()].Object().(type) {
+	case *object.Builtin:
+		if callee.Shortcut != nil {
+			if result := callee.Shortcut(t, argumentsOf(in, f.regs)); result.Present() {
+				f.regs[in.IndexA()] = result
+				return nil
+			}
 		}
+		result, err := callee.CallPadding(t, argumentsOf(in, f.regs))
+		return f.set(in.A, result, err)
+	case *object.Type:
+		if callee.Frozen() && in.Op == compile.Call {
+			result, err := t.Construct(callee, f.regs[in.B:][:in.N+1])
+			return f.set(in.A, result, err)
+		}
+		return m.construct(f, in, callee, argumentsOf(in, f.regs), nil)
 	}
-	result, err := b.CallPadding(m.t, args)
-	return f.set(in.A, result, err)
+	return m.invoke(f, in, f.regs[in.B], argumentsOf(in, f.regs), nil)
 }
 
-func (m *machine) callAny(f *frame, in *compile.Instr) error {
+func (m *machine) call(f *frame, in *compile.Instr) error {
 	if err := m.t.Tick(); err != nil {
 		return err
 	}
-	callee, args := f.regs[in.B], argumentsOf(in, f.regs)
+	var names []*object.Str
 	if in.C >= 0 {
-		return m.invoke(f, in, callee, args, f.code.consts[in.C].Object().(*keywords).names)
+		names = f.code.consts[in.C].Object().(*keywords).names
 	}
-	if typ, ok := callee.Object().(*object.Type); ok && typ.Frozen() && in.Op == compile.Call {
-		result, err := m.t.Construct(typ, f.regs[in.B:][:len(args)+1])
-		return f.set(in.A, result, err)
-	}
-	return m.invoke(f, in, callee, args, nil)
+	return m.invoke(f, in, f.regs[in.B], argumentsOf(in, f.regs), names)
 }
 
 // leave returns from a frame to the one that called it.
 func (m *machine) leave(f *frame, in *compile.Instr) error {
-	if f.generator != nil || f.instance != nil || f.rare != nil {
-		return m.leaveAny(f, in)
-	}
-	caller := f.back
-	caller.regs[caller.code.instrs[caller.pc-1].A] = f.regs[in.A]
-	m.pop(f)
-	f.putAside()
-	return nil
-}
-
-func (m *machine) leaveAny(f *frame, in *compile.Instr) error {
 	if f.generator != nil {
-		return m.endInLoop(f, nil)
+		if asker := f.back.current(); asker.Op == compile.Delegate {
+			f.back.regs[asker.A] = f.regs[in.A]
+		}
+		return m.endInline(f, nil)
 	}
 	result, caller, instance := f.regs[in.A], f.back, f.instance
 	m.pop(f)
@@ -104,7 +71,7 @@ func (m *machine) leaveAny(f *frame, in *compile.Instr) error {
 		}
 		result = object.Ref(instance)
 	}
-	return caller.set(caller.code.instrs[caller.pc-1].A, result, nil)
+	return caller.set(caller.current().A, result, nil)
 }
 
 // invoke calls callee for an instruction whose register A gets the result. A
@@ -122,30 +89,50 @@ func (m *machine) invoke(f *frame, in *compile.Instr, callee value, args []value
 			return m.enter(f, in, fn, c.Self, args, names)
 		}
 	case *object.Type:
-		if init, ok := t.PlainInit(c).(*Function); ok && init.code.Kind == compile.Plain {
-			instance := t.NewInstance(c)
-			err := m.enter(f, in, init, object.Ref(instance), args, names)
-			if err == nil {
-				m.frame.instance = instance
-			}
-			return err
-		}
+		return m.construct(f, in, c, args, names)
 	}
-	scope := t.OpenScope()
-	result, err := t.CallKeywords(callee, args, names)
-	t.CloseScope(scope)
+	return m.callOutside(f, in, callee, args, names)
+}
+
+// construct is invoke for a class.
+func (m *machine) construct(f *frame, in *compile.Instr, class *object.Type, args []value, names []*object.Str) error {
+	init, ok := m.t.PlainInit(class).(*Function)
+	if !ok || init.code.Kind != compile.Plain {
+		return m.callOutside(f, in, object.Ref(class), args, names)
+	}
+	instance := m.t.NewBlank(class, args[:len(args)-len(names)])
+	err := m.enter(f, in, init, object.Ref(instance), args, names)
+	if err == nil {
+		m.frame.instance = instance
+	}
+	return err
+}
+
+// callOutside is invoke for what the dispatch loop cannot enter.
+func (m *machine) callOutside(f *frame, in *compile.Instr, callee value, args []value, names []*object.Str) error {
+	scope := m.t.OpenScope()
+	result, err := m.t.CallKeywords(callee, args, names)
+	m.t.CloseScope(scope)
 	return f.set(in.A, result, err)
 }
 
 // enter starts a call of fn from the dispatch loop; self may be absent.
 func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, args []value, names []*object.Str) error {
+	if next := fn.code.spare; next != nil && len(args)+1 == fn.code.inlineArgs && self.Present() && len(names) == 0 && m.depth < m.t.RecursionLimit {
+		m.pushSpare(fn, next)
+		next.regs[0] = self
+		for i := range args {
+			next.regs[i+1] = args[i]
+		}
+		return nil
+	}
 	callee, err := m.bind(fn, self, args, names)
 	if err != nil {
 		return err
 	}
 	if fn.code.Kind != compile.Plain {
 		result := m.newSuspended(callee)
-		if next := &f.code.instrs[f.pc]; (next.Op == compile.StartLoop || next.Op == compile.GetAsyncIter) && next.B == in.A && int(in.A) >= f.code.Locals {
+		if next := &f.instrs[f.pc]; (next.Op == compile.StartLoop || next.Op == compile.GetAsyncIter) && next.B == in.A && int(in.A) >= f.code.Locals {
 			suspendedOf(result).loopOwned = in.Op != compile.GetAttr
 		}
 		return f.set(in.A, result, nil)
@@ -153,25 +140,50 @@ func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, a
 	return m.push(callee)
 }
 
+// onlyStarred returns the positional arguments of callee(*iterable).
+func onlyStarred(t *thread, iterable, callee value) (value, error) {
+	if _, ok := iterable.Object().(*object.Tuple); ok {
+		return iterable, nil
+	}
+	if _, ok := iterable.ExactItems(); !ok && !t.IsIterable(iterable) {
+		return value{}, object.TypeErrorf("%s argument after * must be an iterable, not %s", calleeName(t, callee), iterable.TypeName())
+	}
+	list, err := t.ToList(iterable)
+	return object.Ref(list), err
+}
+
+// onlyKeywords returns the keywords of callee(**mapping), for a call that follows at once.
+func onlyKeywords(t *thread, mapping, callee value) (value, error) {
+	if _, ok := mapping.Object().(*object.Dict); ok {
+		return mapping, nil
+	}
+	d := t.NewDict()
+	return object.Ref(d), addKeywords(t, d, mapping, callee)
+}
+
 func (m *machine) callUnpacked(f *frame, in *compile.Instr) error {
-	list := object.Self[*object.List](f.regs[in.B+1]) // made for this call, so it can take the keywords too
+	args, _ := f.regs[in.B+1].ExactItems()
 	var names []*object.Str
-	if in.X != 0 {
-		for key, v := range object.Self[*object.Dict](f.regs[in.B+2]).All() {
+	if in.X != 0 && object.Self[*object.Dict](f.regs[in.B+2]).Len() > 0 {
+		keywords := object.Self[*object.Dict](f.regs[in.B+2])
+		all, err := m.t.NewListCap(len(args) + keywords.Len())
+		if err != nil {
+			return err
+		}
+		all.Items, names = append(all.Items, args...), make([]*object.Str, 0, keywords.Len())
+		for key, v := range keywords.All() {
 			name, ok := object.As[*object.Str](key)
 			if !ok {
 				return object.TypeErrorf("keywords must be strings")
 			}
-			if err := list.Append(m.t, v); err != nil {
-				return err
-			}
-			names = append(names, name)
+			all.Items, names = append(all.Items, v), append(names, name)
 		}
+		args = all.Items
 	}
-	if err := m.t.Tick(); err != nil {
+	if err := m.t.Spend(1 + len(args)); err != nil {
 		return err
 	}
-	return m.invoke(f, in, f.regs[in.B], list.Items, names)
+	return m.invoke(f, in, f.regs[in.B], args, names)
 }
 
 func addKeywords(t *thread, d *object.Dict, mapping, callee value) error {

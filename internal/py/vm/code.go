@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/compile"
+	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
@@ -22,20 +23,21 @@ type source struct {
 type program struct {
 	object.Header
 	*compile.Code
+	// instrs takes the place of Instrs.
+	instrs   []instruction
 	source   *source
 	consts   []value
 	children []*program
 	// parameters names the positional and keyword-only ones.
 	parameters []*object.Str
-	// delegates is set if the code has `yield from`, which only Go can drive.
-	delegates bool
 }
 
 // Code is a Python code object: a program with one session's caches.
 type Code struct {
 	object.Header
 	*program
-	instrs []compile.Instr
+	// consts is the program's, one load nearer.
+	consts []value
 	sites  []object.Site
 	// built holds, by site, the constants that need a session to be made.
 	built []value
@@ -136,10 +138,10 @@ type linker struct {
 
 func (l *linker) link(compiled *compile.Code) *program {
 	p := &program{Code: compiled, source: l.source, consts: make([]value, len(compiled.Consts))}
+	p.instrs, p.Instrs = linkInstructions(p.Instrs), nil
 	for i, constant := range compiled.Consts {
 		p.consts[i] = l.constant(constant)
 	}
-	p.delegates = p.Kind == compile.Generator && slices.ContainsFunc(p.Instrs, func(in compile.Instr) bool { return in.Op == compile.Delegate })
 	for _, v := range p.Variables[:p.Positional+p.KeywordOnly] {
 		p.parameters = append(p.parameters, l.str(v.Name))
 	}
@@ -219,9 +221,9 @@ func (l *linker) constant(constant any) value {
 		}
 		return l.share(k)
 	case *compile.Template:
-		tp := &template{Template: c, specs: make([]*object.Str, len(c.Fields))}
+		tp := &template{Template: c, specs: make([]format.Prepared, len(c.Fields))}
 		for i, field := range c.Fields {
-			tp.specs[i] = l.str(field.Spec)
+			tp.specs[i] = format.Prepare(l.t, l.str(field.Spec))
 		}
 		return l.share(tp)
 	}
@@ -245,7 +247,7 @@ func (k *keywords) Walk(w *object.Walker) {
 }
 
 func (p *program) size() int {
-	return 352 + 16*(cap(p.Instrs)+cap(p.Notes)+cap(p.Consts)) + 32*cap(p.Variables) + 4*cap(p.Sites) + 8*cap(p.Handlers)
+	return 352 + instructionSize*len(p.instrs) + 16*(cap(p.Notes)+cap(p.Consts)) + 32*cap(p.Variables) + 4*cap(p.Sites) + 8*cap(p.Handlers)
 }
 
 func (p *program) Type() *object.Type { return object.CodeType }
@@ -262,7 +264,7 @@ func (p *program) Walk(w *object.Walker) {
 
 func newCode(t *thread, p *program) *Code {
 	t.Note(codeSize)
-	c := &Code{program: p, instrs: p.Instrs, exactArgs: p.Positional}
+	c := &Code{program: p, consts: p.consts, exactArgs: p.Positional}
 	if p.KeywordOnly > 0 || p.VarArgs || p.VarKeywords {
 		c.exactArgs = -1
 	}

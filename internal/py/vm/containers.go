@@ -80,9 +80,6 @@ func constantSet(t *thread, code *Code, site int32) (_ value, err error) {
 func (f *frame) extendList(t *thread, in *compile.Instr) error {
 	iterable := f.regs[in.B]
 	if _, ok := iterable.ExactItems(); !ok && !t.IsIterable(iterable) {
-		if in.X != 0 {
-			return object.TypeErrorf("%s argument after * must be an iterable, not %s", calleeName(t, f.regs[in.C]), iterable.TypeName())
-		}
 		return object.TypeErrorf("Value after * must be an iterable, not %s", iterable.TypeName())
 	}
 	return object.Self[*object.List](f.regs[in.A]).Extend(t, iterable)
@@ -104,17 +101,10 @@ func (f *frame) unpackPair(t *thread, iterable value, first, second int32) error
 		f.regs[first], f.regs[second] = items[0], items[1]
 		return nil
 	}
-	return f.unpackIterable(t, iterable, first, second)
-}
-
-func (f *frame) unpackIterable(t *thread, iterable value, first, second int32) error {
-	defer t.CloseScope(t.OpenScope())
-	pair, err := t.NewTupleLen(2)
+	var pair [2]value
+	err := t.UnpackAtOnce(iterable, pair[:])
 	if err == nil {
-		err = t.Unpack(iterable, pair.Items)
-	}
-	if err == nil {
-		f.regs[first], f.regs[second] = pair.Items[0], pair.Items[1]
+		f.regs[first], f.regs[second] = pair[0], pair[1]
 	}
 	return err
 }

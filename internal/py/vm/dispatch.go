@@ -1,10 +1,15 @@
 package vm
 
 import (
+	"errors"
+
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/op"
 )
+
+// errSuspended leaves dispatch when the entry frame yields what it has delegated for, which is in machine.passing.
+var errSuspended = errors.New("suspended")
 
 // run executes from the running frame, entry, until that returns, yields or
 // fails; the caller pops it. If thrown is not nil, it is raised first.
@@ -17,26 +22,19 @@ func (m *machine) run(entry *frame, thrown error) (result value, yielded bool, e
 			}
 		}
 		var in *compile.Instr
-		if in, err = m.dispatch(); err != nil {
-			continue
-		}
-		switch f := m.frame; in.Op {
-		case compile.Return:
-			return f.regs[in.A], false, nil
-		case compile.Yield:
-			return f.regs[in.B], true, nil
-		default: // Delegate
-			var done bool
-			if result, done, err = m.t.Resume(f.regs[in.B], object.None, nil); done {
-				f.regs[in.A] = result
-			} else if err == nil {
-				return result, true, nil
-			}
+		switch in, err = m.dispatch(); {
+		case err == nil && in.Op == compile.Return:
+			return entry.regs[in.A], false, nil
+		case err == nil:
+			return entry.regs[in.B], true, nil
+		case m.passing.Present():
+			result, m.passing = m.passing, value{}
+			return result, true, nil
 		}
 	}
 }
 
-// dispatch executes instructions up to an error, or one that may leave the
+// dispatch executes instructions up to an error, or a Return or Yield of the
 // entry frame, which it returns. The common cases of the common instructions
 // are here, and the rest goes through handlers.
 //
@@ -46,10 +44,10 @@ func (m *machine) run(entry *frame, thrown error) (result value, yielded bool, e
 func (m *machine) dispatch() (*compile.Instr, error) {
 reload:
 	f := m.frame
-	instrs, regs, pc := f.code.instrs, f.regs, f.pc
-	for {
-		in := &instrs[pc]
-		pc++
+	regs := f.regs
+	for next := &f.instrs[f.pc]; ; {
+		in := next
+		next = in.next
 		switch in.Op {
 		case compile.Move:
 			regs[in.IndexA()] = regs[in.IndexB()]
@@ -190,23 +188,28 @@ reload:
 			}
 
 		case compile.Jump:
-			pc = int(in.IndexC())
+			next = in.target
 			continue
 		case compile.Loop:
 			if !m.t.Due() {
-				pc = int(in.IndexC())
+				next = in.target
 				continue
 			}
 		case compile.JumpIf:
 			if a := &regs[in.IndexA()]; a.IsBool() || a.IsSmallInt() || a.IsNone() {
 				if a.Bool() == (in.X != 0) {
-					pc = int(in.IndexC())
+					next = in.target
+				}
+				continue
+			} else if n := a.PlainLen(); n >= 0 {
+				if (n != 0) == (in.X != 0) {
+					next = in.target
 				}
 				continue
 			}
 		case compile.JumpIfNone:
 			if regs[in.IndexA()].IsNone() == (in.X != 0) {
-				pc = int(in.IndexC())
+				next = in.target
 			}
 			continue
 		case compile.JumpCompare:
@@ -222,13 +225,13 @@ reload:
 				break
 			}
 			if holds == (in.X != 0) {
-				pc = int(in.IndexC())
+				next = in.target
 			}
 			continue
 		case compile.JumpCompareInt:
 			if a := &regs[in.IndexA()]; a.IsSmallInt() {
 				if op.Compare(in.N).Ints(a.SmallInt(), int64(in.B)) == (in.X != 0) {
-					pc = int(in.IndexC())
+					next = in.target
 				}
 				continue
 			}
@@ -238,40 +241,58 @@ reload:
 				continue
 			}
 
+		case compile.TryLen:
+			if b, ok := regs[in.IndexB()].Object().(*object.Builtin); ok && b.IsLen {
+				if n := regs[in.N].PlainLen(); n >= 0 {
+					regs[in.IndexA()].PutInt(int64(n))
+					next = in.target
+					continue
+				}
+			}
+			continue
+
 		case compile.GetAttr:
 			if instance, ok := regs[in.IndexB()].Object().(*object.Instance); ok {
-				if v := f.code.sites[in.IndexC()].Own(m.t, instance); v != nil && v.Present() {
+				if v := f.code.sites[in.IndexC()].For(instance).Own(m.t, instance); v != nil && v.Present() {
 					regs[in.IndexA()] = *v
 					continue
 				}
 			}
 		case compile.SetAttr:
 			if instance, ok := regs[in.IndexB()].Object().(*object.Instance); ok {
-				if v := f.code.sites[in.IndexC()].Own(m.t, instance); v != nil && v.Present() {
+				site := f.code.sites[in.IndexC()].For(instance)
+				if v := site.Own(m.t, instance); v != nil && v.Present() {
 					*v = regs[in.IndexA()]
+					continue
+				} else if site.Extend(m.t, instance, &regs[in.IndexA()]) {
 					continue
 				}
 			}
 		case compile.LoadMethod:
-			site, receiver := &f.code.sites[in.IndexC()], regs[in.IndexB()]
-			if instance, ok := receiver.Object().(*object.Instance); ok && site.HasMethod(m.t, instance) || site.HasMethodOf(receiver) {
-				regs[in.A+1] = receiver
+			site, receiver := &f.code.sites[in.IndexC()], &regs[in.IndexB()]
+			var known bool
+			if instance, ok := receiver.Object().(*object.Instance); ok {
+				site = site.For(instance)
+				known = site.HasMethod(m.t, instance)
+			} else {
+				known = site.HasMethodOf(*receiver)
+			}
+			if known {
+				regs[in.IndexA()+1] = *receiver
 				regs[in.IndexA()] = site.Value
 				continue
 			}
-			if module, ok := receiver.Object().(*object.Module); ok {
-				if v := site.Entry(module.Dict()); v != nil && v.Present() {
-					regs[in.A+1].Unbind()
-					regs[in.IndexA()] = *v
-					continue
-				}
-			}
 		case compile.GetItem:
-			if list, ok := regs[in.IndexB()].Object().(*object.List); ok {
-				if key := &regs[in.IndexC()]; key.IsSmallInt() && uint64(key.SmallInt()) < uint64(len(list.Items)) {
-					regs[in.IndexA()] = list.Items[key.SmallInt()]
-					continue
-				}
+			container, key := &regs[in.IndexB()], &regs[in.IndexC()]
+			if !key.IsSmallInt() {
+				break
+			}
+			if items, _ := container.ExactItems(); uint64(key.SmallInt()) < uint64(len(items)) {
+				regs[in.IndexA()] = items[key.SmallInt()]
+				continue
+			} else if char := container.ASCIIAt(key.SmallInt()); char != nil {
+				regs[in.IndexA()] = object.Ref(char)
+				continue
 			}
 		case compile.GetItemInt:
 			items, _ := regs[in.IndexB()].ExactItems()
@@ -311,14 +332,14 @@ reload:
 			if m.t.Due() {
 				break
 			}
-			source, position := &regs[in.B+loopSource], &regs[in.B+loopPosition]
+			source, position := &regs[in.IndexB()+loopSource], &regs[in.IndexB()+loopPosition]
 			if source.IsSmallInt() {
 				if left := source.SmallInt(); left > 0 {
 					source.SetSmallInt(left - 1)
 					item := position.SmallInt()
-					position.SetSmallInt(item + regs[in.B+loopStep].SmallInt())
+					position.SetSmallInt(item + regs[in.IndexB()+loopStep].SmallInt())
 					regs[in.IndexA()].PutInt(item)
-					pc = int(in.IndexC())
+					next = in.target
 				}
 				continue
 			}
@@ -326,34 +347,74 @@ reload:
 				if i := position.SmallInt(); uint64(i) < uint64(len(items)) {
 					position.SetSmallInt(i + 1)
 					regs[in.IndexA()] = items[i]
-					pc = int(in.IndexC())
+					next = in.target
 				}
 				continue
 			}
-
+			if char := source.ASCIIAtOffset(position.SmallInt()); char != nil {
+				position.SetSmallInt(position.SmallInt() + 1)
+				regs[in.IndexA()] = object.Ref(char)
+				next = in.target
+				continue
+			}
+			if g, ok := source.Object().(*generator); ok && g.isAfterYield() && m.depth < m.t.RecursionLimit {
+				f.pc = in.after
+				m.enterInline(&g.suspended)
+				goto reload
+			}
 		case compile.ForPair:
-			source, position := &regs[in.B+loopSource], &regs[in.B+loopPosition]
+			source, position := &regs[in.IndexB()+loopSource], &regs[in.IndexB()+loopPosition]
 			if items, _ := source.ExactItems(); uint64(position.SmallInt()) < uint64(len(items)) && !m.t.Due() {
 				if pair, ok := items[position.SmallInt()].Object().(*object.Tuple); ok && len(pair.Items) == 2 {
 					position.SetSmallInt(position.SmallInt() + 1)
 					regs[in.IndexA()] = pair.Items[0]
 					regs[in.N] = pair.Items[1]
-					pc = int(in.IndexC())
+					next = in.target
 					continue
 				}
 			}
 
-		case compile.Return, compile.Yield:
-			if f.pc = pc; f.isEntry {
-				return in, nil
+		case compile.Call, compile.CallMethod:
+			f.pc = in.after
+			fn, ok := regs[in.IndexB()].Object().(*Function)
+			if !ok {
+				if err := m.callNative(f, &in.Instr); err != nil {
+					return nil, err
+				}
+				goto reload
 			}
-		case compile.Delegate:
-			f.pc = pc
-			return in, nil
+			args, callee := argumentsOf(&in.Instr, f.regs), fn.code.spare
+			if callee == nil || len(args) != fn.code.inlineArgs || in.C >= 0 || m.depth >= m.t.RecursionLimit || m.t.Due() {
+				break
+			}
+			m.pushSpare(fn, callee)
+			for i := range args {
+				callee.regs[i] = args[i]
+			}
+			goto reload
+		case compile.Return:
+			if f.pc = in.after; f.isEntry {
+				return &in.Instr, nil
+			}
+			if f.generator == nil && f.instance == nil && f.rare == nil {
+				f.back.regs[f.back.current().IndexA()] = regs[in.IndexA()]
+				m.pop(f)
+				f.putAside()
+				goto reload
+			}
+		case compile.Yield:
+			if f.pc = in.after; f.isEntry {
+				return &in.Instr, nil
+			}
+			if loop := f.back; loop.current().Op == compile.ForNext {
+				loop.regs[loop.current().IndexA()], loop.pc = regs[in.IndexB()], int(loop.current().IndexC())
+				m.leaveInline(f)
+				goto reload
+			}
 		default:
 		}
-		f.pc = pc
-		if err := handlers[in.Op](m, f, in); err != nil {
+		f.pc = in.after
+		if err := handlers[in.Op](m, f, &in.Instr); err != nil {
 			return nil, err
 		}
 		goto reload

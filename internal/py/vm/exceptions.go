@@ -41,9 +41,9 @@ func (m *machine) unwind(entry *frame, err error) error {
 			m.pop(f)
 			f.release()
 		} else if e == nil {
-			err = m.endInLoop(f, err)
+			err = m.endInline(f, err)
 		} else {
-			e = object.Catch(m.endInLoop(f, e))
+			e = object.Catch(m.endInline(f, e))
 		}
 	}
 	if e == nil {
@@ -122,6 +122,9 @@ func classesOf(classes value, visit func(*object.Type)) error {
 }
 
 func catches(classes, exception value) (caught bool, err error) {
+	if class, ok := classes.Object().(*object.Type); ok && exception.Type() == class {
+		return true, nil
+	}
 	err = classesOf(classes, func(class *object.Type) { caught = caught || exception.IsInstance(class) })
 	return caught, err
 }
@@ -155,7 +158,9 @@ func (m *machine) prepareWith(f *frame, in *compile.Instr) error {
 		}
 		return object.TypeErrorf("'%s' object does not support the %s protocol (missed %s method)%s", manager.TypeName(), protocol.name, name, hint)
 	}
-	*(*[4]value)(f.regs[in.A:]) = methods
+	for i := range methods {
+		f.regs[int(in.A)+i] = methods[i]
+	}
 	return nil
 }
 

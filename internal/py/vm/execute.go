@@ -9,7 +9,7 @@ import (
 // because a memory walk during the instruction may clear the register.
 func (f *frame) set(register int32, v value, err error) error {
 	if err == nil {
-		f.regs[register] = v
+		f.regs[uint32(register)] = v
 	}
 	return err
 }
@@ -74,10 +74,7 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 	case compile.DeleteItem:
 		return t.DelItem(regs[in.B], regs[in.C])
 	case compile.GetIter:
-		var it object.Iterator
-		if it, err = t.Iter(regs[in.B]); err == nil {
-			result = object.IteratorValue(it)
-		}
+		result, err = sourceOfLoop(t, regs[in.B])
 	case compile.Len:
 		var n int
 		n, err = t.Len(regs[in.B])
@@ -100,6 +97,10 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 		return updateDict(t, object.Self[*object.Dict](regs[in.A]), regs[in.B])
 	case compile.AddKeywords:
 		return addKeywords(t, object.Self[*object.Dict](regs[in.A]), regs[in.B], regs[in.C])
+	case compile.OnlyStarred:
+		result, err = onlyStarred(t, regs[in.B], regs[in.C])
+	case compile.OnlyKeywords:
+		result, err = onlyKeywords(t, regs[in.B], regs[in.C])
 	case compile.UnpackStar:
 		return unpackStar(t, regs[in.B], regs[in.A:][:in.C], int(in.N))
 	case compile.FormatEarly:

@@ -160,7 +160,7 @@ func (c *Code) variableNames(cells bool) (names []string) {
 // usedNames returns co_names: the globals, attributes and modules that the code names, each once.
 func (c *Code) usedNames() (names []string) {
 	seen := map[string]bool{}
-	for _, in := range c.Instrs {
+	for _, in := range c.instrs {
 		var constant any
 		switch in.Op {
 		case compile.LoadGlobal, compile.StoreGlobal, compile.DeleteGlobal, compile.LoadName, compile.StoreName, compile.DeleteName,
@@ -217,7 +217,7 @@ func defineCode(d *object.TypeDef) {
 	getter("co_nlocals", func(_ *thread, c *Code) value { return object.Int(len(c.variableNames(false))) })
 	d.Getter("co_names", func(t *thread, self value) (value, error) {
 		c := object.Self[*Code](self)
-		if err := t.Spend(len(c.Instrs)); err != nil {
+		if err := t.Spend(len(c.instrs)); err != nil {
 			return value{}, err
 		}
 		return strTuple(t, c.usedNames()), nil

@@ -10,7 +10,7 @@ import (
 type template struct {
 	operand
 	*compile.Template
-	specs []*object.Str
+	specs []format.Prepared
 }
 
 func (tp *template) Walk(w *object.Walker) {
@@ -18,7 +18,9 @@ func (tp *template) Walk(w *object.Walker) {
 	for _, field := range tp.Fields {
 		w.Add(48 + len(field.Before))
 	}
-	object.Visit(w, tp.specs...)
+	for i := range tp.specs {
+		tp.specs[i].Walk(w)
+	}
 }
 
 // formatted stands in a field's register for a value that has been formatted already.
@@ -59,7 +61,7 @@ func (tp *template) formatEarly(t *thread, field int, v value) (value, error) {
 	if _, isStr := v.Object().(*object.Str); isStr || v.IsSmallInt() || v.IsFloat() {
 		return v, nil
 	}
-	text, err := formatValue(t, v, tp.Fields[field].Conversion, tp.specs[field])
+	text, err := formatValue(t, v, tp.Fields[field].Conversion, tp.specs[field].Text)
 	if err != nil {
 		return value{}, err
 	}
@@ -70,14 +72,18 @@ func (tp *template) build(t *thread, values []value) (value, error) {
 	b := t.NewBuilder()
 	for i := range tp.Fields {
 		field, v := &tp.Fields[i], values[i]
-		b.WriteString(field.Before)
-		if early, ok := v.Object().(*formatted); ok {
-			b.WriteString(early.text.String())
-			continue
+		if field.Before != "" {
+			b.WriteString(field.Before)
 		}
-		v, err := convert(t, v, field.Conversion)
-		if err == nil {
-			err = format.Append(t, &b, v, tp.specs[i])
+		var err error
+		if s, ok := v.Object().(*object.Str); ok && field.Spec == "" && field.Conversion == 0 {
+			b.WriteString(s.String())
+		} else if early, ok := v.Object().(*formatted); ok {
+			b.WriteString(early.text.String())
+		} else if field.Conversion == 0 {
+			err = tp.specs[i].Append(t, &b, v)
+		} else if v, err = convert(t, v, field.Conversion); err == nil {
+			err = tp.specs[i].Append(t, &b, v)
 		}
 		if err != nil {
 			return value{}, err

@@ -65,7 +65,7 @@ func (s *suspended) Walk(w *object.Walker) {
 // delegate returns the iterator that the body is waiting for in `yield from` or `await`, or absent.
 func (s *suspended) delegate() value {
 	if f := s.frame; f != nil && f.pc > 0 {
-		if in := &f.code.instrs[f.pc-1]; in.Op == compile.Delegate {
+		if in := f.current(); in.Op == compile.Delegate {
 			return f.regs[in.B]
 		}
 	}
@@ -84,7 +84,7 @@ func (s *suspended) resume(t *thread, sent value, thrown error) (result value, d
 	s.running = true
 	yielded := false
 	if f.pc > 0 {
-		in := &f.code.instrs[f.pc-1]
+		in := f.current()
 		if in.Op == compile.Delegate {
 			sent, done, thrown = t.Resume(f.regs[in.B], sent, thrown)
 			result, yielded = sent, !done && thrown == nil
@@ -106,24 +106,6 @@ func (s *suspended) resume(t *thread, sent value, thrown error) (result value, d
 		return value{}, false, err
 	}
 	return result, true, nil
-}
-
-// enter makes the body the running frame for a plain next(), and reports false where resume is needed.
-func (s *suspended) enter(m *machine) bool {
-	f := s.frame
-	if f == nil || s.running || m.depth >= m.t.RecursionLimit {
-		return false
-	}
-	if f.pc > 0 {
-		in := &f.code.instrs[f.pc-1]
-		if in.Op != compile.Yield {
-			return false
-		}
-		f.regs[in.A] = object.None
-	}
-	m.depth++
-	s.running, f.back, m.frame = true, m.frame, f
-	return true
 }
 
 // finish records that the body has ended, perhaps with an error.
@@ -184,8 +166,10 @@ func (g *generator) Resume(t *thread, sent value, thrown error) (value, bool, er
 }
 
 func (g *generator) Next(t *thread) (value, error) {
-	if m := machineOf(t); g.enter(m) {
+	if m := machineOf(t); g.isAfterYield() && m.depth < t.RecursionLimit || g.prepareNext(m) {
 		f := g.frame
+		m.depth++
+		g.running, f.back, m.frame = true, m.frame, f
 		v, yielded, err := m.run(f, nil)
 		if m.pop(f); yielded {
 			g.running, f.back = false, nil

@@ -27,6 +27,7 @@ func init() {
 	handle((*machine).compare, compile.Compare)
 	handle((*machine).is, compile.Is)
 	handle((*machine).contains, compile.In)
+	handle((*machine).jumpOnMembership, compile.JumpIn)
 	handle((*machine).jumpOnTruth, compile.JumpIf)
 	handle((*machine).jumpOnComparison, compile.JumpCompare, compile.JumpCompareInt)
 	handle((*machine).makeCell, compile.MakeCell)
@@ -42,7 +43,8 @@ func init() {
 	handle((*machine).getSlice, compile.GetSlice)
 	handle((*machine).setItem, compile.SetItem)
 
-	handle((*machine).build, compile.BuildList, compile.BuildTuple, compile.BuildDict, compile.BuildRecord, compile.MakeFunction)
+	handle((*machine).buildTuple, compile.BuildTuple)
+	handle((*machine).build, compile.BuildList, compile.BuildDict, compile.BuildRecord, compile.MakeFunction)
 	handle((*machine).buildString, compile.BuildString)
 	handle((*machine).listAppend, compile.ListAppend)
 	handle((*machine).setAdd, compile.SetAdd)
@@ -53,7 +55,8 @@ func init() {
 	handle((*machine).prepareWith, compile.PrepareWith)
 	handle((*machine).prepareExit, compile.PrepareExit)
 	handle((*machine).jumpIfUncaught, compile.JumpIfUncaught)
-	handle((*machine).yieldToLoop, compile.Yield)
+	handle((*machine).yield, compile.Yield)
+	handle((*machine).delegate, compile.Delegate)
 	handle((*machine).setItemStr, compile.SetItemStr)
 	handle((*machine).startLoop, compile.StartLoop)
 	handle((*machine).leaveLoop, compile.LeaveLoop)
@@ -63,12 +66,12 @@ func init() {
 }
 
 func (m *machine) binary(f *frame, in *compile.Instr) error {
-	result, err := m.t.Operate(op.Binary(in.N), in.X != 0, f.regs[in.B], f.regs[in.C])
+	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), f.regs[in.IndexB()], f.regs[in.IndexC()])
 	return f.set(in.A, result, err)
 }
 
 func (m *machine) binaryInt(f *frame, in *compile.Instr) error {
-	result, err := m.t.Operate(op.Binary(in.N), in.X != 0, f.regs[in.B], object.Int64(int64(in.C)))
+	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), f.regs[in.B], object.Int64(int64(in.C)))
 	return f.set(in.A, result, err)
 }
 
@@ -94,6 +97,11 @@ func (*machine) is(f *frame, in *compile.Instr) error {
 func (m *machine) contains(f *frame, in *compile.Instr) error {
 	found, err := m.t.Contains(f.regs[in.C], f.regs[in.B])
 	return f.set(in.A, object.Bool(found == (in.X == 0)), err)
+}
+
+func (m *machine) jumpOnMembership(f *frame, in *compile.Instr) error {
+	found, err := m.t.Contains(f.regs[in.IndexB()], f.regs[in.IndexA()])
+	return f.jumpIf(in, found == (in.X != 0), err)
 }
 
 func (m *machine) jumpOnTruth(f *frame, in *compile.Instr) error {
@@ -124,15 +132,11 @@ func (*machine) storeCell(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) setAttr(f *frame, in *compile.Instr) error {
-	site := &f.code.sites[in.C]
-	if instance, ok := f.regs[in.B].Object().(*object.Instance); ok && site.Extend(m.t, instance, f.regs[in.A]) {
-		return nil
-	}
-	return site.Store(m.t, f.regs[in.B], f.regs[in.A])
+	return f.code.sites[in.C].Store(m.t, f.regs[in.B], f.regs[in.A])
 }
 
 func (m *machine) getItem(f *frame, in *compile.Instr) error {
-	result, err := m.t.GetItem(f.regs[in.B], f.regs[in.C])
+	result, err := m.t.GetItem(f.regs[in.IndexB()], f.regs[in.IndexC()])
 	return f.set(in.A, result, err)
 }
 
@@ -175,13 +179,20 @@ func (m *machine) setItemStr(f *frame, in *compile.Instr) error {
 	return err
 }
 
+func (m *machine) buildTuple(f *frame, in *compile.Instr) error {
+	items := f.regs[in.IndexB():][:in.IndexC()]
+	if in.X != 0 && m.handOver(f, items) {
+		return nil
+	}
+	m.t.NoteTuple(len(items))
+	return f.set(in.A, object.Ref(object.TupleOf(items...)), nil)
+}
+
 func (m *machine) build(f *frame, in *compile.Instr) (err error) {
 	var result value
 	switch in.Op {
 	case compile.BuildList:
 		result, err = m.t.NewListOf(f.regs[in.B:][:in.C]...)
-	case compile.BuildTuple:
-		result = m.t.NewTuple(f.regs[in.B:][:in.C]...)
 	case compile.BuildDict:
 		result = object.Ref(m.t.NewLooseDict())
 	case compile.BuildRecord:
@@ -225,7 +236,10 @@ func (m *machine) unpack(f *frame, in *compile.Instr) error {
 		}
 		return nil
 	}
-	return m.t.Unpack(f.regs[in.B], targets)
+	if len(targets) > compile.MaxUnpackedInPlace {
+		return m.t.Unpack(f.regs[in.B], targets)
+	}
+	return m.t.UnpackAtOnce(f.regs[in.B], targets)
 }
 
 func (*machine) startRange(f *frame, in *compile.Instr) error {

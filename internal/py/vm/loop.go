@@ -12,39 +12,56 @@ import (
 type loopState [compile.LoopRegisters]value
 
 const (
-	// loopSource is a list, a tuple, an ASCII str, an iterator, or the count of a range's remaining items.
+	// loopSource is a list, a tuple, a str, an iterator, or the count of a range's remaining items.
 	loopSource = iota
-	// loopPosition is the next index, or a range's next item.
+	// loopPosition is the next index or byte offset, or a range's next item.
 	loopPosition
 	loopStep
 )
 
+// sourceOfLoop is iter(iterable) for a loop that starts later, as a generator expression's does.
+func sourceOfLoop(t *thread, iterable value) (value, error) {
+	switch iterable.Object().(type) {
+	case *object.List, *object.Tuple, *object.Str, *object.Range:
+		return iterable, nil
+	}
+	it, err := t.Iter(iterable)
+	if err != nil {
+		return value{}, err
+	}
+	return object.IteratorValue(it), nil
+}
+
 func (m *machine) startLoop(f *frame, in *compile.Instr) error {
-	t := m.t
-	state := loopState{loopSource: f.regs[in.B], loopPosition: object.Int(0)}
-	switch iterable := state[loopSource].Object().(type) {
-	case *object.List, *object.Tuple:
-	case *object.Str:
-		if !iterable.IsASCII() {
-			state[loopSource] = object.Ref(iterable.Iterate(t))
-		}
+	t, source, state := m.t, f.regs[in.B], (*loopState)(f.regs[in.A:])
+	switch iterable := source.Object().(type) {
+	case *object.List, *object.Tuple, *object.Str, *generator:
 	case *object.Range:
-		state = loopState{object.Int64(iterable.Count), object.Int64(iterable.Start), object.Int64(iterable.Step)}
+		state.count(iterable.Count, iterable.Start, iterable.Step)
+		return nil
 	default:
 		it, ok := object.Iterator(nil), false
-		if f.code.program.Name == "<genexpr>" && in.B == 0 {
-			it, ok = t.AsIterator(state[loopSource]) // the caller has called __iter__
+		if in.B == 0 && f.code.program.Name == "<genexpr>" {
+			it, ok = t.AsIterator(source) // the caller has called __iter__
 		}
 		if !ok {
 			var err error
-			if it, err = t.Iter(state[loopSource]); err != nil {
+			if it, err = t.Iter(source); err != nil {
 				return err
 			}
 		}
-		state[loopSource] = object.Ref(it)
+		source = object.Ref(it)
 	}
-	*(*loopState)(f.regs[in.A:]) = state
+	state[loopSource] = source
+	state[loopPosition].PutInt(0)
+	state[loopStep].PutInt(0)
 	return nil
+}
+
+func (state *loopState) count(items, start, step int64) {
+	state[loopSource].PutInt(items)
+	state[loopPosition].PutInt(start)
+	state[loopStep].PutInt(step)
 }
 
 // startRange starts a loop over `range(...)` without calling range, and reports whether it could.
@@ -74,7 +91,7 @@ func (f *frame) startRange(in *compile.Instr) bool {
 	case step < 0:
 		count = (count + step + 1) / step
 	}
-	*(*loopState)(f.regs[in.A:]) = loopState{object.Int64(count), object.Int64(start), object.Int64(step)}
+	(*loopState)(f.regs[in.A:]).count(count, start, step)
 	return true
 }
 
@@ -83,7 +100,7 @@ func (state *loopState) remaining() int {
 	source, done := state[loopSource], int(state[loopPosition].SmallInt())
 	switch o := source.Object().(type) {
 	case *object.Str:
-		return o.Len() - done
+		return o.Len() - o.IndexAt(done)
 	case object.SizedIterator:
 		return min(o.Remaining(), math.MaxInt32)
 	}
@@ -106,9 +123,10 @@ func (state *loopState) next(t *thread) (value, error) {
 		return value{}, err
 	}
 	position := state[loopPosition].SmallInt()
-	if isStr && position < int64(s.Len()) {
-		state[loopPosition].SetSmallInt(position + 1)
-		return t.CharAt(s, int(position)), nil
+	if isStr && position < int64(len(s.String())) {
+		char, size := object.DecodeRune(s.String()[position:])
+		state[loopPosition].SetSmallInt(position + int64(size))
+		return t.NewChar(char), nil
 	}
 	if items, ok := state[loopSource].ExactItems(); ok && position < int64(len(items)) {
 		state[loopPosition].SetSmallInt(position + 1)
@@ -123,8 +141,8 @@ func (state *loopState) next(t *thread) (value, error) {
 
 func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
 	t, state := m.t, (*loopState)(f.regs[in.B:])
-	if g, ok := state[loopSource].Object().(*generator); ok && !g.code.delegates && !t.Due() && g.enter(m) {
-		g.frame.generator, g.frame.isEntry = g, false
+	if g, ok := state[loopSource].Object().(*generator); ok && !t.Due() && g.prepareNext(m) {
+		m.enterInline(&g.suspended)
 		return nil
 	}
 	if in.Op == compile.ForPair {
@@ -145,22 +163,6 @@ func (f *frame) nextRound(t *thread, in *compile.Instr, item value) error {
 	}
 	f.regs[in.A], f.pc = item, int(in.C)
 	return nil
-}
-
-// yieldToLoop hands an item to the for loop that has entered the generator's frame.
-func (m *machine) yieldToLoop(f *frame, in *compile.Instr) error {
-	loop := f.back
-	m.pop(f)
-	f.generator.running, f.generator, f.back = false, nil, nil
-	return loop.nextRound(m.t, &loop.code.instrs[loop.pc-1], f.regs[in.B])
-}
-
-// endInLoop pops the frame of a generator that a for loop has entered, and that has returned or failed.
-func (m *machine) endInLoop(f *frame, err error) error {
-	g := f.generator
-	m.pop(f)
-	f.generator = nil
-	return g.finish(err)
 }
 
 func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIterator) error {

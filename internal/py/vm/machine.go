@@ -19,6 +19,8 @@ type machine struct {
 	// frame is the innermost running frame, and depth the number of them.
 	frame *frame
 	depth int
+	// passing is the item that goes with errSuspended.
+	passing value
 	// stoppedAt records the frames that the last budget.Stop unwound.
 	stoppedAt *object.Traceback
 	// asyncGenerators have started, not finished, and may have clean-up to run.
@@ -78,15 +80,16 @@ type frame struct {
 	isEntry bool
 	// pc is the next instruction. It is up to date whenever anything but the dispatch loop runs.
 	pc       int
+	instrs   []instruction
 	regs     []value
 	code     *Code
 	globals  *object.Dict
 	function *Function
 	back     *frame
 	// instance is set in an __init__ that runs for a call of the class, which returns that instead.
-	instance *object.Instance
-	// generator is set while a for loop in the frame before is running this one.
-	generator *generator
+	instance object.Object
+	// generator is set while a for loop, `yield from` or `await` in the frame before is running this one.
+	generator *suspended
 	rare      *rareFrameState
 }
 
@@ -97,7 +100,10 @@ type rareFrameState struct {
 	view      *FrameView
 }
 
-const frameSize = 96
+const frameSize = 128
+
+// current returns the instruction that a frame is executing, or has stopped at.
+func (f *frame) current() *compile.Instr { return &f.instrs[f.pc-1].Instr }
 
 func (f *frame) note() *compile.Note { return &f.code.Notes[max(f.pc-1, 0)] }
 
@@ -123,7 +129,7 @@ func (f *frame) walk(w *object.Walker) {
 	w.Value(f.namespace())
 	object.Visit(w, f.function)
 	object.Visit(w, f.code)
-	object.Visit(w, f.instance)
+	w.Object(f.instance)
 }
 
 // newFrame returns a frame whose variables, other than the positional parameters, are unbound.
@@ -142,7 +148,7 @@ func (m *machine) allocateFrame(code *Code) *frame {
 		code.prepare(m.t)
 	}
 	m.t.Note(frameSize + code.Registers*object.ValueSize)
-	return &frame{code: code, regs: make([]value, code.Registers)}
+	return &frame{code: code, instrs: code.instrs, regs: make([]value, code.Registers)}
 }
 
 // release puts a finished frame aside for the next call of its code.
@@ -157,11 +163,12 @@ func (f *frame) release() {
 
 func (f *frame) putAside() {
 	// The other registers keep their garbage until they are used, or a memory walk drops the frame.
-	for i := f.code.firstCleared; i < f.code.endCleared; i++ {
+	code := f.code
+	for i := code.firstCleared; i < code.endCleared; i++ {
 		f.regs[i].Unbind()
 	}
 	f.pc = 0
-	f.back, f.code.spare = f.code.spare, f
+	f.back, code.spare = code.spare, f
 }
 
 // push makes f the running frame.
@@ -172,6 +179,15 @@ func (m *machine) push(f *frame) error {
 	m.depth++
 	f.back, m.frame = m.frame, f
 	return nil
+}
+
+// pushSpare is newFrame and push, for the first of a function's spare frames.
+func (m *machine) pushSpare(fn *Function, f *frame) {
+	if f.function != fn {
+		f.function, f.globals = fn, fn.globals
+	}
+	m.depth++
+	fn.code.spare, f.back, m.frame = f.back, m.frame, f
 }
 
 func (m *machine) pop(f *frame) {

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/op"
 )
 
 type (
@@ -70,10 +71,17 @@ func (h heap) compare(a, b value) (bool, error) {
 	return h.t.Less(a, b)
 }
 
-func (h heap) precedes(a, b value) (bool, error) {
-	size := len(h.list.Items)
-	less, err := h.compare(a, b)
-	if err == nil && len(h.list.Items) != size {
+// precedes compares the items at two positions.
+func (h heap) precedes(i, j int) (bool, error) {
+	items := h.list.Items
+	if h.greatestFirst {
+		i, j = j, i
+	}
+	if less, known := object.QuickLess(&items[i], &items[j]); known {
+		return less, h.t.Tick()
+	}
+	less, err := h.t.Holds(op.Lt, items[i], items[j])
+	if err == nil && len(h.list.Items) != len(items) {
 		err = object.RuntimeErrorf("list changed size during iteration")
 	}
 	if err == nil {
@@ -88,7 +96,7 @@ func (h heap) swap(i, j int) { h.list.Items[i], h.list.Items[j] = h.list.Items[j
 func (h heap) raise(i, top int) error {
 	for i > top {
 		parent := (i - 1) / 2
-		if rises, err := h.precedes(h.list.Items[i], h.list.Items[parent]); !rises || err != nil {
+		if rises, err := h.precedes(i, parent); !rises || err != nil {
 			return err
 		}
 		h.swap(i, parent)
@@ -102,7 +110,7 @@ func (h heap) sink(top int) error {
 	i := top
 	for child := 2*i + 1; child < len(h.list.Items); child = 2*i + 1 {
 		if child+1 < len(h.list.Items) {
-			leftFirst, err := h.precedes(h.list.Items[child], h.list.Items[child+1])
+			leftFirst, err := h.precedes(child, child+1)
 			if err != nil {
 				return err
 			}
