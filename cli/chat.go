@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/agent"
+	"github.com/sandboa/sandboa/internal/runcmd"
 )
 
 func chatCommand() *cobra.Command {
@@ -32,7 +33,12 @@ func chatCommand() *cobra.Command {
 				return err
 			}
 			defer s.close()
-			boundCollector(s.python.Sandbox.Limits)
+			runcmd.BoundCollector(s.python.Sandbox.Limits)
+			if len(args) == 0 { // one prompt is one session
+				if err := s.startPool(command.Context()); err != nil {
+					return err
+				}
+			}
 			s.config.Model.Name = cmp.Or(modelName, s.config.Model.Name)
 			c, err := newConversation(s)
 			if err != nil {
@@ -50,7 +56,7 @@ func chatCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&modelName, "model", "", "the model's `NAME`, in place of the configured one")
-	o.addFlags(command)
+	o.Add(command)
 	return command
 }
 
@@ -135,12 +141,12 @@ func (c *conversation) turn(ctx context.Context, message string) error {
 		return nil
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "Interrupted.")
-		return exitStatus(exitInterrupted)
+		return runcmd.ExitStatus(runcmd.ExitInterrupted)
 	case errors.Is(err, agent.ErrContextFull):
 		advice = "\nThe history is kept; /clear forgets it."
 	case errors.Is(err, agent.ErrStepLimit):
 		advice = "\n/retry goes on, and agent.max_steps raises the limit."
 	}
 	fmt.Fprintln(os.Stderr, "sandboa:", printable(err.Error())+advice)
-	return exitStatus(exitFailure)
+	return runcmd.ExitStatus(runcmd.ExitFailure)
 }

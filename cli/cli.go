@@ -3,29 +3,20 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sandboa/sandboa/internal/runcmd"
+	_ "github.com/sandboa/sandboa/sandbox/docker" // the machines register themselves
+	_ "github.com/sandboa/sandboa/sandbox/e2b"
+	_ "github.com/sandboa/sandboa/sandbox/kubernetes"
 )
-
-// The exit statuses that are not a script's own.
-const (
-	exitFailure     = 1
-	exitUsage       = 2
-	exitInterrupted = 130
-)
-
-// exitStatus ends a command that has already said all it has to say.
-type exitStatus int
-
-func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Main runs the command that os.Args names, and exits.
 func Main() {
-	tuneCollector()
+	runcmd.TuneCollector()
 	root := &cobra.Command{
 		Use:           "sandboa",
 		Short:         "Run Python in a sandbox, with no Python installed",
@@ -39,12 +30,7 @@ func Main() {
 	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(),
 		initCommand(), sandboxesCommand(), doctorCommand())
 
-	err := root.Execute()
-	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
-		os.Exit(int(status))
-	}
-	fmt.Fprintln(os.Stderr, "sandboa:", err)
-	os.Exit(exitUsage)
+	runcmd.Exit(root.Execute())
 }
 
 func version() string {

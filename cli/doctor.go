@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -42,24 +43,27 @@ func doctorCommand() *cobra.Command {
 			if only == "" && !isConfigured(file, defaultMachine) {
 				names = append(names, defaultMachine)
 			}
-			var status exitStatus
+			var status runcmd.ExitStatus
 			for _, name := range names {
 				if err := examine(command.Context(), file, name); err != nil {
 					fmt.Printf("%s: does not work: %v\n", name, err)
 					if slices.Contains(needed, name) {
-						status = exitFailure
+						status = runcmd.ExitFailure
 					}
 				}
+			}
+			if rest := slices.DeleteFunc(sandbox.Names(), func(name string) bool { return slices.Contains(names, name) }); only == "" && len(rest) > 0 {
+				fmt.Printf("not tried: %s; name one with --sandbox\n", strings.Join(rest, ", "))
 			}
 			return status
 		},
 	}
-	addConfigFlag(command, &configPath)
+	runcmd.AddConfigFlag(command, &configPath)
 	command.Flags().StringVar(&only, "sandbox", "", "try only the sandbox of this `NAME`")
 	return command
 }
 
-func examine(ctx context.Context, file *config.Config, name string) error {
+func examine(ctx context.Context, file *config.Config, name string) (err error) {
 	selected, err := file.Select(name)
 	if err == nil {
 		err = file.CheckWorkspace(selected)
@@ -71,12 +75,16 @@ func examine(ctx context.Context, file *config.Config, name string) error {
 		return err
 	}
 	defer os.RemoveAll(selected.Workspace)
+	if selected, err = selected.Normalize(); err != nil {
+		return err
+	}
+	selected.Keep, selected.Progress = false, os.Stderr
 	session, err := sandbox.Open(ctx, selected)
 	if err != nil {
 		return err
 	}
-	defer session.Close()
-	result, err := session.Run(ctx, sandbox.Request{Code: "import sys; print(*sys.version_info[:2], sep='.', end='')"})
+	defer func() { err = errors.Join(err, session.Close()) }()
+	result, err := session.Run(ctx, sandbox.Request{Code: "import sys; open('doctor', 'w').close(); print(*sys.version_info[:2], sep='.', end='')"})
 	if err != nil {
 		return err
 	}

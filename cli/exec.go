@@ -14,6 +14,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/config"
+	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -26,12 +27,12 @@ func execCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "exec [flags] (FILE | - | -c CODE)",
-		Short: "Run one snippet with real Python, bash or Node, in a jail",
-		Long:  "Run one snippet with real Python, bash or Node, in a jail.\n\nIt exits as the snippet does; a timeout exits 124, and a usage error 2.",
+		Short: "Run one snippet with real Python, bash or Node, in a jail or a container",
+		Long:  "Run one snippet with real Python, bash or Node, in a jail or a container.\n\nIt exits as the snippet does; a timeout exits 124, and a usage error 2.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !command.Flags().Changed("code") {
-				script, err := readScript(args)
+				script, err := runcmd.ReadScript(args)
 				if err != nil {
 					return err
 				}
@@ -40,12 +41,12 @@ func execCommand() *cobra.Command {
 			} else if len(args) > 0 {
 				return errors.New("give a FILE or -c CODE, not both")
 			}
-			file, err := config.Load(o.configPath)
+			file, err := config.Load(o.ConfigPath)
 			if err != nil {
 				return err
 			}
 			warn(file.Warnings...)
-			selected, err := o.snippetSandbox(file, cmp.Or(o.sandbox.Type, defaultMachine))
+			selected, err := o.snippetSandbox(file, cmp.Or(o.Sandbox.Type, defaultMachine))
 			if err != nil {
 				return err
 			}
@@ -56,7 +57,7 @@ func execCommand() *cobra.Command {
 			defer stop()
 			execution, err := sandboa.ExecuteCode(ctx, code, call)
 			if ctx.Err() != nil {
-				return exitStatus(exitInterrupted)
+				return runcmd.ExitStatus(runcmd.ExitInterrupted)
 			}
 			if err != nil {
 				return err
@@ -69,7 +70,7 @@ func execCommand() *cobra.Command {
 	flags.StringVarP(&call.Language, "language", "l", "", "python, bash, sh, javascript or node (default by the file's extension, else python)")
 	flags.BoolVar(&asJSON, "json", false, "print one object: success, stdout, stderr, exitCode, metadata")
 	flags.BoolVar(&call.SkipSecurityCheck, "no-security-check", false, "skip the static pre-check")
-	o.addFlags(command)
+	o.Add(command)
 	for name, usage := range map[string]string{
 		"sandbox":      "the `NAME` of the sandbox to run in (default subprocess)",
 		"workspace":    "the `DIR` that the code sees, read-write, as /workspace (default a temporary one)",
@@ -95,7 +96,7 @@ func (o *options) snippetSandbox(file *config.Config, name string) (selected san
 	if !settings.PersistFiles && filepath.Base(selected.Workspace) == ".workspace" {
 		selected.Workspace = ""
 	}
-	selected = o.override(selected)
+	selected = o.Override(selected)
 	return selected, file.CheckWorkspace(selected)
 }
 
@@ -112,7 +113,7 @@ func reportExecution(execution sandbox.Execution, asJSON bool) error {
 	if asJSON {
 		encoder := json.NewEncoder(os.Stdout)
 		encoder.SetEscapeHTML(false)
-		return cmp.Or[error](encoder.Encode(execution), exitStatus(execution.ExitCode))
+		return cmp.Or[error](encoder.Encode(execution), runcmd.ExitStatus(execution.ExitCode))
 	}
 	fmt.Fprint(os.Stdout, execution.Stdout) // a runner need not stream
 	fmt.Fprint(os.Stderr, execution.Stderr)
@@ -120,8 +121,10 @@ func reportExecution(execution sandbox.Execution, asJSON bool) error {
 	for _, w := range warnings {
 		warn(fmt.Sprintf("line %d: %s %s (%s)", w.Line, w.Pattern, w.Message, w.Severity))
 	}
-	if dir, kept := execution.Metadata["directory"]; kept {
-		fmt.Fprintln(os.Stderr, "sandboa: the files are kept in", dir)
+	for key, kind := range map[string]string{"directory": "", "container": "the container ", "pod": "the pod ", "sandboxId": "the E2B sandbox "} {
+		if name, kept := execution.Metadata[key]; kept {
+			fmt.Fprintf(os.Stderr, "sandboa: the files are kept in %s%v\n", kind, name)
+		}
 	}
-	return exitStatus(execution.ExitCode)
+	return runcmd.ExitStatus(execution.ExitCode)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/config"
+	"github.com/sandboa/sandboa/internal/runcmd"
 )
 
 func initCommand() *cobra.Command {
@@ -46,7 +47,7 @@ func initCommand() *cobra.Command {
 			return nil
 		},
 	}
-	addConfigFlag(command, &path)
+	runcmd.AddConfigFlag(command, &path)
 	flags := command.Flags()
 	flags.StringVar(&given.provider, "provider", "openai", "openai, which covers every compatible server, or anthropic")
 	flags.StringVar(&given.name, "model", "", "the model's `NAME`")

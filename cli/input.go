@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/sandboa/sandboa/internal/runcmd"
 )
 
 // input is standard input with reads that can be given up. What such a read
@@ -81,7 +83,7 @@ func (in *input) readLine(ctx context.Context) (string, error) {
 		switch i := bytes.IndexByte(in.buffered[searched:], '\n'); {
 		case i >= 0:
 			end = searched + i + 1
-		case end > maxScriptBytes:
+		case end > runcmd.MaxScriptBytes:
 			return "", errors.New("a line of input is too long")
 		case in.err == nil:
 			if err := in.fill(ctx); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/syntax"
+	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -32,7 +33,7 @@ func replCommand() *cobra.Command {
 			})
 		},
 	}
-	o.addFlags(command)
+	o.Add(command)
 	return command
 }
 
@@ -47,10 +48,10 @@ func (s *setup) interact(ctx context.Context, session *sandboa.Session, read lin
 			return err
 		}
 		session = s.withCurrentTools(ctx, session)
-		result := executeOnConsole(ctx, session, sandbox.Request{Code: code, Filename: fmt.Sprintf("<input %d>", entry)})
+		result := runcmd.ExecuteOnConsole(ctx, session, sandbox.Request{Code: code, Filename: fmt.Sprintf("<input %d>", entry)})
 		switch {
 		case result.Exited:
-			return exitStatus(result.ExitCode)
+			return runcmd.ExitStatus(result.ExitCode)
 		case err == io.EOF:
 			return nil
 		case result.Reset:

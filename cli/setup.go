@@ -6,11 +6,25 @@ import (
 	"log/slog"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/gateway"
+	"github.com/sandboa/sandboa/internal/runcmd"
+	"github.com/sandboa/sandboa/sandbox/machine"
 	"github.com/sandboa/sandboa/tool"
 )
+
+// options are the flags of every command that has a sandbox.
+type options struct{ runcmd.Flags }
+
+func runCommand() *cobra.Command {
+	var o options
+	return runcmd.New(&o.Flags, func(ctx context.Context, use func(*sandboa.Session) error) error {
+		return o.withSession(ctx, func(_ *setup, session *sandboa.Session) error { return use(session) })
+	})
+}
 
 // setup is what the configuration and the flags come to. Every command that runs code or lists tools starts from it.
 type setup struct {
@@ -47,23 +61,42 @@ func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
 
 // start is load without the wait for the MCP servers, and so without their tools.
 func (o *options) start(need sandboxNeed, logger *slog.Logger) (*setup, error) {
-	file, err := config.Load(o.configPath)
+	file, err := config.Load(o.ConfigPath)
 	if err != nil {
 		return nil, err
 	}
 	warn(file.Warnings...)
 	s := &setup{config: file, python: sandboa.Options{HideTools: !file.REPL.ExposeTools, MaxOutputChars: file.REPL.MaxOutputChars}}
 	if need == always || file.REPL.Enabled {
-		selected, err := file.Select(o.sandbox.Type)
+		selected, err := file.Select(o.Sandbox.Type)
 		if err != nil {
 			return nil, err
 		}
-		s.python.Sandbox = o.override(selected)
+		s.python.Sandbox = o.Override(selected)
 		if err := file.CheckWorkspace(s.python.Sandbox); err != nil {
 			return nil, err
 		}
 	}
 	return s, s.startServers(logger)
+}
+
+// startPool is for the commands that open many sessions.
+func (s *setup) startPool(ctx context.Context) error {
+	for _, entry := range s.config.Sandboxes {
+		if entry.Type == s.python.Sandbox.Type && entry.PoolSize > 0 {
+			pool, err := machine.NewPool(ctx, s.python.Sandbox, machine.PoolOptions{Size: entry.PoolSize, Imports: entry.PoolImports})
+			if err != nil {
+				return err
+			}
+			s.python.Sandbox.Pool = pool
+			s.closers = append(s.closers, func() {
+				if err := pool.Close(); err != nil {
+					s.log.Warn("the pool was not emptied", "error", err)
+				}
+			})
+		}
+	}
+	return nil
 }
 
 // builtInTools are offered beside those that the configuration names.
@@ -93,12 +126,16 @@ func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Ses
 		return err
 	}
 	defer s.close()
-	boundCollector(s.python.Sandbox.Limits)
+	runcmd.BoundCollector(s.python.Sandbox.Limits)
 	session, err := s.open(ctx, askApproval)
 	if err != nil {
 		return err
 	}
-	defer session.Close()
+	defer func() {
+		if err := session.Close(); err != nil {
+			warn(err.Error())
+		}
+	}()
 	return use(s, session)
 }
 

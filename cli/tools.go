@@ -37,6 +37,6 @@ func toolsCommand() *cobra.Command {
 			return err
 		},
 	}
-	o.addFlags(command)
+	o.Add(command)
 	return command
 }

@@ -23,8 +23,13 @@ const embedded = "embedded"
 type Sandbox struct {
 	sandbox.Config
 	Enabled bool
+	// PoolSize and PoolImports ask for a machine.Pool, where a program opens many sessions.
+	PoolSize    int
+	PoolImports []string
 	// Err names an environment variable that the entry needs and that is not set.
 	Err error
+
+	kubeconfig string // it can name programs for the host to run
 }
 
 func newSandbox(name, dir string, enabled bool) Sandbox {
@@ -78,11 +83,18 @@ func (s *Sandbox) read(n node) error {
 	if s.Type == embedded {
 		return n.section(fields...)
 	}
-	fields = append(fields, field{"transfer_directories", list(&s.TransferDirs, hostPath)})
+	fields = append(fields, field{"transfer_directories", list(&s.TransferDirs, hostPath)},
+		field{"pool_size", parsed(&s.PoolSize, "a number", poolSize)}, field{"pool_imports", list(&s.PoolImports, text)})
 	var settings hujson.Object
 	keep := func(member node) error {
 		value := member.Clone()
 		value.Minimize()
+		if s.Type == "kubernetes" && member.key == "kubeconfig" && !member.isNull() {
+			if err := hostPath(&s.kubeconfig)(member); err != nil {
+				return err
+			}
+			value.Value = hujson.String(s.kubeconfig)
+		}
 		var failure error
 		expanded := rawjson.MapStrings(value.Pack(), func(text string) string {
 			text, err := member.expand(text)
@@ -123,6 +135,13 @@ func limit(into *int) reader {
 		}
 		return parseCount(text)
 	})
+}
+
+func poolSize(text string) (int, error) {
+	if text == "0" {
+		return 0, nil
+	}
+	return parseCount(text)
 }
 
 func intSize(text string) (int, error) {

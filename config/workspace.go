@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sandboa/sandboa/sandbox"
@@ -12,7 +13,7 @@ import (
 
 // CheckWorkspace refuses a workspace from which a script could change what the
 // host trusts: one that holds the configuration, the place where it is looked
-// for, an envFile or a library directory, or a link on the way to any of them.
+// for, an envFile, a kubeconfig or a library directory, or a link on the way to any of them.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
 	for _, dir := range s.TransferDirs {
 		if err := c.CheckWorkspace(sandbox.Config{Workspace: dir, PythonPath: s.PythonPath}); err != nil {
@@ -21,7 +22,13 @@ func (c *Config) CheckWorkspace(s sandbox.Config) error {
 	}
 	named := cmp.Or(s.Workspace, ".workspace")
 	workspace := follow(absolute(named), func(string) {})
-	for _, file := range c.guarded {
+	guarded := slices.Clone(c.guarded)
+	for _, other := range c.Sandboxes {
+		if other.kubeconfig != "" {
+			guarded = append(guarded, absolute(other.kubeconfig))
+		}
+	}
+	for _, file := range guarded {
 		if passesThrough(file, workspace) {
 			return fmt.Errorf("the workspace %s contains %s, where a script could write configuration that this host would run; "+
 				"use a directory of its own, such as .workspace, and show other files with a read-only mount", named, file)

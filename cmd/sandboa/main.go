@@ -1,6 +1,9 @@
 // Command sandboa runs Python in a sandbox.
 package main
 
-import "github.com/sandboa/sandboa/cli"
+import (
+	"github.com/sandboa/sandboa/cli"
+	_ "github.com/sandboa/sandboa/internal/earlyrun" // a plain `sandboa run` ends before main
+)
 
 func main() { cli.Main() }

@@ -102,7 +102,8 @@ func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Res
 			result.Warnings = append(result.Warnings, machineLost)
 		}
 		// A worker that died while idle has not seen the code, so a new one can run it.
-		if result.Reset && !c.accepted && !fresh && !c.interrupted {
+		// With a lost machine, the word that it had may have been lost too.
+		if result.Reset && !c.accepted && !fresh && !c.interrupted && c.worker.host.loss() == nil {
 			lost = append([]string{"before this call, " + c.worker.exception(config).Message}, result.Warnings...)
 			continue
 		}

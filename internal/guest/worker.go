@@ -137,6 +137,9 @@ func (w *worker) stop(cause error) {
 
 // epitaph says how a worker ended.
 func (w *worker) epitaph() string {
+	if loss := w.host.loss(); loss != nil {
+		return "the sandbox was lost: " + loss.Error()
+	}
 	how := fmt.Sprint("status ", w.exit.Code)
 	if w.err != nil {
 		how = w.err.Error()

@@ -32,11 +32,16 @@ const (
 	// The first byte of the output tells whether the program is there.
 	supervise = sweep + `cd "$1" || exit
 [ "$2" = 0 ] || { ulimit -S -t "$2"; ulimit -H -t $(($2 + 1)); }
-command -v "$3" >/dev/null || { printf ?; exit; }
+command -v "$3" >/dev/null || { printf '?'; exit; }
 printf +; shift 3
 exec 3>&2 2>/dev/null
 (exec env -- "$@" 2>&3 3>&-); status=$?
 sweep; exit $status`
+	// The count is in one of these files, by the version of cgroups.
+	countMemoryKills = `for file in /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; do
+	while read -r key count; do [ "$key" = oom_kill ] && echo "$count"; done <"$file"
+done 2>/dev/null; exit 0`
+	statusKilled   = 128 + 9
 	statusOutOfCPU = 128 + 24
 )
 
@@ -47,7 +52,9 @@ type shell struct {
 	config  sandbox.Config
 	options Options
 	spared  string // the ids of the box's own processes
-	turn    chan struct{}
+
+	turn        chan struct{} // its holder alone uses memoryKills
+	memoryKills int
 }
 
 func openShell(ctx context.Context, box Box, config sandbox.Config, options Options) (executor, error) {
@@ -76,9 +83,13 @@ func (s *shell) exec(ctx context.Context, command sandbox.Command) (sandbox.Exit
 	stdout := &marked{Writer: command.Stdout}
 	status, err := s.box.Run(ctx, append(args, command.Args...), command.Stdin, stdout, command.Stderr)
 	switch {
-	case ctx.Err() != nil || err == nil && stdout.mark() == '+' && status > 128: // the shell itself may have been killed
+	case ctx.Err() != nil || err == nil && stdout.mark() == '+' && status >= 128: // the shell itself may have been killed
+		before := s.memoryKills
 		if err := s.sweep(); err != nil {
 			return sandbox.Exit{}, err
+		}
+		if status == statusKilled && s.memoryKills > before {
+			return sandbox.Exit{Code: status, Limit: sandbox.MemoryLimit}, nil
 		}
 	case err != nil:
 		return sandbox.Exit{}, err
@@ -96,7 +107,9 @@ func (s *shell) exec(ctx context.Context, command sandbox.Command) (sandbox.Exit
 func (s *shell) sweep() error {
 	ctx, cancel := context.WithTimeout(context.Background(), endGrace)
 	defer cancel()
-	status, err := s.box.Run(ctx, []string{"sh", "-c", sweep + "sweep; exit 0", s.spared}, nil, io.Discard, io.Discard)
+	var kills mirror.Tail
+	status, err := s.box.Run(ctx, []string{"sh", "-c", sweep + "sweep; " + countMemoryKills, s.spared}, nil, &kills, io.Discard)
+	s.memoryKills, _ = strconv.Atoi(kills.String())
 	if err != nil || status != 0 {
 		return errors.Join(errors.New("the sandbox did not end a process when it was told to"), err)
 	}

@@ -19,8 +19,12 @@ import (
 	"github.com/sandboa/sandboa/internal/remote"
 )
 
-// requestTimeout bounds a request that must not be given up halfway, lest a container be left.
-const requestTimeout = time.Minute
+const (
+	// requestTimeout bounds a request that must not be given up halfway, lest a container be left.
+	requestTimeout = time.Minute
+	// lastWordsTime lets the output and the events of a container that has ended arrive.
+	lastWordsTime = 200 * time.Millisecond
+)
 
 // box is one container.
 type box struct {
@@ -28,12 +32,12 @@ type box struct {
 	name, image, user string
 	keep, gVisor      bool
 
-	id           string
-	lifeline     *client.HijackedResponse // the keeper's streams
-	ended        chan struct{}            // closed when they end, and log is whole
-	log          mirror.Tail
-	lastOOM      atomic.Int64
-	stopWatching context.CancelFunc
+	id       string
+	lifeline *client.HijackedResponse // the keeper's streams
+	log      mirror.Tail              // what came on them
+	life     context.Context          // ends when the container does
+	end      context.CancelFunc
+	lastOOM  atomic.Int64
 }
 
 func (b *box) start(ctx context.Context, options client.ContainerCreateOptions, progress io.Writer) (warnings []string, err error) {
@@ -55,13 +59,12 @@ func (b *box) start(ctx context.Context, options client.ContainerCreateOptions, 
 	if err != nil {
 		return nil, err
 	}
-	b.lifeline, b.ended = &attached.HijackedResponse, make(chan struct{})
-	var watching context.Context
-	watching, b.stopWatching = context.WithCancel(context.Background())
-	go b.watchMemory(watching, b.gVisor)
+	b.lifeline = &attached.HijackedResponse
+	b.life, b.end = context.WithCancel(context.Background())
+	go b.watchMemory()
 	go func() {
-		defer close(b.ended)
 		_, _ = stdcopy.StdCopy(&b.log, &b.log, attached.Reader) // however they end, Fate asks the engine
+		time.AfterFunc(lastWordsTime, b.end)
 	}()
 	if _, err := b.engine.ContainerStart(ctx, b.id, client.ContainerStartOptions{}); err != nil {
 		return nil, fmt.Errorf("a container of the image %q did not start: %w", b.image, err)
@@ -82,6 +85,9 @@ func (b *box) Run(ctx context.Context, args []string, stdin io.Reader, stdout, s
 }
 
 func (b *box) runAs(ctx context.Context, user string, args []string, stdin io.Reader, stdout, stderr io.Writer) (int, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(b.life, cancel)() // the engine can leave the streams open when a runtime crashes
 	exec, err := b.engine.ExecCreate(ctx, b.id, client.ExecCreateOptions{User: user, Cmd: args, AttachStdin: stdin != nil, AttachStdout: true, AttachStderr: true})
 	if err != nil {
 		return 0, err
@@ -123,7 +129,7 @@ func (b *box) chmod(ctx context.Context, mode string, dirs []string) error {
 func (b *box) Fate(ctx context.Context) error {
 	const noticeTime = 2 * time.Second // between the end of a container's processes and that of its streams
 	select {
-	case <-b.ended:
+	case <-b.life.Done():
 	case <-time.After(noticeTime):
 		return nil
 	}
@@ -141,13 +147,14 @@ func (b *box) Fate(ctx context.Context) error {
 
 // watchMemory notes when the kernel kills for want of memory, because a container that has ended is not there
 // to be asked. What is killed under gVisor is a part of its kernel, after which the rest may hang.
-func (b *box) watchMemory(ctx context.Context, fatal bool) {
-	stream := b.engine.Events(ctx, client.EventsListOptions{Filters: client.Filters{}.Add("container", b.id).Add("event", string(events.ActionOOM))})
+func (b *box) watchMemory() {
+	stream := b.engine.Events(b.life, client.EventsListOptions{Filters: client.Filters{}.Add("container", b.id).Add("event", string(events.ActionOOM))})
 	for {
 		select {
 		case <-stream.Messages:
-			if b.lastOOM.Store(time.Now().UnixNano()); fatal {
-				_, _ = b.engine.ContainerKill(ctx, b.id, client.ContainerKillOptions{}) // it may have ended already
+			if b.lastOOM.Store(time.Now().UnixNano()); b.gVisor {
+				time.AfterFunc(lastWordsTime, b.end)
+				_, _ = b.engine.ContainerKill(b.life, b.id, client.ContainerKillOptions{}) // it may have ended already
 			}
 		case <-stream.Err:
 			return
@@ -159,7 +166,7 @@ func (b *box) Close() error {
 	defer b.engine.Close()
 	if b.lifeline != nil {
 		defer b.lifeline.Close()
-		defer b.stopWatching()
+		defer b.end()
 	}
 	if b.id == "" {
 		return nil

@@ -58,7 +58,9 @@ func launch(ctx context.Context, c *cluster, pod *corev1.Pod) (*box, error) {
 
 // watch follows the pod, because one that is evicted is gone before it can be asked why.
 func (b *box) watch() {
-	request := func() *rest.Request { return b.cluster.pods(http.MethodGet).Param("fieldSelector", "metadata.name="+b.name) }
+	request := func() *rest.Request {
+		return b.cluster.pods(http.MethodGet).Param("fieldSelector", "metadata.name="+b.name)
+	}
 	for again := false; b.life.Err() == nil; again = true {
 		if again {
 			select {

@@ -1,4 +1,4 @@
-package cli
+package runcmd
 
 import (
 	"cmp"
@@ -14,9 +14,9 @@ import (
 // heap. Go's default of 4 MB spends a third of a typical script's time collecting.
 const minGarbage = 32 << 20
 
-// tuneCollector paces the garbage collector for scripts, unless the user has
+// TuneCollector paces the garbage collector for scripts, unless the user has
 // set GOGC. A process that ends before its first collection pays nothing.
-func tuneCollector() {
+func TuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		afterNextCycle(func() {
 			debug.SetGCPercent(-1) // or growing would start a collection of its own
@@ -38,9 +38,9 @@ func afterNextCycle(do func()) {
 	runtime.AddCleanup(new([4]*byte), func(struct{}) { do() }, struct{}{})
 }
 
-// boundCollector makes a process with one session collect sooner as it nears
+// BoundCollector makes a process with one session collect sooner as it nears
 // twice that session's memory limit, unless the user has set GOMEMLIMIT.
-func boundCollector(limits sandbox.Limits) {
+func BoundCollector(limits sandbox.Limits) {
 	const defaultLimit, overhead = 256e6, 48 << 20
 	if limit := cmp.Or(limits.MaxMemory, defaultLimit); limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(2*limit + overhead)

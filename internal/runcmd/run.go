@@ -1,4 +1,7 @@
-package cli
+// Package runcmd is `sandboa run`, with the flags, the console and the exit statuses
+// that the other commands share. It is apart from package cli so that it imports no
+// client of a model, a server or a cluster, and can run before they are initialised.
+package runcmd
 
 import (
 	"context"
@@ -17,11 +20,11 @@ import (
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// maxScriptBytes is far above any sandbox's limit on source, and stops the reading of an endless file.
-const maxScriptBytes = 64 << 20
+// MaxScriptBytes is far above any sandbox's limit on source, and stops the reading of an endless file.
+const MaxScriptBytes = 64 << 20
 
-func runCommand() *cobra.Command {
-	var o options
+// New returns the command. withSession opens the session that the flags ask for, and closes it after use.
+func New(o *Flags, withSession func(ctx context.Context, use func(*sandboa.Session) error) error) *cobra.Command {
 	var code string
 	var asJSON bool
 	command := &cobra.Command{
@@ -33,11 +36,11 @@ func runCommand() *cobra.Command {
 			request := sandbox.Request{Code: code, Filename: "<string>", Args: append([]string{"-c"}, args...)}
 			if !command.Flags().Changed("code") {
 				var err error
-				if request, err = readScript(args); err != nil {
+				if request, err = ReadScript(args); err != nil {
 					return err
 				}
 			}
-			return o.withSession(command.Context(), func(_ *setup, session *sandboa.Session) error {
+			return withSession(command.Context(), func(session *sandboa.Session) error {
 				if asJSON {
 					return runToJSON(command.Context(), session, request)
 				}
@@ -47,11 +50,12 @@ func runCommand() *cobra.Command {
 	}
 	command.Flags().StringVarP(&code, "code", "c", "", "run `CODE` in place of a file")
 	command.Flags().BoolVar(&asJSON, "json", false, "print one object: stdout, stderr, value, error, tool_calls")
-	o.addFlags(command)
+	o.Add(command)
 	return command
 }
 
-func readScript(args []string) (sandbox.Request, error) {
+// ReadScript reads the file that the first argument names, or standard input for -.
+func ReadScript(args []string) (sandbox.Request, error) {
 	if len(args) == 0 {
 		return sandbox.Request{}, errors.New("nothing to run: give a FILE, - for standard input, or -c CODE")
 	}
@@ -67,8 +71,8 @@ func readScript(args []string) (sandbox.Request, error) {
 		args[0] = request.Filename
 	}
 	var code strings.Builder
-	_, err := io.Copy(&code, io.LimitReader(file, maxScriptBytes+1))
-	if code.Len() > maxScriptBytes {
+	_, err := io.Copy(&code, io.LimitReader(file, MaxScriptBytes+1))
+	if code.Len() > MaxScriptBytes {
 		err = fmt.Errorf("%s is too large to be a script", file.Name())
 	}
 	request.Code = code.String()
@@ -82,21 +86,22 @@ func execute(ctx context.Context, session *sandboa.Session, request sandbox.Requ
 	result, err := session.Execute(ctx, request)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		result.Error, result.ExitCode = &sandbox.Exception{Type: "KeyboardInterrupt"}, exitInterrupted
+		result.Error, result.ExitCode = &sandbox.Exception{Type: "KeyboardInterrupt"}, ExitInterrupted
 	case err != nil:
-		result.Error, result.ExitCode = &sandbox.Exception{Type: "SandboxError", Message: err.Error()}, exitFailure
+		result.Error, result.ExitCode = &sandbox.Exception{Type: "SandboxError", Message: err.Error()}, ExitFailure
 	case result.Error != nil && result.ExitCode == 0:
-		result.ExitCode = exitFailure
+		result.ExitCode = ExitFailure
 	}
 	return result
 }
 
 func runToConsole(ctx context.Context, session *sandboa.Session, request sandbox.Request) error {
 	request.DiscardValue = true
-	return exitStatus(executeOnConsole(ctx, session, request).ExitCode)
+	return ExitStatus(ExecuteOnConsole(ctx, session, request).ExitCode)
 }
 
-func executeOnConsole(ctx context.Context, session *sandboa.Session, request sandbox.Request) sandboa.Result {
+// ExecuteOnConsole prints a request's output as it comes, and then its value, warnings and error.
+func ExecuteOnConsole(ctx context.Context, session *sandboa.Session, request sandbox.Request) sandboa.Result {
 	console, stdout, stderr := newConsole()
 	request.Stdout, request.Stderr = stdout, stderr
 	result := execute(ctx, session, request)
@@ -109,7 +114,7 @@ func executeOnConsole(ctx context.Context, session *sandboa.Session, request san
 	reportError(stderr, result)
 	if err := console.flush(); err != nil && result.ExitCode == 0 {
 		fmt.Fprintln(os.Stderr, "sandboa:", err)
-		result.ExitCode = exitFailure
+		result.ExitCode = ExitFailure
 	}
 	return result
 }
@@ -152,5 +157,5 @@ func runToJSON(ctx context.Context, session *sandboa.Session, request sandbox.Re
 	if err := encoder.Encode(object); err != nil {
 		return err
 	}
-	return exitStatus(result.ExitCode)
+	return ExitStatus(result.ExitCode)
 }

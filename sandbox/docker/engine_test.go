@@ -1,0 +1,86 @@
+package docker
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sandboa/sandboa/internal/remote/remotetest"
+	"github.com/sandboa/sandboa/sandbox"
+)
+
+// fakeEngine has no image until a pull, whose stream of messages is given, has ended. It then refuses to make the container.
+func fakeEngine(t *testing.T, version, pull string) sandbox.Config {
+	pulled := false
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Api-Version", version)
+		w.Header().Set("Content-Type", "application/json")
+		switch path := r.URL.Path; {
+		case strings.HasSuffix(path, "/images/create") && r.URL.Query().Get("fromImage") == "docker.io/library/python" && r.URL.Query().Get("tag") == "3.12-slim":
+			fmt.Fprint(w, pull)
+			pulled = true
+		case strings.HasSuffix(path, "/containers/create") && pulled:
+			http.Error(w, "made after the pull", http.StatusTeapot)
+		case strings.HasSuffix(path, "/containers/create"):
+			w.WriteHeader(http.StatusNotFound)
+			fmt.Fprint(w, `{"message": "No such image"}`)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return at("tcp://" + server.Listener.Addr().String())
+}
+
+func at(host string) sandbox.Config {
+	settings, _ := json.Marshal(map[string]string{"host": host})
+	return sandbox.Config{Type: "docker", Settings: settings}
+}
+
+func TestPull(t *testing.T) {
+	const start = `{"status": "Pulling from library/python", "id": "3.12-slim"}
+{"status": "Downloading", "id": "a", "progressDetail": {"current": 1500000, "total": 30000000}}
+`
+	var progress strings.Builder
+	config := fakeEngine(t, "1.41", start+`{"status": "Download complete", "id": "a"}`)
+	config.Progress = &progress
+	remotetest.Refuses(t, config, "made after the pull")
+	if want := "Pulling python:3.12-slim\nPulling python:3.12-slim: 1.5 of 30.0 MB\nPulled python:3.12-slim\n"; progress.String() != want {
+		t.Errorf("the progress was %q", &progress)
+	}
+	remotetest.Refuses(t, fakeEngine(t, "1.41", start+`{"errorDetail": {"message": "unexpected EOF"}}`), `"python:3.12-slim"`, "could not pull", "unexpected EOF")
+}
+
+func TestBadSettings(t *testing.T) {
+	remotetest.Refuses(t, fakeEngine(t, "1.40", ""), "has API 1.40", "1.41")
+	socket := filepath.Join(t.TempDir(), "none")
+	remotetest.Refuses(t, at("unix://"+socket), "no engine answers", socket)
+	remotetest.Refuses(t, at("ssh://me@host.invalid"), "ssh -L")
+	remotetest.Refuses(t, sandbox.Config{Type: "docker", Settings: json.RawMessage(`{"cpus": 0}`)}, "cpus is 0")
+	remotetest.Refuses(t, sandbox.Config{Type: "docker", Settings: json.RawMessage(`{"privileged": true}`)}, "unknown sandbox field(s): privileged", "runtime")
+}
+
+func TestCurrentContext(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("DOCKER_CONFIG", dir)
+	t.Setenv("DOCKER_CONTEXT", "")
+	meta := filepath.Join(dir, "contexts", "meta", fmt.Sprintf("%x", sha256.Sum256([]byte("colima"))))
+	if err := os.MkdirAll(meta, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		filepath.Join(dir, "config.json"): `{"currentContext": "colima"}`,
+		filepath.Join(meta, "meta.json"):  `{"Name": "colima", "Endpoints": {"docker": {"Host": "unix:///colima.sock", "SkipTLSVerify": false}}}`,
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if host := findHost(); host != "unix:///colima.sock" {
+		t.Errorf("got %s", host)
+	}
+}
