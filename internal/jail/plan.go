@@ -4,6 +4,7 @@
 //
 // Go initialises a package as soon as its imports are done. This one imports
 // only syscall, so it runs before any package that imports os. Keep it so.
+// Nothing can put it ahead of a package that is ready as early and sorts first by path.
 package jail
 
 // Name is the helper's argv[0].

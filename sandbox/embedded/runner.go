@@ -7,16 +7,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 // runner runs each snippet in a new session, on one workspace.
 type runner struct {
 	config    sandbox.Config
-	temporary bool
+	temporary *scratch.Dir // holds the workspace, unless the configuration names one
 }
 
 func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err error) {
@@ -25,11 +27,18 @@ func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err
 	}
 	config.Limits.Timeout = cmp.Or(config.Limits.Timeout, guest.DefaultTimeout)
 	config.MaxOutput = cmp.Or(config.MaxOutput, guest.DefaultMaxOutput)
-	r := &runner{config: config, temporary: config.Workspace == ""}
-	if r.temporary {
-		r.config.Workspace, err = os.MkdirTemp("", "sandboa-")
+	r := &runner{config: config}
+	if config.Workspace != "" {
+		return r, nil
 	}
-	return r, err
+	if r.temporary, err = scratch.Temp(config.Keep); err != nil {
+		return nil, err
+	}
+	r.config.Workspace = filepath.Join(r.temporary.Path, "workspace")
+	if err := os.Mkdir(r.config.Workspace, 0o777); err != nil {
+		return nil, errors.Join(err, r.temporary.Remove())
+	}
+	return r, nil
 }
 
 // checkConfig refuses what only a machine can do.
@@ -83,8 +92,8 @@ func limitBehind(e *sandbox.Exception, reset bool) sandbox.Limit {
 }
 
 func (r *runner) Close() error {
-	if r.temporary && !r.config.Keep {
-		return os.RemoveAll(r.config.Workspace)
+	if r.temporary != nil && !r.config.Keep {
+		return r.temporary.Remove()
 	}
 	return nil
 }

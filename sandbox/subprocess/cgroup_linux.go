@@ -23,6 +23,7 @@ type cgroup struct {
 	memory, pids string
 	unified      bool
 	doors        []*os.File // whoever writes 0 to these is inside
+	locks        []*os.File // they show that the host lives
 }
 
 // cgroupParents finds where cgroups can be made, and removes those that killed hosts left there.
@@ -49,14 +50,36 @@ var cgroupParents = sync.OnceValue(func() (parents cgroup) {
 	for _, parent := range parents.dirs() {
 		left, _ := filepath.Glob(filepath.Join(parent, "sandboa-*"))
 		for _, dir := range left {
-			var host int
-			if _, err := fmt.Sscanf(filepath.Base(dir), "sandboa-%d-", &host); err == nil && unix.Kill(host, 0) == unix.ESRCH {
-				_ = unix.Rmdir(dir)
-			}
+			removeIfOrphaned(dir)
 		}
 	}
 	return parents
 })
+
+// removeIfOrphaned goes by the lock too, since a host in another pid namespace looks dead.
+func removeIfOrphaned(dir string) {
+	var host int
+	var stat unix.Stat_t
+	if _, err := fmt.Sscanf(filepath.Base(dir), "sandboa-%d-", &host); err != nil || unix.Kill(host, 0) != unix.ESRCH ||
+		unix.Stat(dir, &stat) != nil || int(stat.Uid) != os.Geteuid() {
+		return
+	}
+	if lock, err := lockDir(dir); err == nil {
+		_ = unix.Rmdir(dir)
+		_ = lock.Close()
+	}
+}
+
+func lockDir(dir string) (*os.File, error) {
+	lock, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return lock, nil
+}
 
 func (c *cgroup) dirs() []string {
 	return slices.DeleteFunc(slices.Compact([]string{c.memory, c.pids}), func(dir string) bool { return dir == "" })
@@ -102,6 +125,8 @@ func (c *cgroup) make(parents cgroup, config sandbox.Config) (err error) {
 	for _, dir := range c.dirs() {
 		file, openErr := os.OpenFile(filepath.Join(dir, door), os.O_WRONLY, 0)
 		c.doors, err = append(c.doors, file), errors.Join(err, openErr)
+		lock, _ := lockDir(dir) // where it cannot be locked, no sweep can lock it either
+		c.locks = append(c.locks, lock)
 	}
 	return err
 }
@@ -132,6 +157,7 @@ func (c *cgroup) remove() (failures error) {
 		return nil
 	}
 	closeAll(c.doors...)
+	defer closeAll(c.locks...)
 	for _, dir := range c.dirs() {
 		err := os.Remove(dir)
 		for tries := 0; errors.Is(err, unix.EBUSY) && tries < 200; tries++ { // the dead take a moment to leave

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/sandboa/sandboa/internal/jail"
+	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -36,12 +37,12 @@ type confinement struct {
 
 // namespacesWork tries them once. Ubuntu lets them be made, and refuses what follows.
 var namespacesWork = sync.OnceValue(func() error {
-	dir, err := os.MkdirTemp("", "sandboa-")
+	dir, err := scratch.Temp(false)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(dir)
-	plan := jail.Plan{Root: dir, Dir: "/", Loopback: true, Entries: []jail.Entry{{Kind: jail.Device, Path: "/null", Source: os.DevNull}}}
+	defer func() { _ = dir.Remove() }()
+	plan := jail.Plan{Root: dir.Path, Dir: "/", Loopback: true, Entries: []jail.Entry{{Kind: jail.Device, Path: "/null", Source: os.DevNull}}}
 	if plan.Filter, err = seccompFilter(policy{}); err == nil {
 		_, err = launch(context.Background(), &plan, nil, sandbox.Command{}, nil)
 	}
@@ -84,7 +85,7 @@ func (m *local) prepare() (err error) {
 	m.plan = jail.Plan{Dir: m.info.WorkingDir}
 	switch m.isolation {
 	case namespaces:
-		m.plan.Root, m.plan.Entries, m.plan.Loopback = filepath.Join(m.state, "root"), m.entries(), !m.config.Network
+		m.plan.Root, m.plan.Entries, m.plan.Loopback = filepath.Join(m.state.Path, "root"), m.entries(), !m.config.Network
 		if err := os.Mkdir(m.plan.Root, 0o700); err != nil {
 			return err
 		}

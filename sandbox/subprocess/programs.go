@@ -36,6 +36,9 @@ const askInterpreter = `import sys,json;print(json.dumps({"Executable":sys.execu
 func findPrograms(ctx context.Context, configured, workspace string) (*programs, error) {
 	p := new(programs)
 	found, err := findPython(ctx, configured, workspace)
+	if ctx.Err() != nil { // or the machine would go without Python for all its life
+		return nil, context.Cause(ctx)
+	}
 	if p.pythonErr = err; err != nil && configured != "" {
 		return nil, err
 	}

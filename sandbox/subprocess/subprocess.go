@@ -26,6 +26,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
@@ -58,7 +59,8 @@ type local struct {
 	config    sandbox.Config
 	isolation string
 	programs  *programs
-	state     string  // a private host directory
+	state     *scratch.Dir
+	keepState bool    // it holds a workspace that is to be inspected
 	places    []place // the workspace, the temporary directory, then the mounts
 	info      sandbox.MachineInfo
 	confinement
@@ -84,7 +86,8 @@ func open(ctx context.Context, config sandbox.Config) (_ sandbox.Machine, err er
 	if m.programs, err = findPrograms(ctx, interpreter, config.Workspace); err != nil {
 		return nil, err
 	}
-	if m.state, err = os.MkdirTemp("", "sandboa-"); err != nil {
+	m.keepState = config.Keep && config.Workspace == ""
+	if m.state, err = scratch.Temp(m.keepState); err != nil {
 		return nil, err
 	}
 	m.life, m.end = context.WithCancel(context.Background())
@@ -94,7 +97,7 @@ func open(ctx context.Context, config sandbox.Config) (_ sandbox.Machine, err er
 		err = m.prepare()
 	}
 	if err != nil {
-		m.config.Keep = false
+		m.keepState = false
 		return nil, errors.Join(err, m.Close())
 	}
 	if m.isolation == unconfined {
@@ -109,9 +112,9 @@ func open(ctx context.Context, config sandbox.Config) (_ sandbox.Machine, err er
 func (m *local) makePlaces() error {
 	workspace := m.config.Workspace
 	if workspace == "" {
-		workspace = filepath.Join(m.state, "workspace")
+		workspace = filepath.Join(m.state.Path, "workspace")
 	}
-	for _, p := range []place{{m.config.WorkingDir, workspace, true}, {"/tmp", filepath.Join(m.state, "tmp"), true}} {
+	for _, p := range []place{{m.config.WorkingDir, workspace, true}, {"/tmp", filepath.Join(m.state.Path, "tmp"), true}} {
 		if err := os.MkdirAll(p.host, 0o777); err != nil {
 			return err
 		}
@@ -122,7 +125,7 @@ func (m *local) makePlaces() error {
 	m.info.WorkingDir, m.info.TempDir = m.places[0].guest, m.places[1].guest
 	for i, mount := range m.config.Mounts {
 		if mount.FS != nil {
-			mount.Dir = filepath.Join(m.state, "mount"+strconv.Itoa(i))
+			mount.Dir = filepath.Join(m.state.Path, "mount"+strconv.Itoa(i))
 			if err := os.CopyFS(mount.Dir, mount.FS); err != nil {
 				return fmt.Errorf("mount %s: %w", mount.Path, err)
 			}
@@ -221,8 +224,8 @@ func (m *local) Close() (err error) {
 		m.end()
 		m.inUse.Lock()
 		defer m.inUse.Unlock()
-		if err = m.release(); !m.config.Keep || m.config.Workspace != "" {
-			err = errors.Join(err, removeTree(m.state))
+		if err = m.release(); !m.keepState {
+			err = errors.Join(err, m.state.Remove())
 		}
 	})
 	return err

@@ -2,7 +2,10 @@ package subprocess
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
+	"errors"
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -70,52 +73,100 @@ func write(t testing.TB, path, text string) string {
 
 func TestSuite(t *testing.T) { inEachJail(t, sandboxtest.Run) }
 
-// TestIsolation tries only what it sets up itself. The unconfined run shows that each attempt can succeed.
-func TestIsolation(t *testing.T) {
-	attempts := func(t *testing.T, config sandbox.Config) (allowed []string, all int) {
-		dir := must(os.MkdirTemp("", "marker")) // a short name, for the socket
-		t.Cleanup(func() { _ = os.RemoveAll(dir) })
-		marker := write(t, filepath.Join(dir, "marker"), "secret")
-		tcp, named := must(net.Listen("tcp", "127.0.0.1:0")), must(net.Listen("unix", filepath.Join(dir, "s")))
-		abstract := must(net.Listen("unix", "@"+dir))
-		victim := exec.Command("sleep", "60")
-		victim.Env = []string{"MARKER=secret"}
-		if err := victim.Start(); err != nil {
-			t.Fatal(err)
+func TestUnconfined(t *testing.T) {
+	t.Parallel()
+	config := configFor(t, map[string]string{"isolation": unconfined})
+	sandboxtest.Run(t, config)
+	e := execute(t, config, "import os; print(os.environ.get('SANDBOA_MARKER'))")
+	if protections := fmt.Sprint(e.Metadata["protections"]); e.Stdout != "None\n" || e.Metadata["isolation"] != unconfined ||
+		protections != "[cgroups rlimits]" && protections != "[rlimits]" {
+		t.Errorf("%+v", e)
+	}
+}
+
+// TestWithoutUserNamespaces runs again in a user namespace of its own, in which it forbids further ones.
+func TestWithoutUserNamespaces(t *testing.T) {
+	if os.Getenv("OWN_USER_NAMESPACE") == "" {
+		t.Parallel()
+		configFor(t, map[string]string{"isolation": namespaces})
+		configFor(t, map[string]string{"isolation": landlocked})
+		command := again("^TestWithoutUserNamespaces$/./^(memory|processes|output|descendants)$", "OWN_USER_NAMESPACE=1")
+		command.SysProcAttr = &syscall.SysProcAttr{
+			Cloneflags:  syscall.CLONE_NEWUSER,
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
 		}
-		defer func() {
-			_, _, _, _, _ = tcp.Close(), named.Close(), abstract.Close(), victim.Process.Kill(), victim.Wait()
-		}()
-		docs := t.TempDir()
-		write(t, filepath.Join(docs, "page"), "text")
-		config.PythonPath = []string{docs}
-		lines := []string{
-			"open(marker).read()",
-			"open(marker, 'a')",
-			"os.chmod(marker, 0o600)",
-			"os.utime(marker)",
-			"os.listdir(os.path.dirname(marker))",
-			"os.symlink(marker, 'link'); open('link').read()",
-			"open(docs + '/page', 'a')",
-			"socket.create_connection(('127.0.0.1', port))",
-			"socket.socket(socket.AF_UNIX).connect(os.path.dirname(marker) + '/s')",
-			"socket.socket(socket.AF_UNIX).connect('\\0' + os.path.dirname(marker))",
-			"os.kill(victim, 0)",
-			"resource.prlimit(victim, resource.RLIMIT_CORE)",
-			"open('own', 'w').close(); os.chmod('own', 0o4755)",
+		if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS: TestWithoutUserNamespaces/machine/") {
+			t.Errorf("%v\n%s", err, output)
 		}
-		e := execute(t, config, fmt.Sprintf(`import os, resource, socket
+		return
+	}
+	if mapping := strings.Fields(string(must(os.ReadFile("/proc/self/uid_map")))); len(mapping) != 3 || mapping[2] != "1" {
+		t.Fatal("this is not the test's own namespace, so its limit is left alone")
+	}
+	write(t, "/proc/sys/user/max_user_namespaces", "0")
+
+	_, err := sandbox.Open(t.Context(), sandbox.Config{Type: "subprocess", Workspace: t.TempDir(), Settings: []byte(`{"isolation":"namespaces"}`)})
+	if !strings.Contains(fmt.Sprint(err), "user namespaces cannot be used") {
+		t.Errorf("got %v", err)
+	}
+	if e := execute(t, sandbox.Config{}, "print(1)"); e.Stdout != "1\n" || e.Metadata["isolation"] != landlocked {
+		t.Errorf("%+v", e)
+	}
+	if allowed, _ := attempts(t, sandbox.Config{}); len(allowed) > 0 {
+		t.Errorf("the guest could do %q", allowed)
+	}
+	sandboxtest.Run(t, sandbox.Config{Type: "subprocess"})
+}
+
+// attempts tries only what it sets up itself.
+func attempts(t *testing.T, config sandbox.Config) (allowed []string, all int) {
+	dir := must(os.MkdirTemp("", "marker")) // a short name, for the socket
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	marker := write(t, filepath.Join(dir, "marker"), "secret")
+	tcp, named := must(net.Listen("tcp", "127.0.0.1:0")), must(net.Listen("unix", filepath.Join(dir, "s")))
+	abstract := must(net.Listen("unix", "@"+dir))
+	victim := exec.Command("sleep", "60")
+	victim.Env = []string{"MARKER=secret"}
+	if err := victim.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		_, _, _, _, _ = tcp.Close(), named.Close(), abstract.Close(), victim.Process.Kill(), victim.Wait()
+	}()
+	docs := t.TempDir()
+	write(t, filepath.Join(docs, "page"), "text")
+	config.PythonPath = []string{docs}
+	lines := []string{
+		"open(marker).read()",
+		"open(marker, 'a')",
+		"os.chmod(marker, 0o600)",
+		"os.utime(marker)",
+		"os.listdir(os.path.dirname(marker))",
+		"os.symlink(marker, 'link'); open('link').read()",
+		"open(docs + '/page', 'a')",
+		"socket.create_connection(('127.0.0.1', port))",
+		"socket.socket(socket.AF_UNIX).connect(os.path.dirname(marker) + '/s')",
+		"socket.socket(socket.AF_UNIX).connect('\\0' + os.path.dirname(marker))",
+		"os.kill(victim, 0)",
+		"resource.prlimit(victim, resource.RLIMIT_CORE)",
+		"open('own', 'w').close(); os.chmod('own', 0o4755)",
+	}
+	e := execute(t, config, fmt.Sprintf(`import os, resource, socket
 marker, port, victim = %q, %d, %d
 docs = os.environ['PYTHONPATH'].split(':')[1]
 assert open(docs + '/page').read() == 'text'
 for line in %s:
     try: exec(line); print(line)
     except OSError: pass`, marker, tcp.Addr().(*net.TCPAddr).Port, victim.Process.Pid, must(json.Marshal(lines))))
-		if !e.Success {
-			t.Fatalf("%+v", e)
-		}
-		return strings.FieldsFunc(e.Stdout, func(r rune) bool { return r == '\n' }), len(lines)
+	if !e.Success {
+		t.Fatalf("%+v", e)
 	}
+	return strings.FieldsFunc(e.Stdout, func(r rune) bool { return r == '\n' }), len(lines)
+}
+
+// The unconfined run shows that each attempt can succeed.
+func TestIsolation(t *testing.T) {
 	t.Run(unconfined, func(t *testing.T) {
 		if allowed, all := attempts(t, configFor(t, map[string]string{"isolation": unconfined})); len(allowed) != all {
 			t.Errorf("only these succeed with no jail: %q", allowed)
@@ -130,6 +181,9 @@ for line in %s:
 
 func TestMain(m *testing.M) {
 	_ = os.Setenv("SANDBOA_MARKER", "secret")
+	if os.Getenv("CI") != "true" && landlockVersion() < landlockTruncates {
+		_ = flag.Set("test.skip", "^Example$") // it may find no jail, and cannot skip itself
+	}
 	os.Exit(m.Run())
 }
 
@@ -201,6 +255,16 @@ func TestDirectories(t *testing.T) {
 	}
 }
 
+func TestCancelledOpening(t *testing.T) {
+	config := configFor(t, nil)
+	config.Workspace = t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := sandbox.Open(ctx, config); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestVirtualenv(t *testing.T) {
 	inEachJail(t, func(t *testing.T, config sandbox.Config) {
 		venv := t.TempDir()
@@ -258,6 +322,10 @@ func TestAsOrdinaryUser(t *testing.T) {
 func TestDeathOfTheHost(t *testing.T) {
 	if isolation := os.Getenv("HOST_ISOLATION"); isolation != "" {
 		config := sandbox.Config{Workspace: os.Getenv("HOST_WORKSPACE"), Settings: fmt.Appendf(nil, `{"isolation":%q}`, isolation)}
+		if os.Getenv("HOST_IS_BRIEF") != "" {
+			execute(t, config, "")
+			return
+		}
 		_, err := must(sandbox.NewRunner(config)).Execute(t.Context(), sandbox.Snippet{Stdout: os.Stdout, Code: `import fcntl, os, time
 fcntl.flock(lock := open('lock', 'w'), fcntl.LOCK_EX)
 if os.fork() == 0:
@@ -271,8 +339,8 @@ time.sleep(60)`})
 	for _, isolation := range []string{namespaces, landlocked, unconfined} {
 		t.Run(isolation, func(t *testing.T) {
 			configFor(t, map[string]string{"isolation": isolation})
-			workspace := t.TempDir()
-			host := again("^TestDeathOfTheHost$", "HOST_ISOLATION="+isolation, "HOST_WORKSPACE="+workspace, "TMPDIR="+t.TempDir())
+			workspace, temp := t.TempDir(), t.TempDir()
+			host := again("^TestDeathOfTheHost$", "HOST_ISOLATION="+isolation, "HOST_WORKSPACE="+workspace, "TMPDIR="+temp)
 			lines := bufio.NewScanner(must(host.StdoutPipe()))
 			if err := host.Start(); err != nil {
 				t.Fatal(err)
@@ -285,10 +353,28 @@ time.sleep(60)`})
 			if !held() {
 				t.Error("the guest is not running")
 			}
+			leftAfterAnotherRun := func() []string {
+				if output, err := again("^TestDeathOfTheHost$", "HOST_ISOLATION="+isolation, "HOST_IS_BRIEF=1", "TMPDIR="+temp).CombinedOutput(); err != nil {
+					t.Errorf("%v\n%s", err, output)
+				}
+				left := must(filepath.Glob(temp + "/sandboa-*"))
+				for _, parent := range new(cgroupParents()).dirs() {
+					left = append(left, must(filepath.Glob(fmt.Sprintf("%s/sandboa-%d-*", parent, host.Process.Pid)))...)
+				}
+				return left
+			}
+			if left := leftAfterAnotherRun(); len(left) == 0 || !strings.HasPrefix(left[0], temp) {
+				t.Errorf("the directory of a live host was removed: %q", left)
+			}
 			_, _ = host.Process.Kill(), host.Wait()
 			for deadline := time.Now().Add(20 * time.Second); held(); time.Sleep(10 * time.Millisecond) {
 				if time.Now().After(deadline) {
 					t.Fatal("the guest outlived its host")
+				}
+			}
+			for tries := 0; len(leftAfterAnotherRun()) > 0; tries++ { // the dead take a moment to leave a cgroup
+				if tries == 10 {
+					t.Fatalf("a later run left %q", leftAfterAnotherRun())
 				}
 			}
 		})
