@@ -255,7 +255,7 @@ func TestWorkspaceCannotReachWhatTheHostTrusts(t *testing.T) {
 		}
 	}
 	t.Chdir(filepath.Join(dir, "project"))
-	c := load(t, "../etc", `"mcpServers": {"a": {"command": "a", "envFile": "../secrets/.env"}}`)
+	c := load(t, "../etc", `"mcpServers": {"a": {"command": "a", "envFile": "../secrets/.env"}, "b": {"command": "../my servers/b"}}`)
 	check := func(workspace string, refused bool, libraries ...string) {
 		t.Helper()
 		if err := c.CheckWorkspace(sandbox.Config{Workspace: workspace, PythonPath: libraries}); (err != nil) != refused {
@@ -269,6 +269,7 @@ func TestWorkspaceCannotReachWhatTheHostTrusts(t *testing.T) {
 	check("..", true)
 	check("../etc", true)
 	check("../secrets", true)
+	check("../my servers", true)
 	check("new", true, "new/lib")
 	if err := os.Symlink("../etc", "alias"); err != nil {
 		t.Skip("no links here:", err)

@@ -95,8 +95,11 @@ func (c decoder) completeServer(n node, s *Server) error {
 	case s.Type != "stdio" && s.URL == "":
 		return n.errorf(`a server of type %s needs "url"`, s.Type)
 	}
-	if strings.ContainsAny(s.Command, `/\`) && !strings.Contains(s.Command, " ") {
-		s.Command = (&document{dir: n.document.projectDir()}).resolve(s.Command)
+	if strings.ContainsAny(s.Command, `/\`) {
+		program := (&document{dir: n.document.projectDir()}).resolve(s.Command)
+		if c.guarded = append(c.guarded, program); !strings.Contains(s.Command, " ") {
+			s.Command = program
+		}
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (t *Tools) Apply(tools []*tool.Tool) (applied []*tool.Tool, warnings []stri
 
 // sessionTools stands for the tools that a session brings, which rules cover too.
 func sessionTools() []*tool.Tool {
-	tools := []*tool.Tool{{Name: "run_python"}, {Name: "search_tools"}}
+	tools := []*tool.Tool{{Name: "run_python"}, {Name: "execute_python"}, {Name: "search_tools"}}
 	for _, name := range []string{"bash", "read_file", "write_file", "list_files", "upload_file", "download_file", "install_packages"} {
 		tools = append(tools, &tool.Tool{Source: "workspace", Name: name})
 	}
