@@ -1,10 +1,14 @@
 package sandboa
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/sandboa/sandboa/internal/precheck"
@@ -45,21 +49,36 @@ func ExecuteCode(ctx context.Context, code string, options CodeOptions) (sandbox
 	return execution, errors.Join(err, executor.Close())
 }
 
-// Executor runs snippets for one owner, such as an agent. A sandbox with
-// PersistFiles keeps its files between that owner's calls, until Close. It is
-// safe for concurrent use.
+// Executor runs snippets for one owner, such as an agent. With PersistFiles, that
+// owner's calls whose configurations are equal share their files, until Close. It
+// is safe for concurrent use, and must not be copied after its first use.
 type Executor struct {
 	// Sandbox is where a call runs unless it names another. It may be nil.
 	Sandbox *sandbox.Config
 
 	lock    sync.Mutex
-	runners map[string]sandbox.Runner
+	runners map[any]sandbox.Runner // by the identity of a configuration that keeps files, or else by the running call
 	closed  bool
 }
 
 // ExecuteCode is as the function [ExecuteCode], with a default sandbox.
 func (e *Executor) ExecuteCode(ctx context.Context, code string, options CodeOptions) (sandbox.Execution, error) {
-	runner, err := e.runner(options.RunIn)
+	given := cmp.Or(options.RunIn, e.Sandbox)
+	if given == nil {
+		return sandbox.Execution{}, errors.New("no sandbox is configured; name one on the call, as in CodeOptions{RunIn: &sandbox.Config{Type: \"subprocess\"}}, " +
+			"or give the agent or the Executor one for every call")
+	}
+	config, err := given.Normalize()
+	if err != nil {
+		return sandbox.Execution{}, err
+	}
+	var key any = &config
+	if config.PersistFiles {
+		key = identity(config)
+	} else {
+		defer e.forget(key)
+	}
+	runner, err := e.runner(key, config)
 	if err != nil {
 		return sandbox.Execution{}, err
 	}
@@ -76,41 +95,58 @@ func (e *Executor) ExecuteCode(ctx context.Context, code string, options CodeOpt
 	return execution, err
 }
 
-func (e *Executor) runner(config *sandbox.Config) (sandbox.Runner, error) {
-	if config == nil {
-		config = e.Sandbox
+// identity is the same for configurations that differ only in spelling, or in how their sandbox comes to be open.
+func identity(c sandbox.Config) string {
+	if c.Type = cmp.Or(c.Type, "subprocess"); c.Type == "monty" {
+		c.Type = "embedded"
 	}
-	if config == nil {
-		return nil, errors.New("no sandbox is configured; name one on the call, as in CodeOptions{RunIn: &sandbox.Config{Type: \"subprocess\"}}, " +
-			"or give the agent or the Executor one for every call")
+	c.Pool, c.Progress = nil, nil
+	for _, field := range reflect.ValueOf(&c).Elem().Fields() {
+		if kind := field.Kind(); (kind == reflect.Map || kind == reflect.Slice) && field.Len() == 0 && field.CanSet() {
+			field.SetZero()
+		}
 	}
+	return fmt.Sprintf("%#v", c)
+}
+
+// runner opens nothing: a runner does that when a snippet needs it.
+func (e *Executor) runner(key any, config sandbox.Config) (sandbox.Runner, error) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	if e.closed {
 		return nil, python.ErrClosed
 	}
-	// Equal configurations share a runner, and so their files.
-	key := fmt.Sprintf("%#v", *config)
 	if e.runners[key] == nil {
-		runner, err := sandbox.NewRunner(*config)
+		runner, err := sandbox.NewRunner(config)
 		if err != nil {
 			return nil, err
 		}
 		if e.runners == nil {
-			e.runners = map[string]sandbox.Runner{}
+			e.runners = map[any]sandbox.Runner{}
 		}
 		e.runners[key] = runner
 	}
 	return e.runners[key], nil
 }
 
-// Close ends the running snippets, and removes the files that were kept between calls.
-func (e *Executor) Close() (err error) {
+// forget drops a runner that keeps no files, and so holds nothing once its snippet has ended.
+func (e *Executor) forget(key any) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
-	for _, runner := range e.runners {
-		err = errors.Join(err, runner.Close())
-	}
+	delete(e.runners, key)
+}
+
+// Close ends the running snippets, and removes the files that were kept between calls.
+func (e *Executor) Close() error {
+	e.lock.Lock()
+	runners := slices.Collect(maps.Values(e.runners))
 	e.runners, e.closed = nil, true
-	return err
+	e.lock.Unlock()
+	var closing sync.WaitGroup
+	failures := make([]error, len(runners))
+	for i, runner := range runners {
+		closing.Go(func() { failures[i] = runner.Close() })
+	}
+	closing.Wait()
+	return errors.Join(failures...)
 }

@@ -95,3 +95,51 @@ func TestParseConfig(t *testing.T) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
+
+func TestEqualConfigurationsShareFiles(t *testing.T) {
+	var executor sandboa.Executor
+	defer executor.Close()
+	var got string
+	for _, config := range []sandbox.Config{
+		{Type: "embedded", PersistFiles: true},
+		{Type: "monty", PersistFiles: true, Env: map[string]string{}, Progress: new(strings.Builder)},
+		{Settings: []byte(`{"sandbox_type": "embedded", "persistFiles": true}`)},
+		{Type: "embedded", PersistFiles: true, MaxOutput: 100},
+	} {
+		result, err := executor.ExecuteCode(t.Context(), "with open('log', 'a') as f: f.write('x')\nprint(open('log').read())", sandboa.CodeOptions{RunIn: &config})
+		if got += result.Stdout; err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got != "x\nxx\nxxx\nx\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// signalling is a writer that tells of each write.
+type signalling chan struct{}
+
+func (s signalling) Write(text []byte) (int, error) {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+	return len(text), nil
+}
+
+func TestClosingAnExecutorEndsItsSnippets(t *testing.T) {
+	var executor sandboa.Executor
+	ended := make(chan error)
+	for _, persist := range []bool{false, true} {
+		started := make(signalling, 1)
+		go func() {
+			_, err := executor.ExecuteCode(t.Context(), "import time; print(1, flush=True); time.sleep(600)",
+				sandboa.CodeOptions{RunIn: &sandbox.Config{Type: "embedded", PersistFiles: persist}, Stdout: started})
+			ended <- err
+		}()
+		<-started
+	}
+	if err := executor.Close(); err != nil || <-ended == nil || <-ended == nil {
+		t.Errorf("a snippet went on, or Close failed: %v", err)
+	}
+}

@@ -6,60 +6,39 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 
-	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/signature"
-	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
 // PythonTool makes a tool of the last top-level function in source whose name
 // does not start with an underscore. Its annotations and docstring give the stub.
+// The source may be indented.
 //
 // Only scripts can call it, and each call passes the gate. It runs inside their
 // sandbox, with the same files and packages, but in a Python session apart, where
 // they cannot redefine it. Calls run one at a time, and what they print is dropped.
 func PythonTool(source string) (*tool.Tool, error) {
+	source = dedent(source)
 	function, err := signature.Read(source)
 	if err != nil {
 		return nil, fmt.Errorf("a Python tool: %w", err)
 	}
 	t := &tool.Tool{Name: function.Name, Description: function.Doc, InputSchema: function.Input, OutputSchema: function.Output, Callers: tool.Sandbox}
 	t.Handler = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
-		host, ok := ctx.Value(toolHostKey{}).(*toolHost)
+		host, ok := ctx.Value(toolHostKey{}).(*ondemand.Session)
 		if !ok {
 			return nil, errors.New("it runs inside a sandbox, so only a script can call it")
 		}
-		return host.call(ctx, source, function, arguments)
+		return callInPython(ctx, host, source, function, arguments)
 	}
 	return t, t.Check()
 }
 
+// toolHostKey finds, in a script's context, the session in which its Python tools run.
 type toolHostKey struct{}
-
-// toolHost is the session in which Python tools run. It opens with the first call.
-type toolHost struct {
-	open func(context.Context) (sandbox.Session, error)
-
-	lock    sync.Mutex
-	session sandbox.Session
-	closed  bool
-}
-
-// newToolHost has no config for a session that it was lent.
-func newToolHost(scripts sandbox.Session, config *sandbox.Config) *toolHost {
-	return &toolHost{open: func(ctx context.Context) (sandbox.Session, error) {
-		if machine, ok := scripts.(*guest.Session); ok {
-			return machine.Sibling(), nil
-		}
-		if config == nil {
-			return nil, errors.New("a Python tool needs Options.Sandbox, or an Options.Session that is on a machine")
-		}
-		return sandbox.Open(ctx, *config)
-	}}
-}
 
 // callPythonTool keeps each tool's globals between calls.
 const callPythonTool = `
@@ -74,8 +53,8 @@ await _give(await _result if hasattr(_result, "__await__") else _result)
 del _call, _result
 `
 
-func (h *toolHost) call(ctx context.Context, source string, function signature.Function, arguments json.RawMessage) (json.RawMessage, error) {
-	session, err := h.get(ctx)
+func callInPython(ctx context.Context, host *ondemand.Session, source string, function signature.Function, arguments json.RawMessage) (json.RawMessage, error) {
+	session, err := host.Get(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -104,29 +83,4 @@ func (h *toolHost) call(ctx context.Context, source string, function signature.F
 		return nil, errors.New("it exited without a result")
 	}
 	return <-given, nil
-}
-
-func (h *toolHost) get(ctx context.Context) (sandbox.Session, error) {
-	h.lock.Lock()
-	defer h.lock.Unlock()
-	if h.closed {
-		return nil, python.ErrClosed
-	}
-	if h.session == nil {
-		session, err := h.open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		h.session = session
-	}
-	return h.session, nil
-}
-
-func (h *toolHost) close() error {
-	h.lock.Lock()
-	defer h.lock.Unlock()
-	if h.closed = true; h.session == nil {
-		return nil
-	}
-	return h.session.Close()
 }

@@ -85,7 +85,7 @@ func (s *Session) Execute(ctx context.Context, request sandbox.Request) (result 
 	if len(s.stubs.Stubs) > 0 {
 		request.Functions = append(request.Functions, s.searchFunction())
 	}
-	result.Result, err = s.sandbox.Run(context.WithValue(ctx, toolHostKey{}, s.toolHost), request)
+	result.Result, err = s.sandbox.Run(context.WithValue(figures.WithoutTray(ctx), toolHostKey{}, &s.find(ctx).Tools), request)
 	result.imagesShown = len(result.Images) > 0 && figures.Offer(ctx, result.Images)
 	return result, err
 }

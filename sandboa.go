@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/stub"
@@ -54,12 +56,13 @@ type Session struct {
 	sandbox    sandbox.Session
 	gate       *tool.Gate
 	structured bool
-	borrowed   bool
 	hideTools  bool
 	maxChars   int
 	maxStubs   int
 	stubs      *stub.Set
-	toolHost   *toolHost
+	find       func(context.Context) *ondemand.Sandbox // the one that a call runs in
+	machine    *sandbox.Config                         // nil unless the sandbox is one
+	release    func() error
 }
 
 // New opens a session. ctx bounds the opening, not the session's life.
@@ -72,22 +75,47 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	}
 	s, err := (&Session{
 		sandbox:    options.Session,
-		borrowed:   options.Session != nil,
 		structured: options.Structured,
 		hideTools:  options.HideTools,
 		maxChars:   cmp.Or(options.MaxOutputChars, defaultMaxOutputChars),
 		maxStubs:   cmp.Or(options.MaxStubChars, defaultMaxStubChars),
 	}).WithGate(options.Gate).WithTools(options.Tools...)
-	var config *sandbox.Config
-	if err == nil && !s.borrowed {
-		config = &options.Sandbox
-		s.sandbox, err = sandbox.Open(ctx, *config)
+	if err == nil {
+		err = s.attach(ctx, options.Sandbox)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.toolHost = newToolHost(s.sandbox, config)
 	return s, nil
+}
+
+// attach opens the sandbox, unless the session was lent one.
+func (s *Session) attach(ctx context.Context, config sandbox.Config) (err error) {
+	if proxy, ok := s.sandbox.(*ondemand.Proxy); ok {
+		s.find, s.machine, s.release = proxy.Find, proxy.Machine, proxy.Close
+		return nil
+	}
+	borrowed := s.sandbox != nil
+	open := func(ctx context.Context) (sandbox.Session, error) {
+		if borrowed {
+			return nil, errors.New("a Python tool needs Options.Sandbox, or an Options.Session that is on a machine")
+		}
+		return sandbox.Open(ctx, config)
+	}
+	if !borrowed {
+		if s.sandbox, err = open(ctx); err != nil {
+			return err
+		}
+	}
+	if session, ok := s.sandbox.(*guest.Session); ok {
+		s.machine = &session.Machine.Config
+	}
+	own := ondemand.New(func(context.Context) (sandbox.Session, error) { return s.sandbox, nil }, open)
+	s.find, s.release = func(context.Context) *ondemand.Sandbox { return own }, own.Tools.Close
+	if !borrowed {
+		s.release = func() error { return errors.Join(s.sandbox.Close(), own.Tools.Close()) }
+	}
+	return nil
 }
 
 // WithTools returns a view of the same session, with the same variables, whose
@@ -127,9 +155,4 @@ func reserved(name string) bool {
 }
 
 // Close ends a running script and frees the session. Files in the workspace stay.
-func (s *Session) Close() error {
-	if s.borrowed {
-		return s.toolHost.close()
-	}
-	return errors.Join(s.sandbox.Close(), s.toolHost.close())
-}
+func (s *Session) Close() error { return s.release() }

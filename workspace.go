@@ -21,32 +21,41 @@ import (
 // and list_files; upload_file and download_file if the sandbox has TransferDirs;
 // and install_packages if it has Packages. Their Source is "workspace". Call them through the gate.
 func (s *Session) WorkspaceTools() []*tool.Tool {
-	session, ok := s.sandbox.(*guest.Session)
-	if !ok {
+	if s.machine == nil {
 		return nil
 	}
-	w := workspace{session.Machine, s.maxChars}
 	tools := []*tool.Tool{
-		tool.New("bash", "Run a bash command in the sandbox's working directory. Each call is a new shell, and what it starts ends with it; files stay.", w.bash),
-		tool.New("read_file", "Read a text file in the sandbox.", w.read),
-		tool.New("write_file", "Write a text file in the sandbox, replacing any that is there.", w.write),
-		tool.New("list_files", "List a directory in the sandbox.", w.list),
+		onMachine(s, "bash", "Run a bash command in the sandbox's working directory. Each call is a new shell, and what it starts ends with it; files stay.", workspace.bash),
+		onMachine(s, "read_file", "Read a text file in the sandbox.", workspace.read),
+		onMachine(s, "write_file", "Write a text file in the sandbox, replacing any that is there.", workspace.write),
+		onMachine(s, "list_files", "List a directory in the sandbox.", workspace.list),
 	}
-	if dirs := w.Config.TransferDirs; len(dirs) > 0 {
+	if dirs := s.machine.TransferDirs; len(dirs) > 0 {
 		where := fmt.Sprintf(" The host's path must be in %s; a relative one is in the first.", strings.Join(dirs, " or "))
 		tools = append(tools,
-			tool.New("upload_file", "Copy a file from the host into the sandbox."+where, w.upload),
-			tool.New("download_file", "Copy a file from the sandbox to the host, replacing any that is there."+where, w.download))
+			onMachine(s, "upload_file", "Copy a file from the host into the sandbox."+where, workspace.upload),
+			onMachine(s, "download_file", "Copy a file from the sandbox to the host, replacing any that is there."+where, workspace.download))
 	}
-	if allowed := strings.Join(w.Config.Packages, ", "); allowed != "" {
-		tools = append(tools, tool.New("install_packages",
+	if allowed := strings.Join(s.machine.Packages, ", "); allowed != "" {
+		tools = append(tools, onMachine(s, "install_packages",
 			"Install Python packages, as wheels, in this sandbox. A module that is already imported keeps its version. Allowed: "+
-				strings.ReplaceAll(", "+allowed, ", *", ", any")[2:]+".", w.install))
+				strings.ReplaceAll(", "+allowed, ", *", ", any")[2:]+".", workspace.install))
 	}
 	for _, t := range tools {
 		t.Source, t.Callers = "workspace", tool.Direct
 	}
 	return tools
+}
+
+// onMachine makes a tool that finds its machine when it is called, since none may be open before.
+func onMachine[In any](s *Session, name, description string, method func(workspace, context.Context, In) (string, error)) *tool.Tool {
+	return tool.New(name, description, func(ctx context.Context, in In) (string, error) {
+		session, err := s.find(ctx).Open(ctx)
+		if err != nil {
+			return "", err
+		}
+		return method(workspace{session.(*guest.Session).Machine, s.maxChars}, ctx, in)
+	})
 }
 
 type workspace struct {

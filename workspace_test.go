@@ -187,6 +187,9 @@ def scale(values: list[float], by: int = 2, *, label: str | None = None) -> dict
 			}
 		})
 	}
+	if _, err := sandboa.PythonTool("\n\t\tdef f():\n\t\t\treturn 1\n\t"); err != nil {
+		t.Error(err)
+	}
 	for _, source := range []string{"def f(:", "def _f(): pass", "def f(*args): pass"} {
 		if _, err := sandboa.PythonTool(source); err == nil {
 			t.Errorf("%s was accepted", source)

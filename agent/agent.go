@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -49,6 +51,7 @@ type Options struct {
 type Agent struct {
 	options  Options
 	executor sandboa.Executor
+	profile  atomic.Pointer[ondemand.Profile] // of the sandbox of the chats that have no workspace of their own
 }
 
 // New checks the options and returns an agent. It opens no sandbox.
@@ -64,7 +67,7 @@ func New(options Options) (*Agent, error) {
 	if err := checkTools(options.Tools); err != nil {
 		return nil, err
 	}
-	if _, err := stub.DirectNames(options.Tools); err != nil {
+	if _, err := stub.DirectNames(nil, options.Tools); err != nil {
 		return nil, err
 	}
 	if options.Code != nil {

@@ -41,11 +41,11 @@ func (s *step) answerCalls(ctx context.Context, response Response) {
 			if earlier != nil {
 				<-earlier
 			}
-			text, err := s.call(ctx, t, call, problem)
+			text, images, err := s.call(ctx, t, call, problem)
 			if err != nil {
 				text = "Error: " + fmt.Sprint(err)
 			}
-			answers[i].Text, answers[i].Failed = text, err != nil
+			answers[i].Text, answers[i].Images, answers[i].Failed = text, images, err != nil
 		})
 	}
 	running.Wait()
@@ -70,22 +70,23 @@ func (s *step) find(name string) (*tool.Tool, error) {
 }
 
 // call returns what the model reads: a string as it is, and any other result as JSON.
-func (s *step) call(ctx context.Context, t *tool.Tool, call ToolCall, problem error) (string, error) {
+func (s *step) call(ctx context.Context, t *tool.Tool, call ToolCall, problem error) (string, []Image, error) {
 	arguments := json.RawMessage(strings.TrimSpace(call.Arguments))
 	if problem != nil {
-		s.events.startCall(call.Name, tool.Direct, arguments)(nil, problem)
-		return "", problem
+		s.events.startCall(call.Name, tool.Direct, arguments, nil)(nil, problem)
+		return "", nil, problem
 	}
-	result, err := s.chat.gate.Call(ctx, tool.Call{Tool: t, Arguments: arguments})
+	drawn := new(drawing)
+	result, err := s.chat.gate.Call(context.WithValue(ctx, drawingKey{}, drawn), tool.Call{Tool: t, Arguments: arguments})
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	value, err := rawjson.Parse(result)
 	if err != nil {
-		return "", fmt.Errorf("%s ran, but its result is not JSON: %w", call.Name, err)
+		return "", nil, fmt.Errorf("%s ran, but its result is not JSON: %w", call.Name, err)
 	}
 	if value.Kind() == rawjson.String {
-		return string(value.Text()), nil
+		return string(value.Text()), drawn.shownWith(result), nil
 	}
-	return string(value), nil
+	return string(value), drawn.shownWith(result), nil
 }

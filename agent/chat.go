@@ -1,14 +1,15 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -26,7 +27,8 @@ type Chat struct {
 	agent     *Options
 	workspace string
 	gate      *tool.Gate
-	turn      chan struct{} // holds a token during a run
+	profile   *atomic.Pointer[ondemand.Profile] // nil inside until a sandbox has been opened
+	turn      chan struct{}                     // holds a token during a run
 
 	lock    sync.Mutex
 	history []Message
@@ -34,7 +36,10 @@ type Chat struct {
 
 // NewChat starts an empty conversation.
 func (a *Agent) NewChat(options ChatOptions) *Chat {
-	c := &Chat{agent: &a.options, workspace: options.Workspace, turn: make(chan struct{}, 1)}
+	c := &Chat{agent: &a.options, workspace: options.Workspace, profile: &a.profile, turn: make(chan struct{}, 1)}
+	if c.workspace != "" {
+		c.profile = new(atomic.Pointer[ondemand.Profile])
+	}
 	c.gate = &tool.Gate{Approve: options.Approve, ApproveInScripts: a.options.ApproveInScripts, Observe: c.observe}
 	if options.Approve == nil {
 		c.gate.Approve = a.options.Approve
@@ -69,12 +74,15 @@ type Result struct {
 
 // Run gives the model a message, and carries out its tool calls until it answers.
 //
-// With code execution on, it opens a sandbox and closes it however the run
+// With code execution on, it has a sandbox of its own, which is closed however it
 // ends: the next run has empty variables and the same files. After any error
 // the history is kept, with an answer to every call, so the chat can go on.
 func (c *Chat) Run(ctx context.Context, input Input) (result Result, err error) {
 	if ctx.Value(c) != nil {
 		return result, errors.New("a tool cannot start a run in the chat that is waiting for it")
+	}
+	if ctx.Err() != nil {
+		return result, context.Cause(ctx)
 	}
 	select {
 	case c.turn <- struct{}{}:
@@ -89,21 +97,18 @@ func (c *Chat) Run(ctx context.Context, input Input) (result Result, err error) 
 
 	r := &run{chat: c, events: events{deliver: input.OnEvent}, opened: input.Session}
 	defer r.events.end()
-	if code := c.agent.Code; code != nil && r.opened == nil {
-		options := *code
-		options.Sandbox.Workspace = cmp.Or(c.workspace, options.Sandbox.Workspace)
-		if r.opened, err = sandboa.New(ctx, options); err != nil {
-			return result, err
-		}
-		r.ownsSession = options.Session == nil
+	if hasText {
+		c.record(Message{Role: RoleUser, Text: input.Text})
+	}
+	if c.agent.Code != nil && r.opened == nil {
 		defer func() {
-			if failure := r.opened.Close(); failure != nil {
+			if failure := r.closeSandbox(); failure != nil {
 				err = errors.Join(err, failure)
 			}
 		}()
-	}
-	if hasText {
-		c.record(Message{Role: RoleUser, Text: input.Text})
+		if err := r.prepareSandbox(ctx); err != nil {
+			return result, err
+		}
 	}
 	return r.loop(context.WithValue(ctx, sessionKey{}, r.opened))
 }

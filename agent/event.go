@@ -27,6 +27,8 @@ type Event struct {
 	// Result and Err are what the caller got, after the rules.
 	Result json.RawMessage
 	Err    error
+	// Images are the figures that a script drew, beside its Result.
+	Images []Image
 }
 
 // EventKind says what happened. There may be more kinds in time.
@@ -65,11 +67,14 @@ func (e *events) end() {
 	e.deliver = nil
 }
 
-func (e *events) startCall(name string, caller tool.Caller, arguments json.RawMessage) func(json.RawMessage, error) {
+func (e *events) startCall(name string, caller tool.Caller, arguments json.RawMessage, drawn *drawing) func(json.RawMessage, error) {
 	event := Event{Kind: CallStarted, Call: int(e.calls.Add(1)), Tool: name, Caller: caller, Arguments: arguments}
 	e.send(event)
 	return func(result json.RawMessage, err error) {
 		event.Kind, event.Result, event.Err = CallEnded, result, err
+		if drawn != nil {
+			event.Images = drawn.shownWith(result)
+		}
 		e.send(event)
 	}
 }
@@ -83,5 +88,9 @@ func (c *Chat) observe(ctx context.Context, call tool.Call) func(json.RawMessage
 	if i := slices.Index(s.tools, call.Tool); i >= 0 {
 		name = s.names[i]
 	}
-	return s.events.startCall(name, call.Caller, call.Arguments)
+	var drawn *drawing
+	if call.Tool == s.code {
+		drawn = ctx.Value(drawingKey{}).(*drawing)
+	}
+	return s.events.startCall(name, call.Caller, call.Arguments, drawn)
 }

@@ -55,6 +55,8 @@ type Usage struct {
 type Message struct {
 	Role Role   `json:"role"`
 	Text string `json:"text,omitempty"`
+	// Images go with the Text of a tool or of the user, such as the figures that a script drew.
+	Images []Image `json:"images,omitempty"`
 	// Calls are an assistant's. Each is answered by a message of RoleTool, in order.
 	Calls []ToolCall `json:"calls,omitempty"`
 	// CallID names the call that a message of RoleTool answers, and Failed says that its Text is an error.
@@ -62,6 +64,12 @@ type Message struct {
 	Failed bool   `json:"failed,omitempty"`
 	// Opaque is what a model must be sent again with its own message, such as signed reasoning.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// Image is a picture, such as a PNG file's bytes with the media type image/png.
+type Image struct {
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
 }
 
 // Role says who a message is from.

@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/stub"
 	"github.com/sandboa/sandboa/tool"
 )
 
-const promptLifetime = "The session ends when you answer the user: the next turn starts with no variables, and the same files in /workspace."
+const promptLifetime = "The session ends when you answer the user: the next turn starts with no variables, and the same files in the working directory."
 
 // run is one turn of a chat.
 type run struct {
-	chat        *Chat
-	events      events
-	opened      *sandboa.Session // nil if code execution is off
-	ownsSession bool
+	chat   *Chat
+	events events
+	opened *sandboa.Session  // nil if code execution is off
+	own    *ondemand.Sandbox // nil unless the run has one of its own
 }
 
 // step is one model call and the tool calls that it asks for. The context holds it, under its chat.
@@ -80,20 +81,21 @@ func (r *run) newStep(ctx context.Context) (s *step, err error) {
 	if err := checkTools(s.tools); err != nil {
 		return nil, err
 	}
+	var own []*tool.Tool
 	if r.opened != nil {
 		if s.session, err = r.opened.WithGate(r.chat.gate).WithTools(s.tools...); err != nil {
 			return nil, err
 		}
-		s.code = s.session.Tool()
-		own := append([]*tool.Tool{s.code}, s.session.WorkspaceTools()...)
+		s.code = collectFigures(s.session.Tool())
+		own = append([]*tool.Tool{s.code}, s.session.WorkspaceTools()...)
 		if s.session.ListsSources(ctx) {
 			own = append(own, s.session.SearchTool())
 		}
-		s.tools = append(own, s.tools...)
 	}
-	if s.names, err = stub.DirectNames(s.tools); err != nil {
+	if s.names, err = stub.DirectNames(own, s.tools); err != nil {
 		return nil, err
 	}
+	s.tools = append(own, s.tools...)
 	for i, t := range s.tools {
 		if r.chat.gate.Standing(ctx, t) == tool.Hide {
 			s.hidden[t] = true
@@ -115,7 +117,7 @@ func (c *Chat) keepHidden(ctx context.Context, t *tool.Tool) (tool.Verdict, erro
 func (s *step) generate(ctx context.Context) (Response, error) {
 	streamed := false
 	history := s.chat.History()
-	response, err := s.chat.agent.Model.Generate(ctx, Request{
+	response, err := s.chat.generate(ctx, Request{
 		System: s.system(ctx), Messages: history, Tools: s.offered,
 		OnText: func(text string) {
 			if text != "" {
@@ -139,7 +141,7 @@ func (s *step) system(ctx context.Context) string {
 	sections := []string{s.chat.agent.Instructions}
 	if s.code != nil && !s.hidden[s.code] {
 		sections = append(sections, strings.TrimSuffix(s.session.Prompt(ctx), "\n"))
-		if s.ownsSession {
+		if s.own != nil {
 			sections = append(sections, promptLifetime)
 		}
 	}

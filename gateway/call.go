@@ -131,7 +131,11 @@ func failure(err error) *mcp.CallToolResult {
 func (g *gateway) runScript(ctx context.Context, current *catalog, peer *mcp.ServerSession, arguments json.RawMessage) *mcp.CallToolResult {
 	script := &tool.Tool{Name: runPython, InputSchema: scriptSchema(g.usesHandles(peer))}
 	return g.inSession(ctx, script, peer, arguments, func(ctx context.Context, fields rawjson.Value) (string, error) {
-		return current.python.Run(ctx, string(fields.Get("code").Text())), nil
+		var in struct{ Code string } // read as a rule would read it
+		if err := json.Unmarshal(fields, &in); err != nil {
+			return "", &tool.ArgumentError{Problem: "code must be a string"}
+		}
+		return current.python.Run(ctx, in.Code), nil
 	})
 }
 
@@ -144,8 +148,9 @@ func (g *gateway) inSession(ctx context.Context, t *tool.Tool, peer *mcp.ServerS
 	t.Handler = func(ctx context.Context, arguments json.RawMessage) (_ json.RawMessage, err error) {
 		fields, _ := rawjson.Parse(arguments) // the gate has checked them
 		var note string
+		handle := string(fields.Get("session").Text())
 		if handles {
-			call.session, err = g.sessions.acquireByHandle(ctx, string(fields.Get("session").Text()))
+			call.session, err = g.sessions.acquireByHandle(ctx, handle)
 		} else {
 			call.session, note, err = g.connections.acquire(ctx, peer)
 		}
@@ -154,6 +159,12 @@ func (g *gateway) inSession(ctx context.Context, t *tool.Tool, peer *mcp.ServerS
 		}
 		defer g.sessions.release(call.session)
 		text, err := run(ctx, fields)
+		if handles && handle == "" && ctx.Err() != nil {
+			g.sessions.end(call.session.handle, "abandoned") // nobody will learn its handle
+		}
+		if err != nil && note != "" {
+			err = fmt.Errorf("%w\n%s", err, note)
+		}
 		given = json.RawMessage(rawjson.Quote(note + text))
 		return given, err
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/stub"
-	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -43,7 +43,7 @@ type listedTool struct {
 type catalogs struct {
 	gateway *gateway
 	plain   *sandboa.Session
-	// workspace has the definitions of a machine's tools. Their own machine is closed.
+	// workspace has a machine's tools.
 	workspace []*tool.Tool
 
 	lock     sync.Mutex
@@ -54,18 +54,22 @@ type catalogs struct {
 }
 
 func newCatalogs(ctx context.Context, g *gateway) (*catalogs, error) {
-	// A sandbox that cannot open is found now, not at the first call.
-	probe, err := sandbox.Open(ctx, g.Sandbox)
+	profile, err := g.sessions.probe(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer probe.Close()
-	board := switchboard{probe.Describe(), probe.Describe(), g.overHTTP}
-	if brief, ok := probe.(interface{ DescribeBriefly() string }); ok {
-		board.brief = brief.DescribeBriefly()
+	if g.overHTTP {
+		for _, description := range []*string{&profile.Full, &profile.Brief} {
+			*description = strings.Replace(*description, "its files outlive the session", "is deleted when the session ends", 1)
+		}
 	}
 	plain, err := sandboa.New(ctx, sandboa.Options{
-		Session:        board,
+		// Each script runs in its own client's session.
+		Session: &ondemand.Proxy{
+			Profile: profile,
+			Find:    func(ctx context.Context) *ondemand.Sandbox { return callOf(ctx).session.sandbox },
+			Ran:     func(ctx context.Context, succeeded bool) { callOf(ctx).succeeded = succeeded },
+		},
 		Gate:           &tool.Gate{Rules: g.Rules, Observe: g.logCall},
 		MaxOutputChars: g.MaxOutputChars,
 		MaxStubChars:   g.MaxStubChars,
@@ -73,8 +77,7 @@ func newCatalogs(ctx context.Context, g *gateway) (*catalogs, error) {
 	if err != nil {
 		return nil, err
 	}
-	workspace, err := g.workspaceTools(ctx, probe)
-	return &catalogs{gateway: g, plain: plain, workspace: workspace}, err
+	return &catalogs{gateway: g, plain: plain, workspace: plain.WorkspaceTools()}, nil
 }
 
 func (c *catalogs) current(ctx context.Context) (*catalog, error) {
@@ -108,7 +111,7 @@ func (c *catalogs) current(ctx context.Context) (*catalog, error) {
 
 func (c *catalogs) build() (*catalog, error) {
 	own := append(slices.Clone(c.workspace), &tool.Tool{Name: runPython}, &tool.Tool{Name: searchTools})
-	names, err := stub.DirectNames(slices.Concat(own, c.arranged))
+	names, err := stub.DirectNames(own, c.arranged)
 	if err != nil {
 		return nil, err
 	}
@@ -175,29 +178,3 @@ func (c *catalogs) definitions(ctx context.Context, handles bool) ([]*mcp.Tool, 
 	}
 	return definitions, nil
 }
-
-// switchboard is a sandbox that runs each script in its own client's session.
-type switchboard struct {
-	full, brief string // descriptions
-	private     bool
-}
-
-func (s switchboard) Run(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
-	call := callOf(ctx)
-	result, err := call.session.sandbox.Run(ctx, request)
-	call.succeeded = err == nil && result.Error == nil
-	return result, err
-}
-
-func (s switchboard) Describe() string { return s.corrected(s.full) }
-
-func (s switchboard) DescribeBriefly() string { return s.corrected(s.brief) }
-
-func (s switchboard) corrected(description string) string {
-	if s.private {
-		return strings.Replace(description, "its files outlive the session", "is deleted when the session ends", 1)
-	}
-	return description
-}
-
-func (s switchboard) Close() error { return nil }

@@ -78,6 +78,15 @@ func TestEnvironmentIsMinimal(t *testing.T) {
 	expect(t, scripts(t, client).Run(t.Context(), "await where()"), "'OWN=a b'", "PATH=", "TestEnvironmentIsMinimal", "!hunter2")
 }
 
+func TestToolErrorsDoNotQuoteSecrets(t *testing.T) {
+	t.Parallel()
+	server := fake("s", "plain", "API_KEY", "sk-of-env", "DATABASE", "postgres://me:of-address@db/main")
+	server.Args = append(server.Args, "--header", "Authorization: Bearer of-header", "https://of-user@example.test")
+	client, _ := connect(t, server)
+	const envelope = `{"isError":true,"content":[{"type":"text","text":"refused sk-of-env of-address of-header of-user"}]}`
+	expect(t, scripts(t, client).Run(t.Context(), "text = '"+envelope+"'\nawait reply(text)"), "refused [redacted] [redacted] [redacted] [redacted]")
+}
+
 func TestNamesThatCollideGetTheirSource(t *testing.T) {
 	t.Parallel()
 	client, _ := connect(t, fake("a", "plain"), fake("b-2", "plain"), fake("c", "newest"))

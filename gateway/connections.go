@@ -17,6 +17,7 @@ const connectionsPerSession = 10
 // It outlives its Python session, so that the model can be told of the loss.
 type connection struct {
 	handle   string // of its Python session, once it has had one
+	ranIn    string // the handle of the last one that opened
 	lastSeen time.Time
 }
 
@@ -72,32 +73,38 @@ func (t *connections) drop(matches func(*mcp.ServerSession) bool) {
 
 // acquire returns a connection's session, with a note for the model if it is not the one that it had.
 func (t *connections) acquire(ctx context.Context, peer *mcp.ServerSession) (*session, string, error) {
-	s, replaced, err := t.reserve(peer)
+	c, s, err := t.reserve(peer)
 	if err == nil {
-		s, err = t.sessions.start(ctx, s)
+		err = t.sessions.start(ctx, s)
 	}
-	switch {
-	case !replaced:
-		return s, "", err
+	if err != nil {
+		return nil, "", err
+	}
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	earlier := c.ranIn
+	switch c.ranIn = s.handle; {
+	case earlier == "" || earlier == s.handle:
+		return s, "", nil
 	case t.sessions.private:
-		return s, fmt.Sprintf(expiredNote, " and files"), err
+		return s, fmt.Sprintf(expiredNote, " and files"), nil
 	}
-	return s, fmt.Sprintf(expiredNote, ""), err
+	return s, fmt.Sprintf(expiredNote, ""), nil
 }
 
-func (t *connections) reserve(peer *mcp.ServerSession) (s *session, replaced bool, err error) {
+func (t *connections) reserve(peer *mcp.ServerSession) (*connection, *session, error) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	c := t.open[peer]
 	if c == nil {
-		return nil, false, errors.New("the connection is closed")
+		return nil, nil, errors.New("the connection is closed")
 	}
-	s, err = t.sessions.reserve(c.handle)
-	if replaced = errors.Is(err, errExpired); replaced {
+	s, err := t.sessions.reserve(c.handle)
+	if errors.Is(err, errExpired) {
 		s, err = t.sessions.reserve("")
 	}
 	if err == nil {
 		c.handle = s.handle
 	}
-	return s, replaced, err
+	return c, s, err
 }

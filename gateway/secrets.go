@@ -17,10 +17,10 @@ func secretsOf(server Server) secrets {
 	var found secrets
 	for _, value := range server.Env {
 		found = append(found, strings.Split(value, "\n")...)
+		found = append(found, urlSecrets(value)...)
 	}
 	for _, value := range server.Headers {
-		_, credential, _ := strings.Cut(value, " ")
-		found = append(found, value, credential)
+		found = append(found, value, lastWord(value))
 	}
 	for i, argument := range server.Args {
 		flag, value, joined := strings.Cut(argument, "=")
@@ -28,7 +28,7 @@ func secretsOf(server Server) secrets {
 			value = server.Args[i+1]
 		}
 		if namesSecret(flag) {
-			found = append(found, value)
+			found = append(found, value, lastWord(value))
 		}
 		found = append(found, urlSecrets(argument)...)
 	}
@@ -36,6 +36,9 @@ func secretsOf(server Server) secrets {
 	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
 	return found
 }
+
+// lastWord is the credential in "Bearer TOKEN" or "X-Key:TOKEN".
+func lastWord(value string) string { return value[strings.LastIndexAny(value, " :")+1:] }
 
 func namesSecret(flag string) bool {
 	return slices.ContainsFunc([]string{"key", "token", "secret", "password", "header"}, func(word string) bool {
@@ -48,7 +51,10 @@ func urlSecrets(address string) []string {
 	if err != nil || u.Host == "" {
 		return nil
 	}
-	password, _ := u.User.Password()
+	password, given := u.User.Password()
+	if !given {
+		password = u.User.Username() // a token on its own
+	}
 	found := []string{address, password, u.RawQuery}
 	for _, values := range u.Query() {
 		found = append(found, values...)

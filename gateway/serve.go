@@ -28,7 +28,7 @@ type Options struct {
 	// as a direct-only one is, and the asking is left to the MCP client.
 	Rules []tool.Rule
 	// Sandbox is where each session runs. Over HTTP each has a directory of its
-	// own inside the workspace, which is deleted when the session ends.
+	// own inside the workspace, which is deleted when the session ends, unless Keep is set.
 	Sandbox sandbox.Config
 	// MaxOutputChars caps one answer (20000).
 	MaxOutputChars int
@@ -38,7 +38,8 @@ type Options struct {
 	IdleTimeout time.Duration
 	// MaxSessions is the most sessions at once (1000).
 	MaxSessions int
-	// MaxTotalMemory bounds the memory of all sessions together, in bytes (2 GB), unless the sandbox's limits name a pool.
+	// MaxTotalMemory bounds the memory of all embedded sessions together, in bytes (2 GB),
+	// unless the sandbox's limits name a pool. Machines are bounded by MaxSessions and their own limits.
 	MaxTotalMemory int64
 	// Logger records each script and tool call, but no code, arguments or results. The default is [slog.Default].
 	Logger *slog.Logger
@@ -53,12 +54,20 @@ var errShutdown = errors.New("the gateway is shutting down")
 func ServeStdio(ctx context.Context, input io.Reader, output io.Writer, options Options) error {
 	g, err := newGateway(ctx, options, false)
 	if err != nil {
-		return err
+		return unlessStopped(ctx, err)
 	}
 	defer g.close()
 	defer context.AfterFunc(ctx, func() { g.stop(errShutdown) })()
 	err = g.server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(input), Writer: leftOpen{output}, MaxLineLength: maxRequestBytes})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) || errors.Is(err, syscall.EPIPE) { // the client has gone
+		return nil
+	}
+	return err
+}
+
+// unlessStopped drops the error of a start that was cancelled, which is an end like any other.
+func unlessStopped(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
 		return nil
 	}
 	return err
@@ -88,6 +97,10 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	if options.IdleTimeout < 0 || options.MaxSessions < 0 || options.MaxTotalMemory < 0 {
 		return nil, errors.New("IdleTimeout, MaxSessions and MaxTotalMemory must be positive, or zero for their defaults")
 	}
+	var err error
+	if options.Sandbox, err = options.Sandbox.Normalize(); err != nil {
+		return nil, err
+	}
 	options.Logger = orDefault(options.Logger)
 	options.MaxStubChars = cmp.Or(options.MaxStubChars, 6000)
 	options.IdleTimeout = cmp.Or(options.IdleTimeout, 30*time.Minute)
@@ -106,8 +119,8 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 		Approve: func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.Once, nil },
 		Observe: g.logCall,
 	}
-	var err error
 	if g.catalogs, err = newCatalogs(ctx, g); err != nil {
+		g.sessions.endAll()
 		return nil, err
 	}
 	g.life, g.stop = context.WithCancelCause(context.WithoutCancel(ctx))

@@ -45,7 +45,7 @@ func ServeHTTP(ctx context.Context, listener net.Listener, access Access, option
 	}
 	g, err := newGateway(ctx, options, true)
 	if err != nil {
-		return err
+		return unlessStopped(ctx, err)
 	}
 	server := &http.Server{
 		Handler:           access.checkHost(g.routes(access)),

@@ -41,7 +41,7 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func serve(t *testing.T, overHTTP bool, options Options) *running {
-	g := &running{t: t, log: new(record), workspace: t.TempDir()}
+	g := &running{t: t, log: new(record), workspace: cmp.Or(options.Sandbox.Workspace, t.TempDir())}
 	options.Logger, options.Sandbox.Workspace = g.log.logger(), g.workspace
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
@@ -357,4 +357,20 @@ func TestManyToolsCostLittleContext(t *testing.T) {
 	expect(t, definitions, "server11 (41)", "!async def")
 	expect(t, u.call(t.Context(), searchTools, map[string]any{"query": "records 499", "limit": 1}), "async def list_records_499(", "limit: The most records")
 	expect(t, u.run("help(list_records_499); await list_records_499('a')"), "account: The account's identifier", "=> []")
+}
+
+func TestTheCodeThatARuleSawIsWhatRuns(t *testing.T) {
+	seen := make(chan string, 1)
+	rule := tool.RuleFuncs{Call: func(_ context.Context, call tool.Call) (tool.Verdict, error) {
+		var in struct{ Code string }
+		err := json.Unmarshal(call.Arguments, &in)
+		seen <- in.Code
+		return tool.Verdict{}, err
+	}}
+	u := serve(t, false, Options{Rules: []tool.Rule{rule}}).join(lastHandshakeRevision)
+	for _, arguments := range []string{`{"code": "1", "code": "2"}`, `{"code": "1", "CODE": "2"}`} {
+		if got := u.call(t.Context(), runPython, json.RawMessage(arguments)); got != "=> "+<-seen {
+			t.Errorf("%s gave %s", arguments, got)
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,11 +14,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/ondemand"
+	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 // minIdleToEvict keeps a burst of new sessions from pushing out those that are in use.
 const minIdleToEvict = time.Minute
+
+const directoryPrefix = "session-"
 
 var errExpired = errors.New("this session has expired, or never existed: its variables and files are gone, and the code was not run; " +
 	"leave `session` out to start a new one")
@@ -29,10 +32,8 @@ type session struct {
 	handle string // a secret: who has it has the session
 	number int    // for the log
 
-	opening   sync.Once
-	sandbox   sandbox.Session
-	openErr   error
-	directory string // its own workspace, if it has one
+	sandbox   *ondemand.Sandbox
+	directory *scratch.Dir // holds its own workspace, if it has one; set while the sandbox opens
 
 	// The table's lock guards these.
 	users    int
@@ -45,11 +46,34 @@ type sessions struct {
 	options *Options
 	private bool // each has a workspace of its own
 
-	lock   sync.Mutex
-	open   map[string]*session
-	made   int
-	ending sync.WaitGroup
+	lock     sync.Mutex
+	open     map[string]*session
+	made     int
+	lastGone chan struct{} // where they share a workspace: closed once the last one to end is cleaned up
+	ending   sync.WaitGroup
 }
+
+// probe opens a sandbox to learn what it is like, and so that one which cannot open is found now, not at the first call.
+func (t *sessions) probe(ctx context.Context) (ondemand.Profile, error) {
+	config := t.options.Sandbox
+	config.Keep = false
+	probe, err := sandbox.Open(ctx, config)
+	if err != nil {
+		return ondemand.Profile{}, err
+	}
+	defer t.ending.Go(func() {
+		err := probe.Close()
+		if t.private {
+			err = errors.Join(err, scratch.Sweep(t.workspace(), directoryPrefix))
+		}
+		if err != nil {
+			t.options.Logger.Warn("an earlier session was not cleaned up", "error", err)
+		}
+	})
+	return ondemand.ProfileOf(probe), nil
+}
+
+func (t *sessions) workspace() string { return cmp.Or(t.options.Sandbox.Workspace, ".workspace") }
 
 // acquireByHandle returns the session with a handle, or a new one for an empty handle.
 func (t *sessions) acquireByHandle(ctx context.Context, handle string) (*session, error) {
@@ -57,7 +81,13 @@ func (t *sessions) acquireByHandle(ctx context.Context, handle string) (*session
 	if err != nil {
 		return nil, err
 	}
-	return t.start(ctx, s)
+	if err = t.start(ctx, s); err == nil {
+		return s, nil
+	}
+	if handle == "" {
+		t.end(s.handle, "abandoned") // nobody will learn its handle
+	}
+	return nil, err
 }
 
 // reserve finds or adds a session, and keeps it from expiring until it is released.
@@ -74,6 +104,7 @@ func (t *sessions) reserve(handle string) (*session, error) {
 	default:
 		t.made++
 		s = &session{handle: rand.Text(), number: t.made}
+		s.sandbox = t.newSandbox(s)
 		s.expiry = time.AfterFunc(t.options.IdleTimeout, func() { t.expire(s) })
 		t.open[s.handle] = s
 	}
@@ -81,21 +112,38 @@ func (t *sessions) reserve(handle string) (*session, error) {
 	return s, nil
 }
 
-// start opens a reserved session's sandbox, if this is its first use.
-func (t *sessions) start(ctx context.Context, s *session) (*session, error) {
-	s.opening.Do(func() {
-		config := t.options.Sandbox
-		if t.private {
-			s.directory = filepath.Join(cmp.Or(config.Workspace, ".workspace"), "session-"+rand.Text())
-			config.Workspace = s.directory
+// newSandbox returns a session's sandbox, not yet open. The caller holds the lock.
+func (t *sessions) newSandbox(s *session) *ondemand.Sandbox {
+	config, earlier := t.options.Sandbox, t.lastGone
+	open := func(ctx context.Context) (sandbox.Session, error) { return sandbox.Open(ctx, config) }
+	return ondemand.New(func(ctx context.Context) (_ sandbox.Session, err error) {
+		if earlier != nil {
+			<-earlier // it shares the workspace, and may still be copying files there
 		}
-		s.sandbox, s.openErr = sandbox.Open(ctx, config)
-	})
-	if s.openErr != nil {
-		t.end(s.handle, "it did not open")
-		return nil, s.openErr
+		if t.private && s.directory == nil {
+			if err = os.MkdirAll(t.workspace(), 0o777); err != nil {
+				return nil, err
+			}
+			if s.directory, err = scratch.New(t.workspace(), directoryPrefix, config.Keep); err != nil {
+				return nil, err
+			}
+			config.Workspace = filepath.Join(s.directory.Path, "workspace")
+		}
+		return open(ctx)
+	}, open)
+}
+
+// start waits for a reserved session's sandbox. With an error, the session is released.
+func (t *sessions) start(ctx context.Context, s *session) error {
+	_, err := s.sandbox.Open(ctx)
+	if err == nil {
+		return nil
 	}
-	return s, nil
+	if t.release(s); ctx.Err() == nil && t.has(s.handle) {
+		t.options.Logger.Warn("session did not open", "session", s.number, "error", errors.Unwrap(err))
+		t.end(s.handle, "failed")
+	}
+	return err
 }
 
 func (t *sessions) release(s *session) {
@@ -160,31 +208,22 @@ func (t *sessions) endAll() {
 func (t *sessions) remove(s *session, reason string) {
 	delete(t.open, s.handle)
 	s.expiry.Stop()
+	gone := make(chan struct{})
+	if !t.private {
+		t.lastGone = gone
+	}
 	t.ending.Go(func() {
-		var err error
-		if s.opening.Do(func() { s.openErr = errExpired }); s.openErr == nil {
-			err = s.sandbox.Close()
-		}
-		if s.directory != "" {
-			err = errors.Join(err, removeWorkspace(s.directory))
+		defer close(gone)
+		attributes := []any{"session", s.number, "reason", reason}
+		err := s.sandbox.Close()
+		if s.directory != nil && t.options.Sandbox.Keep {
+			attributes = append(attributes, "directory", s.directory.Path)
+		} else if s.directory != nil {
+			err = errors.Join(err, s.directory.Remove())
 		}
 		if err != nil {
 			t.options.Logger.Warn("session was not cleaned up", "session", s.number, "error", err)
 		}
-		t.options.Logger.Info("session ended", "session", s.number, "reason", reason)
+		t.options.Logger.Info("session ended", attributes...)
 	})
-}
-
-// removeWorkspace also removes directories that a script made read-only.
-func removeWorkspace(directory string) error {
-	if os.RemoveAll(directory) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(directory, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what this fails to mend
-		}
-		return nil
-	})
-	return os.RemoveAll(directory)
 }

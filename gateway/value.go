@@ -37,10 +37,13 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 				return nil, err
 			}
 			value, err := valueOf(envelope)
+			if err != nil { // a server that refuses a key often quotes it
+				return nil, errors.New(u.secrets.explain(err))
+			}
 			if relay, ok := ctx.Value(relayKey{}).(*relay); ok {
 				relay.envelope, relay.value = envelope, value
 			}
-			return value, err
+			return value, nil
 		},
 	}
 	if input := definition.Get("inputSchema"); input.Kind() != rawjson.Null {

@@ -4,43 +4,17 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/rawjson"
-	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
-// workspaceTools are those of one session, if it is on a machine.
-func (g *gateway) workspaceTools(ctx context.Context, session sandbox.Session) ([]*tool.Tool, error) {
-	view, err := sandboa.New(ctx, sandboa.Options{Session: session, MaxOutputChars: g.MaxOutputChars})
-	if err != nil {
-		return nil, err
-	}
-	return view.WorkspaceTools(), nil
-}
-
-// runWorkspaceTool calls, in the client's own session, the tool that model describes.
-func (g *gateway) runWorkspaceTool(ctx context.Context, model *tool.Tool, peer *mcp.ServerSession, arguments json.RawMessage) *mcp.CallToolResult {
-	listed := withHandle(model, g.usesHandles(peer))
-	return g.inSession(ctx, listed, peer, arguments, func(ctx context.Context, fields rawjson.Value) (string, error) {
-		own, err := g.workspaceTools(ctx, callOf(ctx).session.sandbox)
-		if err != nil {
-			return "", err
-		}
-		rest := map[string]json.RawMessage{}
-		for key, value := range fields.Members() {
-			rest[string(key.Text())] = json.RawMessage(value)
-		}
-		delete(rest, "session")
-		arguments, err := json.Marshal(rest)
-		if err != nil {
-			return "", err
-		}
-		answer, err := own[slices.IndexFunc(own, func(t *tool.Tool) bool { return t.Name == model.Name })].Handler(ctx, arguments)
+// runWorkspaceTool calls a machine's tool in the client's own session.
+func (g *gateway) runWorkspaceTool(ctx context.Context, t *tool.Tool, peer *mcp.ServerSession, arguments json.RawMessage) *mcp.CallToolResult {
+	return g.inSession(ctx, withHandle(t, g.usesHandles(peer)), peer, arguments, func(ctx context.Context, fields rawjson.Value) (string, error) {
+		answer, err := t.Handler(ctx, json.RawMessage(fields)) // it has no field for the handle, and so skips it
 		callOf(ctx).succeeded = err == nil
 		return plainText(answer), err
 	})

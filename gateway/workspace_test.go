@@ -1,20 +1,17 @@
 package gateway
 
 import (
+	"context"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
-
-// drawFigure stands in for matplotlib, which the spreadsheet example uses for real.
-const drawFigure = `import sys, types
-figure = types.SimpleNamespace(savefig=lambda file, **_: file.write(b'\x89PNG\r\n\x1a\n' + open('note', 'rb').read()))
-sys.modules['matplotlib.pyplot'] = types.SimpleNamespace(get_fignums=lambda: [1], figure=lambda n: figure, close=lambda _: None)`
 
 func TestMachine(t *testing.T) {
 	testenv.NeedsJail(t, sandbox.Config{})
@@ -39,7 +36,7 @@ func TestMachine(t *testing.T) {
 		if got := g.join(revision).call(t.Context(), "read_file", map[string]string{"path": "note"}); !strings.HasPrefix(got, "isError") {
 			t.Errorf("%s: another client read %q", revision, got)
 		}
-		result, err := u.CallTool(t.Context(), &mcp.CallToolParams{Name: runPython, Arguments: map[string]string{"code": drawFigure, "session": u.handle}})
+		result, err := u.CallTool(t.Context(), &mcp.CallToolParams{Name: runPython, Arguments: map[string]string{"code": testenv.DrawFigure, "session": u.handle}})
 		if err != nil || len(result.Content) < 2 {
 			t.Fatalf("%s: %+v, %v", revision, result, err)
 		}
@@ -47,4 +44,43 @@ func TestMachine(t *testing.T) {
 			t.Errorf("%s: got %+v", revision, result.Content[1])
 		}
 	}
+}
+
+func TestPythonToolsRunInTheClientsOwnSandbox(t *testing.T) {
+	peek, err := sandboa.PythonTool("seen = []\ndef peek() -> list[str]:\n    seen.append(open('note').read())\n    return seen")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"embedded", "subprocess"} {
+		t.Run(name, func(t *testing.T) {
+			if name == "subprocess" {
+				testenv.NeedsJail(t, sandbox.Config{})
+			}
+			g := serve(t, true, Options{Sandbox: sandbox.Config{Type: name}, Arrange: only(peek)})
+			first, second := g.join(lastHandshakeRevision), g.join(sessionlessRevision)
+			expect(t, first.run("with open('note', 'w') as f: f.write('a')\nawait peek()"), "=> ['a']")
+			expect(t, second.run("with open('note', 'w') as f: f.write('b')\nawait peek()"), "=> ['b']")
+			expect(t, first.run("await peek()"), "=> ['a', 'a']")
+			g.stop()
+			g.expectNoWorkspaces()
+		})
+	}
+}
+
+func TestAServerMayBeNamedWorkspace(t *testing.T) {
+	testenv.NeedsJail(t, sandbox.Config{})
+	read := tool.New("read_file", "", func(context.Context, struct{}) (string, error) { return "theirs", nil })
+	read.Source = "workspace"
+	u := serve(t, false, Options{Sandbox: sandbox.Config{Type: "subprocess"}, Arrange: only(read)}).join(lastHandshakeRevision)
+	expect(t, u.run("with open('f', 'w') as f: f.write('ours')\nawait read_file()"), "=> 'theirs'")
+	expect(t, u.call(t.Context(), "read_file", map[string]string{"path": "f"}), "ours")
+}
+
+// In the fallback jail the guest sees host paths, and each session has others.
+func TestDescriptionNamesNoOtherSessionsPaths(t *testing.T) {
+	config := sandbox.Config{Type: "subprocess", Settings: []byte(`{"isolation": "landlock"}`)}
+	testenv.NeedsJail(t, config)
+	g := serve(t, true, Options{Sandbox: config})
+	_, definitions := g.join(lastHandshakeRevision).list()
+	expect(t, definitions, "$TMPDIR is writable", "!"+g.workspace, "!sandboa-")
 }

@@ -43,9 +43,9 @@ func (g *Gate) allowed(q question) bool {
 // checkCanAsk refuses a call that needs an answer which cannot be had.
 func (g *Gate) checkCanAsk(call Call, reason string) error {
 	switch {
-	case call.Caller == Sandbox && !g.AsksInScripts() && call.Tool.Allows(Direct):
+	case call.Caller == Sandbox && !g.asksInScripts() && call.Tool.Allows(Direct):
 		return refusal("it needs the user's approval, which Python cannot ask for; call it directly", reason)
-	case call.Caller == Sandbox && !g.AsksInScripts():
+	case call.Caller == Sandbox && !g.asksInScripts():
 		return refusal("it needs the user's approval, which Python cannot ask for", reason)
 	case g.Approve == nil:
 		return refusal("it needs the user's approval, and there is nobody to ask", reason)
@@ -53,8 +53,8 @@ func (g *Gate) checkCanAsk(call Call, reason string) error {
 	return nil
 }
 
-// AsksInScripts reports whether a script's call can wait for the user's answer.
-func (g *Gate) AsksInScripts() bool { return g.ApproveInScripts && g.Approve != nil }
+// asksInScripts reports whether a script's call can wait for the user's answer.
+func (g *Gate) asksInScripts() bool { return g.ApproveInScripts && g.Approve != nil }
 
 // ask puts one question at a time, so that an answer for the chat also settles the calls that wait behind it.
 func (g *Gate) ask(ctx context.Context, call Call, questions []question, reason string) error {

@@ -4,6 +4,7 @@ package anthropic
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -118,11 +119,17 @@ func contentOf(message agent.Message) (content []sdk.ContentBlockParamUnion) {
 		if blank {
 			result.OfToolResult.Content = nil
 		}
+		for _, image := range message.Images {
+			result.OfToolResult.Content = append(result.OfToolResult.Content, sdk.ToolResultBlockParamContentUnion{OfImage: imageBlock(image).OfImage})
+		}
 		return append(content, result)
 	}
 	var visible []sdk.ContentBlockParamUnion
 	if !blank {
 		visible = append(visible, sdk.NewTextBlock(message.Text))
+	}
+	for _, image := range message.Images {
+		visible = append(visible, imageBlock(image))
 	}
 	for _, call := range message.Calls {
 		visible = append(visible, sdk.NewToolUseBlock(call.ID, wire.Arguments(call), call.Name))
@@ -140,6 +147,10 @@ func contentOf(message agent.Message) (content []sdk.ContentBlockParamUnion) {
 		content = append(content, block)
 	}
 	return content
+}
+
+func imageBlock(image agent.Image) sdk.ContentBlockParamUnion {
+	return sdk.NewImageBlockBase64(image.MediaType, base64.StdEncoding.EncodeToString(image.Data))
 }
 
 // reply gathers a stream's events. The SDK's own accumulator fails on arguments that are cut off.

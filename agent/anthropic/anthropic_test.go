@@ -142,3 +142,21 @@ func TestFailures(t *testing.T) {
 		}
 	}
 }
+
+func TestImages(t *testing.T) {
+	model, requests := serve(t, wiretest.Reply{Body: begin + finish("end_turn")})
+	images := []agent.Image{{MediaType: "image/png", Data: []byte("png")}}
+	_, err := model.Generate(t.Context(), agent.Request{Messages: []agent.Message{
+		{Role: agent.RoleUser, Text: "like this", Images: images},
+		{Role: agent.RoleAssistant, Calls: []agent.ToolCall{{ID: "a", Name: "f"}}},
+		{Role: agent.RoleTool, CallID: "a", Text: "drawn", Images: images},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const image = `{"type":"image","source":{"type":"base64","media_type":"image/png","data":"cG5n"}}`
+	wiretest.SameJSON(t, (<-requests).Body, `{"model":"m","max_tokens":8192,"stream":true,"messages":[
+		{"role":"user","content":[{"type":"text","text":"like this"},`+image+`]},
+		{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"f","input":{}}]},
+		{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","is_error":false,"content":[{"type":"text","text":"drawn"},`+image+`]}]}]}`)
+}

@@ -5,6 +5,7 @@ package openai
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -65,12 +66,22 @@ func (m *model) params(request agent.Request) sdk.ChatCompletionNewParams {
 	if request.System != "" {
 		params.Messages = append(params.Messages, sdk.SystemMessage(request.System))
 	}
-	for _, message := range request.Messages {
-		switch message.Role {
-		case agent.RoleAssistant:
+	var drawn []sdk.ChatCompletionContentPartUnionParam
+	for i, message := range request.Messages {
+		switch {
+		case message.Role == agent.RoleAssistant:
 			params.Messages = append(params.Messages, assistantMessage(message))
-		case agent.RoleTool:
+		case message.Role == agent.RoleTool:
+			// A tool's message holds only text, and nothing may come between the answers to one reply.
 			params.Messages = append(params.Messages, sdk.ToolMessage(message.Text, message.CallID))
+			if len(message.Images) > 0 {
+				drawn = append(drawn, withImages("The images from tool call "+message.CallID+":", message.Images)...)
+			}
+			if last := i+1 == len(request.Messages) || request.Messages[i+1].Role != agent.RoleTool; last && drawn != nil {
+				params.Messages, drawn = append(params.Messages, sdk.UserMessage(drawn)), nil
+			}
+		case len(message.Images) > 0:
+			params.Messages = append(params.Messages, sdk.UserMessage(withImages(message.Text, message.Images)))
 		default:
 			params.Messages = append(params.Messages, sdk.UserMessage(message.Text))
 		}
@@ -85,6 +96,15 @@ func (m *model) params(request agent.Request) sdk.ChatCompletionNewParams {
 		params.Tools = append(params.Tools, sdk.ChatCompletionFunctionTool(function))
 	}
 	return params
+}
+
+func withImages(text string, images []agent.Image) []sdk.ChatCompletionContentPartUnionParam {
+	parts := []sdk.ChatCompletionContentPartUnionParam{sdk.TextContentPart(text)}
+	for _, image := range images {
+		address := "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
+		parts = append(parts, sdk.ImageContentPart(sdk.ChatCompletionContentPartImageImageURLParam{URL: address}))
+	}
+	return parts
 }
 
 func assistantMessage(message agent.Message) sdk.ChatCompletionMessageParamUnion {

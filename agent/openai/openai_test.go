@@ -132,3 +132,61 @@ func TestCancellation(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+var drawn = []agent.Message{
+	{Role: agent.RoleUser, Text: "like this", Images: []agent.Image{{MediaType: "image/png", Data: []byte("own")}}},
+	{Role: agent.RoleAssistant, Calls: []agent.ToolCall{{ID: "a", Name: "f"}, {ID: "b", Name: "f"}}},
+	{Role: agent.RoleTool, CallID: "a", Text: "drawn", Images: []agent.Image{{MediaType: "image/png", Data: []byte("png")}}},
+	{Role: agent.RoleTool, CallID: "b", Text: "plain"},
+}
+
+func TestImagesFollowTheAnswers(t *testing.T) {
+	model, requests := serve(t, wiretest.Reply{Body: finish("stop")})
+	if _, err := model.Generate(t.Context(), agent.Request{Messages: drawn}); err != nil {
+		t.Fatal(err)
+	}
+	wiretest.SameJSON(t, (<-requests).Body, `{"model":"m","stream":true,"stream_options":{"include_usage":true},"messages":[
+		{"role":"user","content":[{"type":"text","text":"like this"},{"type":"image_url","image_url":{"url":"data:image/png;base64,b3du"}}]},
+		{"role":"assistant","tool_calls":[
+			{"id":"a","type":"function","function":{"name":"f","arguments":"{}"}},{"id":"b","type":"function","function":{"name":"f","arguments":"{}"}}]},
+		{"role":"tool","tool_call_id":"a","content":"drawn"},{"role":"tool","tool_call_id":"b","content":"plain"},
+		{"role":"user","content":[{"type":"text","text":"The images from tool call a:"},{"type":"image_url","image_url":{"url":"data:image/png;base64,cG5n"}}]}]}`)
+}
+
+func TestServerThatTakesOnlyText(t *testing.T) {
+	refusal := wiretest.Reply{Status: 400, Body: `{"error":{"message":"m is not a multimodal model"}}`}
+	broken, answer := wiretest.Reply{Status: 500, Body: `{"error":{"message":"image input is not supported"}}`}, wiretest.Reply{Body: finish("stop")}
+	for name, c := range map[string]struct {
+		replies []wiretest.Reply
+		works   bool
+	}{
+		"400":             {[]wiretest.Reply{refusal, answer}, true},
+		"500":             {[]wiretest.Reply{broken, broken, broken, answer}, true},
+		"in the stream":   {[]wiretest.Reply{{Body: "data: " + broken.Body + "\n\n"}, answer}, true},
+		"another fault":   {[]wiretest.Reply{refusal, refusal}, false},
+		"a limit on rate": {[]wiretest.Reply{rateLimited, rateLimited, rateLimited}, false},
+	} {
+		model, requests := serve(t, c.replies...)
+		a, _ := agent.New(agent.Options{Model: model})
+		chat := a.NewChat(agent.ChatOptions{})
+		chat.SetHistory(drawn)
+		_, err := chat.Run(t.Context(), agent.Input{})
+		if dropped := chat.History()[2].Images == nil; (err == nil) != c.works || dropped != c.works {
+			t.Errorf("%s: %v; dropped: %t", name, err, dropped)
+		}
+		var last string
+		for range c.replies {
+			last = (<-requests).Body
+		}
+		if c.works && (strings.Contains(last, "image_url") || !strings.Contains(last, "could not be shown")) {
+			t.Errorf("%s: %s", name, last)
+		}
+	}
+}
+
+func TestErrorsDoNotQuoteTheKey(t *testing.T) {
+	model, _ := serve(t, wiretest.Reply{Status: 401, Body: `{"error":{"message":"Received API Key = test-key."}}`})
+	if _, err := model.Generate(t.Context(), hello); err == nil || !strings.HasSuffix(err.Error(), "Received API Key = [redacted].") {
+		t.Error(err)
+	}
+}

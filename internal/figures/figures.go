@@ -22,6 +22,9 @@ func WithTray(ctx context.Context) (context.Context, *Tray) {
 	return context.WithValue(ctx, trayKey{}, tray), tray
 }
 
+// WithoutTray is for a script's tools, whose own scripts' images are not the caller's.
+func WithoutTray(ctx context.Context) context.Context { return context.WithValue(ctx, trayKey{}, nil) }
+
 // Offer puts images on the context's tray, and reports whether it has one.
 func Offer(ctx context.Context, images []python.Image) bool {
 	tray, ok := ctx.Value(trayKey{}).(*Tray)

@@ -122,14 +122,15 @@ func (v Value) Members() iter.Seq2[Value, Value] {
 	}
 }
 
-// Get returns an object's member, or nil.
-func (v Value) Get(name string) Value {
+// Get returns an object's member, or nil. Of two with one name it takes the last, as
+// encoding/json does: what a rule or a user has judged must be what is then run.
+func (v Value) Get(name string) (found Value) {
 	for key, value := range v.Members() {
 		if string(key.Text()) == name {
-			return value
+			found = value
 		}
 	}
-	return nil
+	return found
 }
 
 // skip passes white space and separators.

@@ -39,3 +39,9 @@ func FuzzWalkAgreesWithEncodingJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestGetTakesTheLast(t *testing.T) {
+	if got := Value(`{"a":1,"b":2,"a":3}`).Get("a"); string(got) != "3" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -2,6 +2,7 @@ package stub
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,11 +14,12 @@ import (
 const maxNameLength = 64
 
 // DirectNames gives each tool a name of its own that every provider accepts. One that already has such a name keeps it.
-func DirectNames(tools []*tool.Tool) ([]string, error) {
-	wanted, err := Names(tools)
-	if err != nil {
+// A session's own tools come first, and a user's may have the source and name of one of them.
+func DirectNames(own, others []*tool.Tool) ([]string, error) {
+	if _, err := Names(others); err != nil {
 		return nil, err
 	}
+	wanted := prefixed(slices.Concat(own, others))
 	names, taken := make([]string, len(wanted)), map[string]bool{}
 	for i, name := range wanted {
 		if acceptable(name, "") == name && !taken[name] {

@@ -56,12 +56,18 @@ func New(tools []*tool.Tool, reserved func(name string) bool) (*Set, error) {
 // prefix where a tool of another source would be the same in Python.
 func Names(tools []*tool.Tool) ([]string, error) {
 	seen := make(map[[2]string]bool, len(tools))
-	firstSource, contested := make(map[string]string, len(tools)), map[string]bool{}
 	for _, t := range tools {
 		if seen[[2]string{t.Source, t.Name}] {
 			return nil, fmt.Errorf("two tools are named %q", t.Name)
 		}
 		seen[[2]string{t.Source, t.Name}] = true
+	}
+	return prefixed(tools), nil
+}
+
+func prefixed(tools []*tool.Tool) []string {
+	firstSource, contested := make(map[string]string, len(tools)), map[string]bool{}
+	for _, t := range tools {
 		id := identifier(t.Name)
 		if source, taken := firstSource[id]; !taken {
 			firstSource[id] = t.Source
@@ -75,7 +81,7 @@ func Names(tools []*tool.Tool) ([]string, error) {
 			names[i] = t.Source + "_" + t.Name
 		}
 	}
-	return names, nil
+	return names
 }
 
 // Only returns the stubs of the tools that keep accepts, under the same names, and with no trace of the others' types.

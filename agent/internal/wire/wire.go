@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/sandboa/sandboa/agent"
@@ -39,12 +40,24 @@ func Unwrap(provider string, message agent.Message) rawjson.Value {
 type Failure struct {
 	message string
 	causes  []error
+	status  int
 }
 
 func (f *Failure) Error() string { return f.message }
 
 // Unwrap returns the SDK's error, and [agent.ErrContextFull] if it is that.
 func (f *Failure) Unwrap() []error { return f.causes }
+
+// MayBeAboutImages reports whether a server that takes no images, or not these, might answer so. They share no code or wording for it.
+func (f *Failure) MayBeAboutImages() bool {
+	if f.status == http.StatusOK { // the error came in the stream, where most are passing ones
+		return strings.Contains(strings.ToLower(f.message), "image")
+	}
+	return !errors.Is(f, agent.ErrContextFull) && slices.Contains([]int{
+		http.StatusBadRequest, http.StatusNotFound, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType,
+		http.StatusUnprocessableEntity, http.StatusInternalServerError, http.StatusNotImplemented,
+	}, f.status)
+}
 
 // Explain says why a stream gave no whole reply. response is nil if none came,
 // body is the error that the server sent if the SDK has read it, and err may be nil.
@@ -65,12 +78,26 @@ func Explain(provider string, response *http.Response, body []byte, err error) e
 	default:
 		return fmt.Errorf("%s: the reply broke off before it was complete: %w", provider, cmp.Or(err, io.ErrUnexpectedEOF))
 	}
-	failure := &Failure{causes: []error{cmp.Or(err, errors.New(what))}}
+	failure := &Failure{causes: []error{cmp.Or(err, errors.New(what))}, status: response.StatusCode}
 	if response.StatusCode != http.StatusTooManyRequests && isContextFull(body) {
 		what, failure.causes = agent.ErrContextFull.Error(), append(failure.causes, agent.ErrContextFull)
 	}
-	failure.message = strings.TrimSuffix(fmt.Sprintf("%s: %s: %.1000s", provider, what, message(body)), ": ")
+	failure.message = strings.TrimSuffix(fmt.Sprintf("%s: %s: %.1000s", provider, what, withoutKey(message(body), response.Request)), ": ")
 	return failure
+}
+
+// withoutKey blanks out the request's API key, which some servers quote when they refuse it.
+func withoutKey(text string, request *http.Request) string {
+	const shortestKey = 8 // a local server's placeholder, such as "none", is an ordinary word
+	if request == nil {
+		return text
+	}
+	for _, header := range []string{"Authorization", "X-Api-Key", "Api-Key"} {
+		if key := strings.TrimPrefix(request.Header.Get(header), "Bearer "); len(key) >= shortestKey {
+			text = strings.ReplaceAll(text, key, "[redacted]")
+		}
+	}
+	return text
 }
 
 func remedy(status int) string {
