@@ -13,7 +13,8 @@ import (
 
 // CheckWorkspace refuses a workspace from which a script could change what the
 // host trusts: one that holds the configuration, the place where it is looked
-// for, an envFile, a kubeconfig or a library directory, or a link on the way to any of them.
+// for, a server's program or envFile, a kubeconfig or a library directory, or a link
+// on the way to any of them.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
 	for _, dir := range s.TransferDirs {
 		if err := c.CheckWorkspace(sandbox.Config{Workspace: dir, PythonPath: s.PythonPath}); err != nil {
