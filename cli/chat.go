@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/agent"
-	"github.com/sandboa/sandboa/internal/runcmd"
+	"github.com/sandboa/sandboa/internal/console"
 )
 
 func chatCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func chatCommand() *cobra.Command {
 				return err
 			}
 			defer s.close()
-			runcmd.BoundCollector(s.python.Sandbox.Limits)
+			boundCollector(s.python.Sandbox.Limits)
 			if len(args) == 0 { // one prompt is one session
 				if err := s.startPool(command.Context()); err != nil {
 					return err
@@ -56,7 +56,7 @@ func chatCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&modelName, "model", "", "the model's `NAME`, in place of the configured one")
-	o.Add(command)
+	o.addFlags(command)
 	return command
 }
 
@@ -141,12 +141,12 @@ func (c *conversation) turn(ctx context.Context, message string) error {
 		return nil
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "Interrupted.")
-		return runcmd.ExitStatus(runcmd.ExitInterrupted)
+		return console.ExitStatus(console.ExitInterrupted)
 	case errors.Is(err, agent.ErrContextFull):
 		advice = "\nThe history is kept; /clear forgets it."
 	case errors.Is(err, agent.ErrStepLimit):
 		advice = "\n/retry goes on, and agent.max_steps raises the limit."
 	}
 	fmt.Fprintln(os.Stderr, "sandboa:", printable(err.Error())+advice)
-	return runcmd.ExitStatus(runcmd.ExitFailure)
+	return console.ExitStatus(console.ExitFailure)
 }

@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboa/sandboa/internal/runcmd"
+	"github.com/sandboa/sandboa/internal/console"
+	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/docker" // the machines register themselves
 	_ "github.com/sandboa/sandboa/sandbox/e2b"
 	_ "github.com/sandboa/sandboa/sandbox/kubernetes"
@@ -16,7 +17,11 @@ import (
 
 // Main runs the command that os.Args names, and exits.
 func Main() {
-	runcmd.TuneCollector()
+	tuneCollector()
+	if console.Running {
+		boundCollector(sandbox.Limits{})
+		select {}
+	}
 	root := &cobra.Command{
 		Use:           "sandboa",
 		Short:         "Run Python in a sandbox, with no Python installed",
@@ -30,7 +35,7 @@ func Main() {
 	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(),
 		initCommand(), sandboxesCommand(), doctorCommand())
 
-	runcmd.Exit(root.Execute())
+	console.Exit(root.Execute())
 }
 
 func version() string {

@@ -30,18 +30,20 @@ func TestScripts(t *testing.T) {
 		Setup: setUpScript,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await": awaitFile,
-			// exits STATUS ARG... runs sandboa and checks its exact exit status.
-			"exits": func(script *testscript.TestScript, _ bool, args []string) {
-				status := 0
-				if failure, ok := script.Exec("sandboa", args[1:]...).(interface{ ExitCode() int }); ok {
-					status = failure.ExitCode()
-				}
-				if strconv.Itoa(status) != args[0] {
-					script.Fatalf("exit status %d", status)
-				}
-			},
+			"exits": exits,
 		},
 	})
+}
+
+// exits STATUS ARG... runs sandboa and checks its exact exit status.
+func exits(script *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	if failure, ok := script.Exec("sandboa", args[1:]...).(interface{ ExitCode() int }); ok {
+		status = failure.ExitCode()
+	}
+	if strconv.Itoa(status) != args[0] {
+		script.Fatalf("exit status %d", status)
+	}
 }
 
 func TestEditor(t *testing.T) {

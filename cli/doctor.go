@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/config"
+	"github.com/sandboa/sandboa/internal/console"
 	"github.com/sandboa/sandboa/internal/guest"
-	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -43,12 +43,12 @@ func doctorCommand() *cobra.Command {
 			if only == "" && !isConfigured(file, defaultMachine) {
 				names = append(names, defaultMachine)
 			}
-			var status runcmd.ExitStatus
+			var status console.ExitStatus
 			for _, name := range names {
 				if err := examine(command.Context(), file, name); err != nil {
 					fmt.Printf("%s: does not work: %v\n", name, err)
 					if slices.Contains(needed, name) {
-						status = runcmd.ExitFailure
+						status = console.ExitFailure
 					}
 				}
 			}
@@ -58,7 +58,7 @@ func doctorCommand() *cobra.Command {
 			return status
 		},
 	}
-	runcmd.AddConfigFlag(command, &configPath)
+	addConfigFlag(command, &configPath)
 	command.Flags().StringVar(&only, "sandbox", "", "try only the sandbox of this `NAME`")
 	return command
 }

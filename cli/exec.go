@@ -14,7 +14,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/config"
-	"github.com/sandboa/sandboa/internal/runcmd"
+	"github.com/sandboa/sandboa/internal/console"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -32,7 +32,7 @@ func execCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !command.Flags().Changed("code") {
-				script, err := runcmd.ReadScript(args)
+				script, err := console.ReadScript(args)
 				if err != nil {
 					return err
 				}
@@ -41,12 +41,12 @@ func execCommand() *cobra.Command {
 			} else if len(args) > 0 {
 				return errors.New("give a FILE or -c CODE, not both")
 			}
-			file, err := config.Load(o.ConfigPath)
+			file, err := config.Load(o.configPath)
 			if err != nil {
 				return err
 			}
 			warn(file.Warnings...)
-			selected, err := o.snippetSandbox(file, cmp.Or(o.Sandbox.Type, defaultMachine))
+			selected, err := o.snippetSandbox(file, cmp.Or(o.sandbox.Type, defaultMachine))
 			if err != nil {
 				return err
 			}
@@ -57,7 +57,7 @@ func execCommand() *cobra.Command {
 			defer stop()
 			execution, err := sandboa.ExecuteCode(ctx, code, call)
 			if ctx.Err() != nil {
-				return runcmd.ExitStatus(runcmd.ExitInterrupted)
+				return console.ExitStatus(console.ExitInterrupted)
 			}
 			if err != nil {
 				return err
@@ -70,7 +70,7 @@ func execCommand() *cobra.Command {
 	flags.StringVarP(&call.Language, "language", "l", "", "python, bash, sh, javascript or node (default by the file's extension, else python)")
 	flags.BoolVar(&asJSON, "json", false, "print one object: success, stdout, stderr, exitCode, metadata")
 	flags.BoolVar(&call.SkipSecurityCheck, "no-security-check", false, "skip the static pre-check")
-	o.Add(command)
+	o.addFlags(command)
 	for name, usage := range map[string]string{
 		"sandbox":      "the `NAME` of the sandbox to run in (default subprocess)",
 		"workspace":    "the `DIR` that the code sees, read-write, as /workspace (default a temporary one)",
@@ -96,7 +96,7 @@ func (o *options) snippetSandbox(file *config.Config, name string) (selected san
 	if !settings.PersistFiles && filepath.Base(selected.Workspace) == ".workspace" {
 		selected.Workspace = ""
 	}
-	selected = o.Override(selected)
+	selected = o.override(selected)
 	return selected, file.CheckWorkspace(selected)
 }
 
@@ -113,7 +113,7 @@ func reportExecution(execution sandbox.Execution, asJSON bool) error {
 	if asJSON {
 		encoder := json.NewEncoder(os.Stdout)
 		encoder.SetEscapeHTML(false)
-		return cmp.Or[error](encoder.Encode(execution), runcmd.ExitStatus(execution.ExitCode))
+		return cmp.Or[error](encoder.Encode(execution), console.ExitStatus(execution.ExitCode))
 	}
 	fmt.Fprint(os.Stdout, execution.Stdout) // a runner need not stream
 	fmt.Fprint(os.Stderr, execution.Stderr)
@@ -126,5 +126,5 @@ func reportExecution(execution sandbox.Execution, asJSON bool) error {
 			fmt.Fprintf(os.Stderr, "sandboa: the files are kept in %s%v\n", kind, name)
 		}
 	}
-	return runcmd.ExitStatus(execution.ExitCode)
+	return console.ExitStatus(execution.ExitCode)
 }

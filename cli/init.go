@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/config"
-	"github.com/sandboa/sandboa/internal/runcmd"
 )
 
 func initCommand() *cobra.Command {
@@ -47,7 +46,7 @@ func initCommand() *cobra.Command {
 			return nil
 		},
 	}
-	runcmd.AddConfigFlag(command, &path)
+	addConfigFlag(command, &path)
 	flags := command.Flags()
 	flags.StringVar(&given.provider, "provider", "openai", "openai, which covers every compatible server, or anthropic")
 	flags.StringVar(&given.name, "model", "", "the model's `NAME`")

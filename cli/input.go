@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/sandboa/sandboa/internal/runcmd"
+	"github.com/sandboa/sandboa/internal/console"
 )
 
 // input is standard input with reads that can be given up. What such a read
@@ -83,7 +83,7 @@ func (in *input) readLine(ctx context.Context) (string, error) {
 		switch i := bytes.IndexByte(in.buffered[searched:], '\n'); {
 		case i >= 0:
 			end = searched + i + 1
-		case end > runcmd.MaxScriptBytes:
+		case end > console.MaxScriptBytes:
 			return "", errors.New("a line of input is too long")
 		case in.err == nil:
 			if err := in.fill(ctx); err != nil {

@@ -18,7 +18,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/gateway"
-	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/internal/units"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -54,18 +53,18 @@ func mcpCommand() *cobra.Command {
 	flags.StringVar(&f.address, "http", "", "serve HTTP at `ADDR`, not stdio; a port alone is on loopback")
 	flags.StringArrayVar(&f.access.Hosts, "allow-host", nil, "a `NAME` by which clients may reach it, beside localhost (repeatable)")
 	flags.Func("idle-timeout", "end a session after `SECONDS` without a script (default 1800)", bound(&f.gateway.IdleTimeout, units.Seconds))
-	flags.Func("max-sessions", "the most sessions at once, a `NUMBER` (default 1000)", runcmd.Setter(&f.gateway.MaxSessions, positive))
+	flags.Func("max-sessions", "the most sessions at once, a `NUMBER` (default 1000)", setter(&f.gateway.MaxSessions, positive))
 	flags.Func("max-total-memory", "the memory of all sessions together, as a `SIZE` (default 2GB)", bound(&f.gateway.MaxTotalMemory, units.Size))
-	flags.Func("max-stub-chars", "past this `NUMBER` of characters, list sources in place of stubs (default 6000)", runcmd.Setter(&f.gateway.MaxStubChars, positive))
+	flags.Func("max-stub-chars", "past this `NUMBER` of characters, list sources in place of stubs (default 6000)", setter(&f.gateway.MaxStubChars, positive))
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "the `LEVEL` of the log on stderr: debug, info, warn or error")
-	f.Add(command)
+	f.addFlags(command)
 	return command
 }
 
-// bound is a runcmd.Setter for a limit that cannot be removed.
+// bound is a setter for a limit that cannot be removed.
 func bound[N int64 | time.Duration](limit *N, parse func(string) (N, error)) func(string) error {
 	return func(text string) error {
-		if err := runcmd.Setter(limit, parse)(text); err != nil || *limit > 0 {
+		if err := setter(limit, parse)(text); err != nil || *limit > 0 {
 			return err
 		}
 		return errors.New("this limit cannot be removed; give a large one")
@@ -89,7 +88,7 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 		return err
 	}
 	defer s.close()
-	runcmd.BoundCollector(sandbox.Limits{MaxMemory: f.gateway.MaxTotalMemory})
+	boundCollector(sandbox.Limits{MaxMemory: f.gateway.MaxTotalMemory})
 	if err := s.startPool(ctx); err != nil {
 		return err
 	}

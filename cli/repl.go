@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/console"
 	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/syntax"
-	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -33,7 +33,7 @@ func replCommand() *cobra.Command {
 			})
 		},
 	}
-	o.Add(command)
+	o.addFlags(command)
 	return command
 }
 
@@ -48,10 +48,10 @@ func (s *setup) interact(ctx context.Context, session *sandboa.Session, read lin
 			return err
 		}
 		session = s.withCurrentTools(ctx, session)
-		result := runcmd.ExecuteOnConsole(ctx, session, sandbox.Request{Code: code, Filename: fmt.Sprintf("<input %d>", entry)})
+		result := console.Show(ctx, runner(session), sandbox.Request{Code: code, Filename: fmt.Sprintf("<input %d>", entry)})
 		switch {
 		case result.Exited:
-			return runcmd.ExitStatus(result.ExitCode)
+			return console.ExitStatus(result.ExitCode)
 		case err == io.EOF:
 			return nil
 		case result.Reset:

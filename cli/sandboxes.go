@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/config"
-	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/internal/units"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -69,7 +68,7 @@ func listCommand() *cobra.Command {
 			return table.Flush()
 		},
 	}
-	runcmd.AddConfigFlag(command, &path)
+	addConfigFlag(command, &path)
 	return command
 }
 
@@ -140,7 +139,7 @@ func settingsCommand() *cobra.Command {
 func editCommand(command *cobra.Command, describe func(*config.Config, []string) (section []string, prompts []prompt, err error)) *cobra.Command {
 	var path string
 	var assignments []string
-	runcmd.AddConfigFlag(command, &path)
+	addConfigFlag(command, &path)
 	command.Flags().StringArrayVar(&assignments, "set", nil, "set `KEY=VALUE` and ask nothing (repeatable); null restores a default")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		file, err := config.Load(path)

@@ -6,25 +6,12 @@ import (
 	"log/slog"
 	"os"
 
-	"github.com/spf13/cobra"
-
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/gateway"
-	"github.com/sandboa/sandboa/internal/runcmd"
 	"github.com/sandboa/sandboa/sandbox/machine"
 	"github.com/sandboa/sandboa/tool"
 )
-
-// options are the flags of every command that has a sandbox.
-type options struct{ runcmd.Flags }
-
-func runCommand() *cobra.Command {
-	var o options
-	return runcmd.New(&o.Flags, func(ctx context.Context, use func(*sandboa.Session) error) error {
-		return o.withSession(ctx, func(_ *setup, session *sandboa.Session) error { return use(session) })
-	})
-}
 
 // setup is what the configuration and the flags come to. Every command that runs code or lists tools starts from it.
 type setup struct {
@@ -61,18 +48,18 @@ func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
 
 // start is load without the wait for the MCP servers, and so without their tools.
 func (o *options) start(need sandboxNeed, logger *slog.Logger) (*setup, error) {
-	file, err := config.Load(o.ConfigPath)
+	file, err := config.Load(o.configPath)
 	if err != nil {
 		return nil, err
 	}
 	warn(file.Warnings...)
 	s := &setup{config: file, python: sandboa.Options{HideTools: !file.REPL.ExposeTools, MaxOutputChars: file.REPL.MaxOutputChars}}
 	if need == always || file.REPL.Enabled {
-		selected, err := file.Select(o.Sandbox.Type)
+		selected, err := file.Select(o.sandbox.Type)
 		if err != nil {
 			return nil, err
 		}
-		s.python.Sandbox = o.Override(selected)
+		s.python.Sandbox = o.override(selected)
 		if err := file.CheckWorkspace(s.python.Sandbox); err != nil {
 			return nil, err
 		}
@@ -126,7 +113,7 @@ func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Ses
 		return err
 	}
 	defer s.close()
-	runcmd.BoundCollector(s.python.Sandbox.Limits)
+	boundCollector(s.python.Sandbox.Limits)
 	session, err := s.open(ctx, askApproval)
 	if err != nil {
 		return err

@@ -37,6 +37,6 @@ func toolsCommand() *cobra.Command {
 			return err
 		},
 	}
-	o.Add(command)
+	o.addFlags(command)
 	return command
 }

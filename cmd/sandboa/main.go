@@ -3,7 +3,7 @@ package main
 
 import (
 	"github.com/sandboa/sandboa/cli"
-	_ "github.com/sandboa/sandboa/internal/earlyrun" // a plain `sandboa run` ends before main
+	_ "github.com/sandboa/sandboa/internal/earlyrun" // a plain `sandboa run` starts before main
 )
 
 func main() { cli.Main() }

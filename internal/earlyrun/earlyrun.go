@@ -1,66 +1,65 @@
-// Package earlyrun carries out a `sandboa run` that needs only the embedded interpreter
-// from an init function, and exits. Only the sandboa binary imports it.
+// Package earlyrun starts a plain `sandboa run`, one with no flags and no configuration,
+// from an init function. Only the sandboa binary imports it.
 //
-// The clients of the models, MCP, Docker and Kubernetes take longer to initialise than
-// such a run takes in all. Go initialises packages in the order of their paths, each once
-// its imports are done. All of those clients import net/http, which waits for packages under
-// vendor/, and nothing here does, so this comes first. If it did not, it would only be slower.
+// The clients of the models, MCP, Docker and Kubernetes take longer to initialise than a
+// short script takes to run. Go initialises packages in the order of their paths, each once
+// its imports are done. The slow ones all wait for regexp or net/http, and this waits for
+// nothing that sorts as late, so it comes first. If it did not, it would only be slower.
 package earlyrun
 
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
-	"reflect"
+	"slices"
+	"strings"
+	"time"
 
-	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/config"
-	"github.com/sandboa/sandboa/internal/runcmd"
+	"github.com/sandboa/sandboa/internal/console"
+	"github.com/sandboa/sandboa/python"
 )
 
-// errLeft leaves the command to package cli. Nothing has been read or printed yet.
-var errLeft = errors.New("the command needs the whole program")
+// The defaults of package config, which is too heavy to import.
+const configFile, workspace = "sandboa.json", ".workspace"
+
+// headStart is how long the rest of the program waits. A longer script needs main to tune the collector.
+const headStart = 2 * time.Millisecond
 
 func init() {
 	if len(os.Args) < 3 || os.Args[1] != "run" {
 		return
 	}
-	outcome := make(chan error)
-	go func() { outcome <- run(os.Args[2:]) }() // this goroutine is tied to its thread, which makes every wait slow
-	if err := <-outcome; err != errLeft {
-		runcmd.Exit(err)
+	args, inline := os.Args[2:], false
+	if len(args) > 1 && args[0] == "-c" {
+		args, inline = args[1:], true
 	}
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "-" }) || !isUnconfigured() {
+		return
+	}
+	console.Running = true
+	go func() { console.Exit(run(args, inline)) }()
+	time.Sleep(headStart)
 }
 
-func run(args []string) error {
-	var flags runcmd.Flags
-	var file *config.Config
-	var options sandboa.Options
-	command := runcmd.New(&flags, func(ctx context.Context, use func(*sandboa.Session) error) error {
-		options.Sandbox = flags.Override(options.Sandbox)
-		if err := file.CheckWorkspace(options.Sandbox); err != nil {
+// isUnconfigured leaves a workspace that is a link to package config, which checks where it leads.
+func isUnconfigured() bool {
+	_, err := os.Lstat(configFile)
+	info, missing := os.Lstat(workspace)
+	return errors.Is(err, fs.ErrNotExist) && (errors.Is(missing, fs.ErrNotExist) || missing == nil && info.Mode().Type() == fs.ModeDir)
+}
+
+func run(args []string, inline bool) (err error) {
+	request := console.InlineScript(args[0], args[1:])
+	if !inline {
+		if request, err = console.ReadScript(args); err != nil {
 			return err
 		}
-		runcmd.TuneCollector()
-		runcmd.BoundCollector(options.Sandbox.Limits)
-		session, err := sandboa.New(ctx, options)
-		if err != nil {
-			return err
-		}
-		defer session.Close()
-		return use(session)
-	})
-	if command.ParseFlags(args) != nil { // --help too
-		return errLeft
 	}
-	file, err := config.Load(flags.ConfigPath)
-	if err != nil || len(file.Warnings) > 0 || len(file.Servers) > 0 || !reflect.ValueOf(file.Tools).IsZero() {
-		return errLeft
+	session, err := python.NewSession(python.Options{Workspace: workspace})
+	if err != nil {
+		return err
 	}
-	options.HideTools, options.MaxOutputChars = !file.REPL.ExposeTools, file.REPL.MaxOutputChars
-	if options.Sandbox, err = file.Select(flags.Sandbox.Type); err != nil || options.Sandbox.Type != "embedded" {
-		return errLeft
-	}
-	command.SetContext(context.Background())
-	return command.RunE(command, command.Flags().Args())
+	defer session.Close()
+	return console.RunScript(context.Background(), session.Run, request)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/e2btest"
+	"github.com/sandboa/sandboa/internal/remote/remotetest"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"
 )
@@ -26,6 +27,12 @@ func TestSuite(t *testing.T) {
 		}
 	})
 	sandboxtest.Run(t, server.Config())
+}
+
+func TestRemote(t *testing.T) {
+	remotetest.RunAll(t, e2btest.Start(t).Config(), map[string]func(*testing.T, sandbox.Config){
+		"workspace": remotetest.Workspace, "mounts": remotetest.Mounts, "limits": remotetest.Limits, "survives": remotetest.Survives,
+	})
 }
 
 func TestDefaultsFromTheEnvironment(t *testing.T) {

@@ -3,10 +3,8 @@ package syntax
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
 )
@@ -22,7 +20,19 @@ const (
 	maxWordBytes    = 16
 )
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z_]\w*`) })
+// suspects returns where a line's first words start and end.
+func suspects(line string) (spans [][2]int) {
+	starts := func(c byte) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+	for end := 0; end < len(line) && len(spans) < maxSuspects; end++ {
+		if start := end; starts(line[start]) {
+			for end < len(line) && (starts(line[end]) || '0' <= line[end] && line[end] <= '9') {
+				end++
+			}
+			spans = append(spans, [2]int{start, end})
+		}
+	}
+	return spans
+}
 
 // MisspeltKeyword returns the keyword that, in place of a word on the error's line, would mend the source up to there, or "".
 func MisspeltKeyword(source string, e *Error, b *budget.Budget) string {
@@ -34,7 +44,7 @@ func MisspeltKeyword(source string, e *Error, b *budget.Budget) string {
 		return ""
 	}
 	before, line := strings.Join(lines[:e.Line-1], ""), lines[e.Line-1]
-	for _, span := range wordPattern().FindAllStringIndex(line, maxSuspects) {
+	for _, span := range suspects(line) {
 		for _, keyword := range keywordsLike(line[span[0]:span[1]]) {
 			mark := b.Reserved()
 			_, err := Parse(before+line[:span[0]]+keyword+line[span[1]:], Exec, b)

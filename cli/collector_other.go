@@ -1,5 +1,5 @@
 //go:build !linux
 
-package runcmd
+package cli
 
 func growHeapInHugePages(int) {}

@@ -1,4 +1,4 @@
-package runcmd
+package console
 
 import (
 	"errors"
@@ -26,3 +26,6 @@ func Exit(err error) {
 	fmt.Fprintln(os.Stderr, "sandboa:", err)
 	os.Exit(ExitUsage)
 }
+
+// Running tells that package earlyrun has taken the command, and will exit.
+var Running bool

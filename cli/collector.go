@@ -1,4 +1,4 @@
-package runcmd
+package cli
 
 import (
 	"cmp"
@@ -14,9 +14,9 @@ import (
 // heap. Go's default of 4 MB spends a third of a typical script's time collecting.
 const minGarbage = 32 << 20
 
-// TuneCollector paces the garbage collector for scripts, unless the user has
+// tuneCollector paces the garbage collector for scripts, unless the user has
 // set GOGC. A process that ends before its first collection pays nothing.
-func TuneCollector() {
+func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		afterNextCycle(func() {
 			debug.SetGCPercent(-1) // or growing would start a collection of its own
@@ -38,9 +38,9 @@ func afterNextCycle(do func()) {
 	runtime.AddCleanup(new([4]*byte), func(struct{}) { do() }, struct{}{})
 }
 
-// BoundCollector makes a process with one session collect sooner as it nears
+// boundCollector makes a process with one session collect sooner as it nears
 // twice that session's memory limit, unless the user has set GOMEMLIMIT.
-func BoundCollector(limits sandbox.Limits) {
+func boundCollector(limits sandbox.Limits) {
 	const defaultLimit, overhead = 256e6, 48 << 20
 	if limit := cmp.Or(limits.MaxMemory, defaultLimit); limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(2*limit + overhead)

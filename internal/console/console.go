@@ -1,4 +1,4 @@
-package runcmd
+package console
 
 import (
 	"bufio"
@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/python"
 )
 
 // flushDelay is too short for a reader to notice, and long enough to batch a loop's prints.
@@ -67,14 +67,14 @@ func (c *console) flushLocked() {
 	}
 }
 
-// reportWarnings comes before reportError, so that the exception is the last line, as with python.
-func reportWarnings(stderr io.Writer, result sandboa.Result) {
+// ReportWarnings comes before reportError, so that the exception is the last line, as with python.
+func ReportWarnings(stderr io.Writer, result python.Result) {
 	for _, warning := range result.Warnings {
 		fmt.Fprintln(stderr, "Warning:", warning)
 	}
 }
 
-func reportError(stderr io.Writer, result sandboa.Result) {
+func reportError(stderr io.Writer, result python.Result) {
 	switch e := result.Error; {
 	case e == nil:
 	case e.Traceback != "":

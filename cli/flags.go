@@ -1,4 +1,4 @@
-package runcmd
+package cli
 
 import (
 	"cmp"
@@ -14,22 +14,20 @@ import (
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// Flags choose a configuration and override its sandbox.
-type Flags struct {
-	ConfigPath string
-	Sandbox    sandbox.Config
+// options are the flags that choose a configuration and override its sandbox.
+type options struct {
+	configPath string
+	sandbox    sandbox.Config
 }
 
-// AddConfigFlag is for a command that has no sandbox.
-func AddConfigFlag(command *cobra.Command, path *string) {
+func addConfigFlag(command *cobra.Command, path *string) {
 	command.Flags().SortFlags = false
 	command.Flags().StringVar(path, "config", "", "the configuration `FILE` (default sandboa.json)")
 }
 
-// Add gives a command the flags.
-func (o *Flags) Add(command *cobra.Command) {
-	AddConfigFlag(command, &o.ConfigPath)
-	flags, config := command.Flags(), &o.Sandbox
+func (o *options) addFlags(command *cobra.Command) {
+	addConfigFlag(command, &o.configPath)
+	flags, config := command.Flags(), &o.sandbox
 	flags.StringVar(&config.Type, "sandbox", "", "the `NAME` of the sandbox to run in (default embedded)")
 	flags.StringVar(&config.Workspace, "workspace", "", "the `DIR` that scripts see, read-write, as /workspace (default .workspace)")
 	flags.Func("mount", "show a directory read-only, as `/virtual=DIR` (repeatable)", func(text string) error {
@@ -37,33 +35,30 @@ func (o *Flags) Add(command *cobra.Command) {
 		if !strings.HasPrefix(path, "/") || dir == "" {
 			return errors.New("write it as /virtual=DIR, such as /docs=./docs")
 		}
+		if _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist) {
+			fmt.Fprintf(os.Stderr, "sandboa: %s does not exist, so %s is not mounted\n", dir, path)
+		}
 		config.Mounts = append(config.Mounts, sandbox.Mount{Path: path, Dir: dir})
 		return nil
 	})
 	flags.StringArrayVar(&config.PythonPath, "python-path", nil, "a `DIR` of pure-Python modules to import from (repeatable)")
 	limits := &config.Limits
-	flags.Func("max-duration", "CPU time in `SECONDS`, or none (default 60)", Setter(&limits.MaxDuration, units.Seconds))
-	flags.Func("timeout", "wall-clock time in `SECONDS`, or none (default 300)", Setter(&limits.Timeout, units.Seconds))
-	flags.Func("max-memory", "live memory, as a `SIZE` or none (default 256MB)", Setter(&limits.MaxMemory, units.Size))
-	flags.Func("max-disk", "bytes added to the workspace, as a `SIZE` or none (default 1GB)", Setter(&limits.MaxDisk, units.Size))
+	flags.Func("max-duration", "CPU time in `SECONDS`, or none (default 60)", setter(&limits.MaxDuration, units.Seconds))
+	flags.Func("timeout", "wall-clock time in `SECONDS`, or none (default 300)", setter(&limits.Timeout, units.Seconds))
+	flags.Func("max-memory", "live memory, as a `SIZE` or none (default 256MB)", setter(&limits.MaxMemory, units.Size))
+	flags.Func("max-disk", "bytes added to the workspace, as a `SIZE` or none (default 1GB)", setter(&limits.MaxDisk, units.Size))
 }
 
-// Setter makes a flag's function of a parser.
-func Setter[N any](limit *N, parse func(string) (N, error)) func(string) error {
+func setter[N any](limit *N, parse func(string) (N, error)) func(string) error {
 	return func(text string) (err error) {
 		*limit, err = parse(text)
 		return err
 	}
 }
 
-// Override returns a sandbox's configuration with the flags on top.
-func (o *Flags) Override(config sandbox.Config) sandbox.Config {
-	flags := o.Sandbox
-	for _, mount := range flags.Mounts {
-		if _, err := os.Stat(mount.Dir); errors.Is(err, os.ErrNotExist) {
-			fmt.Fprintf(os.Stderr, "sandboa: %s does not exist, so %s is not mounted\n", mount.Dir, mount.Path)
-		}
-	}
+// override returns a sandbox's configuration with the flags on top.
+func (o *options) override(config sandbox.Config) sandbox.Config {
+	flags := o.sandbox
 	config.Progress = os.Stderr
 	config.Workspace = cmp.Or(flags.Workspace, config.Workspace)
 	config.Mounts = append(slices.DeleteFunc(config.Mounts, func(configured sandbox.Mount) bool {
