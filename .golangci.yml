@@ -104,6 +104,7 @@ linters:
           allow:
             - github.com/sandboa/sandboa/internal/py/
             - github.com/sandboa/sandboa/internal/pause
+            - github.com/sandboa/sandboa/internal/scratch
           deny:
             - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
         lib:

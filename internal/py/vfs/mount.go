@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/sandboa/sandboa/internal/scratch"
 )
 
 // The modes of what scripts create, before the umask.
@@ -24,8 +26,9 @@ type mount struct {
 	dir      string
 	tree     fs.FS
 	writable bool
-	// private marks /tmp, whose directory is made for the session and deleted with it.
+	// private marks /tmp, whose directory is deleted with the session, or by a later process if this one is killed.
 	private bool
+	scratch *scratch.Dir
 	root    *os.Root
 }
 
@@ -35,13 +38,16 @@ func (m *mount) openRoot(create bool) (*os.Root, error) {
 		return m.root, nil
 	}
 	var err error
-	switch {
-	case create && m.dir == "":
-		m.dir, err = os.MkdirTemp("", "sandboa-")
-	case create:
+	if m.private && m.scratch == nil {
+		if !create {
+			return nil, errno(ENOENT)
+		}
+		if m.scratch, err = scratch.Temp(false); err == nil {
+			m.dir = filepath.Join(m.scratch.Path, "tmp")
+		}
+	}
+	if create && err == nil {
 		err = os.MkdirAll(m.dir, directoryMode)
-	case m.dir == "":
-		return nil, errno(ENOENT)
 	}
 	if err == nil {
 		// With a final dot, anything but a directory fails before it is opened.
@@ -58,8 +64,8 @@ func (m *mount) close() error {
 	if m.root != nil {
 		err = m.root.Close()
 	}
-	if m.private && m.dir != "" {
-		err = errors.Join(err, os.RemoveAll(m.dir))
+	if m.scratch != nil {
+		err = errors.Join(err, m.scratch.Remove())
 	}
 	return translate(err)
 }

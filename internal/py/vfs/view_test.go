@@ -8,13 +8,16 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/scratch"
 )
 
 const write = vfs.ReadWrite | vfs.Create
@@ -208,5 +211,35 @@ func TestManyHandlesSeeOneContent(t *testing.T) {
 		if name != "" && !bytes.Equal(must(os.ReadFile(filepath.Join(dir, name))), contents[i]) {
 			t.Errorf("file %d differs on the host", i)
 		}
+	}
+}
+
+func TestTemporaryDirectoryOfAKilledHostIsSwept(t *testing.T) {
+	const hostVariable = "SANDBOA_TEST_KILLED_HOST"
+	if os.Getenv(hostVariable) != "" {
+		must(newView(t, vfs.Config{Workspace: "unused"}).Open("/tmp/left", write))
+		want(t, must(os.FindProcess(os.Getpid())).Kill(), 0)
+		select {}
+	}
+	if runtime.GOOS == "windows" {
+		t.Skip("directories are not swept on Windows")
+	}
+	parent := t.TempDir()
+	t.Setenv("TMPDIR", parent)
+	t.Setenv(hostVariable, "1")
+	holds := func(name string) bool { return must(filepath.Glob(filepath.Join(parent, "*", "*", name))) != nil }
+	output, _ := exec.CommandContext(t.Context(), os.Args[0], "-test.run", t.Name()).CombinedOutput()
+	view := must(vfs.New(vfs.Config{Workspace: "unused"}))
+	must(view.Open("/tmp/live", write))
+	if !holds("left") {
+		t.Fatalf("the killed host left nothing: %s", output)
+	}
+	want(t, scratch.Sweep(parent, ""), 0)
+	if got := names(view, "/tmp"); holds("left") || got != "live" {
+		t.Errorf("after a sweep, the killed host's file is there: %t, and the live one lists %q", holds("left"), got)
+	}
+	want(t, view.Close(), 0)
+	if left := must(os.ReadDir(parent)); len(left) > 0 {
+		t.Errorf("Close left %v", left)
 	}
 }
