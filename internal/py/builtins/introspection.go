@@ -9,7 +9,7 @@ func defineIntrospection(d *object.ModuleDef) {
 		n, err := t.Len(a[0])
 		return object.Int(n), err
 	})
-	length.Shortcut, length.IsLen = lenShortcut, true
+	length.Shortcut, length.Intrinsic = lenShortcut, object.IntrinsicLen
 	d.Func("repr(obj, /)", func(t *thread, a []value) (value, error) {
 		s, err := t.Repr(a[0])
 		return object.Ref(s), err

@@ -57,12 +57,15 @@ func (it *enumerateIterator) Walk(w *object.Walker) {
 }
 
 func (it *enumerateIterator) NextPair(t *thread) (number, item value, err error) {
-	if item, err = t.Next(it.source); err != nil || item.Absent() {
+	if next := object.PeekItem(it.source); next != nil {
+		item = *next
+		object.SkipItem(it.source)
+	} else if item, err = t.Next(it.source); err != nil || item.Absent() {
 		return value{}, value{}, err
 	}
 	number = it.count
 	if n := number.SmallInt(); number.IsSmallInt() && n < math.MaxInt64 {
-		it.count = object.Int64(n + 1)
+		it.count.SetSmallInt(n + 1)
 		return number, item, nil
 	}
 	next, err := t.Binary(op.Add, number, object.Int(1))
@@ -201,7 +204,18 @@ func (*zipIterator) Type() *object.Type   { return zipType }
 func (it *zipIterator) YieldsPairs() bool { return len(it.sources) == 2 }
 
 func (it *zipIterator) NextPair(t *thread) (first, second value, err error) {
-	if first, err = it.item(t, "zip", 0); first.Present() {
+	left, right := it.sources[0], it.sources[1]
+	if a := object.PeekItem(left); a != nil {
+		object.SkipItem(left) // before looking at right, which may be the same
+		if b := object.PeekItem(right); b != nil {
+			object.SkipItem(right)
+			return *a, *b, nil
+		}
+		first = *a
+	} else {
+		first, err = it.item(t, "zip", 0)
+	}
+	if first.Present() {
 		second, err = it.item(t, "zip", 1)
 	}
 	if second.Absent() {

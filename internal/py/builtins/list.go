@@ -49,9 +49,10 @@ func defineList(d *object.TypeDef) {
 		listOf(a[0]).Items = listOf(product).Items
 		return a[0], nil
 	})
-	d.Method("append(self, object, /)", func(t *thread, a []value) (value, error) {
+	add := d.Method("append(self, object, /)", func(t *thread, a []value) (value, error) {
 		return object.None, listOf(a[0]).Append(t, a[1])
-	}).Shortcut = appendShortcut
+	})
+	add.Shortcut, add.Intrinsic = appendShortcut, object.IntrinsicAppend
 	d.Method("clear(self, /)", func(_ *thread, a []value) (value, error) {
 		listOf(a[0]).Items = nil
 		return object.None, nil

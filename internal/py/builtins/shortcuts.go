@@ -75,8 +75,7 @@ func extremeShortcut(greatest bool) func(*thread, []value) value {
 
 func appendShortcut(_ *thread, args []value) value {
 	if len(args) == 2 {
-		if list, ok := args[0].Object().(*object.List); ok && len(list.Items) < cap(list.Items) {
-			list.Items = append(list.Items, args[1])
+		if list, ok := args[0].Object().(*object.List); ok && list.AppendInRoom(&args[1]) {
 			return object.None
 		}
 	}

@@ -98,11 +98,15 @@ func classShortcut(members *[256]bool) func(*thread, []value) value {
 		if len(args) != 1 {
 			return value{}
 		}
-		self, ok := shortStrAt(args, 0)
-		if !ok || !self.IsASCII() {
-			return value{}
+		self, ok := args[0].Object().(*object.Str)
+		switch {
+		case !ok:
+		case len(self.String()) == 1:
+			return object.Bool(members[self.String()[0]])
+		case len(self.String()) <= shortcutText && self.IsASCII():
+			return object.Bool(allBytes(self.String(), members))
 		}
-		return object.Bool(allBytes(self.String(), members))
+		return value{}
 	}
 }
 

@@ -40,6 +40,9 @@ func (v *textView) spaces() uint64 {
 // skip returns the first offset from i on whose character is whitespace, or is not, whichever differs from space.
 func (v *textView) skip(i int, space bool) int {
 	s, spaces := v.s, v.spaces()
+	for !space && i < len(s) && s[i]-'!' < utf8.RuneSelf-'!' { // most of a word
+		i++
+	}
 	for i < len(s) {
 		c := s[i]
 		if c >= utf8.RuneSelf && v.wide {

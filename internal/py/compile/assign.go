@@ -55,7 +55,7 @@ func (u *unit) store(target syntax.Expr, src int32, spent bool) {
 		if key, ok := stringOf(e.Slice); ok {
 			u.emit(Instr{Op: SetItemStr, A: src, B: container, C: u.site(key)})
 		} else {
-			u.emit(Instr{Op: SetItem, A: src, B: container, C: u.value(e.Slice)})
+			u.emit(Instr{Op: SetItem, N: freshness(e.Slice), A: src, B: container, C: u.value(e.Slice)})
 		}
 	case *syntax.Starred:
 		u.fail(e, "starred assignment target must be in a list or tuple")
@@ -155,7 +155,7 @@ func (u *unit) augmentedAssign(s *syntax.AugAssign) {
 			update(Instr{Op: GetItemStr, B: container, C: site}, Instr{Op: SetItemStr, B: container, C: site})
 		} else {
 			key := u.value(e.Slice)
-			update(Instr{Op: GetItem, B: container, C: key}, Instr{Op: SetItem, B: container, C: key})
+			update(Instr{Op: GetItem, B: container, C: key}, Instr{Op: SetItem, N: freshness(e.Slice), B: container, C: key})
 		}
 	}
 }

@@ -29,10 +29,7 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 		}
 		return u.result(base, dst, Instr{Op: CallUnpacked, X: u.pushKeywords(base, e.Keywords), B: base})
 	}
-	if name, ok := e.Func.(*syntax.Name); ok && name.ID == "len" && len(e.Args) == 1 && len(e.Keywords) == 0 {
-		return u.callLen(e, dst)
-	}
-	in := Instr{Op: Call, N: uint16(len(e.Args) + len(e.Keywords)), B: base, C: none}
+	in := Instr{Op: Call, N: uint16(len(e.Args) + len(e.Keywords)), B: base}
 	if method, ok := e.Func.(*syntax.Attribute); ok {
 		// The last instruction of the attribute becomes one that leaves the method unbound.
 		u.attribute(method, none)
@@ -46,6 +43,9 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 	} else {
 		u.push(e.Func)
 	}
+	if try, ok := intrinsicOf(e); ok {
+		return u.callIntrinsic(try, in, e.Args[0], dst)
+	}
 	for _, arg := range e.Args {
 		u.push(arg)
 	}
@@ -55,27 +55,41 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 		names = append(names, k.Arg)
 	}
 	if names != nil {
-		in.C = u.constant(names)
+		in.Op, in.X, in.C = CallKeywords, flag(in.Op == CallMethod), u.constant(names)
 	}
 	u.top = u.temporaries(spareForDefaults)
 	return u.result(base, dst, in)
 }
 
-// callLen generates what looks like a call of len, and is skipped if it is one.
-func (u *unit) callLen(e *syntax.Call, dst int32) int32 {
-	base := u.push(e.Func)
-	argument := u.value(e.Args[0])
+// intrinsicOf returns the instruction that may do what a call looks like.
+func intrinsicOf(e *syntax.Call) (try Opcode, ok bool) {
+	if len(e.Args) != 1 || len(e.Keywords) != 0 {
+		return 0, false
+	}
+	if method, ok := e.Func.(*syntax.Attribute); ok {
+		return TryAppend, method.Attr == "append"
+	}
+	name, ok := e.Func.(*syntax.Name)
+	return TryLen, ok && name.ID == "len"
+}
+
+// callIntrinsic generates the argument of a call, the try, and the call for when that declines.
+func (u *unit) callIntrinsic(try Opcode, call Instr, argument syntax.Expr, dst int32) int32 {
+	place := u.top
+	r := u.value(argument)
 	var done label
-	if argument <= math.MaxUint16 {
-		u.jump(&done, Instr{Op: TryLen, N: uint16(argument), A: dst, B: base})
+	if r <= math.MaxUint16 {
+		in := Instr{Op: try, N: uint16(r), A: dst, B: call.B}
 		if dst == none {
-			u.code.Instrs[done[0]].A = base
+			in.A = call.B
 		}
+		u.jump(&done, in)
 	}
-	if argument != base+1 {
-		u.result(base+1, none, Instr{Op: Move, B: argument})
+	if r != place {
+		u.result(place, none, Instr{Op: Move, B: r})
 	}
-	dst = u.callPushed(base, dst)
+	u.top = u.temporaries(spareForDefaults)
+	dst = u.result(call.B, dst, call)
 	u.place(done)
 	return dst
 }

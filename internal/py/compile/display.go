@@ -142,7 +142,7 @@ func (u *unit) comprehension(expr syntax.Expr) int32 {
 		add = func() { u.emit(Instr{Op: ListAppend, X: flag(everyRound), A: container, B: u.value(e.Elt)}) }
 	case *syntax.SetComp:
 		build, clauses = BuildSet, e.Generators
-		add = func() { u.emit(Instr{Op: SetAdd, A: container, B: u.value(e.Elt)}) }
+		add = func() { u.emit(Instr{Op: SetAdd, N: freshness(e.Elt), A: container, B: u.value(e.Elt)}) }
 	case *syntax.DictComp:
 		build, clauses = BuildDict, e.Generators
 		add = func() {

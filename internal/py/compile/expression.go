@@ -290,7 +290,11 @@ func (u *unit) jumpOnComparison(e *syntax.Compare, i int, left int32, sense bool
 	if operator < syntax.Is {
 		u.jump(to, Instr{Op: JumpCompare, X: flag(sense), N: uint16(comparisons[operator]), A: left, B: right})
 	} else if operator >= syntax.In {
-		u.jump(to, Instr{Op: JumpIn, X: flag(sense == (operator == syntax.In)), A: left, B: right})
+		in := Instr{Op: JumpIn, X: flag(sense == (operator == syntax.In)), A: left, B: right}
+		if i == 0 {
+			in.N = freshness(e.Left)
+		}
+		u.jump(to, in)
 	} else {
 		u.jump(to, Instr{Op: JumpIf, X: flag(sense), A: u.result(u.top, none, compareInstr(operator, left, right))})
 	}
@@ -330,5 +334,15 @@ func (u *unit) subscript(mark, dst, container int32, key syntax.Expr) int32 {
 		u.push(slice.Upper)
 		return u.result(mark, dst, Instr{Op: GetSlice, B: container, C: bounds})
 	}
-	return u.result(mark, dst, Instr{Op: GetItem, B: container, C: u.value(key)})
+	return u.result(mark, dst, Instr{Op: GetItem, N: freshness(key), B: container, C: u.value(key)})
+}
+
+// freshness returns FreshKey for a tuple that is built where it is used, so that nothing else refers to it.
+func freshness(key syntax.Expr) uint16 {
+	if tuple, ok := key.(*syntax.Tuple); ok && fitsRegisters(tuple.Elts) {
+		if _, constant := constantOf(key); !constant {
+			return FreshKey
+		}
+	}
+	return 0
 }

@@ -94,8 +94,10 @@ const (
 	FormatValue // A = format(B converted by X, C)
 
 	TryLen       // if B is len and N a built-in container, A = len(N) and jump past the call
-	Call         // A = B(the N registers after it), the last of them named by constant C unless that is negative
+	TryAppend    // likewise if B is list.append after LoadMethod, and N the item
+	Call         // A = B(the N registers after it)
 	CallMethod   // Call after LoadMethod: the arguments start at B+2
+	CallKeywords // Call, or CallMethod if X, whose last arguments are named by constant C
 	CallUnpacked // A = B(*(B+1), **(B+2)); there are keywords only if X
 	MakeFunction // A = function of child C; X says which FunctionParts follow from B on
 	BuildClass   // A = class with body B, name B+1, bases B+2 and, if X, keywords B+3
@@ -140,6 +142,9 @@ const (
 
 // MaxUnpackedInPlace is the most targets of an Unpack whose registers may be variables, which a failure must not change.
 const MaxUnpackedInPlace = 8
+
+// FreshKey is the N of a JumpIn, GetItem, SetItem or SetAdd whose key is a new tuple that only it sees.
+const FreshKey = 1
 
 // Discarded marks an instruction with a register that is not read afterwards.
 const Discarded = 1

@@ -139,7 +139,7 @@ func (u *unit) with(s *syntax.With, items []*syntax.WithItem) {
 	u.emit(Instr{Op: PrepareWith, X: flag(s.IsAsync), A: exit, B: u.value(item.ContextExpr)})
 	u.top = exit
 	entered := u.temporaries(4) + 2
-	u.result(entered, none, Instr{Op: CallMethod, B: entered, C: none})
+	u.result(entered, none, Instr{Op: CallMethod, B: entered})
 	if s.IsAsync {
 		u.await(entered, none, entered, AwaitEnter)
 	}
@@ -147,7 +147,7 @@ func (u *unit) with(s *syntax.With, items []*syntax.WithItem) {
 		u.at(item.ContextExpr)
 		r := u.temporaries(5)
 		u.emit(Instr{Op: PrepareExit, A: r, B: exit, C: exception})
-		u.result(r, none, Instr{Op: CallMethod, N: 3, B: r, C: none})
+		u.result(r, none, Instr{Op: CallMethod, N: 3, B: r})
 		if s.IsAsync {
 			u.await(r, none, r, AwaitExit)
 		}

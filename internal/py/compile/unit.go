@@ -251,5 +251,5 @@ func (u *unit) support(module, name string) int32 {
 
 // callPushed calls the function in base with all the temporaries after it.
 func (u *unit) callPushed(base, dst int32) int32 {
-	return u.result(base, dst, Instr{Op: Call, B: base, N: uint16(u.top - base - 1), C: none})
+	return u.result(base, dst, Instr{Op: Call, B: base, N: uint16(u.top - base - 1)})
 }

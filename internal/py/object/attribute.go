@@ -45,22 +45,15 @@ func hookOwner(hook Value, name *Str) *Type {
 	return nil
 }
 
-// Inherits reports whether typ has a special method from the native type owner, not overridden.
-func (t *Thread) Inherits(typ *Type, name *Str, owner *Type) bool {
-	return hookOwner(t.Lookup(typ, name), name) == owner
-}
-
 // findAttr returns absent and no error for a plain miss, which saves making the exception.
 func (t *Thread) findAttr(v Value, name *Str) (result Value, err error) {
 	typ := v.Type()
-	hook := t.Lookup(typ, NameGetAttribute)
-	owner := hookOwner(hook, NameGetAttribute)
-	if class, isType := v.ref.(*Type); isType && (owner == TypeType || typ == TypeType) {
+	if class, isType := v.ref.(*Type); isType && (typ == TypeType || t.Inherits(typ, NameGetAttribute, TypeType)) {
 		result, err = t.TypeAttr(class, name)
-	} else if owner == ObjectType {
+	} else if t.Inherits(typ, NameGetAttribute, ObjectType) {
 		result, err = t.GenericAttr(v, name)
 	} else {
-		result, err = t.callMember(hook, v, Ref(name))
+		result, err = t.callMember(t.Lookup(typ, NameGetAttribute), v, Ref(name))
 	}
 	if err == nil && result.Present() || err != nil && !Matches(err, AttributeError) {
 		return result, err
@@ -116,13 +109,12 @@ func (t *Thread) SetAttr(v Value, name *Str, value Value) (err error) {
 	if value.Absent() {
 		hookName = NameDelAttr
 	}
-	hook := t.Lookup(v.Type(), hookName)
-	switch {
-	case hookOwner(hook, hookName) == ObjectType:
-		err = t.GenericSetAttr(v, name, value)
-	case value.Absent():
+	if t.Inherits(v.Type(), hookName, ObjectType) {
+		return t.GenericSetAttr(v, name, value)
+	}
+	if hook := t.Lookup(v.Type(), hookName); value.Absent() {
 		_, err = t.callMember(hook, v, Ref(name))
-	default:
+	} else {
 		_, err = t.callMember(hook, v, Ref(name), value)
 	}
 	return err

@@ -28,7 +28,7 @@ func (v Value) escape() {
 	}
 }
 
-func (s *bigScratch) recycle(operand Value) {
+func (s *bigScratch) recycle(operand *Value) {
 	if b, ok := operand.ref.(*BigInt); ok && b.intermediate && s.count < len(s.spent) {
 		s.spent[s.count] = b
 		s.count++
@@ -44,7 +44,7 @@ func (s *bigScratch) newIntermediate() *BigInt {
 }
 
 // quickBig is arithmetic on plain ints that may pass 64 bits. It returns absent for all that int's methods must see.
-func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b Value) (result Value) {
+func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b *Value) (result Value) {
 	if t.big == nil {
 		t.big = new(bigScratch)
 	}
@@ -70,7 +70,7 @@ func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b Value) (result Value) 
 // Python multiply 64-bit words and mask or reduce the product, which needs no more.
 type wideInt struct{ high, low uint64 }
 
-func asWide(v Value) (w wideInt, ok bool) {
+func asWide(v *Value) (w wideInt, ok bool) {
 	b, isBig := v.ref.(*BigInt)
 	if !isBig {
 		return wideInt{low: v.bits}, v.IsSmallInt() && int64(v.bits) >= 0
@@ -135,7 +135,7 @@ func (t *Thread) newWide(w wideInt, mode op.Mode) Value {
 	return Ref(&block.BigInt)
 }
 
-func (s *bigScratch) operand(i int, v Value) *big.Int {
+func (s *bigScratch) operand(i int, v *Value) *big.Int {
 	if b, ok := v.ref.(*BigInt); ok && len(b.n.Bits()) <= maxQuickWords {
 		return &b.n
 	} else if v.IsSmallInt() {
@@ -145,7 +145,7 @@ func (s *bigScratch) operand(i int, v Value) *big.Int {
 }
 
 // operateInScratch reports whether it has left `a o b` in the scratch's result.
-func (t *Thread) operateInScratch(o op.Binary, a, b Value) bool {
+func (t *Thread) operateInScratch(o op.Binary, a, b *Value) bool {
 	s := t.big
 	x, y, z := s.operand(0, a), s.operand(1, b), &s.result
 	if x == nil || y == nil {

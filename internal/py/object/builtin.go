@@ -17,13 +17,21 @@ const (
 	KindNew
 )
 
+// Intrinsic names a function whose plainest calls the dispatch loop does by itself.
+type Intrinsic uint8
+
+// The intrinsics.
+const (
+	IntrinsicLen Intrinsic = 1 + iota
+	IntrinsicAppend
+)
+
 // Builtin is a native function or method. It is frozen.
 type Builtin struct {
 	Header
-	Kind BuiltinKind
-	// IsLen marks len, which the dispatch loop does by itself.
-	IsLen bool
-	Name  string
+	Kind      BuiltinKind
+	Intrinsic Intrinsic
+	Name      string
 	// Module is the module of a function, and Owner the type of a method.
 	Module string
 	Owner  *Type

@@ -191,6 +191,9 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 	if len(names) == 0 && typ.Frozen() && typ.defined.Load() && typ.constructor != nil {
 		return t.constructCopying(typ, args)
 	}
+	if constructor := typ.SoleConstructor(); constructor != nil {
+		return t.CallWithSelf(Ref(constructor), Ref(typ), args, names)
+	}
 	constructor := t.Lookup(typ, NameNew)
 	if typ.Native != ObjectType && hookOwner(constructor, NameNew) == ObjectType || constructor.Absent() {
 		return Value{}, TypeErrorf("cannot create '%s' instances", typ.MessageName())

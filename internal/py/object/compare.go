@@ -6,6 +6,13 @@ import (
 	"github.com/sandboa/sandboa/internal/py/op"
 )
 
+// Ordered is an immutable native value that is spared the search for its comparison methods.
+type Ordered interface {
+	Object
+	// Order returns the sign of a comparison with other. It runs no Python code, and may leave the case to the methods.
+	Order(other Value) (sign int, known bool)
+}
+
 // Truth returns bool(v).
 func (t *Thread) Truth(v Value) (bool, error) {
 	switch o := v.ref.(type) {
@@ -94,6 +101,12 @@ func (t *Thread) compareObjects(o op.Compare, a, b Value) (Value, error) {
 			return t.CompareItems(o, &x.Items, &y.Items)
 		}
 	}
+	if x, ok := a.ref.(Ordered); ok {
+		if sign, known := x.Order(b); known {
+			t.Owe(1)
+			return Bool(o.Holds(sign)), nil
+		}
+	}
 	left, right := a.Type(), b.Type()
 	if left == right && left.defined.Load() && left.operators != nil && left.operators.compare != nil {
 		if err := t.Enter(); err != nil {
@@ -142,6 +155,11 @@ func (t *Thread) Holds(o op.Compare, a, b Value) (bool, error) {
 func (t *Thread) Less(a, b Value) (bool, error) {
 	if less, known := QuickLess(&a, &b); known {
 		return less, nil
+	}
+	if x, ok := a.ref.(Ordered); ok {
+		if sign, known := x.Order(b); known {
+			return sign < 0, nil
+		}
 	}
 	return t.Holds(op.Lt, a, b)
 }

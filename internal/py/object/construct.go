@@ -37,3 +37,11 @@ func (t *Thread) newException(class *Type, args []Value) *Exception {
 	t.Owe(len(args))
 	return NewException(class, args...)
 }
+
+// SoleConstructor returns the __new__ of a native type whose call does nothing else, or nil.
+func (typ *Type) SoleConstructor() *Builtin {
+	if typ.defined.Load() && typ.initializer == nil {
+		return typ.constructor
+	}
+	return nil
+}

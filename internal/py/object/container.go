@@ -229,6 +229,14 @@ func (t *Thread) FindItem(items *[]Value, item Value, from, to int) (int, error)
 	steps := 1
 	if s, ok := item.ref.(*Str); ok {
 		steps += len(s.s) >> 6
+		// A few short strs, as in `word in ("a", "b")`, take no more than a step.
+		for end := min(to, len(*items), from+8); from < end && steps == 1; from++ {
+			if other, ok := (*items)[from].ref.(*Str); !ok {
+				break
+			} else if other == s || other.s == s.s {
+				return from, nil
+			}
+		}
 	}
 	for i := from; i < to && i < len(*items); i++ {
 		same, known := quickSame((*items)[i], item)

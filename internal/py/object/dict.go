@@ -45,6 +45,9 @@ func (t *Thread) NewDictLike(template *Dict, values []Value) *Dict {
 	case n <= 3:
 		block := new(dictWith[[3]Value])
 		d, block.values = &block.Dict, block.room[:n]
+	case n <= 4:
+		block := new(dictWith[[4]Value])
+		d, block.values = &block.Dict, block.room[:n]
 	case n <= maxInlineValues:
 		block := new(dictWith[[5]Value])
 		d, block.values = &block.Dict, block.room[:n]
@@ -98,13 +101,19 @@ func (d *Dict) TryStr(key *Str) (v Value, sure bool) {
 // SetStr sets the value of a str key. It runs Python code only if a key that is no str has the same hash.
 func (d *Dict) SetStr(t *Thread, key *Str, value Value) error {
 	hash := key.Hash()
-	if n := len(d.values); d.keys != nil && (!d.keys.shared || !d.keys.has(n, Ref(key), hash)) {
-		if i := d.keys.findStr(key, hash); uint(i) < uint(n) {
+	switch k, n := d.keys, len(d.values); {
+	case k == nil:
+	case !k.shared || n >= len(k.entries) || k.entries[n].hash != hash || !k.entries[n].isStr(key):
+		if i := k.findStr(key, hash); uint(i) < uint(n) {
 			d.values[i] = value
 			return nil
 		} else if i == undecided {
 			return d.SetHashed(t, Ref(key), hash, value)
 		}
+	case n < cap(d.values): // it is the next key of the dict's shape
+		d.values = append(d.values, value)
+		d.used++
+		return nil
 	}
 	return d.insert(t, Ref(key), hash, value)
 }
@@ -183,6 +192,7 @@ restart:
 		candidate := k.entries[i].key
 		same, known := quickSame(candidate, key)
 		if !known {
+			t.keysShown++
 			size := len(k.index)
 			var err error
 			if same, err = t.Equal(candidate, key); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/budget"
 )
@@ -60,7 +61,14 @@ func Errorf(typ *Type, format string, args ...any) *Exception {
 			args[i] = text[:maxQuoted] + "..."
 		}
 	}
-	return NewException(typ, Ref(newStr(Sanitize(fmt.Sprintf(format, args...)))))
+	message := format
+	if len(args) > 0 || strings.Contains(format, "%") {
+		message = fmt.Sprintf(format, args...)
+	}
+	if IsASCII(message) {
+		return NewException(typ, Ref(&Str{s: message}))
+	}
+	return NewException(typ, Ref(newStr(Sanitize(message))))
 }
 
 // TypeErrorf makes a TypeError.

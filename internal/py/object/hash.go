@@ -100,7 +100,9 @@ func (t *Thread) HashItems(items []Value) (int64, error) {
 	h := uint64(prime5)
 	for i := range items {
 		item := items[i].SmallInt()
-		if !items[i].IsSmallInt() || uint64(item) >= HashModulus {
+		if s, ok := items[i].ref.(*Str); ok && s.hash != 0 && len(s.s) <= shortText {
+			item = int64(s.hash)
+		} else if !items[i].IsSmallInt() || uint64(item) >= HashModulus {
 			var err error
 			if item, err = t.Hash(items[i]); err != nil {
 				t.Leave()

@@ -82,24 +82,15 @@ func IteratorValue(it Iterator) Value {
 
 // Next advances an iterator, and returns absent at the end.
 func (t *Thread) Next(it Iterator) (Value, error) {
+	if item := PeekItem(it); item != nil && !t.Due() {
+		SkipItem(it)
+		return *item, nil
+	}
 	// These call nothing and keep nothing.
-	switch it := it.(type) {
-	case *ItemIterator:
-		if !t.Due() {
-			return it.Next(t)
-		}
-	case *RangeIterator:
-		if !t.Due() {
-			return it.Next(t)
-		}
-	case *strIterator:
-		if !t.Due() {
-			return it.Next(t)
-		}
-	case *dictIterator:
-		if !t.Due() {
-			return it.Next(t)
-		}
+	if numbers, ok := it.(*RangeIterator); ok && !t.Due() {
+		return numbers.Next(t)
+	} else if entries, ok := it.(*dictIterator); ok && !t.Due() {
+		return entries.Next(t)
 	}
 	if err := t.Enter(); err != nil {
 		return Value{}, err

@@ -87,6 +87,17 @@ func (it *ItemIterator) Next(*Thread) (Value, error) {
 	return Value{}, nil
 }
 
+// PeekItem returns the next item if it iterates a list or tuple and has one, and otherwise nil.
+func PeekItem(it Iterator) *Value {
+	if it, ok := it.(*ItemIterator); ok && uint(it.next) < uint(len(*it.items)) {
+		return &(*it.items)[it.next]
+	}
+	return nil
+}
+
+// SkipItem passes the item that PeekItem has returned.
+func SkipItem(it Iterator) { it.(*ItemIterator).next++ }
+
 // RangeIterator yields Left numbers, from Current on.
 type RangeIterator struct {
 	Header

@@ -10,15 +10,15 @@ type Arithmetic interface {
 }
 
 // Binary returns `a o b`.
-func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, 0, a, b) }
+func (t *Thread) Binary(o op.Binary, a, b Value) (Value, error) { return t.Operate(o, 0, &a, &b) }
 
 // InPlace returns the result of `a o= b`.
 func (t *Thread) InPlace(o op.Binary, a, b Value) (Value, error) {
-	return t.Operate(o, op.InPlace, a, b)
+	return t.Operate(o, op.InPlace, &a, &b)
 }
 
-// Operate is Binary or InPlace.
-func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b Value) (Value, error) {
+// Operate is Binary or InPlace. Go passes pointers on much faster than values; they are read before any Python code runs.
+func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b *Value) (Value, error) {
 	var result Value
 	if s, ok := a.ref.(*Str); ok {
 		if other, ok := b.ref.(*Str); ok && o == op.Add {
@@ -34,7 +34,7 @@ func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b Value) (Value, error) {
 	if result.Present() {
 		return result, nil
 	}
-	return t.operateByMethods(o, mode&op.InPlace != 0, a, b)
+	return t.operateByMethods(o, mode&op.InPlace != 0, *a, *b)
 }
 
 func (t *Thread) operateByMethods(o op.Binary, inPlace bool, a, b Value) (Value, error) {
@@ -58,15 +58,15 @@ func (t *Thread) operateByMethods(o op.Binary, inPlace bool, a, b Value) (Value,
 }
 
 // quickArithmetic returns absent for whatever is not plain arithmetic on machine numbers.
-func quickArithmetic(o op.Binary, a, b Value) Value {
+func quickArithmetic(o op.Binary, a, b *Value) Value {
 	if (a.IsSmallInt() || a.IsBool()) && (b.IsSmallInt() || b.IsBool() && a.IsSmallInt()) && o != op.TrueDiv {
 		if n, ok := intArithmetic(o, a.SmallInt(), b.SmallInt()); ok {
 			return Int64(n)
 		}
 		return Value{}
 	}
-	x, exact := exactlyFloat(a)
-	y, ok := exactlyFloat(b)
+	x, exact := exactlyFloat(*a)
+	y, ok := exactlyFloat(*b)
 	switch {
 	case !exact || !ok:
 	case o == op.Add:

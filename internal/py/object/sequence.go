@@ -98,6 +98,17 @@ func (l *List) Append(t *Thread, v Value) error {
 	return nil
 }
 
+// AppendInRoom is Append if the list need not grow, and reports whether that is so.
+func (l *List) AppendInRoom(v *Value) bool {
+	n := len(l.Items)
+	if n >= cap(l.Items) {
+		return false
+	}
+	l.Items = l.Items[:n+1]
+	l.Items[n] = *v
+	return true
+}
+
 // AppendAll adds items, which may be the list's own.
 func (l *List) AppendAll(t *Thread, items []Value) error {
 	if err := l.Grow(t, len(items)); err != nil {
@@ -159,6 +170,17 @@ func (v Value) ExactItems() ([]Value, bool) {
 	return nil, false
 }
 
+// ItemsField is ExactItems for the dispatch loop, which has no machine registers to spare. It returns nil for other values.
+func (v *Value) ItemsField() *[]Value {
+	if l, ok := v.ref.(*List); ok {
+		return &l.Items
+	}
+	if tp, ok := v.ref.(*Tuple); ok {
+		return &tp.Items
+	}
+	return nil
+}
+
 type tupleWith[Items any] struct {
 	Tuple
 	items Items
@@ -192,6 +214,10 @@ func blankTuple(n int) *Tuple {
 // TupleOf copies items into a tuple that the caller accounts for.
 func TupleOf(items ...Value) *Tuple {
 	switch len(items) {
+	case 1:
+		block := new(tupleWith[[1]Value])
+		block.Items, block.items[0] = block.items[:], items[0]
+		return &block.Tuple
 	case 2:
 		block := new(tupleWith[[2]Value])
 		block.Items, block.items[0], block.items[1] = block.items[:], items[0], items[1]
@@ -217,14 +243,9 @@ func StaticTuple(items ...Value) *Tuple {
 
 // NewTuple returns a tuple of a copy of items.
 func (t *Thread) NewTuple(items ...Value) Value {
-	t.NoteTuple(len(items))
+	t.Note(sequenceSize + len(items)*ValueSize)
+	t.Owe(len(items))
 	return Ref(TupleOf(items...))
-}
-
-// NoteTuple accounts for a TupleOf n items.
-func (t *Thread) NoteTuple(n int) {
-	t.Note(sequenceSize + n*ValueSize)
-	t.Owe(n)
 }
 
 // NewTupleLen makes a tuple of n absent items for the caller to fill. It is kept.

@@ -65,19 +65,36 @@ func (t *Thread) HashElement(key Value) (int64, error) {
 }
 
 // find returns the slot that holds key, or else the slot that it would go in.
+// Most searches end in their first few slots, at a free one or at the very same int or str.
 func (s *Set) find(t *Thread, key Value, hash int64) (slot int, found bool, err error) {
+	table := s.table
+	start := int(hash) & (len(table) - 1)
+	for i := start; uint(i) < uint(len(table)); i++ {
+		e := &table[i]
+		if e.key.Absent() {
+			if e.hash != deletedHash {
+				return i, false, nil
+			}
+			break
+		} else if e.hash == hash {
+			if e.key.isSameIntOrStr(key) {
+				return i, true, nil
+			}
+			break
+		} else if i == start+linearProbes || start+linearProbes >= len(table) {
+			break
+		}
+	}
+	return s.search(t, key, hash)
+}
+
+func (s *Set) search(t *Thread, key Value, hash int64) (slot int, found bool, err error) {
 restart:
 	table := s.table
 	if table == nil {
 		return -1, false, nil
 	}
 	mask, reusable := uint64(len(table)-1), -1
-	// Most lookups end at the first slot.
-	if e := &table[uint64(hash)&mask]; e.key.Absent() && e.hash != deletedHash {
-		return int(uint64(hash) & mask), false, nil
-	} else if e.key.isSameIntOrStr(key) {
-		return int(uint64(hash) & mask), true, nil
-	}
 	for start, perturb := uint64(hash)&mask, uint64(hash); ; start = (start*5 + 1 + perturb) & mask {
 		end := start
 		if start+linearProbes <= mask {
@@ -96,6 +113,7 @@ restart:
 				candidate := e.key
 				same, known := quickSame(candidate, key)
 				if !known {
+					t.keysShown++
 					if same, err = t.Equal(candidate, key); err != nil {
 						return -1, false, err
 					}
@@ -115,6 +133,9 @@ restart:
 
 // Has reports whether key is an element.
 func (s *Set) Has(t *Thread, key Value) (bool, error) {
+	if key.IsSmallInt() {
+		return s.HasHashed(t, key, HashInt(key.SmallInt()))
+	}
 	hash, err := t.HashElement(key)
 	if err != nil {
 		return false, err
@@ -130,6 +151,9 @@ func (s *Set) HasHashed(t *Thread, key Value, hash int64) (bool, error) {
 
 // Add adds an element.
 func (s *Set) Add(t *Thread, key Value) error {
+	if key.IsSmallInt() {
+		return s.AddHashed(t, key, HashInt(key.SmallInt()))
+	}
 	hash, err := t.HashElement(key)
 	if err != nil {
 		return err

@@ -393,3 +393,15 @@ func (s *Site) Store(t *Thread, v, value Value) error {
 	s.Locate(&i.attrs)
 	return err
 }
+
+// SuperMethod returns the method that super(class, self) binds for an instance of typ, or absent if it is anything else.
+func (s *Site) SuperMethod(t *Thread, class, typ *Type) Value {
+	if !s.recall(t, typ, false) || s.owner != class.members {
+		s.reset(t, typ, siteOther)
+		s.owner = class.members
+		if member := SuperMember(class, typ, s.Name); isMethod(member) {
+			s.Value = member
+		}
+	}
+	return s.Value
+}

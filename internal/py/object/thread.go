@@ -26,6 +26,9 @@ type Thread struct {
 	spare     [2][]byte // the buffers of finished Builders: for the next one, and for one within it
 	classes   []*Type   // every live class that the session has made, in order
 
+	spareTuple *Tuple
+	keysShown  int // counts the times that a dict or set has passed a key to __eq__
+
 	big         *bigScratch
 	shapes      *shapeCache
 	lookups     *lookupCache
@@ -115,7 +118,9 @@ func (t *Thread) CloseScopeKeeping(s Scope, n int) {
 }
 
 // ResetScopes drops every temporary, between two calls of the session.
-func (t *Thread) ResetScopes() { t.kept, t.arguments, t.inRepr, t.recent = nil, nil, nil, nil }
+func (t *Thread) ResetScopes() {
+	t.kept, t.arguments, t.inRepr, t.recent, t.spareTuple = nil, nil, nil, nil, nil
+}
 
 // pushArguments returns n absent values that stay valid until popArguments.
 func (t *Thread) pushArguments(n int) []Value {

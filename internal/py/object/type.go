@@ -229,11 +229,15 @@ func isPlainData(v Value) bool {
 	return false
 }
 
-type lookupCache [256]struct {
+type lookupCache [256]lookup
+
+type lookup struct {
 	typ   *Type
 	name  *Str
 	epoch uint32
 	value Value
+	// owner is the value's hookOwner.
+	owner *Type
 }
 
 // warmLookups is how many lookups a session makes before its cache is worth the memory.
@@ -241,20 +245,41 @@ const warmLookups = 500
 
 // Lookup finds a name in a type or its bases, without applying descriptors. It returns absent if there is none.
 func (t *Thread) Lookup(typ *Type, name *Str) Value {
+	if e := t.cachedLookup(typ, name); e != nil {
+		return e.value
+	}
+	return t.lookUpAfresh(typ, name)
+}
+
+// Inherits reports whether typ has a special method from the native type owner, not overridden.
+func (t *Thread) Inherits(typ *Type, name *Str, owner *Type) bool {
+	if e := t.cachedLookup(typ, name); e != nil {
+		return e.owner == owner
+	}
+	return hookOwner(t.lookUpAfresh(typ, name), name) == owner
+}
+
+func (c *lookupCache) slot(typ *Type, name *Str) *lookup { return &c[uint8(typ.serial*37+name.hash)] }
+
+func (t *Thread) cachedLookup(typ *Type, name *Str) *lookup {
+	if t.lookups != nil {
+		if e := t.lookups.slot(typ, name); e.typ == typ && e.name == name && e.epoch == t.ClassEpoch {
+			return e
+		}
+	}
+	return nil
+}
+
+func (t *Thread) lookUpAfresh(typ *Type, name *Str) Value {
+	value, _ := t.findMember(typ, name)
 	if t.lookups == nil {
 		if t.coldLookups++; t.coldLookups < warmLookups {
-			value, _ := t.findMember(typ, name)
 			return value
 		}
 		t.lookups = new(lookupCache)
 	}
-	e := &t.lookups[uint8(typ.serial*37+uint32(name.Hash()))]
-	if e.typ == typ && e.name == name && e.epoch == t.ClassEpoch {
-		return e.value
-	}
-	value, _ := t.findMember(typ, name)
 	if !isPlainData(value) {
-		e.typ, e.name, e.epoch, e.value = typ, name, t.ClassEpoch, value
+		*t.lookups.slot(typ, name) = lookup{typ, name, t.ClassEpoch, value, hookOwner(value, name)}
 	}
 	return value
 }

@@ -68,14 +68,14 @@ func (o Compare) Holds(sign int) bool {
 
 // Ints applies o to two integers.
 func (o Compare) Ints(a, b int64) bool {
-	order := Eq
-	if a < b {
-		order = Lt
+	var notLess, greater Compare // which Go sets without branching
+	if a >= b {
+		notLess = 1
 	}
 	if a > b {
-		order = Gt
+		greater = 1
 	}
-	return o&order != 0
+	return o&(Lt+notLess+2*greater) != 0
 }
 
 // Floats applies o to two floats; with a NaN only != holds.

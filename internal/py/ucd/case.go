@@ -24,7 +24,7 @@ type specialCase struct {
 
 // ToCase maps a character. The result is several, unless that is empty; then it is one.
 func ToCase(c Case, r rune) (one rune, several string) {
-	if mayBeSpecial := 0xB5 <= r && r < 0x400 || 0x587 <= r && r <= 0x1FFF || 0xFB00 <= r && r <= 0xFB17; mayBeSpecial {
+	if mayBeSpecial := r == 'µ' || r == 'ß' || 0x130 <= r && r < 0x400 || 0x587 <= r && r <= 0x1FFF || 0xFB00 <= r && r <= 0xFB17; mayBeSpecial {
 		i, found := slices.BinarySearchFunc(specialCases[:], r, func(s specialCase, r rune) int { return cmp.Compare(s.r, r) })
 		if found {
 			return r, specialCases[i].to[c]

@@ -91,7 +91,7 @@ func ImplicitSuper(t *thread) (class, self value, err error) {
 }
 
 // superMethod finds the method that `super().name` binds, without making the super object.
-func superMethod(t *thread, super value, name *object.Str) (method, self value) {
+func superMethod(t *thread, super value, site *object.Site) (method, self value) {
 	if typ, _ := super.Object().(*object.Type); typ != object.SuperType {
 		return value{}, value{}
 	}
@@ -100,9 +100,8 @@ func superMethod(t *thread, super value, name *object.Str) (method, self value) 
 		return value{}, value{}
 	}
 	class := object.Self[*object.Type](classValue)
-	if _, isType := self.Object().(*object.Type); !isType && self.IsInstance(class) {
-		method = object.SuperMember(class, self.Type(), name)
-		if m, ok := method.Object().(object.Method); ok && m.TakesSelf() {
+	if _, isType := self.Object().(*object.Type); !isType {
+		if method = site.SuperMethod(t, class, self.Type()); method.Present() {
 			return method, self
 		}
 	}
@@ -111,7 +110,7 @@ func superMethod(t *thread, super value, name *object.Str) (method, self value) 
 
 func (m *machine) loadSuper(f *frame, in *compile.Instr) error {
 	t, name := m.t, f.code.sites[in.C].Name
-	result, self := superMethod(t, f.regs[in.B], name)
+	result, self := superMethod(t, f.regs[in.B], &f.code.sites[in.C])
 	if result.Absent() {
 		super, err := t.Call(f.regs[in.B])
 		if err != nil {

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -9,23 +10,23 @@ import (
 
 // bind returns a frame for fn with the arguments in its registers. self, unless it is absent, comes first.
 func (m *machine) bind(fn *Function, self value, args []value, names []*object.Str) (*frame, error) {
-	f, first := m.newFrame(fn), 0
+	f, code, given := m.newFrame(fn), fn.code, len(args)-len(names)
 	if self.Present() {
-		first = 1
+		given++
 	}
-	if len(names) == 0 && first+len(args) == fn.code.exactArgs {
-		if first == 1 {
-			f.regs[0] = self
+	if given <= code.Positional && code.bindsSimply {
+		first := 0
+		if self.Present() {
+			f.regs[0], first = self, 1
 		}
-		for i := range args { // faster than copy for so few
-			f.regs[first+i] = args[i]
+		for i := first; i < given; i++ { // faster than copy for so few
+			f.regs[i] = args[i-first]
 		}
-		return f, nil
+		if len(names) == 0 && given == len(code.parameters) || fn.bindRest(f.regs, given, args[given-first:], names) {
+			return f, nil
+		}
 	}
-	if fn.bindSimply(f.regs, self, args, names) {
-		return f, nil
-	}
-	for i := range fn.code.Positional + fn.code.KeywordOnly {
+	for i := range code.parameters {
 		f.regs[i].Unbind()
 	}
 	scope := m.t.OpenScope()
@@ -41,46 +42,34 @@ func (m *machine) bind(fn *Function, self value, args []value, names []*object.S
 // maxSimpleParameters lets one word record which parameters have been given.
 const maxSimpleParameters = 64
 
-// bindSimply binds a correct call of a function without *args and **kwargs. It reports false for any other.
-func (fn *Function) bindSimply(regs []value, self value, args []value, names []*object.Str) bool {
-	code := fn.code
-	params, given, positional := code.parameters, 0, len(args)-len(names)
-	if self.Present() {
-		given = 1
-	}
-	if code.VarArgs || code.VarKeywords || len(params) > maxSimpleParameters || given+positional > code.Positional {
-		return false
-	}
-	if given == 1 {
-		regs[0] = self
-	}
-	for i := range positional {
-		regs[given+i] = args[i]
-	}
-	given += positional
+// bindRest binds keywords and defaults to the parameters after the given positional ones. It reports false for a wrong call.
+func (fn *Function) bindRest(regs []value, given int, keywords []value, names []*object.Str) bool {
+	code := fn.code.program
+	params := code.parameters
 	var named uint64
 	for k, name := range names {
-		i := max(given, code.PositionalOnly)
-		for i < len(params) && params[i] != name && params[i].String() != name.String() {
-			i++
+		first := max(given, code.PositionalOnly)
+		i := slices.Index(params[first:], name) // one script's names are the same objects
+		if i < 0 {
+			i = slices.IndexFunc(params[first:], func(param *object.Str) bool { return param.String() == name.String() })
 		}
-		if i >= len(params) || named>>i&1 != 0 {
+		if i < 0 || named>>uint(first+i)&1 != 0 {
 			return false
 		}
-		regs[i], named = args[positional+k], named|1<<i
+		regs[first+i], named = keywords[k], named|1<<uint(first+i)
 	}
 	defaults := fn.defaultValues()
 	for i := given; i < len(params); i++ {
-		var v value
-		if named>>i&1 != 0 {
-			continue
-		} else if d := i - code.Positional + len(defaults); i < code.Positional && d >= 0 {
-			v = defaults[d]
-		} else if i >= code.Positional && fn.keywordDefaults != nil {
-			v = fn.keywordDefaults.GetStr(params[i])
-		}
-		if regs[i] = v; v.Absent() {
+		switch d := i - code.Positional + len(defaults); {
+		case named>>uint(i)&1 != 0:
+		case uint(d) < uint(len(defaults)):
+			regs[i] = defaults[d]
+		case d < 0 || fn.keywordDefaults == nil:
 			return false
+		default:
+			if regs[i] = fn.keywordDefaults.GetStr(params[i]); regs[i].Absent() {
+				return false
+			}
 		}
 	}
 	return true
@@ -93,14 +82,19 @@ func (fn *Function) bindArguments(t *thread, regs []value, self value, args []va
 	if self.Present() && code.Positional > 0 {
 		regs[0], given, self = self, 1, value{}
 	}
-	n := copy(regs[given:code.Positional], positional)
-	given, positional = given+n, positional[n:]
+	for ; given < code.Positional && len(positional) > 0; given++ {
+		regs[given], positional = positional[0], positional[1:]
+	}
 	if extra = len(positional); self.Present() {
 		extra++
 	}
 
 	next := code.Positional + code.KeywordOnly
-	if code.VarArgs {
+	if code.VarArgs && self.Absent() && extra <= maxSimpleParameters {
+		regs[next] = t.NewTuple(positional...)
+		t.Keep(regs[next])
+		next++
+	} else if code.VarArgs {
 		rest, err := t.NewTupleLen(extra)
 		if err != nil {
 			return err
@@ -123,6 +117,9 @@ func (fn *Function) bindArguments(t *thread, regs []value, self value, args []va
 	}
 	if extra > 0 && !code.VarArgs {
 		return fn.tooManyPositional(regs, given+extra)
+	}
+	if given == len(code.parameters) {
+		return nil
 	}
 	return fn.bindDefaults(regs, given)
 }

@@ -9,7 +9,7 @@ import (
 func argumentsOf(in *compile.Instr, regs []value) []value {
 	first := uint(in.IndexB()) + 1
 	end := first + uint(in.N)
-	if in.Op == compile.CallMethod {
+	if in.Op == compile.CallMethod || in.X != 0 {
 		if end++; regs[first].Absent() {
 			first++
 		}
@@ -20,27 +20,39 @@ func argumentsOf(in *compile.Instr, regs []value) []value {
 // callNative calls anything but a Python function.
 func (m *machine) callNative(f *frame, in *compile.Instr) error {
 	t := m.t
-	if in.C >= 0 || t.Due() {
+	if t.Due() {
 		return m.call(f, in)
 	}
-	switch callee := f.regs[in.IndexB()].Object().(type) {
-	case *object.Builtin:
-		if callee.Shortcut != nil {
-			if result := callee.Shortcut(t, argumentsOf(in, f.regs)); result.Present() {
-				f.regs[in.IndexA()] = result
-				return nil
-			}
-		}
-		result, err := callee.CallPadding(t, argumentsOf(in, f.regs))
-		return f.set(in.A, result, err)
-	case *object.Type:
-		if callee.Frozen() && in.Op == compile.Call {
-			result, err := t.Construct(callee, f.regs[in.B:][:in.N+1])
-			return f.set(in.A, result, err)
-		}
-		return m.construct(f, in, callee, argumentsOf(in, f.regs), nil)
+	callee, args := f.regs[in.IndexB()], argumentsOf(in, f.regs)
+	b, ok := callee.Object().(*object.Builtin)
+	if !ok {
+		return m.callOther(f, in, args)
 	}
-	return m.invoke(f, in, f.regs[in.B], argumentsOf(in, f.regs), nil)
+	if b.Shortcut != nil {
+		if result := b.Shortcut(t, args); result.Present() {
+			return f.set(in.A, result, nil)
+		}
+	}
+	result, err := b.CallPadding(t, argumentsOf(in, f.regs))
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) callOther(f *frame, in *compile.Instr, args []value) error {
+	class, ok := f.regs[in.IndexB()].Object().(*object.Type)
+	switch {
+	case !ok:
+		return m.invoke(f, in, f.regs[in.B], args, nil)
+	case !class.Frozen() || len(args) != int(in.N):
+		return m.construct(f, in, class, args, nil)
+	}
+	// The type goes before the arguments, where a method call has room for a receiver.
+	first := in.IndexB()
+	if in.Op == compile.CallMethod {
+		first++
+		f.regs[first] = object.Ref(class)
+	}
+	result, err := m.t.Construct(class, f.regs[first:][:len(args)+1])
+	return f.set(in.A, result, err)
 }
 
 func (m *machine) call(f *frame, in *compile.Instr) error {
@@ -48,10 +60,17 @@ func (m *machine) call(f *frame, in *compile.Instr) error {
 		return err
 	}
 	var names []*object.Str
-	if in.C >= 0 {
+	if in.Op == compile.CallKeywords {
 		names = f.code.consts[in.C].Object().(*keywords).names
 	}
-	return m.invoke(f, in, f.regs[in.B], argumentsOf(in, f.regs), names)
+	callee, args := f.regs[in.B], argumentsOf(in, f.regs)
+	if class, ok := callee.Object().(*object.Type); ok && in.X == 0 && in.Op == compile.CallKeywords {
+		if constructor := class.SoleConstructor(); constructor != nil {
+			result, err := constructor.Call(m.t, f.regs[in.B:][:len(args)+1], names)
+			return f.set(in.A, result, err)
+		}
+	}
+	return m.invoke(f, in, callee, args, names)
 }
 
 // leave returns from a frame to the one that called it.
@@ -118,11 +137,21 @@ func (m *machine) callOutside(f *frame, in *compile.Instr, callee value, args []
 
 // enter starts a call of fn from the dispatch loop; self may be absent.
 func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, args []value, names []*object.Str) error {
-	if next := fn.code.spare; next != nil && len(args)+1 == fn.code.inlineArgs && self.Present() && len(names) == 0 && m.depth < m.t.RecursionLimit {
+	first, defaults := 0, fn.defaultValues()
+	if self.Present() {
+		first = 1
+	}
+	next, omitted := fn.code.spare, fn.code.inlineArgs-first-len(args)
+	if next != nil && uint(omitted) <= uint(len(defaults)) && len(names) == 0 && m.depth < m.t.RecursionLimit {
 		m.pushSpare(fn, next)
-		next.regs[0] = self
+		if first == 1 {
+			next.regs[0] = self
+		}
 		for i := range args {
-			next.regs[i+1] = args[i]
+			next.regs[first+i] = args[i]
+		}
+		for ; omitted > 0; omitted-- {
+			next.regs[fn.code.inlineArgs-omitted] = defaults[len(defaults)-omitted]
 		}
 		return nil
 	}

@@ -44,10 +44,11 @@ type Code struct {
 	inner []*Code
 	// spare lists the frames of finished calls.
 	spare *frame
-	// exactArgs is the number of positional arguments that need no binding, or -1.
-	exactArgs int
-	// inlineArgs is exactArgs for a plain function, and -1 for one that returns a generator or coroutine.
+	// inlineArgs is the number of positional arguments that need no binding. It is -1 if there
+	// is none, or if the call returns a generator or coroutine.
 	inlineArgs int
+	// bindsSimply is set if there are few parameters, and neither *args nor **kwargs.
+	bindsSimply bool
 	// The registers in this range must be unbound when a call starts.
 	firstCleared, endCleared int
 	tally                    tally
@@ -264,12 +265,10 @@ func (p *program) Walk(w *object.Walker) {
 
 func newCode(t *thread, p *program) *Code {
 	t.Note(codeSize)
-	c := &Code{program: p, consts: p.consts, exactArgs: p.Positional}
-	if p.KeywordOnly > 0 || p.VarArgs || p.VarKeywords {
-		c.exactArgs = -1
-	}
-	if c.inlineArgs = c.exactArgs; p.Kind != compile.Plain {
-		c.inlineArgs = -1
+	c := &Code{program: p, consts: p.consts, inlineArgs: -1}
+	c.bindsSimply = !p.VarArgs && !p.VarKeywords && len(p.parameters) <= maxSimpleParameters
+	if !p.VarArgs && !p.VarKeywords && p.KeywordOnly == 0 && p.Kind == compile.Plain {
+		c.inlineArgs = p.Positional
 	}
 	c.firstCleared, c.endCleared = p.Positional, p.Locals
 	return c

@@ -242,11 +242,19 @@ reload:
 			}
 
 		case compile.TryLen:
-			if b, ok := regs[in.IndexB()].Object().(*object.Builtin); ok && b.IsLen {
+			if b, ok := regs[in.IndexB()].Object().(*object.Builtin); ok && b.Intrinsic == object.IntrinsicLen {
 				if n := regs[in.N].PlainLen(); n >= 0 {
 					regs[in.IndexA()].PutInt(int64(n))
 					next = in.target
 					continue
+				}
+			}
+			continue
+		case compile.TryAppend:
+			if b, ok := regs[in.IndexB()].Object().(*object.Builtin); ok && b.Intrinsic == object.IntrinsicAppend {
+				if list, ok := regs[in.IndexB()+1].Object().(*object.List); ok && list.AppendInRoom(&regs[in.N]) {
+					regs[in.IndexA()] = object.None
+					next = in.target
 				}
 			}
 			continue
@@ -287,18 +295,21 @@ reload:
 			if !key.IsSmallInt() {
 				break
 			}
-			if items, _ := container.ExactItems(); uint64(key.SmallInt()) < uint64(len(items)) {
-				regs[in.IndexA()] = items[key.SmallInt()]
-				continue
+			if items := container.ItemsField(); items != nil {
+				if uint64(key.SmallInt()) < uint64(len(*items)) {
+					regs[in.IndexA()] = (*items)[key.SmallInt()]
+					continue
+				}
 			} else if char := container.ASCIIAt(key.SmallInt()); char != nil {
 				regs[in.IndexA()] = object.Ref(char)
 				continue
 			}
 		case compile.GetItemInt:
-			items, _ := regs[in.IndexB()].ExactItems()
-			if i := int(in.C) + len(items)&int(in.C>>31); uint(i) < uint(len(items)) {
-				regs[in.IndexA()] = items[i]
-				continue
+			if items := regs[in.IndexB()].ItemsField(); items != nil {
+				if i := int(in.C) + len(*items)&int(in.C>>31); uint(i) < uint(len(*items)) {
+					regs[in.IndexA()] = (*items)[i]
+					continue
+				}
 			}
 		case compile.GetItemStr:
 			if dict, ok := regs[in.IndexB()].Object().(*object.Dict); ok {
@@ -322,9 +333,7 @@ reload:
 				}
 			}
 		case compile.ListAppend:
-			if list, ok := regs[in.IndexA()].Object().(*object.List); ok && len(list.Items) < cap(list.Items) {
-				list.Items = list.Items[:len(list.Items)+1]
-				list.Items[len(list.Items)-1] = regs[in.IndexB()]
+			if list, ok := regs[in.IndexA()].Object().(*object.List); ok && list.AppendInRoom(&regs[in.IndexB()]) {
 				continue
 			}
 
@@ -343,10 +352,10 @@ reload:
 				}
 				continue
 			}
-			if items, ok := source.ExactItems(); ok {
-				if i := position.SmallInt(); uint64(i) < uint64(len(items)) {
+			if items := source.ItemsField(); items != nil {
+				if i := position.SmallInt(); uint64(i) < uint64(len(*items)) {
+					regs[in.IndexA()] = (*items)[i]
 					position.SetSmallInt(i + 1)
-					regs[in.IndexA()] = items[i]
 					next = in.target
 				}
 				continue
@@ -364,14 +373,19 @@ reload:
 			}
 		case compile.ForPair:
 			source, position := &regs[in.IndexB()+loopSource], &regs[in.IndexB()+loopPosition]
-			if items, _ := source.ExactItems(); uint64(position.SmallInt()) < uint64(len(items)) && !m.t.Due() {
-				if pair, ok := items[position.SmallInt()].Object().(*object.Tuple); ok && len(pair.Items) == 2 {
-					position.SetSmallInt(position.SmallInt() + 1)
-					regs[in.IndexA()] = pair.Items[0]
-					regs[in.N] = pair.Items[1]
-					next = in.target
-					continue
-				}
+			items, i := source.ItemsField(), position.SmallInt()
+			if items == nil || m.t.Due() {
+				break
+			}
+			if uint64(i) >= uint64(len(*items)) {
+				continue
+			}
+			if pair, ok := (*items)[i].Object().(*object.Tuple); ok && len(pair.Items) == 2 {
+				position.SetSmallInt(i + 1)
+				regs[in.IndexA()] = pair.Items[0]
+				regs[in.N] = pair.Items[1]
+				next = in.target
+				continue
 			}
 
 		case compile.Call, compile.CallMethod:
@@ -383,13 +397,22 @@ reload:
 				}
 				goto reload
 			}
-			args, callee := argumentsOf(&in.Instr, f.regs), fn.code.spare
-			if callee == nil || len(args) != fn.code.inlineArgs || in.C >= 0 || m.depth >= m.t.RecursionLimit || m.t.Due() {
+			first, count := int(in.IndexB())+1, int(in.N)
+			if in.Op == compile.CallMethod {
+				if count++; regs[first].Absent() {
+					first, count = first+1, count-1
+				}
+			}
+			callee := fn.code.spare
+			if callee == nil || count != fn.code.inlineArgs || m.depth >= m.t.RecursionLimit {
+				break
+			}
+			if m.t.Due() {
 				break
 			}
 			m.pushSpare(fn, callee)
-			for i := range args {
-				callee.regs[i] = args[i]
+			for i := range count {
+				callee.regs[i] = regs[first+i]
 			}
 			goto reload
 		case compile.Return:

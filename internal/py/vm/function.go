@@ -27,12 +27,21 @@ const functionSize = 80
 
 func (m *machine) makeFunction(f *frame, in *compile.Instr) *Function {
 	code := f.code.child(m.t, in.C)
-	fn := &Function{code: code, globals: f.globals}
-	if len(code.Captures) > 0 {
-		fn.closure = make([]*object.Cell, len(code.Captures))
-		for i, operand := range code.Captures {
-			fn.closure[i] = f.cell(operand)
-		}
+	var fn *Function
+	if n := len(code.Captures); n == 0 {
+		fn = new(Function)
+	} else if n <= 3 {
+		block := new(struct {
+			Function
+			cells [3]*object.Cell
+		})
+		fn, block.closure = &block.Function, block.cells[:n]
+	} else {
+		fn = &Function{closure: make([]*object.Cell, n)}
+	}
+	fn.code, fn.globals = code, f.globals
+	for i, operand := range code.Captures {
+		fn.closure[i] = f.cell(operand)
 	}
 	m.t.Note(functionSize + 8*len(fn.closure))
 	parts := f.regs[in.B:]
@@ -114,18 +123,40 @@ func (fn *Function) Call(t *thread, args []value, names []*object.Str) (value, e
 }
 
 // CallShort implements object.ShortCallable.
-func (fn *Function) CallShort(t *thread, a, b, c value) (result value, err error) {
+func (fn *Function) CallShort(t *thread, a, b, c value) (value, error) {
+	count := 0
+	switch {
+	case c.Present():
+		count = 3
+	case b.Present():
+		count = 2
+	case a.Present():
+		count = 1
+	}
 	if err := t.Enter(); err != nil {
 		return value{}, err
 	}
-	m, args, n := machineOf(t), [3]value{a, b, c}, 0
-	for n < len(args) && args[n].Present() {
-		n++
+	m, f := machineOf(t), fn.code.spare
+	if f == nil || count != fn.code.inlineArgs || m.depth >= t.RecursionLimit {
+		args := [...]value{a, b, c}
+		result, err := fn.Call(t, args[:count], nil)
+		t.Leave()
+		return result, err
 	}
-	f, err := m.bind(fn, value{}, args[:n], nil)
-	if err == nil {
-		result, err = m.start(f)
+	m.pushSpare(fn, f)
+	switch count {
+	case 3:
+		f.regs[2] = c
+		fallthrough
+	case 2:
+		f.regs[1] = b
+		fallthrough
+	case 1:
+		f.regs[0] = a
 	}
+	result, _, err := m.run(f, nil)
+	m.pop(f)
+	f.release()
 	t.Leave()
 	return result, err
 }

@@ -127,7 +127,7 @@ func (c *Code) CheckRunnable(cells int, asFunction bool) error {
 		return object.ValueErrorf("%s requires closure of length %d, not %d", c.Name(), len(c.Free), cells)
 	case c.isClassBody():
 		return object.TypeErrorf("the code of a class body can only run in a class statement")
-	case !asFunction && (c.exactArgs != 0):
+	case !asFunction && (len(c.parameters) > 0 || c.VarArgs || c.VarKeywords):
 		return object.TypeErrorf("%s() is missing its arguments", c.QualName)
 	}
 	return nil

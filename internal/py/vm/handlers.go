@@ -50,7 +50,7 @@ func init() {
 	handle((*machine).setAdd, compile.SetAdd)
 	handle((*machine).unpack, compile.Unpack, compile.UnpackPair)
 
-	handle((*machine).call, compile.Call, compile.CallMethod)
+	handle((*machine).call, compile.Call, compile.CallMethod, compile.CallKeywords)
 	handle((*machine).leave, compile.Return)
 	handle((*machine).prepareWith, compile.PrepareWith)
 	handle((*machine).prepareExit, compile.PrepareExit)
@@ -62,16 +62,18 @@ func init() {
 	handle((*machine).leaveLoop, compile.LeaveLoop)
 	handle((*machine).startRange, compile.StartRange)
 	handle((*machine).advanceLoop, compile.ForNext, compile.ForPair)
+	handle((*machine).matchSequence, compile.MatchSequence)
 	handle((*machine).getAwaitable, compile.GetAwaitable)
 }
 
 func (m *machine) binary(f *frame, in *compile.Instr) error {
-	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), f.regs[in.IndexB()], f.regs[in.IndexC()])
+	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), &f.regs[in.IndexB()], &f.regs[in.IndexC()])
 	return f.set(in.A, result, err)
 }
 
 func (m *machine) binaryInt(f *frame, in *compile.Instr) error {
-	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), f.regs[in.B], object.Int64(int64(in.C)))
+	right := object.Int64(int64(in.C))
+	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), &f.regs[in.IndexB()], &right)
 	return f.set(in.A, result, err)
 }
 
@@ -91,7 +93,7 @@ func (m *machine) compare(f *frame, in *compile.Instr) error {
 }
 
 func (*machine) is(f *frame, in *compile.Instr) error {
-	return f.set(in.A, object.Bool(f.regs[in.B].Is(f.regs[in.C]) == (in.X == 0)), nil)
+	return f.set(in.A, object.Bool(f.regs[in.IndexB()].Is(f.regs[in.IndexC()]) == (in.X == 0)), nil)
 }
 
 func (m *machine) contains(f *frame, in *compile.Instr) error {
@@ -100,7 +102,14 @@ func (m *machine) contains(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) jumpOnMembership(f *frame, in *compile.Instr) error {
-	found, err := m.t.Contains(f.regs[in.IndexB()], f.regs[in.IndexA()])
+	container, item := f.regs[in.IndexB()], f.regs[in.IndexA()]
+	if in.N != compile.FreshKey {
+		found, err := m.t.Contains(container, item)
+		return f.jumpIf(in, found == (in.X != 0), err)
+	}
+	loan := m.t.LendKey(container)
+	found, err := m.t.Contains(container, item)
+	m.t.ReclaimKey(loan, container, item, err)
 	return f.jumpIf(in, found == (in.X != 0), err)
 }
 
@@ -136,6 +145,13 @@ func (m *machine) setAttr(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) getItem(f *frame, in *compile.Instr) error {
+	if in.N == compile.FreshKey {
+		container, key := f.regs[in.IndexB()], f.regs[in.IndexC()]
+		loan := m.t.LendKey(container)
+		result, err := m.t.GetItem(container, key)
+		m.t.ReclaimKey(loan, container, key, err)
+		return f.set(in.A, result, err)
+	}
 	result, err := m.t.GetItem(f.regs[in.IndexB()], f.regs[in.IndexC()])
 	return f.set(in.A, result, err)
 }
@@ -162,7 +178,14 @@ func (m *machine) getSlice(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) setItem(f *frame, in *compile.Instr) error {
-	return m.t.SetItem(f.regs[in.B], f.regs[in.C], f.regs[in.A])
+	container, key := f.regs[in.IndexB()], f.regs[in.IndexC()]
+	if in.N != compile.FreshKey {
+		return m.t.SetItem(container, key, f.regs[in.IndexA()])
+	}
+	loan := m.t.LendKey(container)
+	err := m.t.SetItem(container, key, f.regs[in.IndexA()])
+	m.t.ReclaimKey(loan, container, key, err)
+	return err
 }
 
 func (m *machine) setItemStr(f *frame, in *compile.Instr) error {
@@ -184,8 +207,7 @@ func (m *machine) buildTuple(f *frame, in *compile.Instr) error {
 	if in.X != 0 && m.handOver(f, items) {
 		return nil
 	}
-	m.t.NoteTuple(len(items))
-	return f.set(in.A, object.Ref(object.TupleOf(items...)), nil)
+	return f.set(in.A, object.Ref(m.t.BuildTuple(items)), nil)
 }
 
 func (m *machine) build(f *frame, in *compile.Instr) (err error) {
@@ -211,10 +233,10 @@ func (m *machine) buildString(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) listAppend(f *frame, in *compile.Instr) error {
-	const maxExpected = 1 << 16 // the loop may yet fail
 	list := f.regs[in.A].Object().(*object.List)
-	if in.X != 0 && len(list.Items) == 0 {
-		if err := list.Grow(m.t, min(1+(*loopState)(f.regs[in.A+1:]).remaining(), maxExpected)); err != nil {
+	if done := len(list.Items); in.X != 0 && done == cap(list.Items) {
+		trusted := max(1<<16, 8*done) // the loop may yet fail
+		if err := list.Grow(m.t, min(1+(*loopState)(f.regs[in.A+1:]).remaining(), trusted)); err != nil {
 			return err
 		}
 	}
@@ -222,7 +244,14 @@ func (m *machine) listAppend(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) setAdd(f *frame, in *compile.Instr) error {
-	return f.regs[in.A].Object().(*object.Set).Add(m.t, f.regs[in.B])
+	container, item := f.regs[in.IndexA()], f.regs[in.IndexB()]
+	if in.N != compile.FreshKey {
+		return container.Object().(*object.Set).Add(m.t, item)
+	}
+	loan := m.t.LendKey(container)
+	err := container.Object().(*object.Set).Add(m.t, item)
+	m.t.ReclaimKey(loan, container, item, err)
+	return err
 }
 
 func (m *machine) unpack(f *frame, in *compile.Instr) error {
@@ -249,4 +278,11 @@ func (*machine) startRange(f *frame, in *compile.Instr) error {
 func (m *machine) getAwaitable(f *frame, in *compile.Instr) error {
 	result, err := awaitableOf(m.t, f.regs[in.B], in.X)
 	return f.set(in.A, result, err)
+}
+
+func (m *machine) matchSequence(f *frame, in *compile.Instr) error {
+	if items, ok := f.regs[in.IndexA()].ExactItems(); ok {
+		return f.jumpIf(in, len(items) < int(in.B) || len(items) > int(in.B) && in.X == 0, nil)
+	}
+	return m.executeRare(f, in)
 }

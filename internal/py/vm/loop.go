@@ -16,6 +16,7 @@ const (
 	loopSource = iota
 	// loopPosition is the next index or byte offset, or a range's next item.
 	loopPosition
+	// loopStep is a range's step. For an iterator, it is 1 if NextPair may be used.
 	loopStep
 )
 
@@ -34,6 +35,7 @@ func sourceOfLoop(t *thread, iterable value) (value, error) {
 
 func (m *machine) startLoop(f *frame, in *compile.Instr) error {
 	t, source, state := m.t, f.regs[in.B], (*loopState)(f.regs[in.A:])
+	var step int64
 	switch iterable := source.Object().(type) {
 	case *object.List, *object.Tuple, *object.Str, *generator:
 	case *object.Range:
@@ -51,10 +53,13 @@ func (m *machine) startLoop(f *frame, in *compile.Instr) error {
 			}
 		}
 		source = object.Ref(it)
+		if pairs, ok := it.(object.PairIterator); ok && pairs.YieldsPairs() {
+			step = 1
+		}
 	}
 	state[loopSource] = source
 	state[loopPosition].PutInt(0)
-	state[loopStep].PutInt(0)
+	state[loopStep].PutInt(step)
 	return nil
 }
 
@@ -112,13 +117,9 @@ func (state *loopState) remaining() int {
 	return 0
 }
 
+// next advances a loop that has no iterator.
 func (state *loopState) next(t *thread) (value, error) {
 	s, isStr := state[loopSource].Object().(*object.Str)
-	if !isStr {
-		if it, ok := state[loopSource].Object().(object.Iterator); ok {
-			return t.Next(it)
-		}
-	}
 	if err := t.Tick(); err != nil {
 		return value{}, err
 	}
@@ -140,17 +141,23 @@ func (state *loopState) next(t *thread) (value, error) {
 }
 
 func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
-	t, state := m.t, (*loopState)(f.regs[in.B:])
-	if g, ok := state[loopSource].Object().(*generator); ok && !t.Due() && g.prepareNext(m) {
-		m.enterInline(&g.suspended)
-		return nil
-	}
-	if in.Op == compile.ForPair {
-		if pairs, ok := state[loopSource].Object().(object.PairIterator); ok && pairs.YieldsPairs() {
+	t, state := m.t, (*loopState)(f.regs[in.IndexB():])
+	source := state[loopSource].Object()
+	if in.Op == compile.ForPair && state[loopStep].SmallInt() == 1 {
+		if pairs, ok := source.(object.PairIterator); ok {
 			return f.advancePairs(t, in, pairs)
 		}
 	}
-	item, err := state.next(t)
+	var item value
+	var err error
+	if g, ok := source.(*generator); ok && !t.Due() && g.prepareNext(m) {
+		m.enterInline(&g.suspended)
+		return nil
+	} else if it, ok := source.(object.Iterator); ok {
+		item, err = t.Next(it)
+	} else {
+		item, err = state.next(t)
+	}
 	if err != nil || item.Absent() {
 		return err
 	}
@@ -173,7 +180,7 @@ func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIter
 	first, second, err := pairs.NextPair(t)
 	t.CloseScope(scope)
 	if err == nil && first.Present() {
-		f.regs[in.A], f.regs[in.N], f.pc = first, second, int(in.C)
+		f.regs[in.IndexA()], f.regs[in.N], f.pc = first, second, int(in.C)
 	}
 	return err
 }

@@ -151,3 +151,75 @@ for _ in range(2):
             Refused(**arguments)
         except (ValueError, TypeError) as e:
             print(repr(e))
+
+
+def collect(target, item):
+    result = target.append(item)
+    item = target.append([item])
+    return result, item, target
+
+
+class Logged(list):
+    def append(self, item):
+        return "own"
+
+
+class Borrower:
+    append = staticmethod(list.append)
+
+
+shared = [0]
+shared.append(shared := [1])
+print(collect(shared, 2), collect(Logged(), 2))
+for target in Borrower(), list, (), bytearray():
+    try:
+        collect(target, 1)
+    except (TypeError, AttributeError) as e:
+        print(e)
+
+
+def padded(a, b=2, c=3):
+    return a, b, c
+
+
+for defaults in (2, 3), (2, 3), (0, 1, 2, 3), (9,), None:
+    padded.__defaults__ = defaults
+    for arguments in (), (1,), (1, 5), (1, 5, 6), (1, 5, 6, 7):
+        try:
+            print(padded(*arguments), end=" ")
+        except TypeError as e:
+            print(e, end="; ")
+    print()
+
+
+class Root:
+    def name(self):
+        return "root"
+
+
+class Side(Root):
+    def name(self):
+        return "side"
+
+
+def subclass(base):
+    class Child(base):
+        def name(self):
+            return "child of " + super().name()
+
+    return Child
+
+
+class Mixed(subclass(Root), Side):
+    pass
+
+
+family = [subclass(Root)(), Mixed(), subclass(subclass(Root))()]
+print([member.name() for member in family * 2])
+Root.name = staticmethod(lambda: "static")
+del Side.name
+print([member.name() for member in family * 2])
+try:
+    type(family[0]).name(Root())
+except TypeError as e:
+    print(e)

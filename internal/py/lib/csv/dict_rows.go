@@ -204,8 +204,12 @@ func writeRecord(t *thread, instance, record value) (value, error) {
 	if self.err != nil {
 		return value{}, self.err
 	}
-	row := t.NewList(nil)
-	err := t.Each(names, func(name value) (err error) {
+	known, _ := names.ExactItems()
+	row, err := t.NewListCap(len(known))
+	if err != nil {
+		return value{}, err
+	}
+	err = t.Each(names, func(name value) (err error) {
 		var field value
 		if d, exact := record.Object().(*object.Dict); exact {
 			field, err = d.Get(t, name)
@@ -233,7 +237,7 @@ func hasLeadingKeys(record, names value) bool {
 	for key := range d.All() {
 		mine, _ := key.Object().(*object.Str)
 		theirs, _ := items[0].Object().(*object.Str)
-		if mine == nil || theirs == nil || mine.String() != theirs.String() {
+		if mine == nil || theirs == nil || mine != theirs && mine.String() != theirs.String() {
 			return false
 		}
 		items = items[1:]

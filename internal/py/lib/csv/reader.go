@@ -238,7 +238,7 @@ func (p *rowParser) feedPlain(char rune) {
 
 func (p *rowParser) endField(next place) {
 	t, quoting := p.t, p.dialect.quoting
-	v, err := t.NewStr(string(p.field.Peek())), t.Tick()
+	v, err := object.Ref(t.StrOfBytes(p.field.Peek())), t.Tick()
 	switch {
 	case p.quoted || err != nil || p.field.Err() != nil:
 	case p.chars == 0 && (quoting == quoteNotNull || quoting == quoteStrings):

@@ -1,6 +1,9 @@
 package csv
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	"github.com/sandboa/sandboa/internal/py/format"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
 
 var (
 	writerType = object.NewType("_csv.writer", nil, 0)
@@ -14,9 +17,11 @@ type writer struct {
 	dialect *dialect
 	write   value
 	notable byteSet
+	// numbersArePlain is set if no int or float needs quotes or escapes.
+	numbersArePlain bool
 }
 
-const writerSize = 304
+const writerSize = 320
 
 func newWriter(t *thread, file value, d *dialect) (value, error) {
 	write, err := t.OptionalAttr(file, nameWrite)
@@ -24,7 +29,10 @@ func newWriter(t *thread, file value, d *dialect) (value, error) {
 		err = object.TypeErrorf(`argument 1 must have a "write" method`)
 	}
 	t.Note(writerSize)
-	return object.Ref(&writer{dialect: d, write: write, notable: d.notableBytes(d.terminator)}), err
+	const inNumbers = "0123456789+-.einfa"
+	w := &writer{dialect: d, write: write, notable: d.notableBytes(d.terminator)}
+	w.numbersArePlain = !w.alwaysQuotes(t, object.Int(0)) && w.notable.span(inNumbers) == len(inNumbers)
+	return object.Ref(w), err
 }
 
 func (*writer) Type() *object.Type { return writerType }
@@ -96,6 +104,9 @@ func (w *writer) alwaysQuotes(t *thread, field value) bool {
 }
 
 func (w *writer) addField(t *thread, b *object.Builder, field value) (err error) {
+	if (field.IsSmallInt() || field.IsFloat()) && w.numbersArePlain {
+		return format.Append(t, b, field, object.EmptyStr)
+	}
 	s, isText := object.As[*object.Str](field)
 	if field.IsNone() {
 		s = object.EmptyStr

@@ -136,6 +136,9 @@ func constructDelta(t *object.Thread, a []object.Value) (object.Value, error) {
 	for i := range deltaUnits {
 		unit := &deltaUnits[i]
 		v := a[unit.position]
+		if v.IsSmallInt() && v.SmallInt() == 0 {
+			continue
+		}
 		if v.IsSmallInt() && total.IsSmallInt() {
 			micros, fits := object.MulInts(v.SmallInt(), int64(unit.micros))
 			if sum, sumFits := object.AddInts(total.SmallInt(), micros); fits && sumFits {
@@ -165,6 +168,16 @@ func constructDelta(t *object.Thread, a []object.Value) (object.Value, error) {
 	}
 	return x.delta(total)
 }
+
+// Order implements object.Ordered.
+func (d *delta) Order(other object.Value) (sign int, known bool) {
+	if b, ok := other.Object().(*delta); ok {
+		return d.order(b), true
+	}
+	return 0, false
+}
+
+func (d *delta) order(b *delta) int { return cmp.Or(cmp.Compare(d.days, b.days), d.micros-b.micros) }
 
 func deltaSum(sign int) func(*object.Thread, object.Value, object.Value) (object.Value, error) {
 	return func(t *object.Thread, left, right object.Value) (object.Value, error) {
@@ -269,7 +282,7 @@ func defineDelta(d *object.TypeDef) {
 		if !ok {
 			return object.NotImplemented, nil
 		}
-		return object.Bool(o.Holds(cmp.Or(cmp.Compare(a.days, b.days), a.micros-b.micros))), nil
+		return object.Bool(o.Holds(a.order(b))), nil
 	})
 	defineDeltaArithmetic(d)
 }

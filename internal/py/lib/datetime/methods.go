@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/civil"
@@ -189,6 +190,27 @@ func defineClock(d *object.TypeDef) {
 	})
 }
 
+// Operate implements object.Arithmetic, for adding and subtracting a timedelta.
+func (m *moment) Operate(t *object.Thread, o op.Binary, right object.Value) (object.Value, error) {
+	d, ok := right.Object().(*delta)
+	if !ok || m.kind == hasTime || o != op.Add && o != op.Sub {
+		return object.Value{}, nil
+	}
+	days, micros := int(d.days), d.micros
+	if m.kind == hasDate {
+		micros = 0
+	}
+	if o == op.Sub {
+		days, micros = -days, -micros
+	}
+	sum := &moment{kind: m.kind, zone: m.zone}
+	if sum.setWall(days, m.wall+micros) != nil {
+		return object.Value{}, nil //nolint:nilerr // the method words the error
+	}
+	t.Note(momentSize)
+	return object.Ref(sum), nil
+}
+
 func addDelta(t *object.Thread, left, right object.Value, sign int) (object.Value, error) {
 	m, isMoment := object.As[*moment](left)
 	d, isDelta := object.As[*delta](right)
@@ -231,6 +253,14 @@ func difference(t *object.Thread, left, right object.Value) (micros int, compara
 	}
 	offsetB, awareB, err := b.offset(t, right)
 	return micros - offsetA + offsetB, awareA == awareB, err
+}
+
+// Order implements object.Ordered.
+func (m *moment) Order(other object.Value) (sign int, known bool) {
+	if b, ok := other.Object().(*moment); ok && m.kind == b.kind && m.zone == b.zone {
+		return cmp.Compare(m.wall, b.wall), true
+	}
+	return 0, false
 }
 
 func compare(t *object.Thread, o op.Compare, self, other object.Value) (object.Value, error) {

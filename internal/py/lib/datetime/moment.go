@@ -122,8 +122,10 @@ func (m *moment) as(k kind) moment {
 // value returns a new instance of the native type.
 func (m *moment) value(t *object.Thread) object.Value {
 	t.Note(momentSize)
-	c := m.as(m.kind)
-	return object.Ref(&c)
+	c := new(moment)
+	*c = *m
+	c.Header = object.Header{}
+	return object.Ref(c)
 }
 
 // instance returns a new instance of class. A subclass is called, since its constructor may do more.

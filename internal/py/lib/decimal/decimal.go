@@ -162,9 +162,6 @@ func power(t *thread, base, exponent, modulus value) (value, error) {
 }
 
 func richCompare(t *thread, o op.Compare, receiver, other value) (value, error) {
-	if order, ok := orderShort(receiver, other); ok {
-		return object.Bool(o.Holds(order)), nil
-	}
 	c := exactly(t)
 	x, _ := operand(t, receiver)
 	y, ok := operand(t, other)

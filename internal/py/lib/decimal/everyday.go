@@ -103,15 +103,14 @@ func newShortcut(t *thread, args []value) value {
 	return value{}
 }
 
-// orderShort compares a short Decimal with an int, or with a short Decimal that has no more places.
-func orderShort(left, right value) (order int, ok bool) {
-	x, ok := left.Object().(*decimal)
-	if !ok || !x.isShort() {
+// Order implements object.Ordered, for a short Decimal and an int or a short Decimal that has no more places.
+func (d *decimal) Order(right value) (order int, ok bool) {
+	if !d.isShort() {
 		return 0, false
 	}
-	n, places := right.SmallInt(), -x.exponent
+	n, places := right.SmallInt(), -d.exponent
 	if y, ok := right.Object().(*decimal); ok && y.isShort() {
-		n, places = y.signed(), y.exponent-x.exponent
+		n, places = y.signed(), y.exponent-d.exponent
 	} else if !right.IsSmallInt() {
 		return 0, false
 	}
@@ -119,5 +118,5 @@ func orderShort(left, right value) (order int, ok bool) {
 		return 0, false
 	}
 	n, ok = object.MulInts(n, int64(tens[places].low))
-	return cmp.Compare(x.signed(), n), ok
+	return cmp.Compare(d.signed(), n), ok
 }

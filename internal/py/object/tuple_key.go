@@ -1,0 +1,52 @@
+package object
+
+// A tuple that is built only to be looked up, as in `(x, y) in seen`, serves as the next tuple too.
+
+// KeyLoan is the state of a session before a new tuple is used as a key.
+type KeyLoan struct{ size, keysShown int }
+
+// LendKey goes before one lookup or insertion in a container, and ReclaimKey after it.
+func (t *Thread) LendKey(container Value) KeyLoan { return KeyLoan{tableSize(container), t.keysShown} }
+
+// ReclaimKey takes a tuple that only the caller had, unless the container, an __eq__ or an exception may have kept it.
+func (t *Thread) ReclaimKey(loan KeyLoan, container, key Value, err error) {
+	if tuple, ok := key.ref.(*Tuple); ok && err == nil && loan.size >= 0 && loan == t.LendKey(container) && tuple.isPlain() {
+		t.spareTuple = tuple
+	}
+}
+
+// isPlain reports whether the items are ints and strs, so that no __hash__ has had the chance to resize the container.
+func (tp *Tuple) isPlain() bool {
+	for i := range tp.Items {
+		if _, isStr := tp.Items[i].ref.(*Str); !isStr && !tp.Items[i].IsSmallInt() {
+			return false
+		}
+	}
+	return true
+}
+
+// tableSize returns the length of exactly a dict or set, and otherwise -1.
+func tableSize(v Value) int {
+	if d, ok := v.ref.(*Dict); ok {
+		return int(d.used)
+	}
+	if s, ok := v.ref.(*Set); ok {
+		return int(s.used)
+	}
+	return -1
+}
+
+// BuildTuple is NewTuple, but may return a key that has been reclaimed.
+func (t *Thread) BuildTuple(items []Value) *Tuple {
+	t.Note(sequenceSize + len(items)*ValueSize)
+	t.Owe(len(items))
+	spare := t.spareTuple
+	if spare == nil || len(spare.Items) != len(items) {
+		return TupleOf(items...)
+	}
+	t.spareTuple = nil
+	for i := range spare.Items { // faster than copy for so few
+		spare.Items[i] = items[i]
+	}
+	return spare
+}
