@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/internal/console"
 	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -69,16 +71,17 @@ func examine(ctx context.Context, file *config.Config, name string) (err error) 
 		err = file.CheckWorkspace(selected)
 	}
 	if err == nil {
-		selected.Workspace, err = os.MkdirTemp("", "sandboa-")
+		selected, err = selected.Normalize()
 	}
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(selected.Workspace)
-	if selected, err = selected.Normalize(); err != nil {
+	temp, err := scratch.Temp(false)
+	if err != nil {
 		return err
 	}
-	selected.Keep, selected.Progress = false, os.Stderr
+	defer func() { _ = temp.Remove() }() // the next process tries again
+	selected.Workspace, selected.Keep, selected.Progress = filepath.Join(temp.Path, "workspace"), false, os.Stderr
 	session, err := sandbox.Open(ctx, selected)
 	if err != nil {
 		return err

@@ -62,6 +62,9 @@ func (t *transcript) show(event agent.Event) {
 		fmt.Fprintf(work, "%s! %s: %s\n", indent, name, brief(describeFailure(event.Err)))
 	case isScript:
 		fmt.Fprintf(work, "< %s\n%s", name, block(string(result.Text()), shownLines))
+		if count := len(event.Images); count > 0 {
+			fmt.Fprintf(work, "    (and %d of its figures)\n", count)
+		}
 	default:
 		fmt.Fprintf(work, "%s< %s %s\n", indent, name, brief(compact(event.Result)))
 	}

@@ -86,7 +86,7 @@ func NewRunner(config Config) (Runner, error) {
 		return nil, fmt.Errorf("no runner is registered for the sandbox type %q (available: %s); import its package, "+
 			"or add one with sandbox.RegisterRunner or machine.Register", config.Type, cmp.Or(strings.Join(RunnerNames(), ", "), "none"))
 	}
-	r := &lazyRunner{config: config, factory: factory}
+	r := &lazyRunner{config: config, factory: factory, opening: make(chan struct{}, 1)}
 	r.life, r.end = context.WithCancel(context.Background())
 	return r, nil
 }
@@ -99,7 +99,7 @@ type lazyRunner struct {
 	end     context.CancelFunc
 
 	inUse   sync.RWMutex // shared by the running calls
-	opening sync.Mutex
+	opening chan struct{} // holds a token while kept is looked at or opened
 	kept    Runner
 }
 
@@ -133,8 +133,12 @@ func (r *lazyRunner) open(ctx context.Context) (Runner, error) {
 	if !r.config.PersistFiles {
 		return r.factory(ctx, r.config)
 	}
-	r.opening.Lock()
-	defer r.opening.Unlock()
+	select {
+	case r.opening <- struct{}{}:
+		defer func() { <-r.opening }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 	if r.kept == nil {
 		runner, err := r.factory(ctx, r.config)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -170,7 +171,11 @@ func (m *Machine) Put(ctx context.Context, name string, content io.Reader) error
 	if err != nil {
 		return err
 	}
-	return errors.Join(i.Put(ctx, name, content), m.settle(ctx, i, nil))
+	defer i.tell()
+	if err := i.Put(ctx, name, content); err != nil || !strings.HasPrefix(name, i.Info().WorkingDir+"/") {
+		return err
+	}
+	return m.settle(ctx, i, nil)
 }
 
 // Get implements [sandbox.Machine].

@@ -9,12 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -71,11 +73,12 @@ func (m *Machine) Install(ctx context.Context, requirements []string) ([]string,
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "sandboa-wheels-")
+	temp, err := scratch.Temp(false)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = temp.Remove() }() // the next process tries again
+	dir := filepath.Join(temp.Path, "wheels")
 	if err := pip(ctx, slices.Concat([]string{"download", "--only-binary=:all:", "--dest", dir}, options, []string{"--"}, wanted)); err != nil {
 		return nil, err
 	}

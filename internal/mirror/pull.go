@@ -12,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Pull gives the host what has changed in the guest. A file that cannot be copied does not stop the others.
@@ -37,9 +38,12 @@ func (m *Mirror) Pull(ctx context.Context) error {
 	defer root.Close()
 	p := &pull{Mirror: m, root: root, wanted: map[string]guestStamp{}}
 	p.removeGone(listed, whole)
+	twins := p.caseTwins(listed)
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
 		switch stamp := listed[name]; {
 		case m.known[name].guest == stamp:
+		case twins[name]:
+			p.record(name, stamp, errors.New("the host's file system takes it for another name that differs only in case"))
 		case stamp.dir:
 			p.record(name, stamp, root.MkdirAll(name, 0o777))
 		default:
@@ -76,6 +80,30 @@ func (p *pull) removeGone(listed map[string]guestStamp, whole bool) {
 		}
 		delete(p.known, name)
 	}
+}
+
+// caseTwins finds the new names that would be another's on a host that ignores case, with all that is below them.
+func (p *pull) caseTwins(listed map[string]guestStamp) map[string]bool {
+	twins, owners := map[string]bool{}, map[string]string{}
+	for name := range p.known {
+		owners[strings.ToLower(name)] = name
+	}
+	ignoresCase := sync.OnceValue(func() bool {
+		probe := partialPrefix + rand.Text()
+		defer func() { _ = p.root.Remove(probe) }()
+		_ = p.root.WriteFile(probe, nil, 0o600) // if it cannot be written, nor can the rest
+		_, err := p.root.Lstat(strings.ToLower(probe))
+		return err == nil
+	})
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		folded := strings.ToLower(name)
+		if owner, taken := owners[folded]; twins[path.Dir(name)] || taken && owner != name && ignoresCase() {
+			twins[name] = true
+		} else if !taken {
+			owners[folded] = name
+		}
+	}
+	return twins
 }
 
 func (p *pull) record(name string, stamp guestStamp, err error) {

@@ -115,11 +115,14 @@ func (m *machine) checkDirs(ctx context.Context, config sandbox.Config, options 
 		return nil
 	}
 	dirs := append(mountPaths(config), m.info.WorkingDir, m.info.TempDir)
-	err := mirror.Shell(ctx, m, `for dir; do [ -w "$dir" ] || exit; done`, dirs, nil, nil)
-	if err != nil && m.Err() == nil {
-		return options.Grant(ctx, dirs)
+	const script = `for dir; do [ -w "$dir" ] || { echo "the guest's user cannot write $dir" >&2; exit 1; }; done`
+	if err := mirror.Shell(ctx, m, script, dirs, nil, nil); err == nil || m.Err() != nil {
+		return err
 	}
-	return err
+	if err := options.Grant(ctx, dirs); err != nil {
+		return err
+	}
+	return mirror.Shell(ctx, m, script, dirs, nil, nil)
 }
 
 func (m *machine) fillMounts(ctx context.Context, config sandbox.Config, options Options) error {

@@ -1,6 +1,7 @@
 package docker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,15 +50,20 @@ func (b *box) start(ctx context.Context, options client.ContainerCreateOptions, 
 		}
 		warnings, err = b.create(ctx, options)
 	}
-	if runtime := options.HostConfig.Runtime; err != nil && runtime != "" && strings.Contains(err.Error(), runtime) {
+	runtime := options.HostConfig.Runtime
+	if err == nil && runtime != "" {
+		err = b.checkRuntime(ctx, runtime)
+	}
+	if err != nil && runtime != "" && strings.Contains(err.Error(), runtime) {
 		return nil, fmt.Errorf("the engine cannot use the runtime %q; install it and list it under \"runtimes\" in daemon.json: %w", runtime, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the engine did not make a container of the image %q: %w", b.image, err)
 	}
 	attached, err := b.engine.ContainerAttach(ctx, b.id, client.ContainerAttachOptions{Stream: true, Stdin: true, Stdout: true, Stderr: true})
-	if err != nil {
-		return nil, err
+	if err != nil { // Podman sets the container up here, and says what is wrong only when asked to start it
+		_, why := b.engine.ContainerStart(ctx, b.id, client.ContainerStartOptions{})
+		return nil, fmt.Errorf("a container of the image %q did not start: %w", b.image, cmp.Or(why, err))
 	}
 	b.lifeline = &attached.HijackedResponse
 	b.life, b.end = context.WithCancel(context.Background())
@@ -78,6 +84,15 @@ func (b *box) create(ctx context.Context, options client.ContainerCreateOptions)
 	created, err := b.engine.ContainerCreate(ctx, options)
 	b.id = created.ID
 	return created.Warnings, err
+}
+
+// checkRuntime refuses an engine that takes the setting and ignores it, as Podman 4 does.
+func (b *box) checkRuntime(ctx context.Context, runtime string) error {
+	found, err := b.engine.ContainerInspect(ctx, b.id, client.ContainerInspectOptions{})
+	if host := found.Container.HostConfig; err == nil && (host == nil || host.Runtime != runtime) {
+		return fmt.Errorf("it ignored %q; with Podman, leave the setting out and choose the runtime in containers.conf", runtime)
+	}
+	return err
 }
 
 func (b *box) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (int, error) {
@@ -116,14 +131,16 @@ func (b *box) runAs(ctx context.Context, user string, args []string, stdin io.Re
 	return 0, errors.Join(errors.New("the connection to the engine broke while a process was running"), streamErr)
 }
 
-// chmod needs no capability, because root owns the directories.
+// chmod needs no capability, because it runs as the directories' owner: root, or for Podman's volumes the keeper.
 func (b *box) chmod(ctx context.Context, mode string, dirs []string) error {
-	var log mirror.Tail
-	status, err := b.runAs(ctx, "0:0", append([]string{"chmod", mode}, dirs...), nil, &log, &log)
-	if err == nil && status != 0 {
-		err = fmt.Errorf("the image %q: chmod failed: %s", b.image, &log)
+	const script = `status=0; for dir; do [ -O "$dir" ] && chmod "$0" "$dir" || status=1; done; exit $status`
+	for _, owner := range []string{"0:0", keeperUser} {
+		status, err := b.runAs(ctx, owner, append([]string{"sh", "-c", script, mode}, dirs...), nil, io.Discard, io.Discard)
+		if err != nil || status == 0 {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (b *box) Fate(ctx context.Context) error {

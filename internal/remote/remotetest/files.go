@@ -85,6 +85,10 @@ os.link('kept', 'twin'); os.link('twin', 'triplet'); os.symlink('/etc/passwd', '
 	}
 	Gives(t, s, "os.system('new/run'), P('edited').read_text(), P('a\\nb').exists()", "ran\n(0, '66', False)")
 
+	// A host that ignores case can hold only one of these, and the guest keeps both.
+	Run(t, s, "P('Case').write_text('A'); P('case').write_text('a')")
+	Contains(t, Run(t, s, "pair = P('Case').read_text() + P('case').read_text(); os.remove('case'); pair"), "'Aa'")
+
 	// What a worker wrote before it died is kept, and the next session has it.
 	Contains(t, Run(t, s, "P('last').write_text('7'); os._exit(3)"), "status 3")
 	Gives(t, Open(t, config), "open('last').read(), open('edited').read()", "('7', '66')")
