@@ -40,6 +40,12 @@ linters:
           files: ["!${base-path}/gateway/**", "!$test"]
           deny:
             - { pkg: github.com/modelcontextprotocol, desc: only the gateway links the MCP SDK }
+        clients:
+          list-mode: lax
+          files: ["!${base-path}/sandbox/docker/**", "!${base-path}/sandbox/kubernetes/**", "!$test"]
+          deny:
+            - { pkg: github.com/moby, desc: only sandbox/docker links the engine's client }
+            - { pkg: k8s.io, desc: only sandbox/kubernetes links the cluster's client }
         agent:
           list-mode: lax
           files: ["${base-path}/agent/**", "!$test"]
@@ -66,7 +72,7 @@ linters:
             - { pkg: github.com/sandboa/sandboa, desc: imports point down only }
         backends:
           list-mode: lax
-          files: ["${base-path}/sandbox/*/*.go", "${base-path}/internal/guest/**", "!$test"]
+          files: ["${base-path}/sandbox/*/*.go", "${base-path}/internal/{guest,mirror,remote}/**", "!$test"]
           allow:
             - github.com/sandboa/sandboa/sandbox/machine
             - github.com/sandboa/sandboa/sandbox$

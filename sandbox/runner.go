@@ -98,7 +98,7 @@ type lazyRunner struct {
 	life    context.Context
 	end     context.CancelFunc
 
-	inUse   sync.RWMutex // shared by the running calls
+	inUse   sync.RWMutex  // shared by the running calls
 	opening chan struct{} // holds a token while kept is looked at or opened
 	kept    Runner
 }

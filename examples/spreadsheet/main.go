@@ -48,24 +48,23 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("give the directory that holds sales.xlsx; chart.png is written there")
 	}
-	if err := run(context.Background(), os.Args[1], os.Stdout); err != nil {
+	if err := run(context.Background(), sandbox.Config{Type: "subprocess"}, os.Args[1], os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, dir string, out io.Writer) error {
+func run(ctx context.Context, machine sandbox.Config, dir string, out io.Writer) error {
 	workspace, err := os.MkdirTemp("", "spreadsheet-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(workspace)
+	machine.Workspace, machine.TransferDirs = workspace, []string{dir}
+	machine.Packages = []string{"pandas", "openpyxl", "matplotlib"}
+	machine.Limits.Timeout = 5 * time.Minute // the first import compiles them
 	session, err := sandboa.New(ctx, sandboa.Options{
-		Tools: []*tool.Tool{tool.New("get_prices", "Look up unit prices.", getPrices)},
-		Sandbox: sandbox.Config{
-			Type: "subprocess", Workspace: workspace, TransferDirs: []string{dir},
-			Packages: []string{"pandas", "openpyxl", "matplotlib"},
-			Limits:   sandbox.Limits{Timeout: 5 * time.Minute}, // the first import compiles them
-		},
+		Tools:   []*tool.Tool{tool.New("get_prices", "Look up unit prices.", getPrices)},
+		Sandbox: machine,
 	})
 	if err != nil {
 		return err
