@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 
+	"github.com/sandboa/sandboa/internal/console"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -17,12 +18,17 @@ const minGarbage = 32 << 20
 // tuneCollector paces the garbage collector for scripts, unless the user has
 // set GOGC. A process that ends before its first collection pays nothing.
 func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		afterNextCycle(func() {
-			debug.SetGCPercent(-1) // or growing would start a collection of its own
-			growHeapInHugePages(minGarbage + minGarbage/4)
-			pace()
-		})
+	tune := func() {
+		debug.SetGCPercent(-1) // or growing would start a collection of its own
+		growHeapInHugePages(minGarbage + minGarbage/4)
+		pace()
+	}
+	switch {
+	case os.Getenv("GOGC") != "":
+	case console.Running: // and has outlasted the start of the program
+		tune()
+	default:
+		afterNextCycle(tune)
 	}
 }
 
