@@ -35,52 +35,71 @@ func (s *bigScratch) recycle(operand *Value) {
 	}
 }
 
-func (s *bigScratch) newIntermediate() *BigInt {
-	if s.count == 0 {
-		return &BigInt{intermediate: true}
+// blank returns an int to hold a result.
+func (s *bigScratch) blank(mode op.Mode) *BigInt {
+	if mode&op.Intermediate == 0 || s.count == 0 {
+		return &BigInt{intermediate: mode&op.Intermediate != 0}
 	}
 	s.count--
 	return s.spent[s.count]
 }
 
 // quickBig is arithmetic on plain ints that may pass 64 bits. It returns absent for all that int's methods must see.
-func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b *Value) (result Value) {
+func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b *Value) Value {
 	if t.big == nil {
 		t.big = new(bigScratch)
 	}
 	s := t.big
 	x, leftOK := asWide(a)
 	y, rightOK := asWide(b)
-	if leftOK && rightOK && bits.UintSize == 64 {
-		if z, ok := x.operate(o, y); ok {
-			s.recycle(a)
-			s.recycle(b)
-			return t.newWide(z, mode)
-		}
+	var z wideInt
+	isWide := leftOK && rightOK && bits.UintSize == 64
+	if isWide {
+		z, isWide = x.operate(o, y)
 	}
-	if !t.operateInScratch(o, a, b) {
+	if !isWide && !t.operateInScratch(o, a, b) {
 		return Value{}
 	}
 	s.recycle(a)
 	s.recycle(b)
-	return t.takeResult(mode)
+	if !isWide {
+		return t.takeResult(mode)
+	}
+	if z.high == 0 && int64(z.low) >= 0 {
+		return Int64(int64(z.low))
+	}
+	t.Note(bigIntSize)
+	wide := s.blank(mode)
+	wide.setWide(z)
+	return Ref(wide)
 }
 
 // wideInt is an int from 0 up to 2**128. Hashes and generators written in
 // Python multiply 64-bit words and mask or reduce the product, which needs no more.
 type wideInt struct{ high, low uint64 }
 
-func asWide(v *Value) (w wideInt, ok bool) {
-	b, isBig := v.ref.(*BigInt)
-	if !isBig {
-		return wideInt{low: v.bits}, v.IsSmallInt() && int64(v.bits) >= 0
+func wideOf(n *big.Int) (w wideInt, ok bool) {
+	words := n.Bits()
+	if bits.UintSize != 64 || len(words) > 2 || n.Sign() <= 0 {
+		return w, false
 	}
-	words := b.n.Bits()
 	if len(words) == 2 {
 		w.high = uint64(words[1])
 	}
 	w.low = uint64(words[0])
-	return w, len(words) <= 2 && b.n.Sign() > 0
+	return w, true
+}
+
+func asWide(v *Value) (w wideInt, ok bool) {
+	if b, isBig := v.ref.(*BigInt); isBig {
+		return wideInt{uint64(b.words[1]), uint64(b.words[0])}, b.isWide
+	}
+	return wideInt{low: v.bits}, v.IsSmallInt() && int64(v.bits) >= 0
+}
+
+func (b *BigInt) setWide(w wideInt) {
+	b.words, b.isWide = [2]big.Word{big.Word(w.low), big.Word(w.high)}, true
+	b.n.SetBits(b.words[:])
 }
 
 // operate reports false if the result is not a wideInt, or not easily had.
@@ -113,26 +132,6 @@ func (x wideInt) operate(o op.Binary, y wideInt) (z wideInt, ok bool) {
 		return z, false
 	}
 	return z, carry == 0
-}
-
-type bigIntWith[Words any] struct {
-	BigInt
-	words Words
-}
-
-func (t *Thread) newWide(w wideInt, mode op.Mode) Value {
-	if w.high == 0 && int64(w.low) >= 0 {
-		return Int64(int64(w.low))
-	}
-	t.Note(64)
-	if mode&op.Intermediate != 0 {
-		b := t.big.newIntermediate()
-		b.n.SetBits(append(b.n.Bits()[:0], big.Word(w.low), big.Word(w.high)))
-		return Ref(b)
-	}
-	block := &bigIntWith[[2]big.Word]{words: [2]big.Word{big.Word(w.low), big.Word(w.high)}}
-	block.n.SetBits(block.words[:])
-	return Ref(&block.BigInt)
 }
 
 func (s *bigScratch) operand(i int, v *Value) *big.Int {
@@ -188,25 +187,22 @@ func (t *Thread) operateInScratch(o op.Binary, a, b *Value) bool {
 // takeResult returns the scratch's result as an int.
 func (t *Thread) takeResult(mode op.Mode) Value {
 	n := &t.big.result
-	var b *BigInt
-	var words []big.Word
-	switch source := n.Bits(); {
-	case n.IsInt64():
+	if n.IsInt64() {
 		return Int64(n.Int64())
-	case mode&op.Intermediate != 0:
-		b = t.big.newIntermediate()
-		words = append(b.n.Bits()[:0], source...)
-	case len(source) <= 3:
-		block := new(bigIntWith[[3]big.Word])
-		b, words = &block.BigInt, block.words[:copy(block.words[:], source)]
-	default:
-		words = make([]big.Word, len(source))
-		copy(words, source)
-		b = new(BigInt)
 	}
-	if b.n.SetBits(words); n.Sign() < 0 {
-		b.n.Neg(&b.n)
+	b := t.big.blank(mode)
+	if w, ok := wideOf(n); ok {
+		b.setWide(w)
+	} else {
+		words := b.n.Bits()[:0]
+		if cap(words) < len(n.Bits()) {
+			words = make([]big.Word, 0, len(n.Bits()))
+		}
+		if b.n.SetBits(append(words, n.Bits()...)); n.Sign() < 0 {
+			b.n.Neg(&b.n)
+		}
+		b.isWide = false
 	}
-	t.Note(48 + 8*cap(words))
+	t.Note(bigIntSize + 8*cap(b.n.Bits()))
 	return Ref(b)
 }

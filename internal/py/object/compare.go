@@ -30,6 +30,7 @@ func (t *Thread) Truth(v Value) (bool, error) {
 		return o.used > 0, nil
 	case floatTag:
 		return v.Float() != 0, nil
+	case *Instance: // is no Sequence, which is slow to ask
 	case Sequence:
 		return o.Len() > 0, nil
 	}

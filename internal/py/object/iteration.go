@@ -82,12 +82,10 @@ func IteratorValue(it Iterator) Value {
 
 // Next advances an iterator, and returns absent at the end.
 func (t *Thread) Next(it Iterator) (Value, error) {
-	if item := PeekItem(it); item != nil && !t.Due() {
-		SkipItem(it)
-		return *item, nil
-	}
 	// These call nothing and keep nothing.
-	if numbers, ok := it.(*RangeIterator); ok && !t.Due() {
+	if items, ok := it.(*ItemIterator); ok && !t.Due() {
+		return items.Next(t)
+	} else if numbers, ok := it.(*RangeIterator); ok && !t.Due() {
 		return numbers.Next(t)
 	} else if entries, ok := it.(*dictIterator); ok && !t.Due() {
 		return entries.Next(t)

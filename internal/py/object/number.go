@@ -13,7 +13,22 @@ type BigInt struct {
 	Header
 	// intermediate is set while only the next operation of an expression can see the int, and may reuse it.
 	intermediate bool
-	n            big.Int
+	// isWide is set if words holds the number, which it then does for n as well.
+	isWide bool
+	words  [2]big.Word
+	n      big.Int
+}
+
+const bigIntSize = 64
+
+func newBigInt(n *big.Int) *BigInt {
+	b := new(BigInt)
+	if w, ok := wideOf(n); ok {
+		b.setWide(w)
+	} else {
+		b.n = *n
+	}
+	return b
 }
 
 // NewInt returns the int n, which must not be changed afterwards.
@@ -21,8 +36,8 @@ func (t *Thread) NewInt(n *big.Int) Value {
 	if n.IsInt64() {
 		return Int64(n.Int64())
 	}
-	t.Note(48 + 8*cap(n.Bits()))
-	return Ref(&BigInt{n: *n})
+	t.Note(bigIntSize + 8*cap(n.Bits()))
+	return Ref(newBigInt(n))
 }
 
 // StaticInt returns a frozen int.
@@ -30,7 +45,7 @@ func StaticInt(n *big.Int) Value {
 	if n.IsInt64() {
 		return Int64(n.Int64())
 	}
-	b := &BigInt{n: *n}
+	b := newBigInt(n)
 	b.Freeze()
 	return Ref(b)
 }
@@ -48,7 +63,9 @@ func (*BigInt) Type() *Type { return IntType }
 
 // Walk implements Object.
 func (b *BigInt) Walk(w *Walker) {
-	w.Add(40 + 8*cap(b.n.Bits()))
+	if w.Add(bigIntSize - 8); !b.isWide {
+		w.Add(8 * cap(b.n.Bits()))
+	}
 }
 
 // Big returns the number, which must not be changed.

@@ -30,6 +30,10 @@ func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b *Value) (Value, error) 
 		if result = quickArithmetic(o, a, b); result.Absent() {
 			result = t.quickBig(o, mode, a, b)
 		}
+	} else if x, ok := a.ref.(Arithmetic); ok {
+		if result, err := x.Operate(t, o, *b); err != nil || result.Present() {
+			return result, err
+		}
 	}
 	if result.Present() {
 		return result, nil
@@ -40,11 +44,6 @@ func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b *Value) (Value, error) 
 func (t *Thread) operateByMethods(o op.Binary, inPlace bool, a, b Value) (Value, error) {
 	a.escape()
 	b.escape()
-	if x, ok := a.ref.(Arithmetic); ok {
-		if result, err := x.Operate(t, o, b); err != nil || result.Present() {
-			return result, err
-		}
-	}
 	if !inPlace {
 		return t.dispatchBinary(o, a, b, "")
 	}

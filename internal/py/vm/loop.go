@@ -12,7 +12,7 @@ import (
 type loopState [compile.LoopRegisters]value
 
 const (
-	// loopSource is a list, a tuple, a str, an iterator, or the count of a range's remaining items.
+	// loopSource is a list, a tuple, a str, a bytes, an iterator, or the count of a range's remaining items.
 	loopSource = iota
 	// loopPosition is the next index or byte offset, or a range's next item.
 	loopPosition
@@ -37,7 +37,7 @@ func (m *machine) startLoop(f *frame, in *compile.Instr) error {
 	t, source, state := m.t, f.regs[in.B], (*loopState)(f.regs[in.A:])
 	var step int64
 	switch iterable := source.Object().(type) {
-	case *object.List, *object.Tuple, *object.Str, *generator:
+	case *object.List, *object.Tuple, *object.Str, *object.Bytes, *generator:
 	case *object.Range:
 		state.count(iterable.Count, iterable.Start, iterable.Step)
 		return nil
@@ -106,6 +106,8 @@ func (state *loopState) remaining() int {
 	switch o := source.Object().(type) {
 	case *object.Str:
 		return o.Len() - o.IndexAt(done)
+	case *object.Bytes:
+		return len(o.String()) - done
 	case object.SizedIterator:
 		return min(o.Remaining(), math.MaxInt32)
 	}
@@ -128,6 +130,10 @@ func (state *loopState) next(t *thread) (value, error) {
 		char, size := object.DecodeRune(s.String()[position:])
 		state[loopPosition].SetSmallInt(position + int64(size))
 		return t.NewChar(char), nil
+	}
+	if b, ok := state[loopSource].Object().(*object.Bytes); ok && position < int64(len(b.String())) {
+		state[loopPosition].SetSmallInt(position + 1)
+		return object.Int(int(b.String()[position])), nil
 	}
 	if items, ok := state[loopSource].ExactItems(); ok && position < int64(len(items)) {
 		state[loopPosition].SetSmallInt(position + 1)

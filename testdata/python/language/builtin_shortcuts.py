@@ -223,3 +223,4 @@ try:
     type(family[0]).name(Root())
 except TypeError as e:
     print(e)
+print([byte for byte in b"a\xff"], [byte for byte in b""], list(byte for byte in b"xy"))

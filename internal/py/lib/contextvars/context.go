@@ -49,6 +49,9 @@ func (a *Active) Current() *Context {
 	return a.current
 }
 
+// Version returns a token that stays the same for as long as every Get gives the same value.
+func (a *Active) Version() *object.Tuple { return a.Current().bindings }
+
 // Get returns the value of a ContextVar in the current context, or absent.
 func (a *Active) Get(t *object.Thread, variable object.Value) object.Value {
 	return a.Current().get(t, variable)

@@ -68,9 +68,13 @@ type session struct {
 	variable                  value
 	active                    *contextvars.Active
 	defaults, basic, extended *context
+	// last is the variable's value as of version.
+	last    *context
+	version *object.Tuple
 }
 
 func (s *session) Walk(w *object.Walker) {
+	s.last, s.version = nil, nil
 	w.Value(s.variable)
 	object.Visit(w, s.defaults, s.basic, s.extended)
 }
@@ -101,7 +105,11 @@ func addTemplates(t *thread, m *object.Module) error {
 // current returns the running task's context.
 func current(t *thread) (*context, error) {
 	s := object.State[session](t)
+	if s.version == s.active.Version() {
+		return s.last, nil
+	}
 	if ctx, ok := s.active.Get(t, s.variable).Object().(*context); ok {
+		s.last, s.version = ctx, s.active.Version()
 		return ctx, nil
 	}
 	ctx := s.defaults.withoutFlags(t)
