@@ -4,16 +4,24 @@ Each verdict is a line of JSON after MARK, so that it can be told from what the 
 """
 
 import builtins
-import importlib
+import importlib.util
 import json
 import random
 import sys
 import traceback
 import types
-import unittest
 import warnings
 
+# The sandbox would prefer its own unittest to the stand-in.
+for name, file in ("unittest", "__init__.py"), ("unittest.mock", "mock.py"):
+    spec = importlib.util.spec_from_file_location(name, __file__.replace("runner.py", "unittest/" + file))
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+
 import unavailable
+import unittest
+
+unittest.mock = sys.modules["unittest.mock"]
 
 MARK = "\n@verdict "
 plain_import = builtins.__import__

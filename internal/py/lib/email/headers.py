@@ -110,14 +110,14 @@ def unquote(str: str) -> str:
     return re.sub(r'\\([\\"])', r"\1", str[1:-1]) if ends == '""' else str[1:-1] if ends == "<>" else str
 
 
-def _encoded_word(text: str, charset: str) -> str:
-    """Return the form of RFC 2047: for UTF-8, the shorter of its two."""
+def _encoded_word(text: str, charset: str, leeway: int = 0) -> str:
+    """Return the form of RFC 2047: for UTF-8, base64 if that is shorter by more than leeway."""
     from base64 import b64encode
 
     data = text.encode(charset)
     quoted = re.sub(rb"[^\w!*+/ -]|_", lambda byte: b"=%02X" % byte[0][0], data).replace(b" ", b"_")
     packed = b64encode(data)
-    form, body = ("b", packed) if charset == "utf-8" and len(packed) < len(quoted) else ("q", quoted)
+    form, body = ("b", packed) if charset == "utf-8" and len(packed) + leeway < len(quoted) else ("q", quoted)
     return f"=?{charset}?{form}?{body.decode()}?="
 
 

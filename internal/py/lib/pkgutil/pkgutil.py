@@ -57,3 +57,15 @@ def walk_packages(path: Any = None, prefix: str = "", onerror: Any = None) -> It
                     raise
             else:
                 yield from walk_packages(inner, info.name + ".", onerror)
+
+
+def resolve_name(name: str) -> object:
+    """Return what `package.module.attribute` or `package.module:attribute` names."""
+    from importlib import import_module
+
+    module, colon, attributes = name.partition(":" if ":" in name else ".")
+    found = import_module(module)
+    for part in filter(None, attributes.split(".")):
+        is_submodule = colon == "." and hasattr(found, "__path__") and not hasattr(found, part)
+        found = import_module(f"{found.__name__}.{part}") if is_submodule else getattr(found, part)
+    return found

@@ -1,4 +1,4 @@
-// Package xml is Python's xml package: etree.ElementTree, on a parser of our own, and sax.saxutils.
+// Package xml is Python's xml package: etree.ElementTree, on a parser of our own, dom.minidom and sax.saxutils.
 package xml
 
 import (
@@ -19,6 +19,12 @@ var (
 	pathsSource string
 	//go:embed writing.py
 	writingSource string
+	//go:embed dom.py
+	domSource string
+	//go:embed minidom.py
+	minidomSource string
+	//go:embed expat.py
+	expatSource string
 	//go:embed saxutils.py
 	saxutilsSource string
 )
@@ -36,6 +42,10 @@ func init() {
 		&object.ModuleSpec{Name: "xml.etree"},
 		&object.ModuleSpec{Name: treeModule, Source: treeSource},
 		&object.ModuleSpec{Name: pathsModule, Source: pathsSource},
+		&object.ModuleSpec{Name: "xml.dom", Source: domSource},
+		&object.ModuleSpec{Name: "xml.dom.minidom", Source: minidomSource},
+		&object.ModuleSpec{Name: "xml.parsers"},
+		&object.ModuleSpec{Name: "xml.parsers.expat", Source: expatSource},
 		&object.ModuleSpec{Name: "xml.sax"},
 		&object.ModuleSpec{Name: "xml.sax.saxutils", Source: saxutilsSource},
 		&object.ModuleSpec{Name: "_xml_writing", Source: writingSource},
