@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -78,6 +79,15 @@ func anthropicGreeter(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, "event: message_stop\ndata: {\"type\":\"message_stop\"}\n\n")
 }
 
+// fetchModuleGraph caches the go.mod of every module that ours mentions. A build fetches
+// only those that it compiles, and a new module that requires ours reads them all.
+var fetchModuleGraph = sync.OnceValue(func() error {
+	if output, err := exec.Command("go", "mod", "graph").CombinedOutput(); err != nil {
+		return fmt.Errorf("go mod graph: %w\n%s", err, output)
+	}
+	return nil
+})
+
 // setUpScript gives a script $MODEL_URL, $SOURCE, and a Go toolchain that needs no network.
 func setUpScript(env *testscript.Env) error {
 	routes := http.NewServeMux()
@@ -91,7 +101,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("SOURCE", source)
 	output, goErr := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOFLAGS", "CGO_ENABLED").Output()
 	var variables map[string]string
-	err = errors.Join(err, goErr, json.Unmarshal(output, &variables))
+	err = errors.Join(err, goErr, fetchModuleGraph(), json.Unmarshal(output, &variables))
 	for name, value := range variables {
 		env.Setenv(name, value)
 	}
