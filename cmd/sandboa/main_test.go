@@ -81,3 +81,19 @@ func TestAnEarlyRunComesBeforeTheClients(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEarlyRunReachesMainOnlyWithALargeHeap(t *testing.T) {
+	t.Setenv("GODEBUG", "inittrace=1")
+	t.Setenv("GOGC", "")
+	t.Setenv("GOMEMLIMIT", "")
+	const churn = "for _ in range(%d): junk = bytearray(10**6)\nprint('done')"
+	for script, want := range map[string]bool{
+		fmt.Sprintf(churn, 200):                                false,
+		"kept = bytearray(10**8)\n" + fmt.Sprintf(churn, 5000): true,
+	} {
+		output := run(t, t.TempDir(), "", "run", "-c", script)
+		if got := strings.Contains(output, "init net/http @"); got != want || !strings.Contains(output, "done\n") {
+			t.Errorf("%q: initialised the clients: %v, want %v; it ended with %q", script, got, want, output[max(len(output)-200, 0):])
+		}
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/collector"
 	"github.com/sandboa/sandboa/internal/console"
 	"github.com/sandboa/sandboa/python"
 )
@@ -23,7 +24,7 @@ import (
 // The defaults of package config, which is too heavy to import.
 const configFile, workspace = "sandboa.json", ".workspace"
 
-// headStart is how long the rest of the program waits. A longer script needs main to tune the collector.
+// headStart is how long a script runs before tuning the collector is worth its cost.
 const headStart = 2 * time.Millisecond
 
 func init() {
@@ -40,6 +41,10 @@ func init() {
 	console.Running = true
 	go func() { console.Exit(run(args, inline)) }()
 	time.Sleep(headStart)
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		// The clients are never initialised, unless the heap grows so large that main must bound it.
+		collector.PaceWhileSmall()
+	}
 }
 
 // isUnconfigured leaves a workspace that is a link to package config, which checks where it leads.
