@@ -263,8 +263,8 @@ func (l *lexer) joinLines() {
 	l.at++
 	if l.peek(l.at) == '\n' {
 		l.passNewline()
-	} else if l.at < len(l.src) {
-		pos := l.point(l.at)
+	} else {
+		pos := l.point(min(l.at, len(l.src)-1))
 		pos.EndCol = -1
 		l.failLayout(SyntaxError, pos, "unexpected character after line continuation character")
 	}

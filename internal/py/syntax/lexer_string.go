@@ -191,7 +191,7 @@ func (l *lexer) skipFStringText(f *openFString, startsSpec bool) {
 		}
 		l.passByte()
 	}
-	if startsSpec && len(f.quote) == 1 {
+	if startsSpec && l.peek(l.at) == '\n' {
 		l.failAt(l.at, "%[1]s: newlines are not allowed in format specifiers for single quoted %[1]ss", f.flags.noun())
 	}
 	l.failUnterminated(f.start, f.quote, f.flags.noun(), "")

@@ -70,9 +70,28 @@ func TestMutantsKeepInvariants(t *testing.T) {
 	}
 }
 
-// Which of several mistakes gets the blame may differ from CPython's choice, but rarely.
 func TestMutantsAgreeWithCPython(t *testing.T) {
-	samples := mutants(t)
+	compareWithCPython(t, mutants(t))
+}
+
+// A model's reply can be cut off anywhere, in the middle of an escape too.
+func TestCutOffSourceAgreesWithCPython(t *testing.T) {
+	valid, _ := readTable(t, "valid")
+	var samples []sample
+	for _, s := range valid {
+		for end := range s.source[:min(len(s.source), 400)] {
+			for _, source := range []string{s.source[:end], s.source[:end] + `\`} {
+				checkInvariants(t, source, Exec)
+				samples = append(samples, sample{"exec", source}, sample{"eval", source})
+			}
+		}
+	}
+	compareWithCPython(t, samples)
+}
+
+// Which of several mistakes gets the blame may differ from CPython's choice, but rarely.
+func compareWithCPython(t *testing.T, samples []sample) {
+	t.Helper()
 	differing := 0
 	for i, want := range askCPython(t, samples) {
 		switch got := answer(samples[i]); {
