@@ -29,7 +29,7 @@ func (e *ShellError) Error() string {
 // Shell runs a script of our own in the guest, which takes all else as arguments.
 // If reading the input fails, so does Shell: the script would see only an early end.
 func Shell(ctx context.Context, machine sandbox.Machine, script string, args []string, input io.Reader, output io.Writer) error {
-	ctx, cancel := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, shellKey{}, true))
 	defer cancel(nil)
 	var log Tail
 	command := sandbox.Command{Args: append([]string{"sh", "-c", script, "sh"}, args...), Stdout: output, Stderr: &log}
@@ -45,6 +45,11 @@ func Shell(ctx context.Context, machine sandbox.Machine, script string, args []s
 	}
 	return err
 }
+
+type shellKey struct{}
+
+// InShell tells a machine that the command which came with ctx is [Shell]'s, not the guest's.
+func InShell(ctx context.Context) bool { return ctx.Value(shellKey{}) != nil }
 
 type watched struct {
 	io.Reader

@@ -152,7 +152,11 @@ type report struct {
 
 // run returns an error only if the agent can be used no more.
 func (a *agent) run(ctx context.Context, command sandbox.Command) (done report, err error) {
-	request, err := json.Marshal(map[string]any{"Args": command.Args, "Env": command.Env, "Input": command.Stdin != nil})
+	request, err := json.Marshal(map[string]any{
+		"Args": command.Args, "Env": command.Env, "Input": command.Stdin != nil,
+		// Our own copying is checked beforehand, and must go on whatever the guest has written.
+		"WatchDisk": !mirror.InShell(ctx),
+	})
 	if err != nil {
 		return done, err
 	}

@@ -101,13 +101,16 @@ def disk_usage() -> tuple[int, int]:
     unvisited = [SETTINGS["WorkingDir"], SETTINGS["TempDir"]]
     while unvisited:
         try:
-            with os.scandir(unvisited.pop()) as entries:
-                for entry in entries:
-                    size, count = size + entry.stat(follow_symlinks=False).st_blocks * 512, count + 1
-                    if entry.is_dir(follow_symlinks=False):
-                        unvisited.append(entry.path)
+            entries = list(os.scandir(unvisited.pop()))
         except OSError:
-            pass
+            continue
+        for entry in entries:
+            try:
+                size, count = size + entry.stat(follow_symlinks=False).st_blocks * 512, count + 1
+            except OSError:  # it has just been deleted
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                unvisited.append(entry.path)
     return size, count
 
 
@@ -143,8 +146,6 @@ def become(request: dict[str, Any], streams: list[int], failures: int) -> NoRetu
 class Command:
     """One process and its descendants."""
 
-    last_disk = (0, 0)
-
     def __init__(self, request: dict[str, Any]) -> None:
         # Where orphans cannot be adopted they go to process 1, and those that are new are taken for ours.
         self.earlier = None if ADOPTS else all_pids()
@@ -153,6 +154,7 @@ class Command:
         self.limit = ""
         self.waiting: list[bytes] = []
         self.input_ended = not request["Input"]
+        self.disk = disk_usage() if request["WatchDisk"] else None
         self.ticks, self.pause, self.next_disk_poll = -1, BUSY_POLL, 0.0
         self.next_poll = time.monotonic() + BUSY_POLL
         (stdin, self.input), (output, stdout), (errors, stderr), (failure, failures) = (os.pipe() for _ in range(4))
@@ -191,8 +193,10 @@ class Command:
         code = 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
         if code and memory_kills() > self.kills_before:
             self.limit = self.limit or "memory"
-        by_signal = {128 + signal.SIGXCPU: "cpu", 128 + signal.SIGXFSZ: "disk"}
-        return {"Code": code, "Limit": self.limit or by_signal.get(code, "")}
+        self.limit = self.limit or {128 + signal.SIGXCPU: "cpu", 128 + signal.SIGXFSZ: "disk"}.get(code, "")
+        if not self.limit and self.disk_grew_past_limit():
+            self.limit = "disk"
+        return {"Code": max(code, 1) if self.limit else code, "Limit": self.limit}
 
     def relay(self) -> None:
         while self.status is None and not self.limit:
@@ -298,17 +302,18 @@ class Command:
             self.limit = "memory" if SETTINGS["Memory"] < sum(process.share() for process in family) else ""
         ticks, now = sum(process.ticks + process.pid for process in family), time.monotonic()
         self.pause = min(2 * self.pause, IDLE_POLL) if ticks == self.ticks else max(BUSY_POLL, 10 * (now - start))
-        if ticks != self.ticks and now >= self.next_disk_poll:
-            self.poll_disk()
-            self.next_disk_poll = time.monotonic() + 20 * (time.monotonic() - now)
+        if not self.limit and now >= self.next_disk_poll:  # also when idle: much can be written within one tick
+            self.limit = "disk" if self.disk_grew_past_limit() else ""
+            self.next_disk_poll = time.monotonic() + min(20 * (time.monotonic() - now), IDLE_POLL)
         self.ticks, self.next_poll = ticks, time.monotonic() + min(self.pause, IDLE_POLL)
 
-    def poll_disk(self) -> None:
-        """Stop only a command that adds to too much, so that another can make room."""
-        before, Command.last_disk = Command.last_disk, disk_usage()
-        for was, used, limit in zip(before, Command.last_disk, (SETTINGS["Disk"], SETTINGS["Files"])):
-            if 0 < limit < used and was < used:
-                self.limit = self.limit or "disk"
+    def disk_grew_past_limit(self) -> bool:
+        """Spare a command that finds too much and adds nothing, so that it can make room."""
+        if self.disk is None:
+            return False
+        before, self.disk = self.disk, disk_usage()
+        limits = SETTINGS["Disk"], SETTINGS["Files"]
+        return any(0 < limit < used and was < used for was, used, limit in zip(before, self.disk, limits))
 
 
 def serve() -> None:

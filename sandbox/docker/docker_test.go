@@ -73,7 +73,8 @@ func TestSuite(t *testing.T) { onEachRuntime(t, "SANDBOA_DOCKER_IMAGE", sandboxt
 func TestRemote(t *testing.T) {
 	onEachRuntime(t, "SANDBOA_DOCKER_IMAGE", func(t *testing.T, config sandbox.Config) {
 		remotetest.RunAll(t, config, map[string]func(*testing.T, sandbox.Config){
-			"workspace": remotetest.Workspace, "mounts": remotetest.Mounts, "limits": remotetest.Limits, "survives": remotetest.Survives,
+			"workspace": remotetest.Workspace, "mounts": remotetest.Mounts, "limits": remotetest.Limits, "disk": remotetest.Disk,
+			"survives": remotetest.Survives,
 		})
 	})
 }

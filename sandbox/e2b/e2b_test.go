@@ -31,7 +31,8 @@ func TestSuite(t *testing.T) {
 
 func TestRemote(t *testing.T) {
 	remotetest.RunAll(t, e2btest.Start(t).Config(), map[string]func(*testing.T, sandbox.Config){
-		"workspace": remotetest.Workspace, "mounts": remotetest.Mounts, "limits": remotetest.Limits, "survives": remotetest.Survives,
+		"workspace": remotetest.Workspace, "mounts": remotetest.Mounts, "limits": remotetest.Limits, "disk": remotetest.Disk,
+		"survives": remotetest.Survives,
 	})
 }
 

@@ -31,8 +31,7 @@ type confinement struct {
 	plan   jail.Plan // all but the command
 	cgroup *cgroup   // nil where there is none to be had
 
-	diskLock              sync.Mutex
-	firstUsage, lastUsage usage
+	firstUsage usage
 }
 
 // namespacesWork tries them once. Ubuntu lets them be made, and refuses what follows.
@@ -118,7 +117,6 @@ func (m *local) prepare() (err error) {
 	m.plan.Rlimits = m.rlimits()
 	m.info.Metadata["protections"] = append(protections, "rlimits")
 	m.firstUsage = m.usage()
-	m.lastUsage = m.firstUsage
 	return nil
 }
 
@@ -155,11 +153,14 @@ func (m *local) run(ctx context.Context, args, env []string, streams sandbox.Com
 	plan := m.plan
 	plan.Args, plan.Env = args, env
 	memoryKills, refusedForks := m.cgroup.events()
-	exit, err = launch(ctx, &plan, m.cgroup, streams, m.watch)
+	diskGrewPastLimit := m.diskCheck()
+	exit, err = launch(ctx, &plan, m.cgroup, streams, func(ctx context.Context, helper int) sandbox.Limit {
+		return m.watch(ctx, helper, diskGrewPastLimit)
+	})
 	if err != nil || exit.Limit != "" {
 		return exit, err
 	}
-	if m.diskGrewPastLimit() {
+	if diskGrewPastLimit() {
 		return sandbox.Exit{Code: max(exit.Code, 1), Limit: sandbox.DiskLimit}, nil
 	}
 	if exit.Code == 0 {

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/sandboa/sandboa/internal/remote/remotetest"
 	"github.com/sandboa/sandboa/internal/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"
@@ -231,6 +232,8 @@ func TestDiskAndCPULimits(t *testing.T) {
 		}
 	})
 }
+
+func TestDiskGrowth(t *testing.T) { inEachJail(t, remotetest.Disk) }
 
 func TestDirectories(t *testing.T) {
 	t.Parallel()

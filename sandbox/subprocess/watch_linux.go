@@ -11,7 +11,7 @@ import (
 
 // watch enforces what the kernel does not, by looking several times a second. It
 // returns the limit that the processes below helper have passed, or nothing once ctx ends.
-func (m *local) watch(ctx context.Context, helper int) sandbox.Limit {
+func (m *local) watch(ctx context.Context, helper int, diskGrewPastLimit func() bool) sandbox.Limit {
 	const pause, shareOfTime = 50 * time.Millisecond, 20
 	processes, disk := time.NewTimer(pause), time.NewTimer(2*pause)
 	defer processes.Stop()
@@ -36,7 +36,7 @@ func (m *local) watch(ctx context.Context, helper int) sandbox.Limit {
 			}
 			processes.Reset(min(max(pause, shareOfTime*time.Since(began)), 5*pause))
 		case began := <-disk.C:
-			if m.diskGrewPastLimit() {
+			if diskGrewPastLimit() {
 				return sandbox.DiskLimit
 			}
 			disk.Reset(min(max(5*pause, shareOfTime*time.Since(began)), 2*time.Second))
@@ -44,13 +44,15 @@ func (m *local) watch(ctx context.Context, helper int) sandbox.Limit {
 	}
 }
 
-// diskGrewPastLimit spares a guest that is over the limit and not growing, so that it can delete files.
-func (m *local) diskGrewPastLimit() bool {
-	m.diskLock.Lock()
-	defer m.diskLock.Unlock()
-	now, before := m.usage(), m.lastUsage
-	m.lastUsage = now
-	return now.exceeds(m.firstUsage, m.config.Limits) && (now.bytes > before.bytes || now.files > before.files)
+// diskCheck returns one command's test for growth past the limit. A command
+// that finds too much and adds nothing is spared, so that it can delete files.
+func (m *local) diskCheck() func() bool {
+	last := m.usage()
+	return func() bool {
+		before := last
+		last = m.usage()
+		return last.exceeds(m.firstUsage, m.config.Limits) && (last.bytes > before.bytes || last.files > before.files)
+	}
 }
 
 // usage is what the guest's directories hold.

@@ -1,4 +1,4 @@
-// Package remotetest checks what remote machines have in common beyond package sandboxtest.
+// Package remotetest checks what our machines, above all the remote ones, have in common beyond package sandboxtest.
 package remotetest
 
 import (
