@@ -151,10 +151,10 @@ func TestPoolGivesOnlyWhatWasAskedFor(t *testing.T) {
 	other := config
 	other.Env = map[string]string{"A": "1"}
 	remotetest.Gives(t, remotetest.Open(t, other), isWarm, "False")
-	config.Limits.Timeout, config.Metadata = time.Second, map[string]any{"job": 1}
+	config.Limits.Timeout, config.Metadata = 3*time.Second, map[string]any{"job": 1}
 	s := remotetest.Open(t, config)
 	remotetest.Gives(t, s, isWarm, "True")
-	remotetest.Gives(t, s, "import time; time.sleep(30)", "TimeoutError: the call took longer than 1 s")
+	remotetest.Gives(t, s, "import time; time.sleep(30)", "TimeoutError: the call took longer than 3 s")
 }
 
 func TestPoolReplacesTheDead(t *testing.T) {

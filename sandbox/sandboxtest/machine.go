@@ -107,10 +107,10 @@ threading.Thread(target=leave).start()`, "")
 }
 
 func replacesStubbornWorkers(t *testing.T, config sandbox.Config) {
-	config.Limits.Timeout = shortTimeout
+	config.Limits.Timeout = shortTimeout(t, config)
 	s := open(t, config)
 	code := "import time\nfor _ in range(5):\n    try: time.sleep(20)\n    except BaseException: pass"
-	if result := s.gives(code, "TimeoutError: the call took longer than 2 s"); !result.Reset {
+	if result := s.gives(code, timeoutError(config)); !result.Reset {
 		t.Error("the session was not reset")
 	}
 	s.gives("'time' in globals()", "False")
@@ -136,14 +136,14 @@ except BlockingIOError: print(True)`
 )
 
 func endsDescendants(t *testing.T, config sandbox.Config) {
-	config.Limits.Timeout, config.PersistFiles = shortTimeout, true
+	config.Limits.Timeout, config.PersistFiles = shortTimeout(t, config), true
 	r := newRunner(t, config)
 	r.prints("python", daemon+isHeld, "True\n")
 	r.prints("python", isHeld, "False\n")
 	r.isStopped(daemon+"time.sleep(60)", sandbox.TimeLimit)
 	r.prints("python", isHeld, "False\n")
 	s := open(t, config)
-	s.gives(daemon+isHeld+"\ntime.sleep(60)", "True\nTimeoutError: the call took longer than 2 s")
+	s.gives(daemon+isHeld+"\ntime.sleep(60)", "True\n"+timeoutError(config))
 	s.gives(isHeld, "False\n")
 }
 

@@ -85,7 +85,7 @@ func persistsFiles(t *testing.T, config sandbox.Config) {
 }
 
 func timesOutSnippets(t *testing.T, config sandbox.Config) {
-	config.Limits.Timeout, config.PersistFiles = shortTimeout, true
+	config.Limits.Timeout, config.PersistFiles = shortTimeout(t, config), true
 	r := newRunner(t, config)
 	r.isStopped("import time\nopen('note', 'w').close()\ntime.sleep(60)", sandbox.TimeLimit)
 	r.prints("python", "open('note').close()", "")

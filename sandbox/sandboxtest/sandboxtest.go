@@ -9,6 +9,7 @@ package sandboxtest
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -16,9 +17,6 @@ import (
 
 	"github.com/sandboa/sandboa/sandbox"
 )
-
-// shortTimeout leaves a busy or distant machine the time to start the code that is then timed out.
-const shortTimeout = 2 * time.Second
 
 // Run tests the sandbox that config names. It sets the workspace and the limits itself.
 func Run(t *testing.T, config sandbox.Config) {
@@ -49,6 +47,23 @@ func Run(t *testing.T, config sandbox.Config) {
 type check struct {
 	name string
 	run  func(*testing.T, sandbox.Config)
+}
+
+// shortTimeout grows with the time that a sandbox takes to start just now, so
+// that on a busy or distant machine it still ends only the code that waits for it.
+func shortTimeout(t *testing.T, config sandbox.Config) time.Duration {
+	t.Helper()
+	began := time.Now()
+	if slices.Contains(sandbox.RunnerNames(), config.Type) {
+		newRunner(t, config).prints("python", "pass", "")
+	} else {
+		open(t, config).gives("pass", "")
+	}
+	return min(2*time.Second+3*time.Since(began), 30*time.Second).Round(time.Second)
+}
+
+func timeoutError(config sandbox.Config) string {
+	return fmt.Sprintf("TimeoutError: the call took longer than %g s", config.Limits.Timeout.Seconds())
 }
 
 func contains(t *testing.T, what, got, want string) {

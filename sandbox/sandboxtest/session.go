@@ -172,7 +172,7 @@ func callsInParallel(t *testing.T, config sandbox.Config) {
 }
 
 func timesOut(t *testing.T, config sandbox.Config) {
-	config.Limits.Timeout = shortTimeout
+	config.Limits.Timeout = shortTimeout(t, config)
 	for name, code := range map[string]string{
 		"loop":  "end = time.time() + 60\nwhile time.time() < end: time.sleep(0.0001)",
 		"sleep": "time.sleep(60)",
@@ -181,7 +181,7 @@ func timesOut(t *testing.T, config sandbox.Config) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := open(t, config)
-			result := s.gives("import time\nkept = 5\nprint('so far')\n"+code, "so far\nTimeoutError: the call took longer than 2 s")
+			result := s.gives("import time\nkept = 5\nprint('so far')\n"+code, "so far\n"+timeoutError(config))
 			if result.Reset {
 				t.Error("the session was reset")
 			}

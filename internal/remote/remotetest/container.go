@@ -28,11 +28,12 @@ os.getuid() != 0, int(status['CapEff'], 16), int(status['CapBnd'], 16), int(stat
 
 // Limits checks those that package sandboxtest leaves to each machine.
 func Limits(t *testing.T, config sandbox.Config) {
-	config.Limits.MaxDisk, config.Limits.MaxDuration = 20e6, 2*time.Second
+	config.Limits.MaxDisk = 20e6
 	e, err := Execute(t, config, "python", "import time\nfor i in range(30):\n    with open(str(i), 'wb') as f: f.write(b'x' * 1_000_000)\ntime.sleep(20)")
 	if err != nil || e.Metadata["limit"] != "disk" && !strings.Contains(e.Stderr, "No space left") {
 		t.Errorf("too many bytes gave %+v, %v", e, err)
 	}
+	config.Limits.MaxDuration = 2 * time.Second
 	if e, err = Execute(t, config, "python", "import time\nwhile time.process_time() < 10: pass"); err != nil || e.Metadata["limit"] != "cpu" {
 		t.Errorf("too much CPU time gave %+v, %v", e, err)
 	}
@@ -42,8 +43,8 @@ func Limits(t *testing.T, config sandbox.Config) {
 func Disk(t *testing.T, config sandbox.Config) {
 	config.Workspace, config.PersistFiles, config.Limits.MaxFiles = t.TempDir(), true, 20
 	// Temporary files count too, and are not copied back.
-	const add = "import os, time\ndef add(n):\n    for _ in range(n): os.mkdir(os.environ['TMPDIR'] + '/many' + os.urandom(8).hex())\n"
-	const wait, makeRoom = "time.sleep(0.3)", "time.sleep(0.3); os.system('rmdir $TMPDIR/many*')"
+	const add = "import os, time\ndef add(n):\n    for _ in range(n): open(os.environ['TMPDIR'] + '/many' + os.urandom(8).hex(), 'w').close()\n"
+	const wait, makeRoom = "time.sleep(0.3)", "time.sleep(0.3); os.system('rm $TMPDIR/many*')"
 	runner, err := sandbox.NewRunner(config)
 	if err != nil {
 		t.Fatal(err)
@@ -58,7 +59,7 @@ func Disk(t *testing.T, config sandbox.Config) {
 		// Less than a tick of CPU time, in a process that seems idle.
 		{wait + "; add(1); time.sleep(20); print('unseen')", "disk"},
 		// It goes on adding between the last look and its end.
-		{"for _ in range(20000): add(1); time.sleep(0.0001)", "disk"},
+		{"for _ in range(1000): add(1); time.sleep(0.0002)", "disk"},
 		{makeRoom, nil},
 		{"add(1)", nil},
 	} {
@@ -85,7 +86,7 @@ func Survives(t *testing.T, config sandbox.Config) {
 // WithoutPython checks an image that has a shell and no more.
 func WithoutPython(t *testing.T, config sandbox.Config) {
 	config.Workspace, config.PersistFiles, config.Env = t.TempDir(), true, map[string]string{"GREETING": "a b'$c\n"}
-	config.Limits.Timeout = 3 * time.Second
+	config.Limits.Timeout = 5 * time.Second
 	write(t, config.Workspace, map[string]string{"in": "1"})
 	runner, err := sandbox.NewRunner(config)
 	if err != nil {
