@@ -193,6 +193,7 @@ func (m *Machine) run(ctx context.Context, i *instance, command sandbox.Command,
 	config := m.Config
 	config.Limits.Timeout = timeout
 	execution := output.Execution(exit, config)
+	execution.Success = execution.Success && err == nil
 	maps.Copy(execution.Metadata, i.Info().Metadata)
 	return execution, err
 }

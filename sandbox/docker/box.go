@@ -23,8 +23,10 @@ import (
 const (
 	// requestTimeout bounds a request that must not be given up halfway, lest a container be left.
 	requestTimeout = time.Minute
-	// lastWordsTime lets the output and the events of a container that has ended arrive.
+	// lastWordsTime lets the output of a container that has ended arrive.
 	lastWordsTime = 200 * time.Millisecond
+	// lastEventTime bounds the wait for a busy engine to report that a container has ended.
+	lastEventTime = 8 * time.Second
 )
 
 // box is one container.
@@ -38,7 +40,10 @@ type box struct {
 	log      mirror.Tail              // what came on them
 	life     context.Context          // ends when the container does
 	end      context.CancelFunc
-	lastOOM  atomic.Int64
+
+	stopEvents  context.CancelFunc
+	eventsEnded chan struct{} // closed after the container's last event
+	lastOOM     atomic.Int64
 }
 
 func (b *box) start(ctx context.Context, options client.ContainerCreateOptions, progress io.Writer) (warnings []string, err error) {
@@ -67,7 +72,9 @@ func (b *box) start(ctx context.Context, options client.ContainerCreateOptions, 
 	}
 	b.lifeline = &attached.HijackedResponse
 	b.life, b.end = context.WithCancel(context.Background())
-	go b.watchMemory()
+	listening, stop := context.WithCancel(context.Background())
+	b.stopEvents, b.eventsEnded = stop, make(chan struct{})
+	go b.watchEvents(listening)
 	go func() {
 		_, _ = stdcopy.StdCopy(&b.log, &b.log, attached.Reader) // however they end, Fate asks the engine
 		time.AfterFunc(lastWordsTime, b.end)
@@ -153,7 +160,14 @@ func (b *box) Fate(ctx context.Context) error {
 	if _, err := b.engine.Ping(ctx, client.PingOptions{}); err != nil {
 		return fmt.Errorf("the engine at %s no longer answers: %w", b.engine.DaemonHost(), err)
 	}
-	if time.Since(time.Unix(0, b.lastOOM.Load())) < 10*time.Second {
+	recently := time.Now().Add(-10 * time.Second).UnixNano()
+	if b.lastOOM.Load() < recently {
+		select {
+		case <-b.eventsEnded:
+		case <-time.After(lastEventTime):
+		}
+	}
+	if b.lastOOM.Load() >= recently {
 		return fmt.Errorf("the container ended: %w", remote.ErrOutOfMemory)
 	}
 	if said := b.log.String(); said != "" { // only init speaks, and only when there is no shell
@@ -162,16 +176,29 @@ func (b *box) Fate(ctx context.Context) error {
 	return errors.New("the container was stopped or removed from outside")
 }
 
-// watchMemory notes when the kernel kills for want of memory, because a container that has ended is not there
+// watchEvents notes when the kernel kills for want of memory, because a container that has ended is not there
 // to be asked. What is killed under gVisor is a part of its kernel, after which the rest may hang.
-func (b *box) watchMemory() {
-	stream := b.engine.Events(b.life, client.EventsListOptions{Filters: client.Filters{}.Add("container", b.id).Add("event", string(events.ActionOOM))})
-	for {
+func (b *box) watchEvents(ctx context.Context) {
+	defer close(b.eventsEnded)
+	actions := []string{string(events.ActionOOM), string(events.ActionKill), string(events.ActionDie)}
+	stream := b.engine.Events(ctx, client.EventsListOptions{Filters: client.Filters{}.Add("container", b.id).Add("event", actions...)})
+	for killedByEngine := false; ; {
 		select {
-		case <-stream.Messages:
-			if b.lastOOM.Store(time.Now().UnixNano()); b.gVisor {
-				time.AfterFunc(lastWordsTime, b.end)
-				_, _ = b.engine.ContainerKill(b.life, b.id, client.ContainerKillOptions{}) // it may have ended already
+		case event := <-stream.Messages:
+			switch event.Action {
+			case events.ActionOOM:
+				if b.lastOOM.Store(time.Now().UnixNano()); b.gVisor {
+					time.AfterFunc(lastWordsTime, b.end)
+					_, _ = b.engine.ContainerKill(b.life, b.id, client.ContainerKillOptions{}) // it may have ended already
+				}
+			case events.ActionKill:
+				killedByEngine = true
+			default:
+				// Nothing inside can kill gVisor's kernel, and its end may overtake the news of the reason.
+				if b.gVisor && !killedByEngine && event.Actor.Attributes["exitCode"] == "137" {
+					b.lastOOM.Store(time.Now().UnixNano())
+				}
+				return
 			}
 		case <-stream.Err:
 			return
@@ -184,6 +211,7 @@ func (b *box) Close() error {
 	if b.lifeline != nil {
 		defer b.lifeline.Close()
 		defer b.end()
+		defer b.stopEvents()
 	}
 	if b.id == "" {
 		return nil

@@ -137,7 +137,11 @@ func TestContainerOutOfMemory(t *testing.T) {
 }
 
 func TestRemovedFromOutside(t *testing.T) {
-	config, engine := needsEngine(t)
+	onEachRuntime(t, "SANDBOA_DOCKER_IMAGE", removedFromOutside)
+}
+
+func removedFromOutside(t *testing.T, config sandbox.Config) {
+	_, engine := needsEngine(t)
 	s := remotetest.Open(t, config)
 	name := remotetest.Name(t, s)
 	result, err := s.Run(t.Context(), sandbox.Request{Code: "open('x', 'w')\nawait remove()\nimport time; time.sleep(20)", Functions: []sandbox.Function{{

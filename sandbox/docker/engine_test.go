@@ -1,6 +1,7 @@
 package docker
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/moby/moby/client"
 
 	"github.com/sandboa/sandboa/internal/remote/remotetest"
 	"github.com/sandboa/sandboa/sandbox"
@@ -53,6 +57,44 @@ func TestPull(t *testing.T) {
 		t.Errorf("the progress was %q", &progress)
 	}
 	remotetest.Refuses(t, fakeEngine(t, "1.41", start+`{"errorDetail": {"message": "unexpected EOF"}}`), `"python:3.12-slim"`, "could not pull", "unexpected EOF")
+}
+
+func TestFateWaitsForLateEvents(t *testing.T) {
+	const memory, outside = "ran out of memory", "from outside"
+	for _, c := range []struct {
+		events string
+		gVisor bool
+		want   string
+	}{
+		{"oom die", false, memory}, {"die", false, outside},
+		{"oom kill die", true, memory}, {"die", true, memory}, {"kill die", true, outside},
+	} {
+		t.Run(fmt.Sprint(c.events, c.gVisor), func(t *testing.T) {
+			t.Parallel()
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Api-Version", "1.41")
+				w.Header().Set("Content-Type", "application/json")
+				if !strings.HasSuffix(r.URL.Path, "/events") {
+					return
+				}
+				time.Sleep(2 * lastWordsTime)
+				for action := range strings.FieldsSeq(c.events) {
+					fmt.Fprintf(w, `{"Action": %q, "Actor": {"Attributes": {"exitCode": "137"}}}`+"\n", action)
+				}
+			}))
+			defer server.Close()
+			engine, err := client.New(client.WithHost("tcp://" + server.Listener.Addr().String()))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer engine.Close()
+			b := &box{engine: engine, id: "c", gVisor: c.gVisor, eventsEnded: make(chan struct{})}
+			b.life, b.end = context.WithCancel(t.Context())
+			b.end()
+			go b.watchEvents(t.Context())
+			remotetest.Contains(t, fmt.Sprint(b.Fate(t.Context())), c.want)
+		})
+	}
 }
 
 func TestBadSettings(t *testing.T) {
