@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/sandboa/sandboa/internal/precheck"
+	"github.com/sandboa/sandboa/internal/machine/precheck"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/subprocess" // the default machine

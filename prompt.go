@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sandboa/sandboa/internal/stub"
+	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -79,7 +79,7 @@ func (s *Session) tooLong(stubs *stub.Set) bool {
 func (s *Session) listedStubs(ctx context.Context) *stub.Set {
 	return s.stubs.Only(func(t *tool.Tool) bool {
 		standing := s.gate.Standing(ctx, t)
-		return standing != tool.Hide && (standing != tool.Ask || s.gate.ApproveInScripts && s.gate.Approve != nil)
+		return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts(t))
 	})
 }
 

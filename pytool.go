@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/sandboa/sandboa/internal/ondemand"
-	"github.com/sandboa/sandboa/internal/signature"
+	"github.com/sandboa/sandboa/internal/toolspec/signature"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )

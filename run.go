@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/figures"
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )

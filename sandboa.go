@@ -12,11 +12,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/interp"
-	"github.com/sandboa/sandboa/internal/stub"
+	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/embedded" // the default sandbox
 	"github.com/sandboa/sandboa/tool"

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )

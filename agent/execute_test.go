@@ -6,7 +6,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/agent"
-	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )

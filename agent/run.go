@@ -9,7 +9,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/ondemand"
-	"github.com/sandboa/sandboa/internal/stub"
+	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/tool"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 )
 
 func write(t *testing.T, path, text string) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/internal/console"
-	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )

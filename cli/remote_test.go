@@ -8,8 +8,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/sandboa/sandboa/internal/e2btest"
-	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/internal/testing/e2btest"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 )
 
 func TestRemoteMachines(t *testing.T) {

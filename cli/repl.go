@@ -12,7 +12,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/console"
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 	"github.com/sandboa/sandboa/sandbox"
 )

@@ -13,7 +13,7 @@ import (
 	"unicode"
 
 	"github.com/sandboa/sandboa/agent"
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/tool"
 )
 

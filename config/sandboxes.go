@@ -10,8 +10,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/sandboa/sandboa/internal/rawjson"
 	"github.com/sandboa/sandboa/internal/settingkeys"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/internal/units"
 	"github.com/sandboa/sandboa/sandbox"
 )

@@ -19,7 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 // exitGrace is how long a server has to exit after its input closes, and again after it is asked to.

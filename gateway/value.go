@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/sandboa/sandboa/internal/rawjson"
-	"github.com/sandboa/sandboa/internal/schema"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/schema"
 	"github.com/sandboa/sandboa/tool"
 )
 

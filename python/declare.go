@@ -33,7 +33,7 @@ func declare(functions []Function) (functionSet, error) {
 		case f.Call == nil:
 			problem = "has no Call"
 		default:
-			set.byName[f.Name], set.declarations[i] = &f, f.declaration()
+			set.byName[f.Name], set.declarations[i] = &f, declaration(&f)
 			continue
 		}
 		return set, fmt.Errorf("host function %q %s", f.Name, problem)
@@ -41,19 +41,19 @@ func declare(functions []Function) (functionSet, error) {
 	return set, nil
 }
 
-func (f *Function) declaration() hostcall.Declaration {
+func declaration(f *Function) hostcall.Declaration {
 	d := hostcall.Declaration{Name: f.Name, Signature: f.Signature, Doc: f.Doc, ExtraKeywords: f.ExtraKeywords}
 	d.Params = make([]hostcall.Param, len(f.Params))
 	for i, p := range f.Params {
 		d.Params[i] = hostcall.Param{Name: p.Name, Key: cmp.Or(p.Key, p.Name), Optional: p.Optional, OmitNone: p.Optional && p.OmitNone}
 	}
 	if d.Signature == "" {
-		d.Signature = f.plainSignature()
+		d.Signature = plainSignature(f)
 	}
 	return d
 }
 
-func (f *Function) plainSignature() string {
+func plainSignature(f *Function) string {
 	names := make([]string, len(f.Params), len(f.Params)+1)
 	for i, p := range f.Params {
 		if names[i] = p.Name; p.Optional {

@@ -160,7 +160,7 @@ func settle(err error) error {
 		return nil
 	}
 	if chosen, ok := err.(*CallError); ok {
-		return chosen.failure()
+		return failureOf(chosen)
 	}
 	return errors.New(err.Error())
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/internal/py/vm"
 )
 
@@ -18,7 +18,7 @@ import (
 func (s *Session) execute(ctx context.Context, request *Request, functions []hostcall.Declaration) (result Result, err error) {
 	if limit := s.options.Limits.MaxSourceBytes; limit > 0 && len(request.Code) > limit {
 		message := fmt.Sprintf("the code is %d bytes, over the limit of %d; keep data in files", len(request.Code), limit)
-		return Result{Error: &Exception{"SyntaxError", message, "SyntaxError: " + message + "\n", true}, ExitCode: 1}, nil
+		return Result{Error: &Exception{Type: "SyntaxError", Message: message, Traceback: "SyntaxError: " + message + "\n", Syntax: true}, ExitCode: 1}, nil
 	}
 	if s.interpreter == nil {
 		s.start()
@@ -48,7 +48,7 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 
 	failure := s.evaluate(request, functions, &result)
 	if e := object.Catch(failure); e != nil {
-		result.setException(t, e)
+		setException(&result, t, e)
 		failure = t.Halted() // describing the exception runs the script's code
 	}
 	left, stopped := asyncio.Finish(t)
@@ -112,6 +112,6 @@ func (s *Session) reportStop(cause error, result *Result) error {
 		return cause
 	}
 	e.Traceback = vm.StopTraceback(t)
-	result.setException(t, e)
+	setException(result, t, e)
 	return nil
 }

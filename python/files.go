@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 // libraryPlace returns where scripts see an entry of Options.PythonPath.

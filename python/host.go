@@ -10,7 +10,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 // host is the real world, as a session sees it during one request.
@@ -125,8 +125,8 @@ func (h *host) Wait(timeout time.Duration) []object.Completion {
 	return h.calls.wait(timeout)
 }
 
-// failure chooses the exception that a CallError raises.
-func (e *CallError) failure() *hostcall.Failure {
+// failureOf chooses the exception that a CallError raises.
+func failureOf(e *CallError) *hostcall.Failure {
 	failure := &hostcall.Failure{Type: hostcall.ToolError, Message: e.Message}
 	switch e.Kind {
 	case WrongArguments:

@@ -1,11 +1,5 @@
 package python
 
-import (
-	"cmp"
-	"io/fs"
-	"time"
-)
-
 // Options configure a session. The zero value gives the default limits and no files.
 type Options struct {
 	// Workspace is the host directory that scripts see, read-write, as
@@ -18,58 +12,4 @@ type Options struct {
 	// PythonPath lists host directories of pure-Python modules that scripts may import.
 	PythonPath []string
 	Limits     Limits
-}
-
-// Mount shows scripts a read-only directory. Set Dir or FS.
-type Mount struct {
-	// Path is where scripts see it, such as /docs.
-	Path string
-	// Dir is a host directory. One that does not exist is skipped.
-	Dir string
-	FS  fs.FS
-}
-
-// Limits bound what scripts can use. Zero selects a field's default, and a negative value removes the limit.
-type Limits struct {
-	// MaxDuration is CPU time, summed over the session's calls (60 s). Waiting
-	// does not count. Once it is spent the script ends with a TimeoutError that
-	// it cannot catch, and the session starts afresh.
-	MaxDuration time.Duration
-	// Timeout is the wall-clock time of one call (300 s). It ends the script and keeps the variables.
-	// It stands still while a tool call waits for the user's approval.
-	Timeout time.Duration
-	// MaxMemory is live memory in bytes (256 MB); passing it raises MemoryError.
-	MaxMemory int64
-	// MemoryPool, if set, also bounds the memory of this session together with others.
-	MemoryPool *MemoryPool
-	// MaxDisk is the bytes that a session may add to /workspace and /tmp (1 GB); passing it raises OSError.
-	MaxDisk int64
-	// MaxFiles is the files and directories that a session may add (100,000); passing it raises OSError.
-	MaxFiles int
-	// MaxOpenFiles is the open files that a script can hold at once (1,024); passing it raises OSError.
-	MaxOpenFiles int
-	// MaxCalls is the number of host function calls in one call (100,000).
-	MaxCalls int
-	// MaxParallelCalls is how many host function calls run at once (32); the others wait their turn.
-	MaxParallelCalls int
-	// MaxResultBytes is the size of one host function's JSON result (64 MB).
-	MaxResultBytes int
-	// MaxSourceBytes is the size of one call's code (10 MB).
-	MaxSourceBytes int
-}
-
-func (l Limits) withDefaults() Limits {
-	return Limits{
-		MaxDuration:      cmp.Or(l.MaxDuration, 60*time.Second),
-		Timeout:          cmp.Or(l.Timeout, 300*time.Second),
-		MaxMemory:        cmp.Or(l.MaxMemory, 256e6),
-		MemoryPool:       l.MemoryPool,
-		MaxDisk:          cmp.Or(l.MaxDisk, 1e9),
-		MaxFiles:         cmp.Or(l.MaxFiles, 100_000),
-		MaxOpenFiles:     cmp.Or(l.MaxOpenFiles, 1024),
-		MaxCalls:         cmp.Or(l.MaxCalls, 100_000),
-		MaxParallelCalls: cmp.Or(l.MaxParallelCalls, 32),
-		MaxResultBytes:   cmp.Or(l.MaxResultBytes, 64e6),
-		MaxSourceBytes:   cmp.Or(l.MaxSourceBytes, 10e6),
-	}
 }

@@ -1,6 +1,6 @@
 package python
 
-import "github.com/sandboa/sandboa/internal/py/budget"
+import "github.com/sandboa/sandboa/internal/py/support/budget"
 
 // MemoryPool is a memory limit that many sessions share, so that a server can
 // bound their total. It is safe for concurrent use.

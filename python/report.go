@@ -8,14 +8,14 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/traceback"
+	"github.com/sandboa/sandboa/internal/py/support/traceback"
 )
 
 // maxListed is how many tasks the warnings name.
 const maxListed = 5
 
 // setException records what ended the script.
-func (r *Result) setException(t *object.Thread, e *object.Exception) {
+func setException(r *Result, t *object.Thread, e *object.Exception) {
 	if limit := t.Limits().Memory; limit > 0 && e.Type() == object.MemoryError && len(e.Args.Items) == 0 {
 		e.Args = object.Errorf(object.MemoryError, "the session can hold %.4g MB; `del` large variables, or work in smaller pieces", float64(limit)/1e6).Args
 	}
@@ -26,12 +26,12 @@ func (r *Result) setException(t *object.Thread, e *object.Exception) {
 		r.Error.Type, r.Error.Message = report.Summary[:end], strings.TrimPrefix(report.Summary[end:], ": ")
 	}
 	if e.Type().IsSubtype(object.SystemExit) {
-		r.setExit(t, e)
+		setExit(r, t, e)
 	}
 }
 
 // setExit follows python: None is success, an int is the status, and anything else is a message.
-func (r *Result) setExit(t *object.Thread, e *object.Exception) {
+func setExit(r *Result, t *object.Thread, e *object.Exception) {
 	r.Exited, r.Error.Traceback = true, ""
 	code, err := t.GetAttr(object.Ref(e), t.MakeStr("code"))
 	switch {

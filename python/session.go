@@ -17,14 +17,15 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/pause"
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // ErrClosed is the error of a call to a closed session, and of the call that Close ended.
-var ErrClosed = errors.New("the session is closed")
+var ErrClosed = protocol.ErrClosed
 
 var (
 	errTimeout = errors.New("the call's time ran out")
@@ -52,7 +53,7 @@ type Session struct {
 
 // NewSession returns an empty session. It starts no goroutine and opens no file.
 func NewSession(options Options) (*Session, error) {
-	options.Limits = options.Limits.withDefaults()
+	options.Limits = options.Limits.WithDefaults()
 	files, err := newView(&options)
 	if err != nil {
 		return nil, err
@@ -141,8 +142,9 @@ func (s *Session) setCancel(cancel context.CancelCauseFunc) error {
 // start makes the interpreter, with no variables and the whole CPU budget.
 func (s *Session) start() {
 	limits := s.options.Limits
+	pool, _ := limits.MemoryPool.(*MemoryPool)
 	s.interpreter = interp.New(&s.host, budget.Limits{
-		CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0), Pool: (*budget.Pool)(limits.MemoryPool),
+		CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0), Pool: (*budget.Pool)(pool),
 	})
 	s.host.thread = s.interpreter.Thread
 	sys.SettingsOf(s.host.thread).Path = importPath(&s.options)

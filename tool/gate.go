@@ -1,14 +1,15 @@
 package tool
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
 
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/ids"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 // Gate is what every tool call passes, the model's own and a script's: who may
@@ -24,107 +25,99 @@ type Gate struct {
 	Approve Approver
 	// ApproveInScripts lets a script wait for Approve, with its timeout stopped.
 	// Otherwise its call is refused, and the model is told to call the tool directly.
+	// A sandbox-only tool cannot be called directly, so its calls always wait.
 	ApproveInScripts bool
 	// Observe is told of each call as it arrives, and the function that it
 	// returns, unless that is nil, of what the caller gets. Calls overlap.
 	Observe func(ctx context.Context, call Call) func(result json.RawMessage, err error)
 
-	allowances sync.Map // keyed by question
+	allowances sync.Map // keyed by allowance
 	makeTurn   sync.Once
 	turn       chan struct{} // holds a token while the user is being asked
 }
 
-// Call is one use of a tool.
-type Call struct {
-	Tool *Tool
-	// Arguments are a JSON object. Empty means {}.
-	Arguments json.RawMessage
-	// Caller is where the call comes from. Zero means Direct.
-	Caller Caller
-	// Failed is set for [Rule.CheckResult] when the result is the text of the tool's error.
-	Failed bool
-}
-
-// ArgumentError says that a tool did not run, because its arguments are wrong.
-// A handler may return one too, before it has had any effect.
-type ArgumentError struct {
-	Problem string
-}
-
-func (e *ArgumentError) Error() string { return "invalid arguments: " + e.Problem }
-
-// RefusedError says that the gate did not let a call or its result through.
-type RefusedError struct {
-	// Reason is for the model.
-	Reason string
-	// Ran reports that the tool had its effect, and only its result was blocked.
-	Ran bool
-	// Err is the failure of a rule or of the approver, which the model is not shown.
-	Err error
-}
-
-func (e *RefusedError) Error() string { return e.Reason }
-
-// Unwrap returns e.Err.
-func (e *RefusedError) Unwrap() error { return e.Err }
-
-func refusal(what, why string) *RefusedError {
-	if why != "" {
-		what += " (" + why + ")"
-	}
-	return &RefusedError{Reason: what}
-}
-
 // Call runs a tool and returns its JSON result. A handler's panic is an error.
-func (g *Gate) Call(ctx context.Context, call Call) (result json.RawMessage, err error) {
+func (g *Gate) Call(ctx context.Context, call Call) (json.RawMessage, error) {
+	result, err := g.Do(ctx, call, nil)
+	return result.Value, err
+}
+
+// Do is [Gate.Call] for a caller that can show images. If perform is set, it does the work in place of the tool's handler.
+func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, Call) (Result, error)) (result Result, err error) {
 	if err := call.Tool.Check(); err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	if len(call.Arguments) == 0 {
 		call.Arguments = json.RawMessage("{}")
 	}
-	if call.Failed = false; call.Caller != Sandbox {
+	if call.Caller != Sandbox {
 		call.Caller = Direct
 	}
+	if call.ID == "" {
+		call.ID = ids.New("call")
+	}
+	call.Failed, call.Images, call.Scope = false, nil, ""
 	if g.Observe != nil {
 		if done := g.Observe(ctx, call); done != nil {
-			defer func() { done(result, err) }()
+			defer func() { done(result.Value, err) }()
 		}
 	}
 	if err := g.admit(ctx, call); err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+		return Result{}, context.Cause(ctx)
 	}
-	result, err = recovering(func() (json.RawMessage, error) { return call.Tool.Handler(ctx, call.Arguments) })
+	if perform == nil {
+		perform = runHandler
+	}
+	result, err = recovering(func() (Result, error) { return perform(context.WithValue(ctx, callKey{}, new(call)), call) })
 	if err != nil {
-		return nil, g.checkFailure(ctx, call, err)
+		return Result{}, g.checkFailure(ctx, call, err)
 	}
-	if len(result) == 0 {
-		result = json.RawMessage("null")
+	if len(result.Value) == 0 {
+		result.Value = json.RawMessage("null")
 	}
-	return g.checkResult(ctx, call, result)
+	call.Images = result.Images
+	checked, err := g.checkResult(ctx, call, result.Value)
+	if len(result.Images) > 0 && !bytes.Equal(checked, result.Value) {
+		result.Images = nil // what the rule took out of the text may be in them too
+	}
+	result.Value = checked
+	return result, err
+}
+
+func runHandler(ctx context.Context, call Call) (Result, error) {
+	value, err := call.Tool.Handler(ctx, call.Arguments)
+	return Result{Value: value}, err
 }
 
 // Standing returns what the rules now say of a tool, given what the user has
 // allowed. Consult it before each model call, and leave out the hidden tools.
-func (g *Gate) Standing(ctx context.Context, t *Tool) Action {
+func (g *Gate) Standing(ctx context.Context, t *Tool) Action { return g.Verdict(ctx, t).Action }
+
+// Verdict is [Gate.Standing] with its reason.
+func (g *Gate) Verdict(ctx context.Context, t *Tool) Verdict {
 	verdict, _ := g.checkTool(ctx, t)
-	return verdict.Action
+	return verdict
 }
 
 func (g *Gate) checkTool(ctx context.Context, t *Tool) (strictest Verdict, failure error) {
+	permitted := false
 	for _, rule := range g.Rules {
 		verdict, err := recovering(func() (Verdict, error) { return rule.CheckTool(ctx, t) })
 		if err != nil {
-			verdict = Verdict{Deny, failureReason(err)}
+			verdict = Verdict{Action: Deny, Reason: failureReason(err)}
 		}
-		if verdict.Action > strictest.Action {
-			strictest, failure = Verdict{min(verdict.Action, Hide), verdict.Reason}, err
+		permitted = permitted || verdict.Action == Permit
+		if action := verdict.Action.restriction(); action > strictest.Action {
+			strictest, failure = Verdict{Action: action, Reason: verdict.Reason}, err
 		}
 	}
-	if strictest.Action == Ask && g.allowed(question{t.Source, t.Name, aboutTool}) {
+	if action := t.Default.Action.restriction(); !permitted && action > strictest.Action {
+		strictest, failure = Verdict{Action: action, Reason: t.Default.Reason}, nil
+	}
+	if strictest.Action == Ask && g.allowed(toolAllowance(t)) {
 		return Verdict{}, nil
 	}
 	return strictest, failure
@@ -134,7 +127,6 @@ func (g *Gate) checkTool(ctx context.Context, t *Tool) (strictest Verdict, failu
 func (g *Gate) admit(ctx context.Context, call Call) error {
 	t := call.Tool
 	standing, err := g.checkTool(ctx, t)
-	var questions []question
 	switch {
 	case standing.Action == Hide:
 		return &RefusedError{Reason: "it is not available"}
@@ -148,27 +140,31 @@ func (g *Gate) admit(ctx context.Context, call Call) error {
 		if err := g.checkCanAsk(call, standing.Reason); err != nil {
 			return err
 		}
-		questions = append(questions, question{t.Source, t.Name, aboutTool})
 	}
 	if err := t.validate(call.Arguments); err != nil {
 		return err
 	}
-	var reason string
+	var questions []question
 	for i, rule := range g.Rules {
 		verdict, err := recovering(func() (Verdict, error) { return rule.CheckCall(ctx, call) })
-		switch q := (question{t.Source, t.Name, i}); {
+		switch action := verdict.Action.restriction(); {
 		case err != nil:
 			return declined(failureReason(err), err)
-		case verdict.Action >= Deny:
+		case action >= Deny:
 			return declined(verdict.Reason, nil)
-		case verdict.Action == Ask && !g.allowed(q):
-			questions, reason = append(questions, q), cmp.Or(reason, verdict.Reason)
+		case action == Ask:
+			if a := callAllowance(call, i, verdict.Scope); !g.allowed(a) {
+				questions = append(questions, question{a, verdict.Reason})
+			}
 		}
+	}
+	if standing.Action == Ask {
+		questions = append(questions, question{toolAllowance(t), standing.Reason})
 	}
 	if len(questions) == 0 {
 		return nil
 	}
-	return g.ask(ctx, call, questions, cmp.Or(reason, standing.Reason))
+	return g.ask(ctx, call, questions)
 }
 
 func declined(reason string, cause error) error {
@@ -188,8 +184,8 @@ func failureReason(err error) string {
 func (g *Gate) checkResult(ctx context.Context, call Call, result json.RawMessage) (json.RawMessage, error) {
 	for _, rule := range g.Rules {
 		checked, err := recovering(func() (json.RawMessage, error) { return rule.CheckResult(ctx, call, result) })
-		if untouched := len(checked) == len(result) && &checked[0] == &result[0]; err == nil && !untouched {
-			err = checkSameType(result, checked)
+		if untouched := len(checked) == len(result) && &checked[0] == &result[0]; err == nil && !untouched && !json.Valid(checked) {
+			err = errors.New("what the rule returned is not JSON")
 		}
 		if err != nil {
 			refused := refusal("it ran, but a rule blocked its result", failureReason(err))
@@ -215,23 +211,10 @@ func (g *Gate) checkFailure(ctx context.Context, call Call, failure error) error
 	if string(checked) == string(text) {
 		return failure
 	}
-	var redacted string
-	if err := json.Unmarshal(checked, &redacted); err != nil {
-		return err
+	if redacted, _ := rawjson.Parse(checked); redacted.Kind() == rawjson.String {
+		return errors.New(string(redacted.Text()))
 	}
-	return errors.New(redacted)
-}
-
-func checkSameType(original, redacted json.RawMessage) error {
-	before, beforeErr := rawjson.Parse(original)
-	after, afterErr := rawjson.Parse(redacted)
-	if err := cmp.Or(beforeErr, afterErr); err != nil {
-		return fmt.Errorf("the result is not JSON: %w", err)
-	}
-	if before.Kind() != after.Kind() {
-		return errors.New("a redacted result must be of the same JSON type as the tool's")
-	}
-	return nil
+	return errors.New(string(checked))
 }
 
 func recovering[T any](function func() (T, error)) (result T, err error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 // Rule decides what becomes of tools, calls and results. A [Gate] consults its
@@ -20,7 +20,7 @@ type Rule interface {
 	CheckTool(ctx context.Context, t *Tool) (Verdict, error)
 	// CheckCall judges a call whose arguments fit the tool's schema.
 	CheckCall(ctx context.Context, call Call) (Verdict, error)
-	// CheckResult returns the result to pass it, other JSON of the same type to
+	// CheckResult returns the result to pass it, other JSON to
 	// redact it, or an error to block it. It also sees the text of a tool's
 	// error: then call.Failed is set, and the result is a JSON string.
 	CheckResult(ctx context.Context, call Call, result json.RawMessage) (json.RawMessage, error)
@@ -31,9 +31,13 @@ type Verdict struct {
 	Action Action
 	// Reason is shown to the user who is asked, or to the model that is refused.
 	Reason string
+	// Scope widens an Ask of [Rule.CheckCall]. The answer [ForChat] covers every later
+	// call for which this rule gives the same Scope, such as "refunds to order 17".
+	// The question shows it. Without one, that answer covers only the same arguments.
+	Scope string
 }
 
-// Action is what a rule wants done. Each is stricter than the one before.
+// Action is what a rule wants done. Of Allow, Ask, Deny and Hide, each is stricter than the one before.
 type Action uint8
 
 const (
@@ -45,7 +49,18 @@ const (
 	Deny
 	// Hide keeps a tool from the model and from scripts. For one call it is Deny.
 	Hide
+	// Permit lifts a tool's [Tool.Default]; in sandboa.json it is the action "allow".
+	// It does not overrule another rule. For one call it is Allow.
+	Permit
 )
+
+// restriction gives the action's place in the order of strictness. One that is unknown hides.
+func (a Action) restriction() Action {
+	if a == Permit {
+		return Allow
+	}
+	return min(a, Hide)
+}
 
 // RuleFuncs is a [Rule] made of functions. One that is nil raises no objection.
 type RuleFuncs struct {
@@ -79,7 +94,11 @@ func (r RuleFuncs) CheckResult(ctx context.Context, call Call, result json.RawMe
 }
 
 // Glob returns a rule that gives a verdict on the tools that match any of the patterns, as by [Tool.Matches].
+// To allow tools by name is to lift their defaults, so here Allow means [Permit].
 func Glob(verdict Verdict, patterns ...string) Rule {
+	if verdict.Action == Allow {
+		verdict.Action = Permit
+	}
 	return RuleFuncs{Tool: func(_ context.Context, t *Tool) (Verdict, error) {
 		for _, pattern := range patterns {
 			if t.Matches(pattern) {
@@ -93,9 +112,16 @@ func Glob(verdict Verdict, patterns ...string) Rule {
 // Matches reports whether a pattern names the tool. In it, * stands for any
 // text and ? for one character. It may spell the name as the tool does or as
 // Python does (get-user, get_user), and may start with the tool's source
-// (files/read_*, files_read_*).
+// (files/read_*, files_read_*). Claude Code's spelling works too: mcp__files__read_*,
+// and mcp__files for all of that source's tools.
 func (t *Tool) Matches(pattern string) bool {
 	name := underscored(t.Name)
+	if rest, ok := strings.CutPrefix(pattern, "mcp__"); ok && t.Source != "" {
+		rest, source := underscored(rest), underscored(t.Source)
+		if globMatch(rest, source) || globMatch(rest, source+"__"+name) {
+			return true
+		}
+	}
 	if source, rest, qualified := strings.Cut(pattern, "/"); qualified {
 		return globMatch(pattern, t.Name) || globMatch(underscored(source), underscored(t.Source)) && globMatch(underscored(rest), name)
 	}

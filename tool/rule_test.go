@@ -61,7 +61,7 @@ func TestVerdicts(t *testing.T) {
 		"CheckCall panics":     {rules: []tool.Rule{tool.RuleFuncs{Call: func(context.Context, tool.Call) (tool.Verdict, error) { panic(secret) }}}, want: failed},
 		"a nil rule":           {rules: []tool.Rule{nil}, want: failed},
 		"redact":               {rules: []tool.Rule{onResult(`{"n":"x y"}`, nil), tool.Redact(regexp.MustCompile("x"), "z")}, want: `{"n":"z y"}`, runs: 1},
-		"redact to a string":   {rules: []tool.Rule{onResult(`"gone"`, nil)}, want: blocked, runs: 1},
+		"redact to a string":   {rules: []tool.Rule{onResult(`"gone"`, nil)}, want: `"gone"`, runs: 1},
 		"redact to nothing":    {rules: []tool.Rule{onResult(``, nil)}, want: blocked, runs: 1},
 		"CheckResult fails":    {rules: []tool.Rule{onResult(`{}`, secret)}, want: blocked, runs: 1},
 		"block":                {rules: []tool.Rule{onResult(``, &tool.RefusedError{Reason: "private"})}, want: "it ran, but a rule blocked its result (private)", runs: 1},

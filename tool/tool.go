@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/sandboa/sandboa/internal/schema"
+	"github.com/sandboa/sandboa/internal/toolspec/schema"
 )
 
 // Tool is a function that a model can call. Make one from a Go function with
@@ -21,9 +21,11 @@ import (
 type Tool struct {
 	// Name may be any text; in Python it is made into an identifier.
 	Name string
-	// Source names where the tool comes from, such as an MCP server. Where two
-	// tools' names would collide, each is known by source_name.
+	// Source names where the tool comes from, such as an MCP server. The tool is then
+	// always known as source_name, and also by its name alone if no other tool has that.
 	Source string
+	// Qualified withholds the name alone, as when a server whose tools are unknown might have it too.
+	Qualified bool
 	// Description starts with a summary paragraph, and may have a "Returns:" section.
 	Description string
 	// InputSchema is the JSON Schema of the arguments, an object. The order of
@@ -33,6 +35,12 @@ type Tool struct {
 	OutputSchema json.RawMessage
 	// Callers says who may call the tool. Zero means everyone.
 	Callers Caller
+	// Default is the tool's standing unless a rule says [Permit]: Ask for one that
+	// destroys data, say. A stricter rule still wins.
+	Default Verdict
+	// Title, Annotations and Meta are MCP's title, annotations and _meta, which the gateway passes on to its client.
+	Title             string
+	Annotations, Meta json.RawMessage
 	// Handler does the work. Call it through a [Gate].
 	Handler Handler
 
@@ -44,6 +52,7 @@ type Tool struct {
 // Handler runs a tool. The arguments are a JSON object that fits the input
 // schema. An empty result is null. Handlers run concurrently, and should return
 // soon after ctx is cancelled. The text of an error is shown to the model.
+// [CallFrom] gives a handler its call's id and the calling session's workspace.
 type Handler func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error)
 
 // Caller is where a call comes from, or a set of such places.
@@ -61,9 +70,17 @@ func (t *Tool) Allows(caller Caller) bool { return t.Callers == 0 || t.Callers&c
 
 // WithCallers returns a copy of the tool that others may call.
 func (t *Tool) WithCallers(callers Caller) *Tool {
+	copied := t.Clone()
+	copied.Callers = callers
+	return copied
+}
+
+// Clone returns a copy, in which any field but the schemas may be changed before its first use.
+func (t *Tool) Clone() *Tool {
 	copied := &Tool{
-		Name: t.Name, Source: t.Source, Description: t.Description,
-		InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Callers: callers, Handler: t.Handler,
+		Name: t.Name, Source: t.Source, Qualified: t.Qualified, Description: t.Description,
+		InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Callers: t.Callers, Default: t.Default,
+		Title: t.Title, Annotations: t.Annotations, Meta: t.Meta, Handler: t.Handler,
 	}
 	err := t.Check()
 	copied.once.Do(func() { copied.input, copied.err = t.input, err })

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/sandboa/sandboa/internal/rawjson"
-	"github.com/sandboa/sandboa/internal/schema"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/schema"
 )
 
 // New makes a tool from a Go function. In is a struct whose fields are the

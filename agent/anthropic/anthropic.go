@@ -17,7 +17,7 @@ import (
 
 	"github.com/sandboa/sandboa/agent"
 	"github.com/sandboa/sandboa/agent/internal/wire"
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 const (

@@ -19,7 +19,7 @@ import (
 
 	"github.com/sandboa/sandboa/agent"
 	"github.com/sandboa/sandboa/agent/internal/wire"
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 const provider = "openai"

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/e2btest"
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
+	"github.com/sandboa/sandboa/internal/testing/e2btest"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
 	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/docker"
 	_ "github.com/sandboa/sandboa/sandbox/e2b"

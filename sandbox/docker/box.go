@@ -16,8 +16,8 @@ import (
 	"github.com/moby/moby/api/types/events"
 	"github.com/moby/moby/client"
 
-	"github.com/sandboa/sandboa/internal/mirror"
-	"github.com/sandboa/sandboa/internal/remote"
+	"github.com/sandboa/sandboa/internal/machine/mirror"
+	"github.com/sandboa/sandboa/internal/machine/remote"
 )
 
 const (

@@ -25,7 +25,7 @@ import (
 	"github.com/moby/moby/api/types/mount"
 	"github.com/moby/moby/client"
 
-	"github.com/sandboa/sandboa/internal/remote"
+	"github.com/sandboa/sandboa/internal/machine/remote"
 	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/machine"

@@ -16,8 +16,8 @@ import (
 	"github.com/moby/moby/api/types/container"
 	"github.com/moby/moby/client"
 
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
-	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"
 )

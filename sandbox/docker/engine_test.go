@@ -15,7 +15,7 @@ import (
 
 	"github.com/moby/moby/client"
 
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
 	"github.com/sandboa/sandboa/sandbox"
 )
 

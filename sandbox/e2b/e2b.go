@@ -19,8 +19,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/mirror"
-	"github.com/sandboa/sandboa/internal/remote"
+	"github.com/sandboa/sandboa/internal/machine/mirror"
+	"github.com/sandboa/sandboa/internal/machine/remote"
 	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/machine"

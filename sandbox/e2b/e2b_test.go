@@ -11,8 +11,8 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/e2btest"
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
+	"github.com/sandboa/sandboa/internal/testing/e2btest"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"
 )

@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/e2btest"
+	"github.com/sandboa/sandboa/internal/testing/e2btest"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"
 )

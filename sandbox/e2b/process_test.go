@@ -14,7 +14,7 @@ import (
 	"testing/iotest"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/e2btest"
+	"github.com/sandboa/sandboa/internal/testing/e2btest"
 )
 
 func randomBytes(size int) []byte {

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )

@@ -16,7 +16,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/sandboa/sandboa/internal/remote"
+	"github.com/sandboa/sandboa/internal/machine/remote"
 	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/internal/units"
 	"github.com/sandboa/sandboa/sandbox"

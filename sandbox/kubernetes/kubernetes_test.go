@@ -14,8 +14,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
-	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"
 )

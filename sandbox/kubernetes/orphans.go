@@ -12,7 +12,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/sandboa/sandboa/internal/mirror"
+	"github.com/sandboa/sandboa/internal/machine/mirror"
 )
 
 // A pod whose host has died ends by itself, and the next host to come by deletes it.

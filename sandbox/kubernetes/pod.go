@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/sandboa/sandboa/internal/remote"
+	"github.com/sandboa/sandboa/internal/machine/remote"
 	"github.com/sandboa/sandboa/sandbox"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/sandboa/sandboa/internal/remote"
+	"github.com/sandboa/sandboa/internal/machine/remote"
 )
 
 func (s state) container() corev1.ContainerState {

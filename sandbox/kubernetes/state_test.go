@@ -11,8 +11,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/sandboa/sandboa/internal/remote"
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
+	"github.com/sandboa/sandboa/internal/machine/remote"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
 	"github.com/sandboa/sandboa/sandbox"
 )
 

@@ -7,7 +7,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/sandbox"
 )
 

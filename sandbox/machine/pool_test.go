@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/guest"
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
-	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/internal/machine/guest"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/machine"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"

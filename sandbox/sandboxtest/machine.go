@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/guest"
+	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/sandbox"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/sandboa/sandboa/internal/jail"
+	"github.com/sandboa/sandboa/internal/machine/jail"
 	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )

@@ -10,7 +10,7 @@ import (
 
 	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
 
-	"github.com/sandboa/sandboa/internal/jail"
+	"github.com/sandboa/sandboa/internal/machine/jail"
 )
 
 var devices = []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}

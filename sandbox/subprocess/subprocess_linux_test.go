@@ -19,8 +19,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/sandboa/sandboa/internal/remote/remotetest"
-	"github.com/sandboa/sandboa/internal/testenv"
+	"github.com/sandboa/sandboa/internal/testing/remotetest"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/sandboxtest"
 )

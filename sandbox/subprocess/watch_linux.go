@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/jail"
+	"github.com/sandboa/sandboa/internal/machine/jail"
 	"github.com/sandboa/sandboa/sandbox"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/agent"
-	"github.com/sandboa/sandboa/internal/rawjson"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 // Arguments returns a call's arguments to send back as history. Servers refuse

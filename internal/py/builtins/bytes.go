@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/codec"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/codec"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 var bytesIteratorType = object.NewType("bytes_iterator", nil, 0)

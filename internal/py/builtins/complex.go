@@ -4,10 +4,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/format"
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/format"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() { object.ComplexType.Define(defineComplex) }

@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() { object.FloatType.Define(defineFloatArithmetic) }

@@ -1,9 +1,9 @@
 package builtins
 
 import (
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/format"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() {

@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/sandboa/sandboa/internal/py/bigmath"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/bigmath"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() { object.ListType.Define(defineList) }

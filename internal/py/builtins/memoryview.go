@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
-	"github.com/sandboa/sandboa/internal/py/packed"
+	"github.com/sandboa/sandboa/internal/py/support/op"
+	"github.com/sandboa/sandboa/internal/py/support/packed"
 )
 
 var (

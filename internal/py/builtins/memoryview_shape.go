@@ -3,8 +3,8 @@ package builtins
 import (
 	"slices"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 const maxDimensions = 64

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() { object.ObjectType.Define(defineObject) }

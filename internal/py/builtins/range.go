@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 var bigRangeIteratorType = object.NewIteratorType("longrange_iterator")

@@ -3,8 +3,8 @@ package builtins
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // itemsOf returns where a list or a tuple keeps its items.

@@ -3,8 +3,8 @@ package builtins
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/format"
 )
 
 // These are the Builtin.Shortcut of the most called functions: each takes only the plainest cases.

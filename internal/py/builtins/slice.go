@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() { object.SliceType.Define(defineSlice) }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // sortEntry stands for one item while a list is sorted. It holds no pointer, so moving it is cheap.

@@ -5,9 +5,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sandboa/sandboa/internal/py/codec"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/codec"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() {

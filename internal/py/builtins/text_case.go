@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/ucd"
 	"github.com/sandboa/sandboa/internal/py/syntax"
-	"github.com/sandboa/sandboa/internal/py/ucd"
 )
 
 // caseStyle is what a method does to letters.

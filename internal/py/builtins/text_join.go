@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // defineJoin adds the methods that put a text together from parts.

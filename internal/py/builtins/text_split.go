@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/ucd"
+	"github.com/sandboa/sandboa/internal/py/support/ucd"
 )
 
 func (k textKind) defineSplit(d *object.TypeDef) {

@@ -1,7 +1,7 @@
 package compile
 
 import (
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 

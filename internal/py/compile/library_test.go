@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/compile"
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 )
 
 // TestCompilesCPythonsLibrary uses the installed library as a large body of valid programs.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/traceback"
+	"github.com/sandboa/sandboa/internal/py/support/traceback"
 )
 
 // pollsPerCall lets a call run for some tens of thousands of steps, a few milliseconds.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
-	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
 const shapeHelpers = `

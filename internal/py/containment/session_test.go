@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/compile"
-	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 	"github.com/sandboa/sandboa/internal/py/vm"
+	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
 //go:embed testdata/arguments.py

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 )
 
 // TestDifferential runs the seeded programs whose output is too long to keep on file, here and on CPython.

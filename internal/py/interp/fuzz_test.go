@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
-	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/traceback"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/traceback"
+	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
 // FuzzExecute parses, compiles and runs any text under a small budget. The

@@ -9,15 +9,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
-	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/traceback"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/traceback"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
+	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
 const testdata = "../../../testdata"

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
-	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
 // TestRefusals covers the calls that end in an error where CPython would wait, or grow without limit.

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
 	"github.com/sandboa/sandboa/internal/py/interp"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated part of docs/python.md")

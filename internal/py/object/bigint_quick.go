@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // maxQuickWords bounds the operands of quickBig, so that no operation on them needs splitting or charging first.

@@ -3,7 +3,7 @@ package object
 import (
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // Bytes is a Python bytes. Its content is a Go string, so it shares code with str.

@@ -3,7 +3,7 @@ package object
 import (
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // Ordered is an immutable native value that is spared the search for its comparison methods.

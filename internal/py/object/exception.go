@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // Exception is an instance of BaseException or any subclass, and the Go error that carries it.

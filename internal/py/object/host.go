@@ -3,7 +3,7 @@ package object
 import (
 	"time"
 
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 // Stream is one of a script's output streams.

@@ -1,6 +1,6 @@
 package object
 
-import "github.com/sandboa/sandboa/internal/py/op"
+import "github.com/sandboa/sandboa/internal/py/support/op"
 
 // The special names that native code looks up.
 var (

@@ -1,6 +1,6 @@
 package object
 
-import "github.com/sandboa/sandboa/internal/py/op"
+import "github.com/sandboa/sandboa/internal/py/support/op"
 
 // Arithmetic is an immutable native number that is spared the search for its operators' methods.
 type Arithmetic interface {

@@ -1,6 +1,6 @@
 package object
 
-import "github.com/sandboa/sandboa/internal/py/budget"
+import "github.com/sandboa/sandboa/internal/py/support/budget"
 
 // Thread is one session: its budget, its host, and all of its mutable state.
 // It is used by one goroutine at a time.

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 	"github.com/sandboa/sandboa/python"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 )
 
 var wholeLibrary = flag.Bool("whole-library", false, "compare every file of CPython's library, not one in twenty")

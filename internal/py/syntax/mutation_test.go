@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 var mutantCount = flag.Int("mutants", 3000, "how many damaged programs to try")

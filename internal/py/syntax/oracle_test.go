@@ -15,9 +15,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 
-	"github.com/sandboa/sandboa/internal/py/cpythontest"
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 )
 
 // sample is a source and the mode to compile it in, or "annotation" to unparse it.

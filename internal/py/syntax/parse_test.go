@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 func syntaxError(t *testing.T, source string, mode Mode) *Error {

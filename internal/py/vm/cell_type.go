@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func contentOf(cell value) *value { return &object.Self[*object.Cell](cell).Value }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/compile"
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/format"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 

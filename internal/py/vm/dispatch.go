@@ -5,7 +5,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // errSuspended leaves dispatch when the entry frame yields what it has delegated for, which is in machine.passing.

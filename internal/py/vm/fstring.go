@@ -2,8 +2,8 @@ package vm
 
 import (
 	"github.com/sandboa/sandboa/internal/py/compile"
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/format"
 )
 
 // template is an f-string, with its fields' specs as values.

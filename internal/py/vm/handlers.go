@@ -3,7 +3,7 @@ package vm
 import (
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // handler executes an instruction in full. One that keeps or reserves anything opens a scope for it.

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // Import implements object.Engine.

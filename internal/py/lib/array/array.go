@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/packed"
+	"github.com/sandboa/sandboa/internal/py/support/packed"
 )
 
 type (

@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
-	"github.com/sandboa/sandboa/internal/py/hosttest"
 	"github.com/sandboa/sandboa/internal/py/interp"
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
 // host completes call(n) after n polls. A negative n never completes.

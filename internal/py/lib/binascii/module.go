@@ -7,8 +7,8 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/sandboa/sandboa/internal/py/codec"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/codec"
 )
 
 type (

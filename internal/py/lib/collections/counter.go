@@ -3,7 +3,7 @@ package collections
 import (
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // counterType adds only methods to dict, so a class may inherit from it and from OrderedDict.

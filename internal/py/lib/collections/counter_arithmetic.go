@@ -2,7 +2,7 @@ package collections
 
 import (
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func defineCounterArithmetic(d *object.TypeDef) {

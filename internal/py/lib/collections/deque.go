@@ -3,10 +3,10 @@ package collections
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 var (

@@ -1,8 +1,8 @@
 package csv
 
 import (
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/format"
 )
 
 var (

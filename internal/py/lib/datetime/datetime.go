@@ -3,9 +3,9 @@ package datetime
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/lib/time"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
 )
 
 // now returns the microseconds since 1970.

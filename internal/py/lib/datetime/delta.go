@@ -7,9 +7,9 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 const (

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/lib/time"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
-	"github.com/sandboa/sandboa/internal/py/structseq"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
+	"github.com/sandboa/sandboa/internal/py/support/op"
+	"github.com/sandboa/sandboa/internal/py/support/structseq"
 )
 
 var isoCalendarDate = structseq.Declare(structseq.Spec{Name: "datetime.IsoCalendarDate", Fields: "year week weekday"})

@@ -2,8 +2,8 @@
 package datetime
 
 import (
-	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
 )
 
 var (

@@ -1,8 +1,8 @@
 package datetime
 
 import (
-	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
 )
 
 // kind says which parts a moment has.

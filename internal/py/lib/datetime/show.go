@@ -3,8 +3,8 @@ package datetime
 import (
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
 )
 
 var (

@@ -1,6 +1,6 @@
 package decimal
 
-import "github.com/sandboa/sandboa/internal/py/bigmath"
+import "github.com/sandboa/sandboa/internal/py/support/bigmath"
 
 func (c *calc) add(x, y number) number {
 	if x.kind != finite || y.kind != finite {

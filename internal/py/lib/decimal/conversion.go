@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/bigmath"
-	"github.com/sandboa/sandboa/internal/py/format"
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/bigmath"
+	"github.com/sandboa/sandboa/internal/py/support/format"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
 )
 
 func fromInt(v value) (number, bool) {

@@ -3,9 +3,9 @@ package decimal
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/bigmath"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/bigmath"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // decimal is a decimal.Decimal.

@@ -3,9 +3,9 @@ package decimal
 import (
 	"cmp"
 
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/format"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // Amounts like those of money fit one machine word. These paths take only them, and leave the rest to calc.

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"strconv"
 
-	"github.com/sandboa/sandboa/internal/py/bigmath"
+	"github.com/sandboa/sandboa/internal/py/support/bigmath"
 )
 
 // natural is a coefficient. Three words hold the product of two numbers of the

@@ -3,7 +3,7 @@ package decimal
 import (
 	"cmp"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 type kind uint8

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/sandboa/sandboa/internal/py/bigmath"
-	"github.com/sandboa/sandboa/internal/py/budget"
+	"github.com/sandboa/sandboa/internal/py/support/bigmath"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // exponentDigits is how many digits an exponent can have.

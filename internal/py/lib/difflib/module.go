@@ -5,8 +5,8 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 //go:embed difflib.py

@@ -3,7 +3,7 @@ package errno
 
 import (
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 func init() {

@@ -9,9 +9,9 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/bigmath"
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/bigmath"
+	"github.com/sandboa/sandboa/internal/py/support/format"
 )
 
 type (

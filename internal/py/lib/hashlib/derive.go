@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/crypto/scrypt"
 
-	"github.com/sandboa/sandboa/internal/py/budget"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 func secrets(t *thread, passwordArgument, saltArgument value) (password, salt []byte, err error) {

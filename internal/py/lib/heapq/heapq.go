@@ -5,7 +5,7 @@ import (
 	_ "embed"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 type (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
 )
 
 var openFunction = sync.OnceValue(func() value {

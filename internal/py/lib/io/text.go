@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/codec"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/codec"
 )
 
 var textIOType = object.NewType("_io.TextIOWrapper", TextBase, streamFlags)

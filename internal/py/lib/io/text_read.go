@@ -5,8 +5,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/codec"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/codec"
 )
 
 // textChunkSize is CPython's, since a write that follows a read lands where the chunk ends.

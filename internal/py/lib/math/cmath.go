@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func init() { object.RegisterModule(&object.ModuleSpec{Name: "cmath", Define: defineComplexModule}) }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/sandboa/sandboa/internal/py/libm"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
 )
 
 // The inverse functions follow Kahan, "Branch Cuts for Complex Elementary

@@ -4,9 +4,9 @@ package math
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/format"
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/format"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
 )
 
 type (

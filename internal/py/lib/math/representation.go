@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
 )
 
 // defineRepresentation adds the functions that take floats apart, round them or compare them.

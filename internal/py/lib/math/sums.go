@@ -3,9 +3,9 @@ package math
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 func defineSums(d *object.ModuleDef) {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/osfile"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 var nameFileno = object.StaticStr("fileno")

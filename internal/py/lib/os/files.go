@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/osfile"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 const pathTypes = "string, bytes or os.PathLike"

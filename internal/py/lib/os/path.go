@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
 )
 
 func definePath(d *object.ModuleDef) {

@@ -5,9 +5,9 @@ import (
 	"io/fs"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/osfile"
-	"github.com/sandboa/sandboa/internal/py/structseq"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/structseq"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 const pathOrNumberTypes = "string, bytes, os.PathLike or integer"

@@ -2,9 +2,9 @@ package os
 
 import (
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/osfile"
-	"github.com/sandboa/sandboa/internal/py/structseq"
-	"github.com/sandboa/sandboa/internal/py/vfs"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/structseq"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 // userID is the owner of every file. Like all else here, it says nothing about the host.

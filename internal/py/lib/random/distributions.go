@@ -3,9 +3,9 @@ package random
 import (
 	"math"
 
-	"github.com/sandboa/sandboa/internal/py/libm"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/libm"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // Each sampler is the published algorithm that CPython's stream comes from.

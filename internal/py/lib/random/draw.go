@@ -7,9 +7,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/sandboa/sandboa/internal/py/bigmath"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/bigmath"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 var (

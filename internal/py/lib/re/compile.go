@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
-	"github.com/sandboa/sandboa/internal/py/regex"
+	"github.com/sandboa/sandboa/internal/py/support/op"
+	"github.com/sandboa/sandboa/internal/py/support/regex"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 

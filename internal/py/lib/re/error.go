@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/regex"
+	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
 var errorType = object.NewExceptionType("re.PatternError", object.ExceptionType)

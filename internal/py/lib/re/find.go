@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/regex"
+	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
 // finder is an operation that is both a function of the module and a method of Pattern.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
-	"github.com/sandboa/sandboa/internal/py/regex"
+	"github.com/sandboa/sandboa/internal/py/support/op"
+	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
 // RegexFlag behaves as an enum.IntFlag but is native, so that importing re does not import enum.

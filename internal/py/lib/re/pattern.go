@@ -6,8 +6,8 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
-	"github.com/sandboa/sandboa/internal/py/regex"
+	"github.com/sandboa/sandboa/internal/py/support/op"
+	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
 var patternType = object.NewType("re.Pattern", nil, 0)

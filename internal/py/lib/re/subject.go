@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/regex"
+	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
 // subject is a str or bytes-like object to match against. One of str and bytes is set.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/regex"
+	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
 // template is a parsed replacement. Text without a backslash has no pieces.

@@ -3,8 +3,8 @@ package pystring
 import (
 	"strings"
 
-	"github.com/sandboa/sandboa/internal/py/format"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/format"
 )
 
 // defineFields gives Formatter the parser of str.format.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/packed"
+	"github.com/sandboa/sandboa/internal/py/support/packed"
 )
 
 // layout is a parsed format.

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/packed"
+	"github.com/sandboa/sandboa/internal/py/support/packed"
 )
 
 func (l *layout) pack(t *thread, values []value) (value, error) {

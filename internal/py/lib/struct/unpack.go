@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/packed"
+	"github.com/sandboa/sandboa/internal/py/support/packed"
 )
 
 func (l *layout) unpack(t *thread, a []value) (value, error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/structseq"
+	"github.com/sandboa/sandboa/internal/py/support/structseq"
 	"github.com/sandboa/sandboa/internal/py/vm"
 )
 

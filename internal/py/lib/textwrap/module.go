@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/ucd"
+	"github.com/sandboa/sandboa/internal/py/support/ucd"
 )
 
 //go:embed textwrap.py

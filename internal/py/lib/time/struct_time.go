@@ -1,9 +1,9 @@
 package time
 
 import (
-	"github.com/sandboa/sandboa/internal/py/civil"
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/structseq"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
+	"github.com/sandboa/sandboa/internal/py/support/structseq"
 )
 
 var structTime = structseq.Declare(structseq.Spec{

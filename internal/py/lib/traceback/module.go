@@ -5,7 +5,7 @@ import (
 	_ "embed"
 
 	"github.com/sandboa/sandboa/internal/py/object"
-	report "github.com/sandboa/sandboa/internal/py/traceback"
+	report "github.com/sandboa/sandboa/internal/py/support/traceback"
 )
 
 //go:embed traceback.py

@@ -2,7 +2,7 @@ package types
 
 import (
 	"github.com/sandboa/sandboa/internal/py/object"
-	"github.com/sandboa/sandboa/internal/py/op"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 var namespaceType = object.NewType("types.SimpleNamespace", nil, object.Subclassable|object.HasDict)

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/ucd"
 	"github.com/sandboa/sandboa/internal/py/syntax"
-	"github.com/sandboa/sandboa/internal/py/ucd"
 )
 
 type (

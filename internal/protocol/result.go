@@ -1,0 +1,53 @@
+package protocol
+
+import "encoding/json"
+
+// Result is what became of a Request. A fault of the script is a result, not a Go error.
+type Result struct {
+	// Stdout and Stderr hold the output for which the request gave no writer.
+	Stdout, Stderr string
+	// Value is the repr of the last expression, or empty if that is None or there is none.
+	Value string
+	// JSON is that value as data, null for None. It is nil if the script failed or the value is not data.
+	JSON json.RawMessage
+	// NotData says why the last value has no JSON.
+	NotData string
+	// Error is the exception that ended the script, or nil. sys.exit(0) is not one.
+	Error *Exception
+	// ExitCode is the status that python would exit with.
+	ExitCode int
+	// Exited reports that the script ended by SystemExit.
+	Exited bool
+	// Warnings tell of calls that were never awaited and tasks that were left running.
+	Warnings []string
+	// Reset reports that the session started afresh: variables are lost, files kept.
+	Reset bool
+	// Images are the figures that the script drew, in a sandbox that has matplotlib.
+	Images []Image
+}
+
+// Image is a picture, such as a PNG file's bytes with the media type image/png.
+type Image struct {
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
+// Exception describes an uncaught exception.
+type Exception struct {
+	// Type is the class's name, such as KeyError.
+	Type string
+	// Message is what follows the name in a traceback, suggestions and notes included.
+	Message string
+	// Traceback is the whole report, as python prints it.
+	Traceback string
+	// Syntax reports that the code did not compile, so that none of it ran.
+	Syntax bool
+}
+
+// Error returns the exception's type and message.
+func (e *Exception) Error() string {
+	if e.Message == "" {
+		return e.Type
+	}
+	return e.Type + ": " + e.Message
+}

@@ -1,0 +1,213 @@
+// Package stub presents tools as Python functions: their identifiers, their
+// parameters, and the typed stubs that the prompt lists.
+package stub
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/toolspec/schema"
+	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/tool"
+)
+
+// Stub is a tool as Python sees it. The Function's Call is left unset.
+type Stub struct {
+	Tool     *tool.Tool
+	Function sandbox.Function
+	// Help is the function's Doc followed by the types that it names.
+	Help string
+}
+
+// Set is the stubs of some tools, sorted by name, so that the same tools always give the same text.
+type Set struct {
+	Stubs     []Stub
+	types     []string
+	typeIndex map[string]int // into types, by name
+	reserved  func(name string) bool
+}
+
+// New makes the stubs of those tools that allow [tool.Sandbox]. All must have
+// passed their Check. No tool takes a name that is reserved.
+func New(tools []*tool.Tool, reserved func(name string) bool) (*Set, error) {
+	tools = slices.SortedFunc(slices.Values(tools), func(a, b *tool.Tool) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
+	})
+	qualified, err := Names(tools)
+	if err != nil {
+		return nil, err
+	}
+	var stubs []Stub
+	var names []string
+	for i, t := range tools {
+		if t.Allows(tool.Sandbox) {
+			stubs, names = append(stubs, Stub{Tool: t}), append(names, qualified[i])
+		}
+	}
+	for i, id := range identifiers(names, reserved) {
+		stubs[i].Function.Name = id
+	}
+	return newSet(stubs, reserved)
+}
+
+// Names returns what each tool is called: its own name, with its source as a
+// prefix where a tool of another source would be the same in Python.
+func Names(tools []*tool.Tool) ([]string, error) {
+	seen := make(map[[2]string]bool, len(tools))
+	for _, t := range tools {
+		if seen[[2]string{t.Source, t.Name}] {
+			return nil, fmt.Errorf("two tools are named %q", t.Name)
+		}
+		seen[[2]string{t.Source, t.Name}] = true
+	}
+	return prefixed(tools), nil
+}
+
+func prefixed(tools []*tool.Tool) []string {
+	firstSource, contested := make(map[string]string, len(tools)), map[string]bool{}
+	for _, t := range tools {
+		id := identifier(t.Name)
+		if source, taken := firstSource[id]; !taken {
+			firstSource[id] = t.Source
+		} else if source != t.Source {
+			contested[id] = true
+		}
+	}
+	names := make([]string, len(tools))
+	for i, t := range tools {
+		if names[i] = t.Name; t.Source != "" && contested[identifier(t.Name)] {
+			names[i] = t.Source + "_" + t.Name
+		}
+	}
+	return names
+}
+
+// Only returns the stubs of the tools that keep accepts, under the same names, and with no trace of the others' types.
+func (s *Set) Only(keep func(*tool.Tool) bool) *Set {
+	kept := slices.DeleteFunc(slices.Clone(s.Stubs), func(stub Stub) bool { return !keep(stub.Tool) })
+	if len(kept) == len(s.Stubs) {
+		return s
+	}
+	subset, _ := newSet(kept, s.reserved) // these schemas have been read before
+	return subset
+}
+
+// newSet completes stubs whose functions have only their names.
+func newSet(stubs []Stub, reserved func(name string) bool) (*Set, error) {
+	types := newTypeWriter(reserved)
+	for _, stub := range stubs {
+		types.taken[stub.Function.Name] = true
+	}
+	for i, stub := range stubs {
+		var err error
+		if stubs[i].Function, err = newFunction(stub.Tool, stub.Function.Name, types); err != nil {
+			return nil, fmt.Errorf("tool %q: %w", stub.Tool.Name, err)
+		}
+	}
+	set := &Set{stubs, types.definitions, types.index, reserved}
+	for i, stub := range stubs {
+		stubs[i].Help = strings.TrimSpace(stub.Function.Doc + "\n\n" + strings.Join(set.typesOf(stub), "\n"))
+	}
+	return set, nil
+}
+
+// Source returns the stubs as Python source.
+func (s *Set) Source() string {
+	blocks := slices.Clone(s.types)
+	for _, stub := range s.Stubs {
+		body := " ...\n"
+		if stub.Function.Doc != "" {
+			body = "\n" + docstring(stub.Function.Doc)
+		}
+		blocks = append(blocks, "async def "+stub.Function.Signature+":"+body)
+	}
+	return strings.Join(blocks, "\n")
+}
+
+func newFunction(t *tool.Tool, name string, types *typeWriter) (sandbox.Function, error) {
+	input, err := schema.Parse(t.InputSchema)
+	if err != nil {
+		return sandbox.Function{}, err
+	}
+	output, err := schema.Parse(t.OutputSchema)
+	if err != nil {
+		return sandbox.Function{}, err
+	}
+	properties, open := input.Parameters()
+	function := sandbox.Function{Name: name, Params: params(properties), ExtraKeywords: open}
+	function.Signature = fmt.Sprintf("%s(%s) -> %s",
+		name, parameterList(function, properties, types), types.annotation(output, name+"_result"))
+	function.Doc = doc(t, function, properties, output)
+	return function, nil
+}
+
+func params(properties []schema.Property) []sandbox.Param {
+	keys := make([]string, len(properties))
+	for i, property := range properties {
+		keys[i] = property.Name
+	}
+	params := make([]sandbox.Param, len(properties))
+	for i, id := range identifiers(keys, func(string) bool { return false }) {
+		optional := !properties[i].Required
+		params[i] = sandbox.Param{Name: id, Key: keys[i], Optional: optional, OmitNone: optional && !properties[i].Schema.Nullable()}
+	}
+	return params
+}
+
+func parameterList(function sandbox.Function, properties []schema.Property, types *typeWriter) string {
+	var list []string
+	afterOptional, starred := false, false
+	for i, param := range function.Params {
+		s := properties[i].Schema
+		text := param.Name + ": " + types.annotation(s, function.Name+"_"+param.Name)
+		switch {
+		case !param.Optional:
+			if afterOptional && !starred { // Python's only way to write a required parameter here
+				list, starred = append(list, "*"), true
+			}
+		case s != nil && s.Default != nil:
+			text += " = " + literal(s.Default)
+		case strings.HasSuffix(text, " None") || strings.HasSuffix(text, ": Any"):
+			text += " = None"
+		default:
+			text += " | None = None"
+		}
+		list, afterOptional = append(list, text), afterOptional || param.Optional
+	}
+	if function.ExtraKeywords {
+		rest := "kwargs"
+		for slices.ContainsFunc(function.Params, func(p sandbox.Param) bool { return p.Name == rest }) {
+			rest += "_"
+		}
+		list = append(list, "**"+rest+": Any")
+	}
+	return strings.Join(list, ", ")
+}
+
+// doc gives the summary and the result. The rest is added only if the model is not sent the tool's own definition.
+func doc(t *tool.Tool, function sandbox.Function, properties []schema.Property, output *schema.Schema) string {
+	parsed := parseDescription(t.Description)
+	sections := parsed.paragraphs
+	if t.Allows(tool.Direct) {
+		sections = sections[:min(1, len(sections))]
+	} else {
+		var args string
+		for i, property := range properties {
+			if text := describe(property.Schema); text != "" {
+				args += "\n    " + function.Params[i].Name + ": " + text
+			}
+		}
+		if args != "" {
+			sections = append(sections, "Args:"+args)
+		}
+	}
+	if function.Name != t.Name && function.Name != t.Source+"_"+t.Name {
+		sections = append(sections, "This is the tool "+oneLine(t.Name)+".")
+	}
+	if returns := cmp.Or(parsed.returns, describe(output)); returns != "" {
+		sections = append(sections, "Returns: "+returns)
+	}
+	return strings.Join(sections, "\n\n")
+}
