@@ -129,8 +129,8 @@ func (c *Client) Close() error {
 	return nil
 }
 
-// unavailable names the servers whose tools are not known.
-func (c *Client) unavailable() (names []string) {
+// Unlisted names the servers whose tools are not known.
+func (c *Client) Unlisted() (names []string) {
 	for _, u := range c.upstreams {
 		if !u.hasListed() {
 			names = append(names, u.server.Name)
