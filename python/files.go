@@ -25,6 +25,7 @@ func newView(options *Options) (*vfs.View, error) {
 	config := vfs.Config{
 		Workspace: absolute(options.Workspace),
 		Limits:    vfs.Limits{Bytes: limits.MaxDisk, Files: int64(limits.MaxFiles), Open: int64(limits.MaxOpenFiles)},
+		Used:      vfs.Usage{Bytes: options.DiskUsed, Files: int64(options.FilesUsed)},
 	}
 	for _, mount := range options.Mounts {
 		config.Mounts = append(config.Mounts, vfs.Mount{Path: mount.Path, Dir: absolute(mount.Dir), FS: mount.FS})

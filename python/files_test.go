@@ -86,6 +86,19 @@ func TestFileLimits(t *testing.T) {
 		"for n in range(99): os.mkdir(f'/tmp/{n}')", "OSError: [Errno 28] No space left on device (a session may add 20 files")
 }
 
+func TestEarlierUseCountsAgainstTheLimits(t *testing.T) {
+	workspace := t.TempDir()
+	hostFile(t, filepath.Join(workspace, "old"), strings.Repeat("x", 120))
+	hostFile(t, filepath.Join(workspace, "empty"), "")
+	options := python.Options{Workspace: workspace, Limits: python.Limits{MaxDisk: 100, MaxFiles: 2}, DiskUsed: 120, FilesUsed: 2}
+	expect(t, openWith(t, options),
+		`open("old", "a").write("x")`, "OSError: [Errno 28] No space left on device (a session may add 100 bytes",
+		`open("new", "w")`, "OSError: [Errno 28] No space left on device (a session may add 2 files",
+		`import shutil; shutil.disk_usage(".").free`, "0",
+		`open("old", "w").write("x" * 100)`, "100",
+		`import os; os.remove("old"); open("new", "w").write("x" * 100)`, "100")
+}
+
 func TestTemporaryDirectoryIsPrivate(t *testing.T) {
 	workspace, temporary := t.TempDir(), t.TempDir()
 	for _, name := range []string{"TMPDIR", "TMP"} {

@@ -12,4 +12,8 @@ type Options struct {
 	// PythonPath lists host directories of pure-Python modules that scripts may import.
 	PythonPath []string
 	Limits     Limits
+	// DiskUsed and FilesUsed are the bytes and files that earlier sessions added to the workspace.
+	// They count against MaxDisk and MaxFiles from the start, and deleting files gives them back.
+	DiskUsed  int64
+	FilesUsed int
 }

@@ -87,7 +87,10 @@ func (v *View) Writable(name string) bool {
 }
 
 // Space returns the quota of bytes, and how much of it is used.
-func (v *View) Space() (total, used int64) { return limitOrNone(v.config.Limits.Bytes), v.bytes }
+func (v *View) Space() (total, used int64) {
+	total = limitOrNone(v.config.Limits.Bytes)
+	return total, min(v.bytes, total)
+}
 
 // ReadLink returns the target of a link that the host has made.
 func (v *View) ReadLink(name string) (string, error) {

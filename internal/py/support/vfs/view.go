@@ -32,7 +32,12 @@ type Config struct {
 	Workspace string
 	Mounts    []Mount
 	Limits    Limits
+	// Used is what earlier sessions added to the workspace. It counts against Limits until it is deleted.
+	Used Usage
 }
+
+// Usage is an amount of the quotas. Directories count as files.
+type Usage struct{ Bytes, Files int64 }
 
 // Mount is a read-only tree: a host directory, or else FS.
 type Mount struct {
@@ -82,7 +87,7 @@ func New(config Config) (*View, error) {
 			taken[place] = true
 		}
 	}
-	return &View{config: config}, nil
+	return &View{config: config, bytes: max(config.Used.Bytes, 0), files: max(config.Used.Files, 0)}, nil
 }
 
 func limitOrNone(limit int64) int64 { return cmp.Or(max(limit, 0), math.MaxInt64) }
@@ -231,6 +236,9 @@ func (v *View) writableRoot(p place, create bool) (*os.Root, error) {
 
 // grow counts bytes that are about to be added.
 func (v *View) grow(n int64) error {
+	if n == 0 {
+		return nil // a view that starts over its quota must still be able to truncate
+	}
 	limit := limitOrNone(v.config.Limits.Bytes)
 	if n > limit-v.bytes && n <= limit {
 		v.collect() // a deleted file takes space until it is closed
