@@ -14,7 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/agent"
-	"github.com/sandboa/sandboa/internal/console"
+	"github.com/sandboa/sandboa/cli/internal/collector"
+	"github.com/sandboa/sandboa/cli/internal/console"
 )
 
 func chatCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func chatCommand() *cobra.Command {
 				return err
 			}
 			defer s.close()
-			boundCollector(s.python.Sandbox.Limits)
+			collector.Bound(s.python.Sandbox.Limits.MaxMemory)
 			if len(args) == 0 { // one prompt is one session
 				if err := s.startPool(command.Context()); err != nil {
 					return err

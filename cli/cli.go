@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboa/sandboa/internal/console"
-	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/cli/internal/collector"
+	"github.com/sandboa/sandboa/cli/internal/console"
 	_ "github.com/sandboa/sandboa/sandbox/docker" // the machines register themselves
 	_ "github.com/sandboa/sandboa/sandbox/e2b"
 	_ "github.com/sandboa/sandboa/sandbox/kubernetes"
@@ -17,11 +17,7 @@ import (
 
 // Main runs the command that os.Args names, and exits.
 func Main() {
-	tuneCollector()
-	if console.Running {
-		boundCollector(sandbox.Limits{})
-		select {}
-	}
+	collector.Tune()
 	root := &cobra.Command{
 		Use:           "sandboa",
 		Short:         "Run Python in a sandbox, with no Python installed",

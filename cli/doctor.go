@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboa/sandboa/cli/internal/console"
 	"github.com/sandboa/sandboa/config"
-	"github.com/sandboa/sandboa/internal/console"
 	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"

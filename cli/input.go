@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/sandboa/sandboa/internal/console"
+	"github.com/sandboa/sandboa/cli/internal/console"
 )
 
 // input is standard input with reads that can be given up. What such a read

@@ -17,9 +17,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboa/sandboa/cli/internal/collector"
 	"github.com/sandboa/sandboa/gateway"
 	"github.com/sandboa/sandboa/internal/units"
-	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -88,7 +88,7 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 		return err
 	}
 	defer s.close()
-	boundCollector(sandbox.Limits{MaxMemory: f.gateway.MaxTotalMemory})
+	collector.Bound(f.gateway.MaxTotalMemory)
 	if err := s.startPool(ctx); err != nil {
 		return err
 	}

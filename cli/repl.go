@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/console"
+	"github.com/sandboa/sandboa/cli/internal/console"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 	"github.com/sandboa/sandboa/sandbox"

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/console"
+	"github.com/sandboa/sandboa/cli/internal/console"
 	"github.com/sandboa/sandboa/sandbox"
 )
 

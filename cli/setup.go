@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/cli/internal/collector"
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/gateway"
 	"github.com/sandboa/sandboa/sandbox/machine"
@@ -113,7 +114,7 @@ func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Ses
 		return err
 	}
 	defer s.close()
-	boundCollector(s.python.Sandbox.Limits)
+	collector.Bound(s.python.Sandbox.Limits.MaxMemory)
 	session, err := s.open(ctx, askApproval)
 	if err != nil {
 		return err

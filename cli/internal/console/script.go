@@ -1,5 +1,5 @@
 // Package console reads a script for the command line, runs it on the terminal and exits
-// with its status. It imports little more than the interpreter, for the sake of package earlyrun.
+// with its status.
 package console
 
 import (

@@ -26,6 +26,3 @@ func Exit(err error) {
 	fmt.Fprintln(os.Stderr, "sandboa:", err)
 	os.Exit(ExitUsage)
 }
-
-// Running tells that package earlyrun has taken the command, and will exit.
-var Running bool
