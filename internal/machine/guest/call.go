@@ -57,18 +57,6 @@ func newCall(w *worker, config sandbox.Config, functions map[string]*sandbox.Fun
 	return &call{worker: w, config: config, functions: functions, output: output, pending: map[uint32]*toolCall{}, finished: make(chan *toolCall)}
 }
 
-// report is the worker's last word on a request.
-type report struct {
-	Value    string
-	Error    *sandbox.Exception
-	ExitCode int
-	Exited   bool
-	Warnings []string
-	// Strays tells that an interrupted script left processes that the worker could not end.
-	Strays bool
-	Digest *string
-}
-
 func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (result sandbox.Result, err error) {
 	payload, err := c.encode(request)
 	if err != nil {
@@ -242,24 +230,4 @@ func answer(id uint32, result json.RawMessage, err error) frame {
 		message = message[:maxMessageBytes] + "..."
 	}
 	return frame{frameFailure, id, append([]byte{byte(kind)}, message...)}
-}
-
-func (c *call) encode(request *sandbox.Request) ([]byte, error) {
-	type declaration struct {
-		Name, Signature, Doc string
-		Params               []sandbox.Param
-		ExtraKeywords        bool
-	}
-	declarations := make([]declaration, len(request.Functions))
-	for i, f := range request.Functions {
-		declarations[i] = declaration{f.Name, f.Signature, f.Doc, f.Params, f.ExtraKeywords}
-	}
-	return json.Marshal(struct {
-		Code, Filename string
-		Args           []string
-		DiscardValue   bool
-		Functions      []declaration
-		MaxCalls       int
-		Digest         bool
-	}{request.Code, request.Filename, request.Args, request.DiscardValue, declarations, c.config.Limits.MaxCalls, c.worker.host.mirror != nil})
 }
