@@ -34,8 +34,12 @@ type model struct {
 // option.WithAPIKey and option.WithJSONSet("max_tokens", 32000), and so are the
 // defaults: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, and two retries after a 429 or a 5xx.
 // A reply has at most 8192 tokens unless max_tokens is set. The tools and the system prompt are cached.
+//
+// What the SDK takes from the environment and from profiles (keys, tokens and custom headers) is not sent
+// to an address that the options name, unless that is Anthropic's or ANTHROPIC_BASE_URL. A redirect to
+// another server is not followed, except by a client given with option.WithHTTPClient, which has its own rules.
 func New(name string, options ...option.RequestOption) agent.Model {
-	return &model{name, sdk.NewClient(options...).Messages}
+	return &model{name, sdk.NewClient(withDefaults(options)...).Messages}
 }
 
 func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Response, error) {

@@ -35,8 +35,11 @@ type model struct {
 // New returns the model of that name. The options are the SDK's, such as
 // option.WithBaseURL, option.WithAPIKey and option.WithJSONSet("temperature", 0),
 // and so are the defaults: OPENAI_API_KEY, OPENAI_BASE_URL, and two retries after a 429 or a 5xx.
+//
+// What the SDK takes from the environment (keys, the organisation, the project and custom headers)
+// goes only to OpenAI or to OPENAI_BASE_URL. Any other address gets only what the options give.
 func New(name string, options ...option.RequestOption) agent.Model {
-	return &model{name, sdk.NewChatCompletionService(append(sdk.DefaultClientOptions(), options...)...)}
+	return &model{name, sdk.NewChatCompletionService(withDefaults(options)...)}
 }
 
 func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Response, error) {

@@ -7,7 +7,7 @@
 //
 //	"template":    what the sandbox is made from; the default is "base"
 //	"lifetime":    the seconds that it outlives a host that has died (300)
-//	"api_key":     the default is $E2B_API_KEY
+//	"api_key":     the default is $E2B_API_KEY, at E2B or an address from the environment
 //	"domain":      the default is $E2B_DOMAIN, or e2b.app
 //	"api_url":     the default is $E2B_API_URL, or follows from the domain
 //	"sandbox_url": the default is $E2B_SANDBOX_URL, or follows from the domain

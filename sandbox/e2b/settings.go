@@ -22,6 +22,8 @@ const (
 	envdPort        = "49983"
 )
 
+var hostedDomains = []string{defaultDomain, "e2b.dev", "e2b.pro"}
+
 type settings struct {
 	template           string
 	lifetime           time.Duration // whole seconds
@@ -40,25 +42,38 @@ func readSettings(config sandbox.Config) (settings, error) {
 		return s, err
 	}
 	s.template = cmp.Or(s.template, "base")
-	s.key = strings.TrimSpace(cmp.Or(s.key, os.Getenv("E2B_API_KEY")))
 	s.domain = cmp.Or(s.domain, os.Getenv("E2B_DOMAIN"), defaultDomain)
 	s.apiURL = strings.TrimRight(cmp.Or(s.apiURL, os.Getenv("E2B_API_URL"), "https://api."+s.domain), "/")
 	s.sandboxURL = strings.TrimRight(cmp.Or(s.sandboxURL, os.Getenv("E2B_SANDBOX_URL")), "/")
+	if s.key == "" && isHome(s.apiURL) {
+		s.key = os.Getenv("E2B_API_KEY")
+	}
+	s.key = strings.TrimSpace(s.key)
 
 	// No value is shown, for it could be a key in the wrong place.
 	switch {
-	case s.key == "":
-		err = errors.New(`E2B needs an API key: set E2B_API_KEY, or the sandbox's "api_key"`)
-	case !consistsOf(s.key, "_-.~+/="):
-		err = errors.New("the E2B API key has a character that no key has, such as a space or a quote; check E2B_API_KEY or api_key")
 	case !isDomain(s.domain):
 		err = errors.New("E2B_DOMAIN or domain must be a host name, such as " + defaultDomain)
 	case !isBaseURL(s.apiURL):
 		err = errors.New("E2B_API_URL or api_url must be an http or https URL, with no user and no query")
 	case s.sandboxURL != "" && !isBaseURL(s.sandboxURL):
 		err = errors.New("E2B_SANDBOX_URL or sandbox_url must be an http or https URL, with no user and no query")
+	case s.key == "" && !isHome(s.apiURL):
+		err = errors.New(`the "api_url" or "domain" that is configured needs an "api_key": E2B_API_KEY goes only to E2B, E2B_API_URL or E2B_DOMAIN`)
+	case s.key == "":
+		err = errors.New(`E2B needs an API key: set E2B_API_KEY, or the sandbox's "api_key"`)
+	case !consistsOf(s.key, "_-.~+/="):
+		err = errors.New("the E2B API key has a character that no key has, such as a space or a quote; check E2B_API_KEY or api_key")
 	}
 	return s, err
+}
+
+// isHome reports whether the key in the environment is meant for a control plane: E2B's own, or one that the environment names.
+func isHome(apiURL string) bool {
+	return apiURL == strings.TrimRight(os.Getenv("E2B_API_URL"), "/") ||
+		slices.ContainsFunc(append([]string{os.Getenv("E2B_DOMAIN")}, hostedDomains...), func(domain string) bool {
+			return domain != "" && strings.EqualFold(apiURL, "https://api."+domain)
+		})
 }
 
 type lifetime time.Duration
@@ -78,7 +93,7 @@ func (s settings) envdURL(id, domain string) string {
 	switch {
 	case s.sandboxURL != "":
 		return s.sandboxURL
-	case slices.Contains([]string{defaultDomain, "e2b.dev", "e2b.pro"}, domain):
+	case slices.Contains(hostedDomains, domain):
 		return "https://sandbox." + domain
 	}
 	return "https://" + envdPort + "-" + id + "." + domain

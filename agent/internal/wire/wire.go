@@ -70,7 +70,10 @@ func Explain(provider string, response *http.Response, body []byte, err error) e
 		if len(body) == 0 {
 			body, _ = io.ReadAll(io.LimitReader(response.Body, 1<<16))
 		}
-		what = "the server answered " + response.Status + remedy(response.StatusCode)
+		what = "the server answered " + response.Status + remedy(provider, response)
+	case response.StatusCode >= http.StatusMultipleChoices:
+		return fmt.Errorf("%s: the server answered %s, and a redirect to another server is not followed; if %.200q is right, change the base URL",
+			provider, response.Status, response.Header.Get("Location"))
 	case len(body) > 0:
 		what = "the server reported an error in its reply"
 	case err == nil && !strings.Contains(response.Header.Get("Content-Type"), "event-stream"):
@@ -86,13 +89,15 @@ func Explain(provider string, response *http.Response, body []byte, err error) e
 	return failure
 }
 
+var keyHeaders = []string{"Authorization", "X-Api-Key", "Api-Key"}
+
 // withoutKey blanks out the request's API key, which some servers quote when they refuse it.
 func withoutKey(text string, request *http.Request) string {
 	const shortestKey = 8 // a local server's placeholder, such as "none", is an ordinary word
 	if request == nil {
 		return text
 	}
-	for _, header := range []string{"Authorization", "X-Api-Key", "Api-Key"} {
+	for _, header := range keyHeaders {
 		if key := strings.TrimPrefix(request.Header.Get(header), "Bearer "); len(key) >= shortestKey {
 			text = strings.ReplaceAll(text, key, "[redacted]")
 		}
@@ -100,9 +105,13 @@ func withoutKey(text string, request *http.Request) string {
 	return text
 }
 
-func remedy(status int) string {
-	switch status {
+func remedy(provider string, response *http.Response) string {
+	switch response.StatusCode {
 	case http.StatusUnauthorized, http.StatusForbidden:
+		if sent := response.Request; sent != nil && !slices.ContainsFunc(keyHeaders, func(name string) bool { return sent.Header.Get(name) != "" }) {
+			return fmt.Sprintf(" (no API key was sent: %[1]s_API_KEY goes only to the provider or to %[1]s_BASE_URL, "+
+				"and another server's key is model.api_key, or option.WithAPIKey in Go)", strings.ToUpper(provider))
+		}
 		return " (check the API key)"
 	case http.StatusNotFound:
 		return " (check the model's name and the base URL)"
