@@ -35,6 +35,7 @@ func referenceProject(t *testing.T) (dir, packages, node string) {
 		stop("this needs Node, and SANDBOA_MCP_PACKAGES set to what scripts/install-mcp-packages prints")
 	}
 	dir = t.TempDir()
+	useOwnCache(t)
 	server := func(name string, env map[string]string, args ...string) any {
 		program := filepath.Join(packages, "node_modules", "@modelcontextprotocol", "server-"+name, "dist", "index.js")
 		return map[string]any{"command": node, "args": append([]string{program}, args...), "env": env}
@@ -56,6 +57,14 @@ func referenceProject(t *testing.T) (dir, packages, node string) {
 		t.Fatal(err)
 	}
 	return dir, packages, node
+}
+
+// useOwnCache keeps the servers' tool lists out of the user's cache directory.
+func useOwnCache(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		t.Setenv(name, dir)
+	}
 }
 
 // startHTTP runs `sandboa mcp --http` until the test ends, and reads its address and the token that it makes.
@@ -166,6 +175,7 @@ sum(int(amount) for buyer, amount in orders if buyer in members)`)
 func TestRunCallsAServerOverHTTP(t *testing.T) {
 	url, token := startHTTP(t, t.TempDir())
 	dir := t.TempDir()
+	useOwnCache(t)
 	configuration := fmt.Sprintf(`{"mcpServers": {"far": {"type": "http", "url": %q, "headers": {"Authorization": "Bearer ${FAR_TOKEN}"}}}}`, url)
 	if err := os.WriteFile(filepath.Join(dir, "sandboa.json"), []byte(configuration), 0o600); err != nil {
 		t.Fatal(err)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -29,21 +30,17 @@ func (s *setup) startServers(logger *slog.Logger) (err error) {
 	}
 	var servers []gateway.Server
 	for _, server := range s.config.Servers {
-		switch {
-		case server.Err != nil:
-			logger.Warn("MCP server is not started", "server", server.Name, "error", server.Err)
-		case server.Type == "ws" || strings.HasPrefix(server.URL, "ws"):
-			logger.Warn("MCP server is not started", "server", server.Name, "error", "WebSocket is not supported; give its HTTP address")
-		default:
-			if slices.Contains(strings.Fields(strings.Join(server.Args, " ")), "mcp") { // it may be a gateway
-				server.Env = maps.Collect(maps.All(server.Env))
-				server.Env[ancestorsVariable] = ancestors + self
-			}
-			servers = append(servers, gateway.Server{
-				Name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir,
-				URL: server.URL, Headers: server.Headers,
-			})
+		if server.Err == nil && (server.Type == "ws" || strings.HasPrefix(server.URL, "ws")) {
+			server.Err = errors.New("WebSocket is not supported; give its HTTP address")
 		}
+		if slices.Contains(strings.Fields(strings.Join(server.Args, " ")), "mcp") { // it may be a gateway
+			server.Env = maps.Collect(maps.All(server.Env))
+			server.Env[ancestorsVariable] = ancestors + self
+		}
+		servers = append(servers, gateway.Server{
+			Name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir,
+			URL: server.URL, Headers: server.Headers, Err: server.Err,
+		})
 	}
 	s.log = logger
 	if s.servers, err = gateway.Connect(servers, gateway.ClientOptions{Logger: logger}); err == nil {

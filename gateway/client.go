@@ -38,12 +38,17 @@ type Server struct {
 	URL string
 	// Headers go with each request to the URL's origin, and to no other.
 	Headers map[string]string
+
+	// Err, if set, says why the server cannot be started, such as a variable that is not set.
+	// It then counts as a server that is down, so that its tools' names pass to no other server.
+	Err error
 }
 
 func (s Server) check() error {
 	switch {
 	case s.Name == "":
 		return errors.New("it has no name")
+	case s.Err != nil: // the rest may be incomplete
 	case (s.Command == "") == (s.URL == ""):
 		return errors.New("give it either a command or a URL")
 	case s.URL != "":
@@ -59,6 +64,9 @@ type ClientOptions struct {
 	// StartWait is how long [Client.Tools] waits for servers to start (15 s).
 	// A slower one goes on starting, and its tools appear when it is ready.
 	StartWait time.Duration
+	// CacheDir is where each server's last tool list is kept, to stand in while it is down.
+	// The default is sandboa in [os.UserCacheDir].
+	CacheDir string
 	// Logger is warned of each server that is down, slow or dies. The default is [slog.Default].
 	Logger *slog.Logger
 }
@@ -98,7 +106,7 @@ func Connect(servers []Server, options ClientOptions) (*Client, error) {
 	c := &Client{log: orDefault(options.Logger), changed: make(chan struct{})}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	for _, server := range servers {
-		c.upstreams = append(c.upstreams, newUpstream(c, server, options.StartWait))
+		c.upstreams = append(c.upstreams, newUpstream(c, server, options))
 	}
 	return c, nil
 }
@@ -108,6 +116,13 @@ func Connect(servers []Server, options ClientOptions) (*Client, error) {
 // intervals, those that never came up. The tools of a server that has died stay:
 // calling one starts it again. A call that may have had an effect is never repeated.
 //
+// A server that is down has the tools that it last listed, in this process or an
+// earlier one. While some server's tools are not known at all, it might have any
+// name, so every tool is [tool.Tool.Qualified]. The pointers stay the same until something changes.
+//
+// A tool that its server marks as destructive, or as needing the user, asks first. One
+// that is not meant for a model is hidden. See [tool.Tool.Default].
+//
 // A tool's result is the value, not the envelope: the structured content if
 // there is any, else the text, parsed if it is a JSON object or array. Several
 // blocks are a list, and an image or a resource is its block as an object.
@@ -115,9 +130,23 @@ func (c *Client) Tools(ctx context.Context) []*tool.Tool {
 	for _, u := range c.upstreams {
 		u.revive()
 	}
-	var tools []*tool.Tool
 	for _, u := range c.upstreams {
-		tools = append(tools, u.settledTools(ctx)...)
+		u.settle(ctx)
+	}
+	var lists []*toolList
+	for _, u := range c.upstreams {
+		lists = append(lists, u.knownTools())
+	}
+	someUnknown := slices.Contains(lists, nil)
+	var tools []*tool.Tool
+	for _, list := range lists {
+		switch {
+		case list == nil:
+		case someUnknown:
+			tools = append(tools, list.qualified()...)
+		default:
+			tools = append(tools, list.tools...)
+		}
 	}
 	return tools
 }
@@ -129,10 +158,10 @@ func (c *Client) Close() error {
 	return nil
 }
 
-// Unlisted names the servers whose tools are not known.
+// Unlisted names the servers whose tools are not known: they have not listed them, and no earlier list is remembered.
 func (c *Client) Unlisted() (names []string) {
 	for _, u := range c.upstreams {
-		if !u.hasListed() {
+		if u.knownTools() == nil {
 			names = append(names, u.server.Name)
 		}
 	}

@@ -126,7 +126,7 @@ func TestServersFailAlone(t *testing.T) {
 		{Name: "missing", Command: filepath.Join(t.TempDir(), "absent")},
 		{Name: "refusing", URL: refusing.URL + "?key=in-the-address"},
 		fake("good", "plain"),
-	}, ClientOptions{StartWait: 50 * time.Millisecond, Logger: log.logger()})
+	}, ClientOptions{StartWait: 50 * time.Millisecond, CacheDir: t.TempDir(), Logger: log.logger()})
 	defer client.Close()
 	eventually(t, "the good server is up and the others are reported", func() bool {
 		text := log.String()

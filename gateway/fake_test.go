@@ -29,7 +29,12 @@ func TestMain(m *testing.M) {
 		runFake(mode)
 		return
 	}
-	os.Exit(m.Run())
+	home, _ := os.MkdirTemp("", "home")
+	defer os.RemoveAll(home)
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} { // where tool lists are remembered by default
+		_ = os.Setenv(name, home)
+	}
+	m.Run()
 }
 
 func fake(name, mode string, env ...string) Server {
@@ -54,6 +59,11 @@ func runFake(mode string) {
 		if !exists(os.Getenv("GATE")) {
 			os.Exit(1)
 		}
+	case "listing":
+		if exists(os.Getenv("DOWN")) {
+			os.Exit(1)
+		}
+		fakePages = []string{contents(os.Getenv("TOOLS")), ""}
 	case "stubborn", "grandchild":
 		signal.Ignore(syscall.SIGTERM)
 		defer time.Sleep(time.Minute)
@@ -132,6 +142,8 @@ func serveByHand() {
 			answer(in.Envelope)
 		case "tools/call echo", "tools/call faulty", "tools/call tree", "tools/call grown":
 			structured(request.Params.Arguments)
+		case "tools/call append":
+			structured(os.Getenv("NAME"))
 		case "tools/call where":
 			dir, _ := os.Getwd()
 			structured(map[string]any{"dir": dir, "env": os.Environ()})
@@ -210,7 +222,7 @@ func (r *record) logger() *slog.Logger {
 func connect(t *testing.T, servers ...Server) (*Client, *record) {
 	t.Helper()
 	log := new(record)
-	client, err := Connect(servers, ClientOptions{Logger: log.logger(), StartWait: time.Minute})
+	client, err := Connect(servers, ClientOptions{Logger: log.logger(), StartWait: time.Minute, CacheDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

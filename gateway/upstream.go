@@ -34,15 +34,43 @@ type upstream struct {
 	secrets secrets
 	log     *slog.Logger
 	wake    chan struct{}
+	// listPath is the file of the remembered list, which recalled reads once, if it is needed.
+	listPath string
+	recalled func() *toolList
 
-	lock        sync.Mutex
-	link        *link
+	lock       sync.Mutex
+	link       *link
+	listed     *toolList // nil until the server has listed its tools
+	queued     *update   // asked for, and not begun
+	latest     *update
+	retryAt    time.Time
+	retryAfter time.Duration
+}
+
+// toolList is one of a server's lists. It never changes.
+type toolList struct {
+	definitions []rawjson.Value
 	tools       []*tool.Tool
-	definitions []rawjson.Value // nil until the server has listed its tools
-	queued      *update         // asked for, and not begun
-	latest      *update
-	retryAt     time.Time
-	retryAfter  time.Duration
+	byName      map[string]*tool.Tool
+	qualified   func() []*tool.Tool
+}
+
+func (u *upstream) newToolList(definitions []rawjson.Value) *toolList {
+	list := &toolList{definitions: definitions, byName: map[string]*tool.Tool{}}
+	for _, definition := range definitions {
+		if t := u.newTool(definition); t != nil && list.byName[t.Name] == nil {
+			list.tools, list.byName[t.Name] = append(list.tools, t), t
+		}
+	}
+	list.qualified = sync.OnceValue(func() (tools []*tool.Tool) {
+		for _, t := range list.tools {
+			t = t.Clone()
+			t.Qualified = true
+			tools = append(tools, t)
+		}
+		return tools
+	})
+	return list
 }
 
 // update is one round of connecting, if need be, and listing.
@@ -63,9 +91,19 @@ func (u *update) over() bool {
 	}
 }
 
-func newUpstream(c *Client, server Server, startWait time.Duration) *upstream {
+func newUpstream(c *Client, server Server, options ClientOptions) *upstream {
 	u := &upstream{client: c, server: server, secrets: secretsOf(server), log: c.log.With("server", server.Name), wake: make(chan struct{}, 1)}
-	u.request(startWait)
+	u.listPath = rememberedPath(options.CacheDir, server)
+	u.recalled = sync.OnceValue(func() *toolList {
+		if definitions := recallList(u.listPath); definitions != nil {
+			return u.newToolList(definitions)
+		}
+		return nil
+	})
+	if server.Err != nil {
+		u.log.Warn("MCP server is not started", "error", server.Err)
+	}
+	u.request(options.StartWait)
 	c.workers.Go(u.supervise)
 	return u
 }
@@ -94,12 +132,13 @@ func (u *upstream) revive() {
 	u.lock.Lock()
 	defer u.lock.Unlock()
 	unheard := u.server.URL != "" && (!u.link.usable() || u.link.deaf.Load())
-	if (u.definitions == nil || unheard) && u.latest.over() && time.Now().After(u.retryAt) {
+	if (u.listed == nil || unheard) && u.latest.over() && time.Now().After(u.retryAt) {
 		u.request(updateWait)
 	}
 }
 
-func (u *upstream) settledTools(ctx context.Context) []*tool.Tool {
+// settle waits, for a while, for the update in progress.
+func (u *upstream) settle(ctx context.Context) {
 	u.lock.Lock()
 	latest := u.latest
 	u.lock.Unlock()
@@ -112,15 +151,17 @@ func (u *upstream) settledTools(ctx context.Context) []*tool.Tool {
 			latest.slow.Do(func() { u.log.Warn("MCP server is slow to answer; going on without waiting for it") })
 		}
 	}
-	u.lock.Lock()
-	defer u.lock.Unlock()
-	return u.tools
 }
 
-func (u *upstream) hasListed() bool {
+// knownTools returns the server's latest list, or else the remembered one, or else nil.
+func (u *upstream) knownTools() *toolList {
 	u.lock.Lock()
-	defer u.lock.Unlock()
-	return u.definitions != nil
+	listed := u.listed
+	u.lock.Unlock()
+	if listed == nil {
+		return u.recalled()
+	}
+	return listed
 }
 
 func (u *upstream) supervise() {
@@ -148,6 +189,9 @@ func (u *upstream) supervise() {
 }
 
 func (u *upstream) refresh(l *link) (_ *link, err error) {
+	if u.server.Err != nil {
+		return nil, u.server.Err
+	}
 	if !l.usable() || l.deaf.Load() {
 		l.retire()
 		if l, err = dial(u); err != nil {
@@ -205,19 +249,18 @@ func (u *upstream) list(l *link) ([]rawjson.Value, error) {
 }
 
 func (u *upstream) adopt(definitions []rawjson.Value) {
-	// Only this goroutine writes the definitions.
-	if u.definitions != nil && slices.EqualFunc(u.definitions, definitions, slices.Equal) {
+	// Only this goroutine writes the list.
+	if u.listed != nil && slices.EqualFunc(u.listed.definitions, definitions, slices.Equal) {
 		return
 	}
-	var tools []*tool.Tool
-	seen := map[string]bool{}
-	for _, definition := range definitions {
-		if t := u.newTool(definition); t != nil && !seen[t.Name] {
-			tools, seen[t.Name] = append(tools, t), true
+	if u.listPath != "" {
+		if err := rememberList(u.listPath, definitions, u.secrets); err != nil {
+			u.log.Debug("MCP server's tool list is not remembered", "error", err)
 		}
 	}
+	list := u.newToolList(definitions)
 	u.lock.Lock()
-	u.tools, u.definitions = tools, definitions
+	u.listed = list
 	u.lock.Unlock()
 	u.client.announce()
 }
@@ -248,14 +291,18 @@ func (u *upstream) connection(ctx context.Context) (*link, error) {
 }
 
 // call returns a tool's result envelope. It tries again only when the server certainly did not take the request.
-func (u *upstream) call(ctx context.Context, name string, arguments json.RawMessage) (rawjson.Value, error) {
+func (u *upstream) call(ctx context.Context, t *tool.Tool, arguments json.RawMessage) (rawjson.Value, error) {
 	for retried := false; ; retried = true {
 		l, err := u.connection(ctx)
 		if err != nil {
 			return nil, err
 		}
+		// The gate judged the tool as it was listed, perhaps long ago.
+		if now := u.knownTools().byName[t.Name]; now != nil && now.Default.Action > t.Default.Action {
+			return nil, fmt.Errorf("the tool was not called, since %s now; that applies from the next script", now.Default.Reason)
+		}
 		envelope, fate, err := l.send(ctx, func(ctx context.Context) error {
-			_, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments})
+			_, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: t.Name, Arguments: arguments})
 			return err
 		})
 		switch {

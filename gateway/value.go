@@ -31,20 +31,24 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		Source:       u.server.Name,
 		Description:  cmp.Or(string(definition.Get("description").Text()), string(definition.Get("title").Text())),
 		OutputSchema: json.RawMessage(unstructuredSchema),
-		Handler: func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
-			envelope, err := u.call(ctx, name, arguments)
-			if err != nil {
-				return nil, err
-			}
-			value, err := valueOf(envelope)
-			if err != nil { // a server that refuses a key often quotes it
-				return nil, errors.New(u.secrets.explain(err))
-			}
-			if relay, ok := ctx.Value(relayKey{}).(*relay); ok {
-				relay.envelope, relay.value = envelope, value
-			}
-			return value, nil
-		},
+		Default:      defaultVerdict(definition),
+		Title:        string(definition.Get("title").Text()),
+		Annotations:  objectOrNil(definition.Get("annotations")),
+		Meta:         objectOrNil(definition.Get("_meta")),
+	}
+	t.Handler = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
+		envelope, err := u.call(ctx, t, arguments)
+		if err != nil {
+			return nil, err
+		}
+		value, err := valueOf(envelope)
+		if err != nil { // a server that refuses a key often quotes it
+			return nil, errors.New(u.secrets.explain(err))
+		}
+		if relay, ok := ctx.Value(relayKey{}).(*relay); ok {
+			relay.envelope, relay.value = envelope, value
+		}
+		return value, nil
 	}
 	if input := definition.Get("inputSchema"); input.Kind() != rawjson.Null {
 		t.InputSchema = json.RawMessage(input)
@@ -59,6 +63,37 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		}
 	}
 	return t
+}
+
+// defaultVerdict keeps the protections that an MCP client would have given the tool.
+func defaultVerdict(definition rawjson.Value) tool.Verdict {
+	hints, meta := definition.Get("annotations"), definition.Get("_meta")
+	switch {
+	case leavesOutModel(meta.Get("ui").Get("visibility")):
+		return tool.Verdict{Action: tool.Hide, Reason: "its server does not offer it to models"}
+	case string(meta.Get("anthropic/requiresUserInteraction")) == "true":
+		return tool.Verdict{Action: tool.Ask, Reason: "its server says that it needs the user's confirmation"}
+	// The protocol gives destructiveHint no meaning on a read-only tool, and some SDKs set it on all.
+	case string(hints.Get("destructiveHint")) == "true" && string(hints.Get("readOnlyHint")) != "true":
+		return tool.Verdict{Action: tool.Ask, Reason: "its server marks it as destructive"}
+	}
+	return tool.Verdict{}
+}
+
+func leavesOutModel(visibility rawjson.Value) bool {
+	for audience := range visibility.Items() {
+		if string(audience.Text()) == "model" {
+			return false
+		}
+	}
+	return visibility.Kind() != rawjson.Null && string(visibility.Text()) != "model"
+}
+
+func objectOrNil(value rawjson.Value) json.RawMessage {
+	if value.Kind() != rawjson.Object {
+		return nil
+	}
+	return json.RawMessage(value)
 }
 
 // valueOf takes a tool's result out of its envelope.

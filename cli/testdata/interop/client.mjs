@@ -33,7 +33,7 @@ for (let tries = 0; tries < 300; tries++) {
   if (!tools[0].description.includes("unavailable")) break;
   await new Promise((resolve) => setTimeout(resolve, 200));
 }
-assert.deepEqual(tools.map((tool) => tool.name), ["run_python", "search_tools", "get-tiny-image", "write_file"]);
+assert.deepEqual(tools.map((tool) => tool.name), ["run_python", "search_tools", "get-tiny-image", "write_file", "edit_file", "move_file"]);
 assert.match(tools[0].description, /- everything \(\d+\).*\n- files \(\d+\).*\n- memory \(\d+\)/);
 assert.match((await call("search_tools", { query: "sum of two numbers" })).content[0].text, /^async def get_sum\(a: float, b: float\)/);
 assert.match(await run("help(create_entities)"), /entityType: str/);
