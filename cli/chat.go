@@ -29,7 +29,7 @@ func chatCommand() *cobra.Command {
 			"Ctrl-C stops the turn and keeps the chat. /clear forgets the conversation, /retry\n" +
 			"goes on after an error, and /exit or Ctrl-D leaves.",
 		RunE: func(command *cobra.Command, args []string) error {
-			s, err := o.start(withTheREPL, slog.New(warningHandler{}))
+			s, err := o.start(command.Context(), withTheREPL, slog.New(warningHandler{}))
 			if err != nil {
 				return err
 			}
@@ -51,7 +51,7 @@ func chatCommand() *cobra.Command {
 			if !onTerminal() {
 				return c.interact(command.Context(), pipeReader(stdin))
 			}
-			fmt.Printf("sandboa: chat with %s. Ctrl-C stops a turn; Ctrl-D leaves.\n", s.config.Model.Name)
+			fmt.Printf("sandboa: chat with %s. Ctrl-C stops a turn; Ctrl-D leaves.\n", oneLine(s.config.Model.Name))
 			_ = c.interact(command.Context(), terminalReader(".sandboa_chat_history")) // each failure has been seen
 			return nil
 		},

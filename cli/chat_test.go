@@ -29,6 +29,9 @@ func mainWithTools() {
 		}) (string, error) {
 			return fmt.Sprint(name, " ", in.ID), nil
 		})
+		if name == "admin_reset" {
+			t.Default = tool.Verdict{Action: tool.Ask, Reason: "it wipes the notes"}
+		}
 		t.Source, builtInTools = "notes", append(builtInTools, t)
 	}
 	Main()
@@ -107,6 +110,7 @@ func setUpScript(env *testscript.Env) error {
 	}
 	env.Setenv("GOPROXY", "off")
 	env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".tmp", "cache"))
+	env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, ".tmp", "state"))
 	return err
 }
 

@@ -3,7 +3,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -29,9 +31,15 @@ func Main() {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
 	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(),
-		initCommand(), sandboxesCommand(), doctorCommand())
+		initCommand(), trustCommand(), sandboxesCommand(), doctorCommand())
 
-	console.Exit(root.Execute())
+	err := root.Execute()
+	status, reported := errors.AsType[console.ExitStatus](err)
+	if err != nil && !reported {
+		fmt.Fprintln(os.Stderr, "sandboa:", printable(err.Error()))
+		status = console.ExitUsage
+	}
+	os.Exit(int(status))
 }
 
 func version() string {

@@ -27,7 +27,7 @@ func doctorCommand() *cobra.Command {
 			"It exits 1 if a sandbox that is configured or named does not work.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			file, err := config.Load(configPath)
+			file, err := loadConfig(command.Context(), configPath)
 			if err != nil {
 				return err
 			}
@@ -48,7 +48,7 @@ func doctorCommand() *cobra.Command {
 			var status console.ExitStatus
 			for _, name := range names {
 				if err := examine(command.Context(), file, name); err != nil {
-					fmt.Printf("%s: does not work: %v\n", name, err)
+					fmt.Printf("%s: does not work: %s\n", oneLine(name), printable(err.Error()))
 					if slices.Contains(needed, name) {
 						status = console.ExitFailure
 					}

@@ -41,7 +41,7 @@ func execCommand() *cobra.Command {
 			} else if len(args) > 0 {
 				return errors.New("give a FILE or -c CODE, not both")
 			}
-			file, err := config.Load(o.configPath)
+			file, err := loadConfig(command.Context(), o.configPath)
 			if err != nil {
 				return err
 			}

@@ -23,19 +23,19 @@ func initCommand() *cobra.Command {
 			"With --model it asks nothing.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			path = cmp.Or(path, config.DefaultFile)
-			if _, err := os.Lstat(path); err == nil && !force {
-				return fmt.Errorf("%s already exists; --force sets the model and the REPL in it, and keeps the rest", path)
+			file := cmp.Or(path, config.DefaultFile)
+			if _, err := os.Lstat(file); err == nil && !force {
+				return fmt.Errorf("%s already exists; --force sets the model and the REPL in it, and keeps the rest", file)
 			}
 			if given.name == "" {
 				if err := given.ask(command.Context()); err != nil {
 					return err
 				}
 			}
-			if err := config.Set(path, given.changes()...); err != nil {
+			if err := saveConfig(path, given.changes()); err != nil {
 				return err
 			}
-			switch fmt.Println("Wrote", path+"."); {
+			switch {
 			case given.name == "":
 				fmt.Println("It names no model, which only `sandboa chat` needs.")
 			case given.baseURL == "":

@@ -83,7 +83,7 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 	protocol := os.Stdout
 	os.Stdout = os.Stderr // a stray print, such as a custom sandbox's, must not reach the client
 	logger := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: f.logLevel}))
-	s, err := f.start(always, logger)
+	s, err := f.start(ctx, always, logger)
 	if err != nil {
 		return err
 	}
@@ -92,6 +92,7 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 	if err := s.startPool(ctx); err != nil {
 		return err
 	}
+	s.reportUnmatchedSoon(ctx)
 
 	options := f.gateway
 	options.Client, options.Arrange, options.Rules, options.Logger = s.servers, s.arrange, s.config.Rules, logger

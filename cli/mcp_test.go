@@ -56,13 +56,20 @@ func referenceProject(t *testing.T) (dir, packages, node string) {
 	); err != nil {
 		t.Fatal(err)
 	}
+	trust(t, dir)
 	return dir, packages, node
 }
 
-// useOwnCache keeps the servers' tool lists out of the user's cache directory.
+func trust(t *testing.T, dir string) {
+	if output, err := exec.Command("sandboa", "trust", "--config", filepath.Join(dir, "sandboa.json")).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+}
+
+// useOwnCache keeps the servers' tool lists and the records of trust out of the user's directories.
 func useOwnCache(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "LocalAppData"} {
 		t.Setenv(name, dir)
 	}
 }
@@ -180,6 +187,7 @@ func TestRunCallsAServerOverHTTP(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "sandboa.json"), []byte(configuration), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	trust(t, dir)
 	command := exec.Command("sandboa", "run", "-c", "print((await run_python_('6 * 7'))[0])")
 	command.Dir, command.Env = dir, append(os.Environ(), "FAR_TOKEN="+token)
 	if output, err := command.CombinedOutput(); err != nil || string(output) != "=> 42\n" {

@@ -15,7 +15,7 @@ import (
 
 // ask puts a question on stderr, and returns the line that answers it.
 func ask(ctx context.Context, question string) (string, error) {
-	fmt.Fprint(os.Stderr, question, " ")
+	fmt.Fprint(os.Stderr, oneLine(question), " ")
 	line, err := stdin.readLine(ctx)
 	if err != nil || !term.IsTerminal(int(os.Stdin.Fd())) {
 		fmt.Fprintln(os.Stderr) // no Enter was echoed
@@ -36,7 +36,7 @@ func askOr(ctx context.Context, question, fallback string) (string, error) {
 }
 
 func parseYes(answer string) (yes, understood bool) {
-	switch strings.ToLower(answer) {
+	switch strings.ToLower(strings.TrimSpace(answer)) {
 	case "y", "yes", "true", "on":
 		return true, true
 	case "n", "no", "false", "off":
@@ -56,15 +56,13 @@ func askYes(ctx context.Context, question string, fallback bool) (bool, error) {
 
 // askApproval shows a call whole, since the user answers for all of it. The end of input is a no.
 func askApproval(ctx context.Context, call tool.Call, reason string) (tool.Answer, error) {
-	what := call.Tool.Name
-	if call.Tool.Source != "" {
-		what = call.Tool.Source + "/" + what
-	}
-	if what += " " + compact(call.Arguments); reason != "" {
+	what := fullName(call.Tool) + " " + compact(call.Arguments)
+	if reason != "" {
 		what += " (" + reason + ")"
 	}
+	question := "Allow " + what + "? [y]es, once; [a]lways in this chat, for " + call.Scope + "; [N]o:"
 	for {
-		answer, err := ask(ctx, "Allow "+printable(strings.ReplaceAll(what, "\n", " "))+"? [y]es, once; [a]lways in this chat; [N]o:")
+		answer, err := ask(ctx, question)
 		switch yes, understood := parseYes(answer); {
 		case err == io.EOF:
 			return tool.No, nil

@@ -37,8 +37,8 @@ func listCommand() *cobra.Command {
 		Use:   "list",
 		Short: "Show each sandbox's state",
 		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			file, err := config.Load(path)
+		RunE: func(command *cobra.Command, _ []string) error {
+			file, err := loadConfig(command.Context(), path)
 			if err != nil {
 				return err
 			}
@@ -59,7 +59,7 @@ func listCommand() *cobra.Command {
 				} else if s.Type == selected.Type {
 					state += ", selected"
 				}
-				fmt.Fprintf(table, "%s\t%s\n", s.Type, state)
+				fmt.Fprintf(table, "%s\t%s\n", oneLine(s.Type), state)
 				unlisted = slices.DeleteFunc(unlisted, func(name string) bool { return name == s.Type })
 			}
 			for _, name := range unlisted {
@@ -142,7 +142,13 @@ func editCommand(command *cobra.Command, describe func(*config.Config, []string)
 	addConfigFlag(command, &path)
 	command.Flags().StringArrayVar(&assignments, "set", nil, "set `KEY=VALUE` and ask nothing (repeatable); null restores a default")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		file, err := config.Load(path)
+		var file *config.Config
+		var err error
+		if len(assignments) == 0 { // the prompts show the file's values, which takes trust
+			file, err = loadConfig(command.Context(), path)
+		} else {
+			file, err = config.Load(path)
+		}
 		switch {
 		case errors.Is(err, fs.ErrNotExist), err != nil && len(assignments) > 0: // the change may create or mend it
 			file = &config.Config{REPL: config.REPL{Enabled: true, ExposeTools: true, MaxOutputChars: 20000}}
@@ -166,11 +172,7 @@ func editCommand(command *cobra.Command, describe func(*config.Config, []string)
 				return err
 			}
 		}
-		if err := config.Set(path, changes...); err != nil {
-			return err
-		}
-		fmt.Println("Wrote", cmp.Or(path, config.DefaultFile)+".")
-		return nil
+		return saveConfig(path, changes)
 	}
 	return command
 }

@@ -69,14 +69,41 @@ func (s *setup) withCurrentTools(ctx context.Context, session *sandboa.Session) 
 }
 
 func (s *setup) arrange(served []*tool.Tool) ([]*tool.Tool, error) {
-	tools, warnings, err := s.config.Tools.Apply(slices.Concat(builtInTools, served))
+	s.reportUnmatched()
+	tools, _, err := s.config.Tools.Apply(slices.Concat(builtInTools, served))
+	return tools, err
+}
+
+// reportUnmatched warns, once, of each name in the configuration that matches no tool. It does nothing
+// until every server has listed, and fetches the tools only after seeing that, so that none is missing from them.
+func (s *setup) reportUnmatched() {
+	if len(s.servers.Unlisted()) > 0 {
+		return
+	}
+	now, stopWaiting := context.WithCancel(context.Background())
+	stopWaiting()
+	_, warnings, _ := s.config.Tools.Apply(slices.Concat(builtInTools, s.servers.Tools(now))) // arrange reports the error
 	for _, warning := range warnings {
-		if !slices.Contains(s.warned, warning) {
-			s.warned = append(s.warned, warning)
+		if _, given := s.warned.LoadOrStore(warning, true); !given {
 			s.log.Warn(warning)
 		}
 	}
-	return tools, err
+}
+
+// reportUnmatchedSoon is for a command that does not wait for the servers, and may never be asked for their tools.
+func (s *setup) reportUnmatchedSoon(ctx context.Context) {
+	if len(s.config.Servers) == 0 {
+		s.reportUnmatched()
+		return
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	s.closers = slices.Insert(s.closers, 0, func() { cancel() })
+	go func() {
+		s.servers.Tools(ctx) // it waits for those that are starting
+		if ctx.Err() == nil {
+			s.reportUnmatched()
+		}
+	}()
 }
 
 // warningHandler prints a log's warnings as the command line's own.

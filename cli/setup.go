@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"os"
+	"sync"
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/cli/internal/collector"
@@ -24,7 +26,7 @@ type setup struct {
 
 	servers *gateway.Client
 	log     *slog.Logger
-	warned  []string
+	warned  sync.Map // the text of each warning that has been given
 }
 
 // sandboxNeed says whether a command has a use for a sandbox when the REPL is switched off.
@@ -36,7 +38,7 @@ const (
 )
 
 func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
-	s, err := o.start(need, slog.New(warningHandler{}))
+	s, err := o.start(ctx, need, slog.New(warningHandler{}))
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +50,8 @@ func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
 }
 
 // start is load without the wait for the MCP servers, and so without their tools.
-func (o *options) start(need sandboxNeed, logger *slog.Logger) (*setup, error) {
-	file, err := config.Load(o.configPath)
+func (o *options) start(ctx context.Context, need sandboxNeed, logger *slog.Logger) (*setup, error) {
+	file, err := loadConfig(ctx, o.configPath)
 	if err != nil {
 		return nil, err
 	}
@@ -95,9 +97,9 @@ func (s *setup) gate(approve tool.Approver) *tool.Gate {
 	return &tool.Gate{Rules: s.config.Rules, Approve: approve, ApproveInScripts: s.config.REPL.ApproveInScripts}
 }
 
-func (s *setup) open(ctx context.Context, approve tool.Approver) (*sandboa.Session, error) {
+func (s *setup) open(ctx context.Context, gate *tool.Gate) (*sandboa.Session, error) {
 	options := s.python
-	options.Gate = s.gate(approve)
+	options.Gate = gate
 	return sandboa.New(ctx, options)
 }
 
@@ -115,7 +117,10 @@ func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Ses
 	}
 	defer s.close()
 	collector.Bound(s.python.Sandbox.Limits.MaxMemory)
-	session, err := s.open(ctx, askApproval)
+	gate := s.gate(askApproval)
+	gate.CannotAsk = "in " + cmp.Or(s.config.Path, config.DefaultFile) + `, set repl.approve_in_scripts to true to be asked, ` +
+		`or give the tool a rule with the action "allow" and no rule that asks`
+	session, err := s.open(ctx, gate)
 	if err != nil {
 		return err
 	}
@@ -129,6 +134,6 @@ func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Ses
 
 func warn(warnings ...string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "sandboa: warning:", warning)
+		fmt.Fprintln(os.Stderr, "sandboa: warning:", printable(warning))
 	}
 }

@@ -113,8 +113,10 @@ func brief(text string) string {
 	if len(start) < len(text) {
 		start += fmt.Sprintf("... (%d bytes)", len(text))
 	}
-	return printable(strings.ReplaceAll(start, "\n", " "))
+	return oneLine(start)
 }
+
+func oneLine(text string) string { return printable(strings.ReplaceAll(text, "\n", " ")) }
 
 func block(text string, maxLines int) string {
 	lines := strings.Split(strings.TrimRight(printable(text), "\n"), "\n")

@@ -1,14 +1,14 @@
 // Package config reads, checks and rewrites sandboa.json.
 //
-// The file is JSON with comments and trailing commas, in UTF-8 or UTF-16. Keys
-// are snake_case or camelCase, and an unknown one is an error. Relative paths
-// are relative to the file, and ${NAME} reads the environment.
+// The file is JSON with comments and trailing commas. Keys are snake_case or
+// camelCase, and an unknown one is an error. Relative paths are relative to the
+// file, and ${NAME} reads the environment.
+//
+// A file that is found in the current directory may have come with a download,
+// so it is used only if it is harmless or the user has trusted it: see [Inspect].
 package config
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
 	"path/filepath"
 
 	"github.com/sandboa/sandboa/tool"
@@ -25,7 +25,8 @@ type Config struct {
 	// Sandboxes are in file order. With no such section there is one, embedded.
 	Sandboxes []Sandbox
 	Tools     Tools
-	Rules     []tool.Rule
+	// Rules are those of the rules section, and those that the servers' disabledTools and autoApprove stand for.
+	Rules []tool.Rule
 	// Servers are the MCP servers that are not disabled, in file order.
 	Servers []Server
 	Model   Model
@@ -33,7 +34,7 @@ type Config struct {
 	// Warnings tell of settings that were accepted and have no effect.
 	Warnings []string
 
-	foreign bool     // the switches are those of agent_configuration
+	zeta    bool     // the switches are those of agent_configuration
 	guarded []string // the files that no script may change
 }
 
@@ -68,17 +69,37 @@ type Agent struct {
 	MaxSteps int
 }
 
-// Load reads a file. With an empty path it reads [DefaultFile], and returns the
-// defaults if there is none. An error names the file, the line and the remedy.
+// Load reads a file. An error names the file, the line and the remedy.
+//
+// To name a file is to trust it. With an empty path it looks for [DefaultFile], and returns
+// the defaults if there is none. If what it finds needs trust that the user has not
+// given, the error is an [UntrustedError].
 func Load(path string) (*Config, error) {
-	d, err := readDocument(cmp.Or(path, DefaultFile))
-	if path == "" && errors.Is(err, fs.ErrNotExist) {
-		c := defaults()
-		c.Sandboxes = []Sandbox{newSandbox(embedded, ".", true)}
-		return c, nil
+	if path != "" {
+		d, err := readDocument(path)
+		if err != nil {
+			return nil, err
+		}
+		return d.decode()
 	}
+	d, err := findDocument(DefaultFile)
 	if err != nil {
 		return nil, err
+	}
+	review, err := d.review()
+	if err != nil {
+		return nil, err
+	}
+	if !review.Trusted {
+		if _, err := d.decodeSealed(); err != nil { // a slip of the hand is better news than a demand for trust
+			return nil, err
+		}
+		return nil, &UntrustedError{review}
+	}
+	if d.absent {
+		c := defaults()
+		c.Sandboxes = []Sandbox{newSandbox(embedded, ".")}
+		return c, nil
 	}
 	return d.decode()
 }

@@ -24,6 +24,20 @@ func init() {
 	sandbox.Register("custom", func(context.Context, sandbox.Config) (sandbox.Session, error) { return nil, os.ErrInvalid })
 }
 
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "home")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(home)
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_STATE_HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		if err := os.Setenv(name, home); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
+
 func write(t *testing.T, dir, text string) string {
 	t.Helper()
 	path := filepath.Join(dir, "sandboa.json")
@@ -71,7 +85,7 @@ func TestSpellingsOfOneFile(t *testing.T) {
 		"BOM and CRLF":    "\uFEFF" + replaced("\n", "\r\n"),
 		"UTF-16LE":        utf16(plain, unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":        utf16(plain, unicode.BigEndian, unicode.UseBOM),
-		"UTF-16, no BOM":  utf16(plain, unicode.LittleEndian, unicode.IgnoreBOM),
+		"CR":              "// a\r" + replaced("\n", "\r"),
 		"camelCase":       replaced("max_output_chars", "maxOutputChars", "read_only_mounts", "readOnlyMounts", "base_url", "baseURL", "mcpServers", "mcp_servers"),
 		"units":           replaced("64000000", `"64MB"`, "1.5", `"1500ms"`, "8000", "8e3"),
 		"variables":       replaced("64000000", `"${MEMORY}"`, "small", "${SANDBOA_UNSET:-small}"),
@@ -123,7 +137,20 @@ func TestErrors(t *testing.T) {
 		`{"model": {"name": "C:\dir"}}`:                                        {"backslash"},
 		`{'repl': {}}`:                                                         {"double quotes"},
 		"{\n\"caf\xe9\": 1}":                                                   {"line 2", "save the file as UTF-8"},
-		strings.Repeat("[", 900_000):                                           {"sandboa.json"},
+		utf16("{}", unicode.LittleEndian, unicode.IgnoreBOM):                   {"line 1", "byte order mark"},
+		"":                 {"sandboa.json is empty", "{}"},
+		" \r\n\t":          {"is empty"},
+		"\uFEFF":           {"is empty"},
+		"\xFF\xFE":         {"is empty"},
+		"// a\n/* b */":    {"is empty"},
+		"\x00\x00\x00\x00": {"is empty"},
+		"\"agent_configuration\": {\n\"monty_repl_sandbox_configuration\": {\n\"timeout\": []}}": {"line 3: agent_configuration.monty_repl_sandbox_configuration.timeout: expected"},
+		"\n\"repl_provider_configuration\": {\"enable\": true}":                                  {`line 2: repl_provider_configuration: unknown key "enable"`},
+		`{"sandboxes": {"monty": {}}, "monty_repl_sandbox_configuration": {}}`:                   {"same thing as sandboxes.monty"},
+		`{"servers": {"a": {"command": "a"}}, "mcpServers": {"a": {"command": "b"}}}`:            {"mcpServers.a: it is given twice"},
+		`{"mcpServers": {"a": {"command": "a", "disabledTools": {"b": true}}}}`:                  {"mcpServers.a.disabledTools: expected a string"},
+		`{"mcpServers": {"a\u001b": {}}}`:                                                        {`mcpServers.a\x1b: a server needs`},
+		strings.Repeat("[", 900_000):                                                             {"sandboa.json"},
 	} {
 		_, err := config.Load(write(t, t.TempDir(), text))
 		expectError(t, err, wants...)
@@ -134,7 +161,7 @@ func TestErrors(t *testing.T) {
 
 func TestSelect(t *testing.T) {
 	for text, want := range map[string]string{
-		``: "embedded",
+		`{}`: "embedded",
 		`"sandboxes": {"embedded": {"enabled": false}, "custom": {}}`:            "custom",
 		`"sandboxes": {"custom": {}, "embedded": {}}, "repl": {"sandbox": null}`: "custom",
 		`"sandboxes": {"custom": {}}, "repl": {"sandbox": "monty"}`:              "embedded",

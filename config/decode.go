@@ -1,82 +1,44 @@
 package config
 
 import (
+	"errors"
 	"net/url"
-	"slices"
-
-	"github.com/sandboa/sandboa/tool"
 )
 
-// The keys of agent_configuration, the form in which agents of the Zeta Alpha SDK are configured.
-const (
-	foreignRoot    = "agent_configuration"
-	foreignREPL    = "repl_provider_configuration"
-	foreignTools   = "tools_provider_configuration"
-	foreignSandbox = "monty_repl_sandbox_configuration"
-)
+type decoder struct{ *Config }
 
-type decoder struct {
-	*Config
-	given map[string]node // the sections that have two spellings
-}
-
-func (d *document) rootNode() node {
-	return node{Value: &d.root, document: d, offset: d.root.StartOffset}
+// sections is the top of the schema.
+func (c decoder) sections() []field {
+	return []field{
+		{"repl", c.readREPL},
+		{"sandboxes", func(n node) error { return n.eachMember(c.readSandbox) }},
+		{"tools", c.readTools},
+		{"rules", func(n node) error { return n.eachItem(c.readRule) }},
+		{"mcpServers", func(n node) error { return n.eachMember(c.readServer) }},
+		{"model", c.readModel},
+		{"agent", c.readAgent},
+	}
 }
 
 func (d *document) decode() (*Config, error) {
-	c := decoder{defaults(), map[string]node{}}
-	c.Path, c.guarded = d.path, append(c.guarded, absolute(d.path))
-	foreign := []field{
-		{foreignREPL, c.switchedOff(c.once("repl", func(n node) error { c.REPL.Enabled = false; return c.readREPL(n) }))},
-		{foreignTools, c.once("tools", c.readTools)},
-		{foreignSandbox, c.switchedOff(func(n node) error { return c.readSandbox(n, embedded, false) })},
-	}
-	servers := func(n node) error { return n.eachMember(c.readServer) }
-	err := d.rootNode().section(slices.Concat([]field{
-		{"repl", c.once("repl", c.readREPL)},
-		{"sandboxes", c.once("sandboxes", c.readSandboxes)},
-		{"tools", c.once("tools", c.readTools)},
-		{"rules", func(n node) error { return n.eachItem(c.readRule) }},
-		{"mcpServers", servers},
-		{"model", c.readModel},
-		{"agent", c.readAgent},
-		{foreignRoot, c.switchedOff(func(n node) error { return n.section(foreign...) })},
-	}, foreign, []field{
-		// VS Code's mcp.json, and the same inside its settings.json.
-		{"servers", servers},
-		{"inputs", ignored},
-		{"mcp", func(n node) error { return n.section(field{"servers", servers}, field{"inputs", ignored}) }},
-		{"$schema", ignored},
-	})...)
+	t, err := d.translate()
 	if err != nil {
 		return nil, err
 	}
-	if _, given := c.given["repl"]; c.foreign && !given {
-		c.REPL.Enabled = false
-	}
-	if _, given := c.given["sandboxes"]; !given && len(c.Sandboxes) == 0 {
-		c.Sandboxes = []Sandbox{newSandbox(embedded, d.dir, !c.foreign)}
+	c := decoder{defaults()}
+	c.Path, c.zeta, c.guarded = d.path, t.zeta, append(c.guarded, absolute(d.path))
+	if err := t.root.section(c.sections()...); err != nil && !errors.Is(err, errSealed) {
+		return nil, err
 	}
 	return c.Config, nil
 }
 
-// switchedOff marks a section of agent_configuration, where the REPL and the sandbox are off unless set.
-func (c decoder) switchedOff(read reader) reader {
-	return func(n node) error {
-		c.foreign = true
-		return read(n)
-	}
-}
-
-func (c decoder) once(section string, read reader) reader {
-	return func(n node) error {
-		if earlier, given := c.given[section]; given {
-			return n.errorf("it sets the same thing as %s; remove one", earlier.path)
-		}
-		c.given[section] = n
-		return read(n)
-	}
+// decodeSealed checks a document without reading the environment or another file.
+// The result lacks the values that need those, so it is not for use.
+func (d *document) decodeSealed() (*Config, error) {
+	sealed := *d
+	sealed.sealed = true
+	return sealed.decode()
 }
 
 func (c decoder) readREPL(n node) error {
@@ -88,26 +50,6 @@ func (c decoder) readREPL(n node) error {
 		field{"max_output_chars", count(&r.MaxOutputChars)},
 		field{"approve_in_scripts", boolean(&r.ApproveInScripts)},
 	)
-}
-
-func (c decoder) readRule(n node) error {
-	var patterns []string
-	var action, reason string
-	err := n.section(
-		field{"tools", list(&patterns, text)},
-		field{"action", choice(&action, "hide", "ask", "deny")},
-		field{"reason", text(&reason)},
-	)
-	if err == nil && (len(patterns) == 0 || slices.Contains(patterns, "") || action == "") {
-		return n.errorf(`a rule needs "tools" and "action", as in { "tools": "delete_*", "action": "ask" }`)
-	}
-	if err == nil {
-		err = checkPatterns(n, patterns)
-	}
-	actions := map[string]tool.Action{"hide": tool.Hide, "ask": tool.Ask, "deny": tool.Deny}
-	c.Rules = append(c.Rules, tool.Glob(tool.Verdict{Action: actions[action], Reason: reason}, patterns...))
-	c.Tools.ruled = append(c.Tools.ruled, patterns...)
-	return err
 }
 
 func (c decoder) readModel(n node) error {

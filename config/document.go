@@ -2,17 +2,19 @@ package config
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -20,12 +22,49 @@ const (
 	maxBrackets  = 50_000 // the parser recurses with no limit of its own
 )
 
+const howToSave = "save the file as UTF-8, or as UTF-16 with a byte order mark"
+
 // document is a configuration file's text and syntax tree.
 type document struct {
 	path, dir string
-	encoding  encoding.Encoding // how the file is stored
-	text      []byte            // as UTF-8, with its outer braces
+	absent    bool   // there is no such file, and the document is {}
+	stored    []byte // as the file has it
+	text      []byte // as UTF-8, with its outer braces
+	lineEnds  []int  // offsets in text
 	root      hujson.Value
+	// sealed keeps the environment and other files from being read.
+	sealed bool
+	// files holds the others that it has read, so that what is used is what was checked for trust.
+	files map[string]fileContent
+}
+
+type fileContent struct {
+	stored []byte
+	err    error
+}
+
+// findDocument reads a file that the user has not vouched for, and that need not exist.
+func findDocument(path string) (*document, error) {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return absentDocument(path)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s is a link to a file that does not exist; mend it, or delete it to use the defaults", path)
+	case err == nil && !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return readDocument(path)
+}
+
+func absentDocument(path string) (*document, error) {
+	d, err := newDocument(path, []byte("{}\n"))
+	if err != nil {
+		return nil, err
+	}
+	d.absent = true
+	return d, nil
 }
 
 func readDocument(path string) (*document, error) {
@@ -49,56 +88,61 @@ func readFile(path string) ([]byte, error) {
 	return stored, err
 }
 
+func (d *document) readOnce(path string) ([]byte, error) {
+	file, read := d.files[path]
+	if !read {
+		file.stored, file.err = readFile(path)
+		d.files[path] = file
+	}
+	return file.stored, file.err
+}
+
+// decodeText honours a byte order mark, and ends with \n the lines that end with \r alone.
+func decodeText(stored []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), stored)
+	return []byte(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(text))), err
+}
+
 func newDocument(path string, stored []byte) (*document, error) {
-	d := &document{path: path, dir: filepath.Dir(absolute(path)), encoding: detectEncoding(stored)}
-	text, err := d.encoding.NewDecoder().Bytes(stored)
+	d := &document{path: path, dir: filepath.Dir(absolute(path)), stored: stored, files: map[string]fileContent{}}
+	text, err := decodeText(stored)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	// A save that fails leaves nothing, or NUL bytes. To read that as {} would drop every rule.
+	if written := bytes.Trim(text, "\x00"); len(blanksAndComments.Find(written)) == len(written) {
+		return nil, fmt.Errorf("%s is empty; restore it, or write {} in it to use the defaults", path)
+	}
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fmt.Errorf("%s: line %d: the text is neither UTF-8 nor UTF-16; save the file as UTF-8", path, i+1)
+			return nil, fmt.Errorf("%s: line %d: the text is not UTF-8; %s", path, i+1, howToSave)
 		}
 	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
 		return nil, fmt.Errorf("%s has more than %d brackets, too many for a configuration", path, maxBrackets)
 	}
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, lineEnd(text)...) // it ends a last comment
 	}
-	return d, d.parse(text)
-}
-
-func detectEncoding(stored []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(stored, []byte("\xEF\xBB\xBF")):
-		return unicode.UTF8BOM
-	case bytes.HasPrefix(stored, []byte("\xFF\xFE")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
-	case bytes.HasPrefix(stored, []byte("\xFE\xFF")):
-		return unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)
-	case len(stored) > 1 && stored[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(stored) > 1 && stored[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return encoding.Nop
+	return d, d.parse(withBraces(text))
 }
 
 func (d *document) parse(text []byte) (err error) {
-	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, lineEnd(text)...) // it ends a last comment
+	d.text, d.lineEnds = text, nil
+	for offset, b := range text {
+		if b == '\n' {
+			d.lineEnds = append(d.lineEnds, offset)
+		}
 	}
-	// A section pasted on its own has no braces around it, and a new file has nothing.
-	leading := regexp.MustCompile(`^(?:\s+|//.*|/\*(?s:.*?)\*/)*`).Find(text)
-	if rest := text[len(leading):]; len(rest) == 0 || rest[0] == '"' {
-		text = []byte(string(leading) + "{" + string(rest) + "}" + lineEnd(text))
-	}
-	d.text = text
-	if d.root, err = hujson.Parse(text); err != nil {
-		return fmt.Errorf("%s: %s", d.path, syntaxProblem(err))
+	d.root, err = hujson.Parse(text)
+	if err != nil {
+		return fmt.Errorf("%s: %s", d.path, visible(syntaxProblem(err)))
 	}
 	return nil
+}
+
+func (d *document) rootNode() node {
+	return node{Value: &d.root, document: d, offset: d.root.StartOffset}
 }
 
 // syntaxProblem rewords the parser's error. It drops a quoted literal, which could be a secret.
@@ -126,6 +170,7 @@ func lineEnd(text []byte) string {
 	return "\n"
 }
 
-func (d *document) place(offset int) string {
-	return fmt.Sprintf("%s: line %d", d.path, 1+bytes.Count(d.text[:offset], []byte("\n")))
+func (d *document) line(offset int) int {
+	before, _ := slices.BinarySearch(d.lineEnds, offset)
+	return before + 1
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
@@ -28,26 +30,69 @@ type Change struct {
 // Set makes changes to a file, or to [DefaultFile] if path is empty, creating
 // it if need be. Comments, layout and encoding are kept. The file is replaced in
 // one step, and only if the result is valid.
+//
+// A [DefaultFile] that was trusted or harmless stays trusted, if the trust can
+// be recorded. One that was not is edited, and gains no trust. [Inspect] tells which.
 func Set(path string, changes ...Change) error {
-	path = cmp.Or(path, DefaultFile)
-	d, err := readDocument(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		d, err = newDocument(path, nil)
-	}
+	found := path == ""
+	d, err := openForEdit(path)
 	if err != nil {
 		return err
 	}
-	if err := d.apply(changes); err != nil {
+	before, err := d.review()
+	if err != nil { // it is not valid, though the changes may mend it
+		before = new(Review)
+	}
+	target := follow(d.path).end
+	if found && !before.Trusted && !within(follow(d.dir).end, target) {
+		return fmt.Errorf("nothing was changed: %s is a link to %s; run `sandboa trust` first, or name that file with --config", d.path, visible(target))
+	}
+	if err := d.apply(changes, found && !before.Trusted); err != nil {
 		return fmt.Errorf("nothing was changed: %w", err)
 	}
-	stored, err := d.encoding.NewEncoder().Bytes(d.text)
+	stored, err := d.encode()
 	if err != nil {
 		return err
 	}
-	return replaceFile(follow(absolute(path), func(string) {}), stored)
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(target); err == nil {
+		mode = info.Mode().Perm()
+	}
+	if err := replaceFile(target, stored, mode); err != nil {
+		return err
+	}
+	if before.Trusted && filepath.Base(d.path) == DefaultFile {
+		_ = d.keepTrusted(before) // the edit is made, and Load says what is missing
+	}
+	return nil
 }
 
-func (d *document) apply(changes []Change) error {
+func openForEdit(path string) (*document, error) {
+	if path == "" {
+		return findDocument(DefaultFile)
+	}
+	d, err := readDocument(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return absentDocument(path)
+	}
+	return d, err
+}
+
+// encode writes the text with the byte order mark that the file had.
+func (d *document) encode() ([]byte, error) {
+	for mark, e := range map[string]encoding.Encoding{
+		"\xEF\xBB\xBF": unicode.UTF8BOM,
+		"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		if bytes.HasPrefix(d.stored, []byte(mark)) {
+			return e.NewEncoder().Bytes(d.text)
+		}
+	}
+	return d.text, nil
+}
+
+func (d *document) apply(changes []Change, sealed bool) error {
 	for _, change := range changes {
 		value, err := rawjson.Marshal(change.Value)
 		if err != nil {
@@ -58,14 +103,18 @@ func (d *document) apply(changes []Change) error {
 		}
 		keys := d.respell(change.Keys)
 		// A new section must not take the place of the sandbox that was in use without one.
-		if len(keys) > 1 && keys[0] == "sandboxes" && sandboxName(keys[1]) != embedded && !d.has("sandboxes") && !d.isForeign() {
+		if len(keys) > 1 && keys[0] == "sandboxes" && sandboxName(keys[1]) != embedded && !d.has("sandboxes") && !d.isZeta() {
 			err = d.set([]string{"sandboxes", embedded, "enabled"}, "true")
 		}
 		if err := cmp.Or(err, d.set(keys, string(value))); err != nil {
 			return err
 		}
 	}
-	c, err := d.decode()
+	decode := d.decode
+	if sealed {
+		decode = d.decodeSealed
+	}
+	c, err := decode()
 	if err != nil {
 		return err
 	}
@@ -78,32 +127,6 @@ func (d *document) apply(changes []Change) error {
 		_, err = c.Select("")
 	}
 	return err
-}
-
-func (d *document) isForeign() bool {
-	return d.has(foreignRoot) || d.has(foreignREPL) || d.has(foreignSandbox)
-}
-
-// respell leads keys to agent_configuration's sections, in a file that uses those.
-func (d *document) respell(keys []string) []string {
-	section, depth := "", 1
-	switch {
-	case keys[0] == "repl":
-		section = foreignREPL
-	case keys[0] == "tools":
-		section = foreignTools
-	case keys[0] == "sandboxes" && len(keys) > 1 && sandboxName(keys[1]) == embedded:
-		section, depth = foreignSandbox, 2
-	}
-	switch {
-	case section == "" || d.has(keys[:depth]...):
-		return keys
-	case d.has(section), d.isForeign() && !d.has(foreignRoot):
-		return append([]string{section}, keys[depth:]...)
-	case d.has(foreignRoot):
-		return append([]string{foreignRoot, section}, keys[depth:]...)
-	}
-	return keys
 }
 
 func (d *document) has(keys ...string) bool {
@@ -195,12 +218,8 @@ func (d *document) splice(start, end int, text string) error {
 	return d.parse(slices.Concat(d.text[:start], []byte(text), d.text[end:]))
 }
 
-// replaceFile renames a whole new file into place, with the old one's permissions.
-func replaceFile(path string, contents []byte) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
+// replaceFile renames a whole new file into place.
+func replaceFile(path string, contents []byte, mode fs.FileMode) error {
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return err

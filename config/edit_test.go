@@ -24,7 +24,7 @@ func TestSet(t *testing.T) {
 		change config.Change
 		after  string
 	}{
-		{"// mine\n", change("repl enabled", true), "// mine\n{\n  \"repl\": {\n    \"enabled\": true\n  }\n}\n"},
+		{"// mine\n{}", change("repl enabled", true), "// mine\n{\n  \"repl\": {\n    \"enabled\": true\n  }\n}\n"},
 		{`{"repl": {"maxOutputChars": /* a */ 1 /* b */}}`, change("repl max_output_chars", 22), `{"repl": {"maxOutputChars": /* a */ 22 /* b */}}` + "\n"},
 		{"{\r\n\t\"repl\": {\r\n\t\t\"enabled\": true // why\r\n\t}\r\n}\r\n", change("repl sandbox", nil), "{\r\n\t\"repl\": {\r\n\t\t\"enabled\": true, // why\r\n\t\t\"sandbox\": null\r\n\t}\r\n}\r\n"},
 		{`{"sandboxes": { "monty": { "enabled": true, } }}` + "\n", timeout, `{"sandboxes": { "monty": { "enabled": true, "timeout": 5, } }}` + "\n"},

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -19,11 +20,13 @@ import (
 type node struct {
 	*hujson.Value
 	document *document
-	key      string // as it is written
-	path     string // such as sandboxes.embedded.timeout
+	key      string // as it is written, unless it was translated
+	path     string // as it is written, such as sandboxes.embedded.timeout
 	offset   int
 	// unset, if there is one, takes the error of an unset variable, so that it stops only what needs this value.
 	unset *error
+	// translated are the members of an object that the translation made.
+	translated []node
 }
 
 // field is a key of a section, and how to read its value.
@@ -34,13 +37,20 @@ type field struct {
 
 type reader func(node) error
 
-func (n node) errorf(format string, args ...any) error {
-	place := n.document.place(n.offset)
+func (n node) place() string {
+	place := fmt.Sprintf("%s: line %d", n.document.path, n.document.line(n.offset))
 	if n.path != "" {
-		place += ": " + n.path
+		place += ": " + visible(n.path)
 	}
-	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
+	return place
 }
+
+func (n node) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %w", n.place(), fmt.Errorf(format, args...))
+}
+
+// written returns a literal as the file has it. Errors quote that, never what a variable in it holds.
+func (n node) written() string { return visible(string(n.Value.Value.(hujson.Literal))) }
 
 func (n node) kind() hujson.Kind { return n.Value.Value.Kind() }
 
@@ -53,6 +63,9 @@ func (n node) expected(what string) error {
 
 // members returns an object's members, in order. No key may come twice.
 func (n node) members() ([]node, error) {
+	if n.translated != nil {
+		return n.translated, nil
+	}
 	object, ok := n.Value.Value.(*hujson.Object)
 	if !ok {
 		return nil, n.expected("an object, in { }")
@@ -61,7 +74,7 @@ func (n node) members() ([]node, error) {
 	for i := range object.Members {
 		member := &object.Members[i]
 		key := member.Name.Value.(hujson.Literal).String()
-		members[i] = node{&member.Value, n.document, key, strings.TrimPrefix(n.path+"."+key, "."), member.Name.StartOffset, n.unset}
+		members[i] = node{&member.Value, n.document, key, strings.TrimPrefix(n.path+"."+key, "."), member.Name.StartOffset, n.unset, nil}
 		if seen[key] {
 			return nil, members[i].errorf("it is given twice; remove one")
 		}
@@ -70,12 +83,27 @@ func (n node) members() ([]node, error) {
 	return members, nil
 }
 
+// member returns an object's member, in any spelling, or else a null.
+func (n node) member(key string) node {
+	members, _ := n.members() // decoding reports what is wrong
+	if i := slices.IndexFunc(members, hasKey(key)); i >= 0 {
+		return members[i]
+	}
+	return n.literal(key, hujson.Literal("null"))
+}
+
+func hasKey(key string) func(node) bool { return func(n node) bool { return n.isOneOf(key) } }
+
+func (n node) isOneOf(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return foldKey(key) == foldKey(n.key) })
+}
+
 func (n node) eachMember(read reader) error {
 	members, err := n.members()
-	for i := 0; err == nil && i < len(members); i++ {
-		err = read(members[i])
+	if err != nil {
+		return err
 	}
-	return err
+	return n.readAll(members, read)
 }
 
 // eachItem reads a list. A value on its own is a list of one.
@@ -84,13 +112,25 @@ func (n node) eachItem(read reader) error {
 	if !ok {
 		return read(n)
 	}
+	items := make([]node, len(list.Elements))
 	for i := range list.Elements {
 		item := &list.Elements[i]
-		if err := read(node{item, n.document, n.key, fmt.Sprintf("%s[%d]", n.path, i), item.StartOffset, n.unset}); err != nil {
+		items[i] = node{item, n.document, n.key, fmt.Sprintf("%s[%d]", n.path, i), item.StartOffset, n.unset, nil}
+	}
+	return n.readAll(items, read)
+}
+
+// readAll goes on past a sealed value, to find the faults after it, and then reports that the whole is incomplete.
+func (n node) readAll(parts []node, read reader) (incomplete error) {
+	for _, part := range parts {
+		part.unset = n.unset
+		err := read(part)
+		if err != nil && !errors.Is(err, errSealed) {
 			return err
 		}
+		incomplete = cmp.Or(incomplete, err)
 	}
-	return nil
+	return incomplete
 }
 
 // foldKey gives max_memory_bytes, maxMemoryBytes and max-memory-bytes one spelling.
@@ -114,7 +154,8 @@ func (n node) openSection(fields []field, rest reader) error {
 		case seen[i] != "":
 			return member.errorf("it is the same key as %q; remove one", seen[i])
 		}
-		if seen[i] = member.key; member.isNull() {
+		seen[i] = member.key
+		if member.isNull() {
 			return nil
 		}
 		return fields[i].read(member)
@@ -205,11 +246,14 @@ func text(into *string) reader {
 func hostPath(into *string) reader {
 	return func(n node) error {
 		path, err := n.text()
-		if err == nil && path == "" {
+		if err != nil {
+			return err
+		}
+		if path == "" {
 			return n.errorf("the path is empty")
 		}
 		*into = n.document.resolve(path)
-		return err
+		return nil
 	}
 }
 
@@ -238,7 +282,7 @@ func parsed[T any](into *T, what string, parse func(string) (T, error)) reader {
 			return err
 		}
 		if *into, err = parse(written); err != nil {
-			return n.errorf("%s is not valid: %w", n.Value.Value, err)
+			return n.errorf("%s is not valid: %w", n.written(), err)
 		}
 		return nil
 	}
@@ -274,7 +318,7 @@ func choice(into *string, choices ...string) reader {
 		}
 		i := slices.IndexFunc(choices, func(c string) bool { return foldKey(c) == foldKey(strings.TrimSpace(word)) })
 		if i < 0 {
-			return n.errorf("unknown value %s.%s Valid values: %s", n.Value.Value, didYouMean(word, choices), strings.Join(choices, ", "))
+			return n.errorf("unknown value %s.%s Valid values: %s", n.written(), didYouMean(word, choices), strings.Join(choices, ", "))
 		}
 		*into = choices[i]
 		return nil

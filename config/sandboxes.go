@@ -16,7 +16,10 @@ import (
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-const embedded = "embedded"
+const (
+	embedded         = "embedded"
+	defaultWorkspace = ".workspace"
+)
 
 // Sandbox is an entry of the sandboxes section. Its key is the Type. The keys
 // that not every sandbox has are in Settings, as they are written.
@@ -32,8 +35,8 @@ type Sandbox struct {
 	kubeconfig string // it can name programs for the host to run
 }
 
-func newSandbox(name, dir string, enabled bool) Sandbox {
-	return Sandbox{Config: sandbox.Config{Type: name, Workspace: filepath.Join(dir, ".workspace")}, Enabled: enabled}
+func newSandbox(name, dir string) Sandbox {
+	return Sandbox{Config: sandbox.Config{Type: name, Workspace: filepath.Join(dir, defaultWorkspace)}, Enabled: true}
 }
 
 func sandboxName(name string) string {
@@ -43,32 +46,30 @@ func sandboxName(name string) string {
 	return name
 }
 
-func (c decoder) readSandboxes(n node) error {
-	return n.eachMember(func(entry node) error { return c.readSandbox(entry, sandboxName(entry.key), true) })
+func (c decoder) readSandbox(n node) (err error) {
+	s := newSandbox(n.key, n.document.dir)
+	n.unset = &s.Err
+	switch n.kind() {
+	case 't', 'f':
+		err = boolean(&s.Enabled)(n)
+	case 'n':
+	default:
+		err = s.read(n)
+	}
+	c.Sandboxes = append(c.Sandboxes, s)
+	return err
 }
 
-func (c decoder) readSandbox(n node, name string, enabled bool) error {
-	return c.once("sandboxes."+name, func(n node) (err error) {
-		s := newSandbox(name, n.document.dir, enabled)
-		switch n.unset = &s.Err; n.kind() {
-		case 't', 'f':
-			err = boolean(&s.Enabled)(n)
-		case 'n':
-		default:
-			err = s.read(n)
-		}
-		c.Sandboxes = append(c.Sandboxes, s)
-		return err
-	})(n)
+func limitKeys() (keys []string) {
+	for _, f := range new(Sandbox).limitFields() {
+		keys = append(keys, f.key)
+	}
+	return keys
 }
 
-func (s *Sandbox) read(n node) error {
+func (s *Sandbox) limitFields() []field {
 	limits := &s.Limits
-	fields := []field{
-		{"enabled", boolean(&s.Enabled)},
-		{"workspace_directory", hostPath(&s.Workspace)},
-		{"read_only_mounts", func(n node) error { return n.eachMember(s.readMount) }},
-		{"python_path", list(&s.PythonPath, hostPath)},
+	return []field{
 		{"max_duration_seconds", parsed(&limits.MaxDuration, "a number", units.Seconds)},
 		{"timeout", parsed(&limits.Timeout, "a number", units.Seconds)},
 		{"max_memory_bytes", parsed(&limits.MaxMemory, "a size", units.Size)},
@@ -80,6 +81,16 @@ func (s *Sandbox) read(n node) error {
 		{"max_result_bytes", parsed(&limits.MaxResultBytes, "a size", intSize)},
 		{"max_source_bytes", parsed(&limits.MaxSourceBytes, "a size", intSize)},
 	}
+}
+
+func (s *Sandbox) read(n node) error {
+	fields := []field{
+		{"enabled", boolean(&s.Enabled)},
+		{"workspace_directory", hostPath(&s.Workspace)},
+		{"read_only_mounts", func(n node) error { return n.eachMember(s.readMount) }},
+		{"python_path", list(&s.PythonPath, hostPath)},
+	}
+	fields = append(fields, s.limitFields()...)
 	if s.Type == embedded {
 		return n.section(fields...)
 	}
@@ -155,7 +166,7 @@ func intSize(text string) (int, error) {
 func (c *Config) Select(name string) (sandbox.Config, error) {
 	name = sandboxName(cmp.Or(name, c.REPL.Sandbox))
 	i := slices.IndexFunc(c.Sandboxes, func(s Sandbox) bool { return s.Type == name || name == "" && s.Enabled })
-	s := newSandbox(name, filepath.Dir(c.Path), true)
+	s := newSandbox(name, filepath.Dir(c.Path))
 	if i >= 0 {
 		s = c.Sandboxes[i]
 	}
@@ -175,8 +186,8 @@ func (c *Config) Select(name string) (sandbox.Config, error) {
 
 func (c *Config) howToEnable(name string) string {
 	section := "sandboxes." + name
-	if c.foreign && name == embedded {
-		section = foreignSandbox
+	if c.zeta && name == embedded {
+		section = zetaSandbox
 	}
 	return fmt.Sprintf("set \"enabled\": true under %s in %s, or run `sandboa sandboxes configure %s --set enabled=true`",
 		section, cmp.Or(c.Path, DefaultFile), name)

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/sandboa/sandboa/tool"
 )
 
 // Server is an entry of mcpServers. It has a Command or a URL.
@@ -22,7 +24,8 @@ type Server struct {
 	Dir     string
 	URL     string
 	Headers map[string]string
-	// Err says why this server cannot be started, such as an unset variable. It does not concern the others.
+	// Err says why this server cannot be started, such as an unset variable or a confinement
+	// that sandboa cannot give. It does not concern the others.
 	Err error
 }
 
@@ -31,6 +34,9 @@ func (c decoder) readServer(n node) error {
 	n.unset = &s.Err
 	var envFile string
 	enabled, disabled := true, false
+	confined := !n.member("sandbox").isNull() && !n.member("sandbox").isFalse() // unless sandboxEnabled says otherwise
+	var allowed, hidden []node
+	collect := func(into *[]node) reader { return func(n node) error { *into = append(*into, n); return nil } }
 	transport := choice(&s.Type, "stdio", "http", "streamable-http", "sse", "ws")
 	fields := []field{
 		{"type", transport},
@@ -43,6 +49,11 @@ func (c decoder) readServer(n node) error {
 		{"headers", table(&s.Headers)},
 		{"enabled", boolean(&enabled)},
 		{"disabled", boolean(&disabled)},
+		{"disabledTools", collect(&hidden)},
+		{"autoApprove", collect(&allowed)},
+		{"alwaysAllow", collect(&allowed)},
+		{"sandboxEnabled", boolean(&confined)},
+		{"sandbox", ignored},
 	}
 	err := n.openSection(fields, func(member node) error {
 		switch foldKey(member.key) {
@@ -50,9 +61,9 @@ func (c decoder) readServer(n node) error {
 			return transport(member)
 		case "serverurl":
 			return webOrSocketAddress(&s)(member)
-		case "name", "description", "version", "gallery", "dev", "alwaysload", "autoapprove", "alwaysallow":
+		case "name", "description", "version", "gallery", "dev", "alwaysload":
 			// These are for a client's own interface.
-		case "auth", "oauth", "headershelper", "timeout", "sandbox", "sandboxenabled", "disabledtools":
+		case "auth", "oauth", "headershelper", "timeout":
 			c.Warnings = append(c.Warnings, member.errorf("sandboa ignores this key").Error())
 		default:
 			return n.unknownKey(member, fields)
@@ -65,16 +76,41 @@ func (c decoder) readServer(n node) error {
 	if err := c.completeServer(n, &s); err != nil {
 		return err
 	}
-	if envFile != "" {
-		c.guarded = append(c.guarded, envFile)
-		variables, err := readEnvFile(envFile)
-		if err != nil {
-			s.Err = cmp.Or(s.Err, n.errorf("envFile: %w", err))
-		}
-		maps.Copy(variables, s.Env)
-		s.Env = variables
+	if confined && s.Command != "" {
+		s.Err = n.errorf(`it asks to be confined, which sandboa cannot do for a server; ` +
+			`put a confining program such as a container in "command", or set "sandboxEnabled": false to run it with all your rights`)
 	}
+	if envFile != "" && !n.document.sealed {
+		c.guarded = append(c.guarded, envFile)
+		if variables, err := n.document.readEnvFile(envFile); err != nil {
+			s.Err = cmp.Or(s.Err, n.errorf("envFile: %w", err))
+		} else {
+			maps.Copy(variables, s.Env)
+			s.Env = variables
+		}
+	}
+	err = c.addServerRules(s.Name, hidden, allowed)
 	c.Servers = append(c.Servers, s)
+	return err
+}
+
+func (c decoder) addServerRules(server string, hidden, allowed []node) error {
+	for _, n := range hidden {
+		if err := c.addServerRule(server, n, tool.Hide); err != nil {
+			return err
+		}
+	}
+	for _, n := range allowed {
+		switch n.kind() {
+		case 'f':
+		case '[', '"':
+			if err := c.addServerRule(server, n, tool.Permit); err != nil {
+				return err
+			}
+		default:
+			c.Warnings = append(c.Warnings, n.errorf(`this allows nothing; list the tools' names, or "*" for all`).Error())
+		}
+	}
 	return nil
 }
 
@@ -131,27 +167,4 @@ func table(into *map[string]string) reader {
 			return err
 		})
 	}
-}
-
-// readEnvFile reads lines of NAME=value, which may be quoted, exported or followed by a comment.
-func readEnvFile(path string) (map[string]string, error) {
-	variables := map[string]string{}
-	stored, err := readFile(path)
-	if err == nil {
-		stored, err = detectEncoding(stored).NewDecoder().Bytes(stored)
-	}
-	for line := range strings.Lines(string(stored)) {
-		name, value, assigns := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if !assigns || strings.HasPrefix(name, "#") {
-			continue
-		}
-		if value = strings.TrimSpace(value); strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
-			value, _, _ = strings.Cut(value[1:], value[:1])
-		} else {
-			value, _, _ = strings.Cut(value, " #")
-			value = strings.TrimSpace(value)
-		}
-		variables[strings.TrimSpace(name)] = value
-	}
-	return variables, err
 }

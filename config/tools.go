@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sandboa/sandboa/tool"
 )
@@ -14,16 +13,16 @@ type Tools struct {
 	SandboxOnlySources, SandboxOnlyTools []string
 	DirectOnlySources, DirectOnlyTools   []string
 
-	ruled []string // the patterns of the rules
+	rules []writtenRule
 }
 
 func (c decoder) readTools(n node) error {
 	t := &c.Tools
 	err := n.section(
 		field{"sandbox_only_sources", list(&t.SandboxOnlySources, text)},
-		field{"sandbox_only_tools", list(&t.SandboxOnlyTools, text)},
+		field{"sandbox_only_tools", list(&t.SandboxOnlyTools, pattern)},
 		field{"direct_only_sources", list(&t.DirectOnlySources, text)},
-		field{"direct_only_tools", list(&t.DirectOnlyTools, text)},
+		field{"direct_only_tools", list(&t.DirectOnlyTools, pattern)},
 	)
 	if err != nil {
 		return err
@@ -38,25 +37,16 @@ func (c decoder) readTools(n node) error {
 			return n.errorf("%w", listedAsBoth(name))
 		}
 	}
-	return checkPatterns(n, slices.Concat(t.SandboxOnlyTools, t.DirectOnlyTools))
+	return nil
 }
 
 func listedAsBoth(name string) error {
 	return fmt.Errorf("the tool %q is in both sandbox_only_tools and direct_only_tools; remove it from one", name)
 }
 
-// checkPatterns refuses the syntax of other globs and of regular expressions, which would silently match nothing.
-func checkPatterns(n node, patterns []string) error {
-	for _, pattern := range patterns {
-		if strings.ContainsAny(pattern, "[]{}|,^$") {
-			return n.errorf(`%q: a pattern has only * and ?; give several as a list, such as ["a_*", "b_*"]`, pattern)
-		}
-	}
-	return nil
-}
-
 // Apply returns the tools with their callers set, copying those that it
-// changes, and a warning for each name here or in a rule that matches nothing.
+// changes, and a warning for each name here or in a restricting rule that matches
+// nothing. The warnings are true only if the tools of every source are given.
 func (t *Tools) Apply(tools []*tool.Tool) (applied []*tool.Tool, warnings []string, err error) {
 	for _, original := range tools {
 		if err := original.Check(); err != nil {
@@ -75,19 +65,24 @@ func (t *Tools) Apply(tools []*tool.Tool) (applied []*tool.Tool, warnings []stri
 			applied = append(applied, original)
 		}
 	}
-	warn := func(key, what string, names []string, among []*tool.Tool, matches func(*tool.Tool, string) bool) {
+	warn := func(key, what string, names []string, matches func(*tool.Tool, string) bool) {
 		for _, name := range names {
-			if !slices.ContainsFunc(among, func(t *tool.Tool) bool { return matches(t, name) }) {
+			if !slices.ContainsFunc(tools, func(t *tool.Tool) bool { return matches(t, name) }) {
 				warnings = append(warnings, fmt.Sprintf("%s: %q matches no %s", key, name, what))
 			}
 		}
 	}
 	comesFrom := func(t *tool.Tool, source string) bool { return t.Source == source }
-	warn("sandbox_only_sources", "source", t.SandboxOnlySources, tools, comesFrom)
-	warn("sandbox_only_tools", "tool", t.SandboxOnlyTools, tools, (*tool.Tool).Matches)
-	warn("direct_only_sources", "source", t.DirectOnlySources, tools, comesFrom)
-	warn("direct_only_tools", "tool", t.DirectOnlyTools, tools, (*tool.Tool).Matches)
-	warn("rules", "tool", t.ruled, slices.Concat(tools, sessionTools()), (*tool.Tool).Matches)
+	warn("sandbox_only_sources", "source", t.SandboxOnlySources, comesFrom)
+	warn("sandbox_only_tools", "tool", t.SandboxOnlyTools, (*tool.Tool).Matches)
+	warn("direct_only_sources", "source", t.DirectOnlySources, comesFrom)
+	warn("direct_only_tools", "tool", t.DirectOnlyTools, (*tool.Tool).Matches)
+	ruled := slices.Concat(tools, sessionTools())
+	for _, rule := range t.rules {
+		if rule.action != tool.Permit && !slices.ContainsFunc(ruled, rule.matches) {
+			warnings = append(warnings, fmt.Sprintf("%s: %q matches no tool", rule.key, rule.pattern))
+		}
+	}
 	return applied, warnings, nil
 }
 

@@ -6,23 +6,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 // CheckWorkspace refuses a workspace from which a script could change what the
 // host trusts: one that holds the configuration, the place where it is looked
-// for, a server's program or envFile, a kubeconfig or a library directory, or a link
-// on the way to any of them.
+// for, a server's program or envFile, a kubeconfig, a library directory, sandboa's
+// records of trust or its remembered tool lists, or a link on the way to any of them.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
 	for _, dir := range s.TransferDirs {
 		if err := c.CheckWorkspace(sandbox.Config{Workspace: dir, PythonPath: s.PythonPath}); err != nil {
 			return fmt.Errorf("transfer_directories can be written to, as a workspace can: %w", err)
 		}
 	}
-	named := cmp.Or(s.Workspace, ".workspace")
-	workspace := follow(absolute(named), func(string) {})
+	named := cmp.Or(s.Workspace, defaultWorkspace)
+	workspace := follow(named).end
 	guarded := slices.Clone(c.guarded)
 	for _, other := range c.Sandboxes {
 		if other.kubeconfig != "" {
@@ -40,44 +39,30 @@ func (c *Config) CheckWorkspace(s sandbox.Config) error {
 		libraries = append(libraries[:len(libraries):len(libraries)], other.PythonPath...)
 	}
 	for _, dir := range libraries {
-		if passesThrough(absolute(dir), workspace) {
+		if passesThrough(dir, workspace) {
 			return fmt.Errorf("the library directory %s is in the workspace, where scripts could change it; move one of them", dir)
 		}
 	}
+	return checkOwnFiles(named, workspace)
+}
+
+// checkOwnFiles keeps scripts from forging the user's trust, or the tool lists that stand in for servers that are down.
+func checkOwnFiles(named, workspace string) error {
+	var dirs []string
+	if dir, err := trustDir(); err == nil {
+		dirs = append(dirs, dir)
+	}
+	if cache, err := os.UserCacheDir(); err == nil {
+		dirs = append(dirs, filepath.Join(cache, "sandboa"))
+	}
+	if home, err := os.UserHomeDir(); err == nil { // an MCP client may start sandboa without the XDG variables
+		dirs = append(dirs, filepath.Join(home, ".local", "state", "sandboa", "trust"), filepath.Join(home, ".cache", "sandboa"))
+	}
+	for _, dir := range dirs {
+		if passesThrough(dir, workspace) || passesThrough(workspace, follow(dir).end) {
+			return fmt.Errorf("the workspace %s overlaps %s, where a script could forge what sandboa trusts and remembers; "+
+				"use a directory of its own, such as .workspace", named, dir)
+		}
+	}
 	return nil
-}
-
-// passesThrough reports whether finding path ever enters dir. Neither need exist.
-func passesThrough(path, dir string) (entered bool) {
-	dirInfo, dirErr := os.Stat(dir)
-	follow(path, func(step string) {
-		info, err := os.Stat(step)
-		entered = entered || step == dir || err == nil && dirErr == nil && os.SameFile(info, dirInfo)
-	})
-	return entered
-}
-
-// follow resolves an absolute path as the system would, dangling links included, and reports each place on the way.
-func follow(path string, visit func(step string)) string {
-	const maxLinks = 64
-	root := func(path string) string { return filepath.VolumeName(path) + string(filepath.Separator) }
-	split := func(path string) []string {
-		return strings.Split(filepath.ToSlash(path[len(filepath.VolumeName(path)):]), "/")
-	}
-	at, rest := root(path), split(path)
-	for links := 0; len(rest) > 0; {
-		next := filepath.Join(at, rest[0])
-		rest = rest[1:]
-		target, err := os.Readlink(next)
-		if err != nil || links == maxLinks {
-			at = next
-			visit(at)
-			continue
-		}
-		if links++; filepath.IsAbs(target) {
-			at = root(target)
-		}
-		rest = append(split(target), rest...)
-	}
-	return at
 }

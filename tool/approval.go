@@ -112,8 +112,12 @@ func (g *Gate) AsksInScripts(t *Tool) bool {
 
 // checkCanAsk refuses a call that needs an answer which cannot be had.
 func (g *Gate) checkCanAsk(call Call, reason string) error {
-	switch {
-	case call.Caller == Sandbox && !g.AsksInScripts(call.Tool) && call.Tool.Allows(Direct):
+	switch mustBeDirect := call.Caller == Sandbox && !g.AsksInScripts(call.Tool) && call.Tool.Allows(Direct); {
+	case mustBeDirect && g.CannotAsk != "":
+		refused := refusal("it needs the user's approval", reason)
+		refused.Reason += "; " + g.CannotAsk
+		return refused
+	case mustBeDirect:
 		return refusal("it needs the user's approval, which Python cannot ask for; call it directly", reason)
 	case g.Approve == nil:
 		return refusal("it needs the user's approval, and there is nobody to ask", reason)

@@ -27,6 +27,8 @@ type Gate struct {
 	// Otherwise its call is refused, and the model is told to call the tool directly.
 	// A sandbox-only tool cannot be called directly, so its calls always wait.
 	ApproveInScripts bool
+	// CannotAsk replaces the advice to call the tool directly, where no model reads it.
+	CannotAsk string
 	// Observe is told of each call as it arrives, and the function that it
 	// returns, unless that is nil, of what the caller gets. Calls overlap.
 	Observe func(ctx context.Context, call Call) func(result json.RawMessage, err error)

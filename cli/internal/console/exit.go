@@ -1,10 +1,6 @@
 package console
 
-import (
-	"errors"
-	"fmt"
-	"os"
-)
+import "fmt"
 
 // The exit statuses that are not a script's own.
 const (
@@ -17,12 +13,3 @@ const (
 type ExitStatus int
 
 func (s ExitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
-
-// Exit ends the process with the outcome of a command.
-func Exit(err error) {
-	if status, ok := errors.AsType[ExitStatus](err); ok || err == nil {
-		os.Exit(int(status))
-	}
-	fmt.Fprintln(os.Stderr, "sandboa:", err)
-	os.Exit(ExitUsage)
-}

@@ -1,5 +1,4 @@
-// Package console reads a script for the command line, runs it on the terminal and exits
-// with its status.
+// Package console reads a script for the command line, runs it on the terminal and gives its exit status.
 package console
 
 import (

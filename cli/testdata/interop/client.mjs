@@ -20,7 +20,7 @@ async function connect(transport) {
 const client = await connect(
   url
     ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${token}` } } })
-    : new StdioClientTransport({ command: "sandboa", args: ["mcp"] }),
+    : new StdioClientTransport({ command: "sandboa", args: ["mcp", "--config", "sandboa.json"] }),
 );
 const faults = [];
 client.onerror = (error) => faults.push(error.message); // such as a line on stdout that is not protocol
