@@ -19,6 +19,9 @@ rules:
   - apiGroups: [""]
     resources: [pods/exec]
     verbs: [get, create] # a WebSocket is a get
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list] # to see that none gives an offline pod a way out
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -34,7 +37,8 @@ subjects:
     name: gateway
     namespace: sandboa
 ---
-# This has no effect unless the cluster's network plugin enforces policies. Exec does not use the pod's network.
+# This has no effect unless the cluster's network plugin enforces policies, which sandboa checks.
+# Exec does not use the pod's network.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -43,3 +47,21 @@ metadata:
 spec:
   podSelector: {}
   policyTypes: [Ingress, Egress]
+---
+# For that check, an offline pod tries to reach a short-lived listener. The listener admits it,
+# so that nothing but the rule on the offline pod's egress can stop it.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: admit-the-check
+  namespace: sandboa-sandboxes
+spec:
+  podSelector:
+    matchLabels:
+      sandboa.sandbox: listener
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector: {}
+      ports:
+        - port: 8471

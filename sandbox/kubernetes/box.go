@@ -13,6 +13,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
+
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 // box is one pod.
@@ -35,6 +37,21 @@ type state struct {
 	pod     *corev1.Pod
 	deleted bool
 	blind   error // why it cannot be watched
+}
+
+// start returns a running pod which, unless it is to be kept, ends with the host.
+func start(ctx context.Context, c *cluster, pod *corev1.Pod, config sandbox.Config, s settings) (*box, error) {
+	b, err := launch(ctx, c, pod)
+	if err != nil {
+		return nil, err
+	}
+	if err = b.awaitStart(ctx, s, config.Progress); err == nil && !config.Keep {
+		err = b.holdLifeline(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
 }
 
 func launch(ctx context.Context, c *cluster, pod *corev1.Pod) (*box, error) {

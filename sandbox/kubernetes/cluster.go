@@ -118,7 +118,7 @@ func (c *cluster) explain(action string, err error) error {
 	case strings.Contains(text, "exceeded quota") || strings.Contains(text, "failed quota"):
 		return fmt.Errorf("the quota of the namespace %q has no room for the pod; close other sandboxes, lower the limits or raise the quota: %w", c.namespace, err)
 	case strings.Contains(text, "is forbidden: User"):
-		return fmt.Errorf("no permission to %s in the namespace %q; bind the Role in deploy/sandboxes.yaml: %w", action, c.namespace, err)
+		return fmt.Errorf("no permission to %s in the namespace %q; apply and bind the Role in deploy/sandboxes.yaml: %w", action, c.namespace, err)
 	case strings.Contains(text, "RuntimeClass"):
 		return fmt.Errorf(`the cluster cannot use that "runtime_class_name"; see kubectl get runtimeclass: %w`, err)
 	case apierrors.IsNotFound(err) && strings.HasPrefix(text, "namespaces "):

@@ -4,7 +4,8 @@
 //	import _ "github.com/sandboa/sandboa/sandbox/kubernetes"
 //
 // It finds the cluster as kubectl does, or from inside a pod. A pod cannot turn its
-// own network off: that takes the NetworkPolicy in deploy/. docs/kubernetes.md lists its settings.
+// own network off: that takes the NetworkPolicy in deploy/, and a cluster that enforces it.
+// Elsewhere a sandbox opens only with Config.Network. docs/kubernetes.md lists its settings.
 package kubernetes
 
 import (
@@ -80,14 +81,17 @@ func open(ctx context.Context, config sandbox.Config) (sandbox.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := launch(ctx, c, specify(config, s, mountPoints))
+	var lag time.Duration
+	if !config.Network {
+		if lag, err = c.confirmOffline(ctx, config, s); err != nil {
+			return nil, err
+		}
+	}
+	b, err := start(ctx, c, specify(config, s, mountPoints), config, s)
 	if err != nil {
 		return nil, err
 	}
-	if err = b.awaitStart(ctx, s, config.Progress); err == nil && !config.Keep {
-		err = b.holdLifeline(ctx)
-	}
-	if err != nil {
+	if err := pause(ctx, lag); err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	options := remote.Options{Name: fmt.Sprintf("the image %q", config.Image), Info: describe(config, s), OwnUser: s.user == 0, Staging: staging}
@@ -101,12 +105,11 @@ func open(ctx context.Context, config sandbox.Config) (sandbox.Machine, error) {
 
 func describe(config sandbox.Config, s settings) sandbox.MachineInfo {
 	info := sandbox.MachineInfo{WorkingDir: config.WorkingDir, TempDir: remote.TempDir, Network: config.Network}
-	info.Metadata = map[string]any{"isolation": "pod", "image": config.Image, "protections": []string{
-		"no capabilities", "no new privileges", "read-only root", "not root", "seccomp", "no service-account token", "cgroups",
-	}}
+	protections := []string{"no capabilities", "no new privileges", "read-only root", "not root", "seccomp", "no service-account token", "cgroups"}
 	if !config.Network {
-		info.Advice = append(info.Advice, "the guest has the cluster's network, unless deploy/sandboxes.yaml's NetworkPolicy is applied and your network plugin enforces it")
+		protections = append(protections, "no network")
 	}
+	info.Metadata = map[string]any{"isolation": "pod", "image": config.Image, "protections": protections}
 	if s.runtimeClass == "" {
 		info.Advice = append(info.Advice, `the guest shares its node's kernel; "runtime_class_name" can select gVisor or Kata, where the cluster has them`)
 	}

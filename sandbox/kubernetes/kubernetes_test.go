@@ -175,29 +175,85 @@ func TestFailures(t *testing.T) {
 	})
 }
 
-// These change the cluster, or have its node look for a registry, so they need the private one.
-func TestFailuresThatNeedAnAdmin(t *testing.T) {
-	config, c := needsCluster(t)
+// administrator has every right in the private cluster.
+type administrator struct {
+	*cluster
+	kubeconfig string
+}
+
+func needsAdmin(t *testing.T) administrator {
 	kubeconfig := needs(t, "SANDBOA_KUBERNETES_ADMIN")
-	admin, err := connect(settings{kubeconfig: kubeconfig, namespace: c.namespace})
+	c, err := connect(settings{kubeconfig: kubeconfig})
 	if err != nil {
 		t.Fatal(err)
 	}
-	post := func(path, body string) error {
-		return admin.api.Post().AbsPath(path).SetHeader("Content-Type", "application/json").Body([]byte(body)).Do(t.Context()).Error()
+	return administrator{c, kubeconfig}
+}
+
+func (a administrator) post(t *testing.T, path, body string) error {
+	return a.api.Post().AbsPath(path).SetHeader("Content-Type", "application/json").Body([]byte(body)).Do(t.Context()).Error()
+}
+
+// newNamespace makes one that holds the objects, whose paths have %s for its name.
+func (a administrator) newNamespace(t *testing.T, prefix string, objects map[string]string) string {
+	name := fmt.Sprint(prefix, "-", time.Now().UnixNano())
+	err := a.post(t, "/api/v1/namespaces", fmt.Sprintf(`{"metadata": {"name": %q}}`, name))
+	for path, body := range objects {
+		err = cmp.Or(err, a.post(t, fmt.Sprintf(path, name), body))
 	}
-	namespace := func(t *testing.T, objects map[string]string) string {
-		name := fmt.Sprint("sandboa-test-", time.Now().UnixNano())
-		err := post("/api/v1/namespaces", fmt.Sprintf(`{"metadata": {"name": %q}}`, name))
-		for path, body := range objects {
-			err = cmp.Or(err, post(fmt.Sprintf(path, name), body))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { admin.api.Delete().Resource("namespaces").Name(name).Do(context.Background()) })
-		return name
+	if err != nil {
+		t.Fatal(err)
 	}
+	t.Cleanup(func() { a.api.Delete().Resource("namespaces").Name(name).Do(context.Background()) })
+	remotetest.Eventually(t, "pods have an account", func() bool {
+		return a.api.Get().Namespace(name).Resource("serviceaccounts").Name("default").Do(t.Context()).Error() == nil
+	})
+	return name
+}
+
+func TestOffline(t *testing.T) {
+	config, _ := needsCluster(t)
+	admin := needsAdmin(t)
+	const policies = "/apis/networking.k8s.io/v1/namespaces/%s/networkpolicies"
+	in := func(t *testing.T, config sandbox.Config, prefix, denied string) (sandbox.Config, string) {
+		name := admin.newNamespace(t, prefix, map[string]string{policies: `{"metadata": {"name": "deny"}, "spec": {"policyTypes": [` + denied + `]}}`})
+		t.Cleanup(func() {
+			left := new(corev1.PodList)
+			if err := admin.api.Get().Namespace(name).Resource("pods").Do(context.Background()).Into(left); err != nil || len(left.Items) > 0 {
+				t.Errorf("%d pods are left: %v", len(left.Items), err)
+			}
+		})
+		return with(config, `{"kubeconfig": %q, "namespace": %q}`, admin.kubeconfig, name), name
+	}
+	remotetest.RunAll(t, config, map[string]func(*testing.T, sandbox.Config){
+		"not enforced": func(t *testing.T, config sandbox.Config) {
+			config, _ = in(t, config, "unenforced", `"Ingress", "Egress"`)
+			remotetest.Refuses(t, config, "an offline pod reached another pod", "deploy/sandboxes.yaml", "Calico", `"network": true`)
+			config.Network = true
+			remotetest.Gives(t, remotetest.Open(t, config), "1", "1")
+		},
+		"only ingress is denied": func(t *testing.T, config sandbox.Config) {
+			config, _ = in(t, config, "enforced", `"Ingress"`)
+			remotetest.Refuses(t, config, "no NetworkPolicy denies egress")
+		},
+		"enforced, with no Python": func(t *testing.T, config sandbox.Config) {
+			config, name := in(t, config, "enforced", `"Ingress", "Egress"`)
+			config.Image = needs(t, "SANDBOA_KUBERNETES_SHELL_IMAGE")
+			if e, err := remotetest.Execute(t, config, "sh", "true"); err != nil || !e.Success {
+				t.Fatalf("got %+v, %v", e, err)
+			}
+			if err := admin.post(t, fmt.Sprintf(policies, name), `{"metadata": {"name": "later"}, "spec": {"egress": [{}]}}`); err != nil {
+				t.Fatal(err)
+			}
+			remotetest.Refuses(t, config, `"later" gives pods a way out`)
+		},
+	})
+}
+
+// These change the cluster, or have its node look for a registry, so they need the private one.
+func TestFailuresThatNeedAnAdmin(t *testing.T) {
+	config, c := needsCluster(t)
+	admin := needsAdmin(t)
 	eventuallyRefuses := func(t *testing.T, config sandbox.Config, part string) { // the cluster's controllers take a moment
 		remotetest.Eventually(t, "it says "+part, func() bool {
 			_, err := remotetest.Execute(t, config, "sh", "")
@@ -211,14 +267,14 @@ func TestFailuresThatNeedAnAdmin(t *testing.T) {
 			remotetest.Refuses(t, config, `could not pull the image "localhost/no-such-image:1"`)
 		},
 		"namespace": func(t *testing.T, config sandbox.Config) {
-			remotetest.Refuses(t, with(config, `{"kubeconfig": %q, "namespace": "no-such"}`, kubeconfig), `"no-such" does not exist`)
+			remotetest.Refuses(t, with(config, `{"kubeconfig": %q, "namespace": "no-such"}`, admin.kubeconfig), `"no-such" does not exist`)
 		},
 		"no rights": func(t *testing.T, config sandbox.Config) {
 			remotetest.Refuses(t, with(config, `{"namespace": "default"}`), `no permission to list pods in the namespace "default"`)
 			remotetest.Refuses(t, with(config, `{"namespace": "default"}`), "no permission to create a pod")
 		},
 		"no exec": func(t *testing.T, config sandbox.Config) {
-			name := namespace(t, map[string]string{
+			name := admin.newNamespace(t, "sandboa-test", map[string]string{
 				"/apis/rbac.authorization.k8s.io/v1/namespaces/%s/roles": `{"metadata": {"name": "r"},
 					"rules": [{"apiGroups": [""], "resources": ["pods"], "verbs": ["*"]}]}`,
 				"/apis/rbac.authorization.k8s.io/v1/namespaces/%s/rolebindings": `{"metadata": {"name": "r"}, "roleRef": {"kind": "Role", "name": "r"},
@@ -227,12 +283,13 @@ func TestFailuresThatNeedAnAdmin(t *testing.T) {
 			eventuallyRefuses(t, with(config, `{"namespace": %q}`, name), "no permission to run a process in the pod")
 		},
 		"quota": func(t *testing.T, config sandbox.Config) {
-			name := namespace(t, map[string]string{"/api/v1/namespaces/%s/resourcequotas": `{"metadata": {"name": "q"}, "spec": {"hard": {"limits.memory": "1G"}}}`})
-			eventuallyRefuses(t, with(config, `{"kubeconfig": %q, "namespace": %q}`, kubeconfig, name), "has no room for the pod")
+			name := admin.newNamespace(t, "sandboa-test", map[string]string{"/api/v1/namespaces/%s/resourcequotas": `{"metadata": {"name": "q"}, "spec": {"hard": {"limits.memory": "1G"}}}`})
+			config.Network = true // the namespace has no policy
+			eventuallyRefuses(t, with(config, `{"kubeconfig": %q, "namespace": %q}`, admin.kubeconfig, name), "has no room for the pod")
 		},
 		"eviction": func(t *testing.T, config sandbox.Config) {
 			lost(t, config, func(pod string) error {
-				return post("/api/v1/namespaces/"+c.namespace+"/pods/"+pod+"/eviction", fmt.Sprintf(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": %q}}`, pod))
+				return admin.post(t, "/api/v1/namespaces/"+c.namespace+"/pods/"+pod+"/eviction", fmt.Sprintf(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": %q}}`, pod))
 			}, "the pod was evicted (EvictionByEvictionAPI)")
 		},
 	})

@@ -21,6 +21,8 @@ const (
 	containerName = "sandbox"
 	// label marks our pods. Its value tells a NetworkPolicy whether the network was asked for.
 	label, offline, online = "sandboa.sandbox", "offline", "online"
+	// listening is the label's value on the pod that an offline one must fail to reach.
+	listening = "listener"
 	// startBy is when a pod's host gives up waiting for it. One that is pending later has no host.
 	startBy = "sandboa.start-by"
 )
@@ -65,9 +67,8 @@ func specify(config sandbox.Config, s settings, mountPoints []string) *corev1.Po
 			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: staging(dir)})
 		}
 	}
-	labels := map[string]string{"app.kubernetes.io/managed-by": "sandboa"}
-	maps.Copy(labels, s.labels)
-	if labels[label] = online; !config.Network {
+	labels := podLabels(s, online)
+	if !config.Network {
 		labels[label] = offline
 		// A look-up then fails at once, where a policy would have it wait.
 		spec.DNSPolicy, spec.DNSConfig = corev1.DNSNone, &corev1.PodDNSConfig{Nameservers: []string{"127.0.0.1"}}
@@ -77,6 +78,13 @@ func specify(config sandbox.Config, s settings, mountPoints []string) *corev1.Po
 		Name: "sandboa-" + strings.ToLower(cryptorand.Text()[:16]), Labels: labels,
 		Annotations: map[string]string{startBy: time.Now().Add(s.startTimeout.Duration).UTC().Format(time.RFC3339)},
 	}}
+}
+
+func podLabels(s settings, role string) map[string]string {
+	labels := map[string]string{"app.kubernetes.io/managed-by": "sandboa"}
+	maps.Copy(labels, s.labels)
+	labels[label] = role
+	return labels
 }
 
 // resources asks for little, because a sandbox is idle for most of its life.
