@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sandboa/sandboa/internal/settingkeys"
 )
 
 // Permission is one thing that a folder's configuration may do only if it is trusted.
@@ -164,7 +166,7 @@ func (a *allowList) checkSandbox(entry node, byDefault bool) {
 			_ = n.eachItem(func(dir node) error { check(dir, reads); return nil })
 		case entry.key == embedded:
 			a.allowIf(n.isOneOf("enabled") || n.isOneOf(limitKeys()...), n, id)
-		case n.isOneOf("transfer_directories"):
+		case n.isOneOf(settingkeys.TransferDirs):
 			_ = n.eachItem(func(dir node) error { check(dir, writes); return nil })
 		}
 	}

@@ -191,6 +191,19 @@ func TestEveryKeyOfAMachineIsKnown(t *testing.T) {
 	expectError(t, err, `line 1: sandboxes.subprocess: unknown key "persistFile". Did you mean "persist_files"?`)
 }
 
+func TestEveryLimitMeansTheSameInBothReaders(t *testing.T) {
+	const entry = `{"timeout": 1, "max_duration_seconds": "2s", "maxMemoryBytes": "3MB", "max_disk_bytes": "none", "max_files": 5,
+		"max_open_files": 6, "max_tool_calls": "none", "max_parallel_calls": 8, "max_result_bytes": "9KB", "max_source_bytes": 10}`
+	want := sandbox.Limits{
+		Timeout: time.Second, MaxDuration: 2 * time.Second, MaxMemory: 3e6, MaxDisk: -1, MaxFiles: 5,
+		MaxOpenFiles: 6, MaxCalls: -1, MaxParallelCalls: 8, MaxResultBytes: 9e3, MaxSourceBytes: 10,
+	}
+	parsed, err := sandbox.ParseConfig([]byte(entry))
+	if loaded := load(t, t.TempDir(), `"sandboxes": {"subprocess": `+entry+`}`).Sandboxes[0]; err != nil || parsed.Limits != want || loaded.Limits != want {
+		t.Errorf("%+v, %+v, %v", parsed.Limits, loaded.Limits, err)
+	}
+}
+
 func TestAgentConfiguration(t *testing.T) {
 	dir := t.TempDir()
 	c := load(t, dir, `{"agent_configuration": {

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/settingkeys"
+	"github.com/sandboa/sandboa/internal/units"
 )
 
 // node is a value in a document, with what an error about it must say.
@@ -133,10 +133,7 @@ func (n node) readAll(parts []node, read reader) (incomplete error) {
 	return incomplete
 }
 
-// foldKey gives max_memory_bytes, maxMemoryBytes and max-memory-bytes one spelling.
-func foldKey(key string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""))
-}
+func foldKey(key string) string { return settingkeys.Fold(key) }
 
 // section reads an object whose keys are fields. A null leaves the default.
 func (n node) section(fields ...field) error { return n.openSection(fields, nil) }
@@ -266,8 +263,15 @@ func list(into *[]string, item func(*string) reader) reader {
 	}
 }
 
-// parsed reads a value that may also be written as a string, and so come from the environment.
 func parsed[T any](into *T, what string, parse func(string) (T, error)) reader {
+	return scalar(what, func(text string) (err error) {
+		*into, err = parse(text)
+		return err
+	})
+}
+
+// scalar reads a value that may also be written as a string, and so come from the environment.
+func scalar(what string, set func(string) error) reader {
 	return func(n node) error {
 		var unset error
 		outer := n.unset
@@ -281,7 +285,7 @@ func parsed[T any](into *T, what string, parse func(string) (T, error)) reader {
 		if err != nil || unset != nil {
 			return err
 		}
-		if *into, err = parse(written); err != nil {
+		if err := set(written); err != nil {
 			return n.errorf("%s is not valid: %w", n.written(), err)
 		}
 		return nil
@@ -300,15 +304,7 @@ func boolean(into *bool) reader {
 	})
 }
 
-func count(into *int) reader { return parsed(into, "a number", parseCount) }
-
-func parseCount(text string) (int, error) {
-	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || number < 1 || number > math.MaxInt32 || number != math.Trunc(number) {
-		return 0, fmt.Errorf("give a whole number from 1 to %d", math.MaxInt32)
-	}
-	return int(number), nil
-}
+func count(into *int) reader { return parsed(into, "a number", units.Count) }
 
 func choice(into *string, choices ...string) reader {
 	return func(n node) error {

@@ -67,20 +67,11 @@ func limitKeys() (keys []string) {
 	return keys
 }
 
-func (s *Sandbox) limitFields() []field {
-	limits := &s.Limits
-	return []field{
-		{"max_duration_seconds", parsed(&limits.MaxDuration, "a number", units.Seconds)},
-		{"timeout", parsed(&limits.Timeout, "a number", units.Seconds)},
-		{"max_memory_bytes", parsed(&limits.MaxMemory, "a size", units.Size)},
-		{"max_disk_bytes", parsed(&limits.MaxDisk, "a size", units.Size)},
-		{"max_files", limit(&limits.MaxFiles)},
-		{"max_open_files", limit(&limits.MaxOpenFiles)},
-		{"max_tool_calls", limit(&limits.MaxCalls)},
-		{"max_parallel_calls", limit(&limits.MaxParallelCalls)},
-		{"max_result_bytes", parsed(&limits.MaxResultBytes, "a size", intSize)},
-		{"max_source_bytes", parsed(&limits.MaxSourceBytes, "a size", intSize)},
+func (s *Sandbox) limitFields() (fields []field) {
+	for _, limit := range settingkeys.Limits(&s.Limits) {
+		fields = append(fields, field{settingkeys.Snake(limit.Key), scalar(limit.Kind, limit.Set)})
 	}
+	return fields
 }
 
 func (s *Sandbox) read(n node) error {
@@ -94,7 +85,7 @@ func (s *Sandbox) read(n node) error {
 	if s.Type == embedded {
 		return n.section(fields...)
 	}
-	fields = append(fields, field{"transfer_directories", list(&s.TransferDirs, hostPath)},
+	fields = append(fields, field{settingkeys.Snake(settingkeys.TransferDirs), list(&s.TransferDirs, hostPath)},
 		field{"pool_size", parsed(&s.PoolSize, "a number", poolSize)}, field{"pool_imports", list(&s.PoolImports, text)})
 	var settings hujson.Object
 	keep := func(member node) error {
@@ -119,7 +110,10 @@ func (s *Sandbox) read(n node) error {
 	}
 	rest := keep // a custom sandbox checks its own keys
 	for _, key := range settingkeys.Of(s.Type) {
-		fields, rest = append(fields, field{key, keep}), nil
+		rest = nil
+		if key := settingkeys.Snake(key); !slices.ContainsFunc(fields, func(f field) bool { return f.key == key }) {
+			fields = append(fields, field{key, keep})
+		}
 	}
 	err := n.openSection(fields, rest)
 	if len(settings.Members) > 0 {
@@ -139,25 +133,11 @@ func (s *Sandbox) readMount(n node) error {
 	return hostPath(&s.Mounts[len(s.Mounts)-1].Dir)(n)
 }
 
-func limit(into *int) reader {
-	return parsed(into, "a number", func(text string) (int, error) {
-		if strings.EqualFold(text, units.None) {
-			return -1, nil
-		}
-		return parseCount(text)
-	})
-}
-
 func poolSize(text string) (int, error) {
 	if text == "0" {
 		return 0, nil
 	}
-	return parseCount(text)
-}
-
-func intSize(text string) (int, error) {
-	size, err := units.Size(text)
-	return int(min(size, int64(^uint(0)>>1))), err
+	return units.Count(text)
 }
 
 // Select returns the configuration of a sandbox: the one named, or else that

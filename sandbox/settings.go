@@ -9,8 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/internal/units"
 )
+
+func init() { settingkeys.DeclareCommon(keysOf(new(Config).commonSettings())) }
 
 // ParseConfig reads a sandbox from JSON: true, which means "subprocess", the
 // name of a type, or an object whose keys are camelCase or snake_case. Keys that
@@ -42,16 +45,20 @@ func (c Config) DecodeSettings(own map[string]any) error {
 	if err != nil || len(rest) == 0 {
 		return err
 	}
-	var valid []string
-	for _, field := range append(c.commonSettings(), fields...) {
-		valid = append(valid, field.key)
-	}
+	valid := keysOf(append(c.commonSettings(), fields...))
 	return fmt.Errorf("unknown sandbox field(s): %s. Valid fields: %s", strings.Join(slices.Sorted(maps.Keys(rest)), ", "), strings.Join(valid, ", "))
 }
 
 type setting struct {
 	key  string
 	read func(json.RawMessage) error
+}
+
+func keysOf(settings []setting) (keys []string) {
+	for _, s := range settings {
+		keys = append(keys, s.key)
+	}
+	return keys
 }
 
 func plain(key string, into any) setting {
@@ -72,7 +79,12 @@ func measured[N any](key string, into *N, parse func(string) (N, error)) setting
 }
 
 func (c *Config) commonSettings() []setting {
-	return []setting{
+	var limits []setting
+	for _, limit := range settingkeys.Limits(&c.Limits) {
+		limits = append(limits, setting{limit.Key, func(value json.RawMessage) error { return limit.Set(strings.Trim(string(value), `"`)) }})
+	}
+	timeout, otherLimits := limits[0], limits[1:] // an error lists the most used keys first
+	return append([]setting{
 		plain("sandboxType", &c.Type),
 		plain("image", &c.Image),
 		plain("workingDir", &c.WorkingDir),
@@ -86,7 +98,7 @@ func (c *Config) commonSettings() []setting {
 			return err
 		}},
 		plain("persistFiles", &c.PersistFiles),
-		measured("timeout", &c.Limits.Timeout, units.Seconds),
+		timeout,
 		{"metadata", func(value json.RawMessage) error {
 			c.Metadata = maps.Clone(c.Metadata)
 			decoder := json.NewDecoder(bytes.NewReader(value))
@@ -94,7 +106,6 @@ func (c *Config) commonSettings() []setting {
 			return decoder.Decode(&c.Metadata)
 		}},
 		plain("network", &c.Network),
-		measured("maxMemoryBytes", &c.Limits.MaxMemory, units.Size),
 		measured("maxProcesses", &c.MaxProcesses, func(text string) (int, error) {
 			count, err := units.Size(text)
 			if err != nil || count > 1<<22 {
@@ -102,7 +113,6 @@ func (c *Config) commonSettings() []setting {
 			}
 			return int(count), nil
 		}),
-		measured("maxDiskBytes", &c.Limits.MaxDisk, units.Size),
 		measured("maxOutputBytes", &c.MaxOutput, units.Size),
 		{"installPackages", func(value json.RawMessage) error {
 			c.Packages = nil
@@ -113,8 +123,8 @@ func (c *Config) commonSettings() []setting {
 			}
 			return nil
 		}},
-		plain("transferDirectories", &c.TransferDirs),
-	}
+		plain(settingkeys.TransferDirs, &c.TransferDirs),
+	}, otherLimits...)
 }
 
 // Normalize moves the keys that every machine has from Settings to their fields. A factory gets a Config that has been through it.
@@ -136,9 +146,8 @@ func decodeSettings(text json.RawMessage, fields []setting) (rest map[string]jso
 	if err := json.Unmarshal(text, &rest); err != nil {
 		return nil, fmt.Errorf("the sandbox's settings are not a JSON object: %w", err)
 	}
-	fold := strings.NewReplacer("_", "", "-", "").Replace
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
-		i := slices.IndexFunc(fields, func(field setting) bool { return strings.EqualFold(fold(field.key), fold(key)) })
+		i := slices.IndexFunc(fields, func(field setting) bool { return settingkeys.Fold(field.key) == settingkeys.Fold(key) })
 		if i < 0 {
 			continue
 		}

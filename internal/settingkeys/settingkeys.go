@@ -1,24 +1,49 @@
-// Package settingkeys lets the configuration check the keys of a built-in
-// machine's entry as it is read, when it can still name the line.
+// Package settingkeys shares the keys of a sandbox's settings between the sandboxes, which
+// decode them, and the configuration, which checks them while it can still name the line.
 package settingkeys
 
-import "slices"
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
 
-// common are the keys of every machine, beyond those of every sandbox.
-var common = []string{
-	"sandbox_type", "image", "working_dir", "env", "auto_cleanup", "persist_files", "metadata",
-	"network", "max_processes", "max_output_bytes", "install_packages",
-}
+// TransferDirs is the key of every machine whose values are the host's paths.
+const TransferDirs = "transferDirectories"
 
-var own = map[string][]string{}
+var (
+	common []string
+	own    = map[string][]string{}
+)
 
-// Declare records the keys that only this machine has. Call it from an init function.
-func Declare(machine string, keys ...string) { own[machine] = keys }
+// DeclareCommon records the keys that every machine has. Call it from an init function.
+func DeclareCommon(keys []string) { common = keys }
 
-// Of returns a machine's keys, or nil if it has not declared them.
+// Declare records the keys that only this machine has, given the table that it decodes them by. Call it from an init function.
+func Declare(machine string, table map[string]any) { own[machine] = slices.Sorted(maps.Keys(table)) }
+
+// Of returns all of a machine's keys, or nil if it has not declared them.
 func Of(machine string) []string {
 	if keys, declared := own[machine]; declared {
 		return slices.Concat(common, keys)
 	}
 	return nil
+}
+
+// Fold gives max_memory_bytes, maxMemoryBytes and max-memory-bytes one spelling.
+func Fold(key string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""))
+}
+
+// Snake spells a key as sandboa.json's documentation does.
+func Snake(key string) string {
+	var snake strings.Builder
+	for _, r := range key {
+		if unicode.IsUpper(r) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(r))
+	}
+	return snake.String()
 }

@@ -3,6 +3,7 @@ package units
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -44,4 +45,13 @@ func Size(text string) (int64, error) {
 		return 0, errors.New("give a positive size, such as 64MB, 1.5GB or 512KiB, or none")
 	}
 	return int64(size), nil
+}
+
+// Count reads a positive whole number.
+func Count(text string) (int, error) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || number < 1 || number > math.MaxInt32 || number != math.Trunc(number) {
+		return 0, fmt.Errorf("give a whole number from 1 to %d", math.MaxInt32)
+	}
+	return int(number), nil
 }

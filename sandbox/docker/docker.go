@@ -33,7 +33,7 @@ import (
 
 func init() {
 	machine.Register("docker", open)
-	settingkeys.Declare("docker", "host", "runtime", "user", "cpus")
+	settingkeys.Declare("docker", new(settings).keys())
 }
 
 type settings struct {
@@ -41,13 +41,17 @@ type settings struct {
 	cpus                float64
 }
 
-func (s settings) usesGVisor() bool {
+func (s *settings) keys() map[string]any {
+	return map[string]any{"host": &s.host, "runtime": &s.runtime, "user": &s.user, "cpus": &s.cpus}
+}
+
+func (s *settings) usesGVisor() bool {
 	return strings.Contains(s.runtime, "runsc") || strings.Contains(s.runtime, "gvisor")
 }
 
 func open(ctx context.Context, config sandbox.Config) (sandbox.Machine, error) {
 	s := settings{user: "65534:65534", cpus: 1}
-	if err := config.DecodeSettings(map[string]any{"host": &s.host, "runtime": &s.runtime, "user": &s.user, "cpus": &s.cpus}); err != nil {
+	if err := config.DecodeSettings(s.keys()); err != nil {
 		return nil, err
 	}
 	if s.cpus < 0.01 || s.cpus > 4096 {

@@ -28,7 +28,7 @@ import (
 
 func init() {
 	machine.Register("e2b", open)
-	settingkeys.Declare("e2b", "template", "lifetime", "api_key", "domain", "api_url", "sandbox_url")
+	settingkeys.Declare("e2b", new(settings).keys())
 }
 
 func open(ctx context.Context, config sandbox.Config) (sandbox.Machine, error) {

@@ -32,12 +32,16 @@ type settings struct {
 	patience           time.Duration // how long E2B may be silent
 }
 
-func readSettings(config sandbox.Config) (settings, error) {
-	s := settings{lifetime: defaultLifetime, patience: time.Minute}
-	err := config.DecodeSettings(map[string]any{
+func (s *settings) keys() map[string]any {
+	return map[string]any{
 		"template": &s.template, "lifetime": (*lifetime)(&s.lifetime),
 		"api_key": &s.key, "domain": &s.domain, "api_url": &s.apiURL, "sandbox_url": &s.sandboxURL,
-	})
+	}
+}
+
+func readSettings(config sandbox.Config) (settings, error) {
+	s := settings{lifetime: defaultLifetime, patience: time.Minute}
+	err := config.DecodeSettings(s.keys())
 	if err != nil {
 		return s, err
 	}

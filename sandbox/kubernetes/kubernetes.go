@@ -26,8 +26,7 @@ import (
 
 func init() {
 	machine.Register("kubernetes", open)
-	settingkeys.Declare("kubernetes", "kubeconfig", "context", "namespace", "runtime_class_name", "user", "cpus", "requests", "labels",
-		"node_selector", "tolerations", "image_pull_secrets", "deadline", "start_timeout", "schedule_timeout")
+	settingkeys.Declare("kubernetes", new(settings).keys())
 }
 
 type settings struct {
@@ -50,14 +49,18 @@ func (s *seconds) UnmarshalJSON(text []byte) (err error) {
 	return err
 }
 
-func readSettings(config sandbox.Config) (settings, error) {
-	s := settings{cpus: 1, deadline: seconds{4 * time.Hour}, startTimeout: seconds{5 * time.Minute}, scheduleTimeout: seconds{10 * time.Second}}
-	err := config.DecodeSettings(map[string]any{
+func (s *settings) keys() map[string]any {
+	return map[string]any{
 		"kubeconfig": &s.kubeconfig, "context": &s.context, "namespace": &s.namespace, "runtimeClassName": &s.runtimeClass,
 		"user": &s.user, "cpus": &s.cpus, "requests": &s.requests, "labels": &s.labels, "nodeSelector": &s.nodeSelector,
 		"tolerations": &s.tolerations, "imagePullSecrets": &s.pullSecrets,
 		"deadline": &s.deadline, "startTimeout": &s.startTimeout, "scheduleTimeout": &s.scheduleTimeout,
-	})
+	}
+}
+
+func readSettings(config sandbox.Config) (settings, error) {
+	s := settings{cpus: 1, deadline: seconds{4 * time.Hour}, startTimeout: seconds{5 * time.Minute}, scheduleTimeout: seconds{10 * time.Second}}
+	err := config.DecodeSettings(s.keys())
 	switch {
 	case err != nil:
 	case s.cpus < 0.01 || s.cpus > 4096:

@@ -35,7 +35,11 @@ import (
 
 func init() {
 	machine.Register("subprocess", open)
-	settingkeys.Declare("subprocess", "isolation", "python")
+	settingkeys.Declare("subprocess", settingKeys(nil, nil))
+}
+
+func settingKeys(isolation, python *string) map[string]any {
+	return map[string]any{"isolation": isolation, "python": python}
 }
 
 // The values of the setting "isolation".
@@ -74,7 +78,7 @@ type local struct {
 func open(ctx context.Context, config sandbox.Config) (_ sandbox.Machine, err error) {
 	m := &local{config: config, isolation: automatic}
 	var interpreter string
-	if err := config.DecodeSettings(map[string]any{"isolation": &m.isolation, "python": &interpreter}); err != nil {
+	if err := config.DecodeSettings(settingKeys(&m.isolation, &interpreter)); err != nil {
 		return nil, err
 	}
 	if !slices.Contains([]string{automatic, namespaces, landlocked, unconfined}, m.isolation) {
