@@ -36,12 +36,18 @@ type translation struct {
 
 	sections, sandboxes, servers []node
 	listsSandboxes               bool
+	given                        map[slot]string // the path of what fills each
+}
+
+type slot struct {
+	list *[]node
+	key  string
 }
 
 // translate turns the spellings of Zeta Alpha and of VS Code into the schema's. A node
 // that is moved gets the schema's key, and keeps the path and line that errors name.
 func (d *document) translate() (*translation, error) {
-	t, root := new(translation), d.rootNode()
+	t, root := &translation{given: map[slot]string{}}, d.rootNode()
 	servers := func(n node) error {
 		return n.eachMember(func(entry node) error { t.servers = append(t.servers, entry); return nil })
 	}
@@ -53,13 +59,13 @@ func (d *document) translate() (*translation, error) {
 		case "mcpServers":
 			section.read = servers
 		default:
-			section.read = func(n node) error { return addOnce(&t.sections, section.key, n) }
+			section.read = func(n node) error { return t.add(&t.sections, section.key, n) }
 		}
 		fields = append(fields, section)
 	}
 	zeta := []field{
 		{zetaREPL, t.offUnlessSet(&t.sections, "repl")},
-		{zetaTools, func(n node) error { return addOnce(&t.sections, "tools", n) }},
+		{zetaTools, func(n node) error { return t.add(&t.sections, "tools", n) }},
 		{zetaSandbox, t.offUnlessSet(&t.sandboxes, embedded)},
 	}
 	fields = append(append(fields, field{zetaRoot, func(n node) error { t.zeta = true; return n.section(zeta...) }}), zeta...)
@@ -86,14 +92,14 @@ func (d *document) translate() (*translation, error) {
 
 func (t *translation) addSandboxes(n node) error {
 	t.listsSandboxes = true
-	return n.eachMember(func(entry node) error { return addOnce(&t.sandboxes, sandboxName(entry.key), entry) })
+	return n.eachMember(func(entry node) error { return t.add(&t.sandboxes, sandboxName(entry.key), entry) })
 }
 
 func (t *translation) offUnlessSet(into *[]node, key string) reader {
 	return func(n node) error {
 		t.zeta = true
 		if n.kind() != '{' {
-			return addOnce(into, key, n)
+			return t.add(into, key, n)
 		}
 		members, err := n.members()
 		if err != nil {
@@ -103,15 +109,16 @@ func (t *translation) offUnlessSet(into *[]node, key string) reader {
 		if !slices.ContainsFunc(members, hasKey("enabled")) {
 			members = append(members, n.literal("enabled", hujson.Bool(false)))
 		}
-		return addOnce(into, key, n.object(key, members...))
+		return t.add(into, key, n.object(key, members...))
 	}
 }
 
-func addOnce(into *[]node, key string, n node) error {
-	if i := slices.IndexFunc(*into, func(earlier node) bool { return earlier.key == key }); i >= 0 {
-		return n.errorf("it sets the same thing as %s; remove one", visible((*into)[i].path))
+// add gives a section or a sandbox the schema's key, which only one may have.
+func (t *translation) add(into *[]node, key string, n node) error {
+	if earlier, given := t.given[slot{into, key}]; given {
+		return n.errorf("it sets the same thing as %s; remove one", visible(earlier))
 	}
-	n.key = key
+	n.key, t.given[slot{into, key}] = key, n.path
 	*into = append(*into, n)
 	return nil
 }

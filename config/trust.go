@@ -212,11 +212,11 @@ func writeRecord(key string, digests []string) error {
 
 func removeRecord(key string) (existed bool, err error) {
 	path, err := recordPath(key)
-	if err != nil {
-		return false, nil //nolint:nilerr // with no place for records, there is none
+	noPlace := err != nil
+	if !noPlace {
+		err = os.Remove(path)
 	}
-	err = os.Remove(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if noPlace || errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	return err == nil, err
