@@ -10,6 +10,9 @@ import (
 // minSecretBytes keeps values such as "1" and "debug" from being blanked out of every message.
 const minSecretBytes = 6
 
+// maxErrorBytes is how much is kept of what a server says about a failure.
+const maxErrorBytes = 64 << 10
+
 // secrets are the parts of a server's configuration that stay out of logs and errors, longest first.
 type secrets []string
 
@@ -74,5 +77,13 @@ func (s secrets) explain(err error) string {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err // some services put a key in the address
 	}
-	return s.scrub(err.Error())
+	text := err.Error()
+	if len(text) <= maxErrorBytes {
+		return s.scrub(text)
+	}
+	text = s.scrub(text[:maxErrorBytes])
+	if len(s) > 0 { // the cut may have left the start of one
+		text = text[:max(0, len(text)-len(s[0]))]
+	}
+	return strings.ToValidUTF8(text, "") + "..."
 }

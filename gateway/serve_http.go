@@ -29,6 +29,13 @@ type Access struct {
 }
 
 const (
+	// sessionlessRevision is the first revision with no initialize, and no sessions over HTTP.
+	sessionlessRevision = "2026-07-28"
+
+	sessionHeader  = "Mcp-Session-Id"
+	revisionHeader = "Mcp-Protocol-Version"
+	methodHeader   = "Mcp-Method"
+
 	// shutdownGrace is how long running scripts have to finish.
 	shutdownGrace = 5 * time.Second
 	// connectionTimeout drops the connection of a client that went away without a word.

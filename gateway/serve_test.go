@@ -20,7 +20,10 @@ import (
 	"github.com/sandboa/sandboa/tool"
 )
 
-const testToken = "the-gateway-token"
+const (
+	testToken             = "the-gateway-token"
+	lastHandshakeRevision = "2025-11-25"
+)
 
 // running is a gateway under test.
 type running struct {

@@ -11,20 +11,23 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/time/rate"
 
+	"github.com/sandboa/sandboa/gateway/internal/link"
+	"github.com/sandboa/sandboa/gateway/internal/stdio"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/tool"
 )
 
 const (
-	startTimeout = 2 * time.Minute // a first run of npx or uvx downloads the server
-	listTimeout  = 30 * time.Second
+	listTimeout = 30 * time.Second
 	// updateWait is how long a listing waits for a server's restart or its new list.
 	updateWait     = 2 * time.Second
 	firstRetry     = time.Second
 	longestRetry   = time.Minute
 	maxListedTools = 100_000
+	// After a burst, updates are spaced out, since a server may announce changes without end.
+	updateBurst, updateInterval = 10, 250 * time.Millisecond
 )
 
 // upstream is one server through all its restarts. One goroutine, supervise, connects and lists.
@@ -39,7 +42,7 @@ type upstream struct {
 	recalled func() *toolList
 
 	lock       sync.Mutex
-	link       *link
+	link       *link.Link
 	listed     *toolList // nil until the server has listed its tools
 	queued     *update   // asked for, and not begun
 	latest     *update
@@ -78,7 +81,7 @@ type update struct {
 	patience time.Time // until when a listing waits for it
 	slow     sync.Once
 	done     chan struct{}
-	link     *link
+	link     *link.Link
 	err      error
 }
 
@@ -131,7 +134,7 @@ func (u *upstream) listChanged() {
 func (u *upstream) revive() {
 	u.lock.Lock()
 	defer u.lock.Unlock()
-	unheard := u.server.URL != "" && (!u.link.usable() || u.link.deaf.Load())
+	unheard := u.server.URL != "" && (!u.link.Usable() || u.link.Deaf())
 	if (u.listed == nil || unheard) && u.latest.over() && time.Now().After(u.retryAt) {
 		u.request(updateWait)
 	}
@@ -165,7 +168,8 @@ func (u *upstream) knownTools() *toolList {
 }
 
 func (u *upstream) supervise() {
-	for {
+	pace := rate.NewLimiter(rate.Every(updateInterval), updateBurst)
+	for pace.Wait(u.client.life) == nil {
 		select {
 		case <-u.client.life.Done():
 			return
@@ -188,20 +192,20 @@ func (u *upstream) supervise() {
 	}
 }
 
-func (u *upstream) refresh(l *link) (_ *link, err error) {
+func (u *upstream) refresh(l *link.Link) (_ *link.Link, err error) {
 	if u.server.Err != nil {
 		return nil, u.server.Err
 	}
-	if !l.usable() || l.deaf.Load() {
-		l.retire()
-		if l, err = dial(u); err != nil {
+	if !l.Usable() || l.Deaf() {
+		l.Retire()
+		if l, err = link.Dial(u.client.life, u.linkOptions()); err != nil {
 			u.warn("MCP server is unavailable", err, l)
 			return nil, err
 		}
 		u.lock.Lock()
 		u.link = l
 		u.lock.Unlock()
-		u.log.Debug("MCP server is connected", "protocol", l.session.InitializeResult().ProtocolVersion)
+		u.log.Debug("MCP server is connected", "protocol", l.Revision())
 	}
 	definitions, err := u.list(l)
 	if err != nil {
@@ -212,38 +216,60 @@ func (u *upstream) refresh(l *link) (_ *link, err error) {
 	return l, nil
 }
 
-func (u *upstream) warn(message string, err error, l *link) {
+func (u *upstream) linkOptions() link.Options {
+	server := u.server
+	chatter := func(line string) {
+		if u.log.Enabled(u.client.life, slog.LevelDebug) {
+			u.log.Debug("MCP server wrote", "text", u.secrets.scrub(line))
+		}
+	}
+	return link.Options{
+		Command: stdio.Command{Program: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir, Chatter: chatter},
+		URL:     server.URL, Headers: server.Headers,
+		Client: implementation(), Workers: &u.client.workers, ListChanged: u.listChanged,
+		Lost: func(l *link.Link, err error) {
+			u.warn("MCP server was lost; it is reconnected on its next use", err, l)
+		},
+	}
+}
+
+func (u *upstream) warn(message string, err error, l *link.Link) {
 	if u.client.life.Err() != nil {
 		return
 	}
 	attributes := []any{"error", u.secrets.explain(err)}
-	if words := l.lastWords(); words != "" {
+	if words := l.LastWords(); words != "" {
 		attributes = append(attributes, "stderr", u.secrets.scrub(words))
 	}
 	u.log.Warn(message, attributes...)
 }
 
-func (u *upstream) list(l *link) ([]rawjson.Value, error) {
-	ctx, cancel := context.WithTimeout(l.life, listTimeout)
+func (u *upstream) list(l *link.Link) ([]rawjson.Value, error) {
+	ctx, cancel := context.WithTimeout(u.client.life, listTimeout)
 	defer cancel()
-	definitions := []rawjson.Value{}
+	definitions, size := []rawjson.Value{}, 0
 	seen := map[string]bool{}
 	for cursor := ""; !seen[cursor]; {
 		seen[cursor] = true
-		page, _, err := l.send(ctx, func(ctx context.Context) error {
-			_, err := l.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-			return err
-		})
+		page, err := l.ListTools(ctx, cursor)
 		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
 			break // it has only prompts or resources
 		}
 		if err != nil {
 			return nil, err
 		}
-		if definitions = slices.AppendSeq(definitions, page.Get("tools").Items()); len(definitions) > maxListedTools {
-			return nil, fmt.Errorf("it lists more than %d tools", maxListedTools)
+		page.Release() // a list has a limit of its own
+		size += len(page.Result)
+		if size > link.MaxListBytes {
+			return nil, fmt.Errorf("its list is larger than %d MB", link.MaxListBytes>>20)
 		}
-		cursor = string(page.Get("nextCursor").Text())
+		for definition := range page.Result.Get("tools").Items() {
+			if len(definitions) == maxListedTools {
+				return nil, fmt.Errorf("it lists more than %d tools", maxListedTools)
+			}
+			definitions = append(definitions, slices.Clone(definition)) // the rest of the message need not stay
+		}
+		cursor = string(page.Result.Get("nextCursor").Text())
 	}
 	return definitions, nil
 }
@@ -266,10 +292,10 @@ func (u *upstream) adopt(definitions []rawjson.Value) {
 }
 
 // connection returns a usable link, and waits for a new one if it must.
-func (u *upstream) connection(ctx context.Context) (*link, error) {
+func (u *upstream) connection(ctx context.Context) (*link.Link, error) {
 	u.lock.Lock()
 	l, awaited := u.link, u.latest
-	if l.usable() {
+	if l.Usable() {
 		u.lock.Unlock()
 		return l, nil
 	}
@@ -290,35 +316,33 @@ func (u *upstream) connection(ctx context.Context) (*link, error) {
 	return awaited.link, nil
 }
 
-// call returns a tool's result envelope. It tries again only when the server certainly did not take the request.
-func (u *upstream) call(ctx context.Context, t *tool.Tool, arguments json.RawMessage) (rawjson.Value, error) {
+// call returns a tool's result envelope, which must be released.
+// It tries again only when the server certainly did not take the request.
+func (u *upstream) call(ctx context.Context, t *tool.Tool, arguments json.RawMessage) (link.Answer, error) {
 	for retried := false; ; retried = true {
 		l, err := u.connection(ctx)
 		if err != nil {
-			return nil, err
+			return link.Answer{}, err
 		}
 		// The gate judged the tool as it was listed, perhaps long ago.
 		if now := u.knownTools().byName[t.Name]; now != nil && now.Default.Action > t.Default.Action {
-			return nil, fmt.Errorf("the tool was not called, since %s now; that applies from the next script", now.Default.Reason)
+			return link.Answer{}, fmt.Errorf("the tool was not called, since %s now; that applies from the next script", now.Default.Reason)
 		}
-		envelope, fate, err := l.send(ctx, func(ctx context.Context) error {
-			_, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: t.Name, Arguments: arguments})
-			return err
-		})
+		envelope, fate, err := l.CallTool(ctx, t.Name, arguments)
 		switch {
 		case err == nil:
 			return envelope, nil
 		case ctx.Err() != nil:
-			return nil, context.Cause(ctx)
+			return link.Answer{}, context.Cause(ctx)
 		case u.client.life.Err() != nil:
-			return nil, errClientClosed
-		case fate == answered:
-			return nil, errors.New(u.secrets.explain(err))
-		case fate == maybeDelivered:
-			return nil, fmt.Errorf("MCP server %s failed during the call, which may have had its effect and was not repeated: %s",
+			return link.Answer{}, errClientClosed
+		case fate == link.Answered:
+			return link.Answer{}, errors.New(u.secrets.explain(err))
+		case fate == link.MaybeDelivered:
+			return link.Answer{}, fmt.Errorf("MCP server %s failed during the call, which may have had its effect and was not repeated: %s",
 				u.server.Name, u.secrets.explain(err))
 		case retried:
-			return nil, fmt.Errorf("MCP server %s is unavailable, so the tool was not called: %s", u.server.Name, u.secrets.explain(err))
+			return link.Answer{}, fmt.Errorf("MCP server %s is unavailable, so the tool was not called: %s", u.server.Name, u.secrets.explain(err))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/internal/toolspec/schema"
@@ -37,16 +38,17 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		Meta:         objectOrNil(definition.Get("_meta")),
 	}
 	t.Handler = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
-		envelope, err := u.call(ctx, t, arguments)
+		answer, err := u.call(ctx, t, arguments)
 		if err != nil {
 			return nil, err
 		}
-		value, err := valueOf(envelope)
+		defer answer.Release() // from here a script's own budget counts the value
+		value, err := valueOf(answer.Result)
 		if err != nil { // a server that refuses a key often quotes it
 			return nil, errors.New(u.secrets.explain(err))
 		}
 		if relay, ok := ctx.Value(relayKey{}).(*relay); ok {
-			relay.envelope, relay.value = envelope, value
+			relay.envelope, relay.value = answer.Result, value
 		}
 		return value, nil
 	}
@@ -104,38 +106,67 @@ func valueOf(envelope rawjson.Value) (json.RawMessage, error) {
 	if structured := envelope.Get("structuredContent"); structured.Kind() != rawjson.Null {
 		return json.RawMessage(structured), nil
 	}
-	var values [][]byte
-	for block := range envelope.Get("content").Items() {
-		values = append(values, blockValue(block))
-	}
-	switch len(values) {
-	case 0:
-		return json.RawMessage("null"), nil
-	case 1:
-		return values[0], nil
-	}
-	return append(append([]byte("["), bytes.Join(values, []byte(","))...), ']'), nil
-}
-
-func blockValue(block rawjson.Value) rawjson.Value {
-	text := block.Get("text")
-	if string(block.Get("type").Text()) != "text" || text == nil {
-		return block
-	}
-	if inner := bytes.TrimLeft(text.Text(), " \t\r\n"); len(inner) > 0 && (inner[0] == '{' || inner[0] == '[') {
-		if parsed, err := rawjson.Parse(inner); err == nil {
-			return parsed
+	content := envelope.Get("content")
+	var first rawjson.Value
+	var list []byte
+	for block := range content.Items() {
+		switch {
+		case first == nil:
+			first = block
+		case list == nil: // no value is longer than its block, so the list never grows
+			list = appendBlockValue(append(make([]byte, 0, len(content)), '['), first)
+			fallthrough
+		default:
+			list = appendBlockValue(append(list, ','), block)
 		}
 	}
-	return text
+	switch {
+	case first == nil:
+		return json.RawMessage("null"), nil
+	case list != nil:
+		return append(list, ']'), nil
+	}
+	value, maybeJSON := blockValue(first)
+	if maybeJSON {
+		if parsed, err := rawjson.Parse(value.Text()); err == nil {
+			value = parsed
+		}
+	}
+	return json.RawMessage(value), nil
+}
+
+// blockValue returns a text block's string, or any other block itself, and whether that may be the text of an object or array.
+func blockValue(block rawjson.Value) (value rawjson.Value, maybeJSON bool) {
+	text := block.Get("text")
+	if !block.Get("type").Is("text") || text == nil {
+		return block, false
+	}
+	return text, opensContainer.Match(text)
+}
+
+// opensContainer matches a JSON string whose contents start, after white space, with a bracket or a brace.
+var opensContainer = regexp.MustCompile(`^"(?: |\\[tnr]|\\u00(?:20|0[9aAdD]))*(?:[\[{]|\\u00[57][bB])`)
+
+func appendBlockValue(list []byte, block rawjson.Value) []byte {
+	value, maybeJSON := blockValue(block)
+	if maybeJSON {
+		if longer := value.AppendText(list); json.Valid(longer[len(list):]) {
+			return longer
+		}
+	}
+	return append(list, value...)
 }
 
 func failureText(envelope rawjson.Value) string {
-	var lines [][]byte
+	var text []byte
 	for block := range envelope.Get("content").Items() {
-		if text := block.Get("text").Text(); len(text) > 0 {
-			lines = append(lines, text)
+		if line := block.Get("text"); len(line) > len(`""`) && line.Kind() == rawjson.String && len(text) <= maxErrorBytes {
+			text = append(line.AppendText(text), '\n')
 		}
 	}
-	return cmp.Or(string(bytes.Join(lines, []byte("\n"))), string(envelope.Get("structuredContent")), "the tool failed, and did not say why")
+	text = bytes.TrimSuffix(text, []byte("\n"))
+	if text == nil {
+		text = envelope.Get("structuredContent")
+	}
+	return cmp.Or(string(text[:min(len(text), maxErrorBytes+1)]), "the tool failed, and did not say why")
 }

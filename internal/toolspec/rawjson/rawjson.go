@@ -4,10 +4,14 @@ package rawjson
 
 import (
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
 	"iter"
 	"math/big"
+	"slices"
 	"strconv"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Value is the text of one valid JSON value, with no space around it.
@@ -26,7 +30,7 @@ const (
 	Object
 )
 
-// Parse checks that text is JSON.
+// Parse checks that text is JSON, of at most 10,000 levels.
 func Parse(text []byte) (Value, error) {
 	if !json.Valid(text) {
 		return nil, json.Unmarshal(text, new(json.RawMessage))
@@ -62,9 +66,58 @@ func (v Value) Text() []byte {
 	if bytes.IndexByte(v, '\\') < 0 {
 		return v[1 : len(v)-1]
 	}
-	var text string
-	_ = json.Unmarshal(v, &text) // v is valid
-	return []byte(text)
+	return v.AppendText(nil)
+}
+
+// AppendText appends a string's contents, which are never longer than the string. It makes
+// no other copy, where encoding/json would make three. Half a surrogate pair becomes U+FFFD.
+func (v Value) AppendText(out []byte) []byte {
+	if v.Kind() != String {
+		return out
+	}
+	rest := v[1 : len(v)-1]
+	out = slices.Grow(out, len(rest))
+	for {
+		slash := bytes.IndexByte(rest, '\\')
+		if slash < 0 {
+			return append(out, rest...)
+		}
+		out, rest = append(out, rest[:slash]...), rest[slash:]
+		if rest[1] != 'u' {
+			out, rest = append(out, unescaped[rest[1]]), rest[2:]
+			continue
+		}
+		r := escapedRune(rest)
+		rest = rest[6:]
+		if pair := utf16.DecodeRune(r, escapedRune(rest)); pair != utf8.RuneError {
+			r, rest = pair, rest[6:]
+		}
+		out = utf8.AppendRune(out, r)
+	}
+}
+
+var unescaped = [...]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// escapedRune returns the code of the \uXXXX that text starts with, or zero.
+func escapedRune(text []byte) rune {
+	var code [2]byte
+	if bytes.HasPrefix(text, []byte(`\u`)) {
+		_, _ = hex.Decode(code[:], text[2:6]) // the string is valid
+	}
+	return rune(code[0])<<8 | rune(code[1])
+}
+
+// Is reports whether v is a string with these contents. It copies no long string.
+func (v Value) Is(text string) bool {
+	const longestEscape = len(`\u0000`)
+	if v.Kind() != String || len(v)-2 < len(text) || len(v)-2 > longestEscape*len(text) {
+		return false
+	}
+	if bytes.IndexByte(v, '\\') < 0 {
+		return string(v[1:len(v)-1]) == text
+	}
+	var scratch [256]byte
+	return string(v.AppendText(scratch[:0])) == text
 }
 
 // IsIntLiteral reports whether v is a number with neither fraction nor exponent.
@@ -126,7 +179,7 @@ func (v Value) Members() iter.Seq2[Value, Value] {
 // encoding/json does: what a rule or a user has judged must be what is then run.
 func (v Value) Get(name string) (found Value) {
 	for key, value := range v.Members() {
-		if string(key.Text()) == name {
+		if key.Is(name) {
 			found = value
 		}
 	}

@@ -1,13 +1,14 @@
-package gateway
+// Package stdio runs a server as a process, and ends it and its children with ours.
+package stdio
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,39 +16,40 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 // exitGrace is how long a server has to exit after its input closes, and again after it is asked to.
 const exitGrace = time.Second
 
-var (
-	errNotWritten      = errors.New("it is not reading its input")
-	errMessageTooLarge = fmt.Errorf("it sent a message of more than %d MB", maxMessageBytes>>20)
-)
+// ErrNotWritten says that the server has seen no part of a line.
+var ErrNotWritten = errors.New("it is not reading its input")
 
-// process is a stdio server, as the SDK's transport and connection. Unlike the
-// SDK's own, it skips banners on stdout, gives up a write that the server does
-// not take, and ends the server's children with it.
-type process struct {
+// Command says how to start a server.
+type Command struct {
+	Program string
+	Args    []string
+	// Env is added to a minimal environment.
+	Env map[string]string
+	Dir string
+	// Chatter is given each line of stderr.
+	Chatter func(line string)
+}
+
+// Process is a running server. Unlike the SDK's, it gives up a write that the server does not take.
+type Process struct {
 	command *exec.Cmd
 	family  *family
 	stdin   io.WriteCloser
 	stdout  *os.File
-	lines   *bufio.Scanner
 	stderr  *tail
-	chatter func(line string)
 	writing chan struct{} // holds a token during a write
 	exited  chan struct{}
 	closing sync.Once
 }
 
-func startProcess(server Server, chatter func(line string)) (*process, error) {
-	p := &process{stderr: &tail{each: chatter}, chatter: chatter, writing: make(chan struct{}, 1), exited: make(chan struct{})}
+// Start starts a server.
+func Start(server Command) (*Process, error) {
+	p := &Process{stderr: &tail{each: server.Chatter}, writing: make(chan struct{}, 1), exited: make(chan struct{})}
 	if server.Dir != "" { // exec would blame the command
 		if _, err := os.Stat(server.Dir); err != nil {
 			return nil, fmt.Errorf("its working directory: %w", err)
@@ -69,8 +71,6 @@ func startProcess(server Server, chatter func(line string)) (*process, error) {
 		_ = stdout.Close()
 		return nil, err
 	}
-	p.lines = bufio.NewScanner(stdout)
-	p.lines.Buffer(make([]byte, 64<<10), maxMessageBytes)
 	go func() {
 		_ = p.command.Wait()
 		p.family.kill() // a child that is left could hold stdout open
@@ -80,15 +80,15 @@ func startProcess(server Server, chatter func(line string)) (*process, error) {
 }
 
 // locate looks for a bare command on the server's own PATH, if it has one.
-func locate(server Server) string {
-	if filepath.Base(server.Command) == server.Command {
+func locate(server Command) string {
+	if filepath.Base(server.Program) == server.Program {
 		for _, dir := range filepath.SplitList(server.Env["PATH"]) {
-			if path, err := exec.LookPath(filepath.Join(dir, server.Command)); err == nil && filepath.IsAbs(path) {
+			if path, err := exec.LookPath(filepath.Join(dir, server.Program)); err == nil && filepath.IsAbs(path) {
 				return path
 			}
 		}
 	}
-	return server.Command
+	return server.Program
 }
 
 func environment(own map[string]string) []string {
@@ -104,37 +104,26 @@ func environment(own map[string]string) []string {
 	return entries
 }
 
-func (p *process) Connect(context.Context) (mcp.Connection, error) { return p, nil }
-
-func (p *process) SessionID() string { return "" }
-
-func (p *process) Read(context.Context) (jsonrpc.Message, error) {
-	for p.lines.Scan() {
-		line := bytes.TrimPrefix(p.lines.Bytes(), []byte("\uFEFF"))
-		message, err := jsonrpc.DecodeMessage(bytes.Clone(line))
-		if err == nil {
-			return message, nil
-		}
-		// To skip an answer would leave its call waiting.
-		if value, _ := rawjson.Parse(line); value.Get("jsonrpc") != nil && value.Get("result") != nil {
-			return nil, fmt.Errorf("it sent an answer that cannot be read: %w", err)
-		}
-		p.chatter(string(line[:min(len(line), tailBytes)]))
+// Read reads the server's stdout. At its end, the error says how the server ended.
+func (p *Process) Read(buffer []byte) (int, error) {
+	n, err := p.stdout.Read(buffer)
+	if err != nil {
+		err = p.ending()
 	}
-	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
-		return nil, errMessageTooLarge
-	}
-	return nil, p.ending()
+	return n, err
 }
 
-func (p *process) ending() error {
+// LastWords returns the end of the server's stderr.
+func (p *Process) LastWords() string { return p.stderr.String() }
+
+func (p *Process) ending() error {
 	if p.exitsWithin(exitGrace) {
 		return fmt.Errorf("its process ended (%v)", p.command.ProcessState)
 	}
 	return errors.New("it closed its input or output")
 }
 
-func (p *process) exitsWithin(wait time.Duration) bool {
+func (p *Process) exitsWithin(wait time.Duration) bool {
 	select {
 	case <-p.exited:
 		return true
@@ -143,11 +132,9 @@ func (p *process) exitsWithin(wait time.Duration) bool {
 	}
 }
 
-func (p *process) Write(ctx context.Context, message jsonrpc.Message) error {
-	line, err := jsonrpc.EncodeMessage(message)
-	if err != nil {
-		return err
-	}
+// WriteLine writes the pieces as one line.
+func (p *Process) WriteLine(ctx context.Context, pieces net.Buffers) error {
+	pieces[len(pieces)-1] = append(slices.Clip(pieces[len(pieces)-1]), '\n')
 	select {
 	case p.writing <- struct{}{}:
 	case <-ctx.Done():
@@ -156,11 +143,12 @@ func (p *process) Write(ctx context.Context, message jsonrpc.Message) error {
 	// A line that has been begun is finished, even if its caller has gone.
 	written := make(chan error, 1)
 	go func() {
-		n, err := p.stdin.Write(append(line, '\n'))
+		n, err := pieces.WriteTo(p.stdin)
 		<-p.writing
 		if err != nil {
-			if err = p.ending(); n == 0 {
-				err = fmt.Errorf("%w: %w", errNotWritten, err)
+			err = p.ending()
+			if n == 0 {
+				err = fmt.Errorf("%w: %w", ErrNotWritten, err)
 			}
 		}
 		written <- err
@@ -174,7 +162,7 @@ func (p *process) Write(ctx context.Context, message jsonrpc.Message) error {
 }
 
 // Close closes the server's input, then asks it to end, then ends it.
-func (p *process) Close() error {
+func (p *Process) Close() error {
 	p.closing.Do(func() {
 		_ = p.stdin.Close()
 		if !p.exitsWithin(exitGrace) && (!p.family.terminate() || !p.exitsWithin(exitGrace)) {

@@ -1,0 +1,128 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"net"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/sandboa/sandboa/gateway/internal/wire"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+)
+
+// maxOwed is how many of a server's requests, such as pings, may wait for their answers. Further ones
+// are dropped. To stop reading instead would hold up the answers to our calls, which are behind them.
+const maxOwed = 128
+
+// outgoing is a message from the SDK, on its way to the server.
+type outgoing struct {
+	pieces net.Buffers
+	// call is the id of a request, and reply that of the request which this answers.
+	call, reply rawjson.Value
+	exchange    *exchange // nil unless it is a call of ours
+}
+
+// prepare completes a message that the SDK has encoded, and notes the answer that it will need. Call sent afterwards.
+func (l *Link) prepare(ctx context.Context, message rawjson.Value) outgoing {
+	out := outgoing{pieces: net.Buffers{message}}
+	id := message.Get("id")
+	if id == nil || message.Get("method") == nil {
+		out.reply = id
+		return out
+	}
+	e := exchangeOf(ctx)
+	out.call, out.exchange = id, e
+	if e != nil {
+		e.lock.Lock()
+		e.id = id
+		e.lock.Unlock()
+		if e.arguments != nil {
+			out.pieces = wire.Splice(message, message.Get("params").Get("arguments"), wire.OneLine(e.arguments))
+		}
+	}
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	l.waiting[wire.ID(id)] = e
+	return out
+}
+
+func (l *Link) sent(out outgoing) {
+	if out.reply != nil {
+		l.lock.Lock()
+		defer l.lock.Unlock()
+		delete(l.owed, wire.ID(out.reply))
+	}
+}
+
+func (e *exchange) requestID() rawjson.Value {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	return e.id
+}
+
+func (l *Link) forget(e *exchange) {
+	id := wire.ID(e.requestID())
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	delete(l.waiting, id)
+}
+
+// screen takes over a message from the server, and returns what the SDK is to see of it, if anything.
+func (l *Link) screen(m *wire.Message) []byte {
+	if m.Versioned && m.Method == nil && (m.HasResult || m.HasError) {
+		return l.answer(m.ID, m)
+	}
+	m.Release()
+	switch {
+	case !m.Versioned || m.Method.Kind() != rawjson.String:
+	case m.ID == nil:
+		if m.Method.Is("notifications/tools/list_changed") {
+			l.options.ListChanged()
+		}
+	case l.owe(m.ID):
+		// We offer servers nothing, so no answer depends on the parameters.
+		return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%s,"params":{}}`, m.ID, m.Method)
+	}
+	return nil
+}
+
+func (l *Link) owe(text rawjson.Value) bool {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	if len(l.owed) >= maxOwed {
+		return false
+	}
+	id := wire.ID(text)
+	if !id.IsValid() || l.owed[id] { // the SDK would answer neither
+		return false
+	}
+	l.owed[id] = true
+	return true
+}
+
+// answer takes over the answer to a request, and returns the SDK's version of it, or nil if nobody waits for it.
+func (l *Link) answer(id rawjson.Value, m *wire.Message) []byte {
+	key := wire.ID(id)
+	l.lock.Lock()
+	e, awaited := l.waiting[key]
+	delete(l.waiting, key)
+	l.lock.Unlock()
+	if e != nil {
+		e.deliver(m)
+		return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":{}}`, id)
+	}
+	defer m.Release()
+	if !awaited {
+		return nil
+	}
+	message, err := parse(m)
+	if err == nil {
+		message = wire.OneLine(wire.Prune(message, wire.SmallBytes))
+		_, err = jsonrpc.DecodeMessage(message)
+	}
+	if err != nil {
+		return wire.Failure(id, jsonrpc.CodeParseError, err)
+	}
+	return message
+}
