@@ -23,7 +23,7 @@ const (
 // "SyntaxError:". The code may be indented or in a Markdown fence.
 func (s *Session) Run(ctx context.Context, code string) string {
 	printed := &cappedOutput{limit: s.maxChars}
-	result, err := s.Execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: printed, Stderr: printed})
+	result, err := s.Execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: printed, Stderr: printed, DiscardJSON: true})
 	printed.add(result.Stdout)
 	printed.add(result.Stderr)
 	return render(printed.part(), result, err, s.maxChars)

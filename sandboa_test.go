@@ -108,7 +108,7 @@ func TestToolCalls(t *testing.T) {
 		{"add(1, a=1)", "Error: TypeError: add(): got multiple values for argument 'a'. " + signature},
 		{"add(1, c=1)", "Error: TypeError: add(): got an unexpected keyword argument 'c'. " + signature},
 		{"await add('1')", `Error: TypeError: add(): a: expected integer, got "1". ` + signature},
-		{"await add({1})", "Error: TypeError: add(): a: Object of type set is not JSON serializable. " + signature},
+		{"await add(1j)", "Error: TypeError: add(): a: Object of type complex is not JSON serializable. " + signature},
 		{"await add(float('nan'))", "Error: TypeError: add(): a: Out of range float…" + signature},
 		{"try:\n    await crash()\nexcept ToolError as e:\n    print(e)", "crash: panic: boom\n"},
 		{"await asyncio.gather(fail(1), add(2), fail(3), return_exceptions=True)", "=> [ToolError('fail: no record 1'), 2, ToolError('fail: no record 3')]"},

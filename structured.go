@@ -24,7 +24,7 @@ type structuredError struct {
 // runStructured is Run with the parts of the answer kept apart. They share the limit in the same way.
 func (s *Session) runStructured(ctx context.Context, code string) structuredAnswer {
 	stdout, stderr := &cappedOutput{limit: s.maxChars}, &cappedOutput{limit: s.maxChars}
-	result, err := s.Execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: stdout, Stderr: stderr})
+	result, err := s.Execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: stdout, Stderr: stderr, DiscardJSON: true})
 	stdout.add(result.Stdout)
 	stderr.add(result.Stderr)
 

@@ -7,7 +7,9 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
+	"github.com/sandboa/sandboa/internal/py/lib/json"
 	"github.com/sandboa/sandboa/internal/py/syntax"
+	"github.com/sandboa/sandboa/internal/toolspec/schema"
 )
 
 // functionSet is a request's functions, for the host and for the interpreter.
@@ -47,6 +49,9 @@ func declaration(f *Function) hostcall.Declaration {
 	for i, p := range f.Params {
 		d.Params[i] = hostcall.Param{Name: p.Name, Key: cmp.Or(p.Key, p.Name), Optional: p.Optional, OmitNone: p.Optional && p.OmitNone}
 	}
+	if len(f.Schema) > 0 {
+		d.Schema, d.HasBytes = &schemaPlace{text: f.Schema}, schema.MayTakeBytes(f.Schema)
+	}
 	if d.Signature == "" {
 		d.Signature = plainSignature(f)
 	}
@@ -65,3 +70,22 @@ func plainSignature(f *Function) string {
 	}
 	return f.Name + "(" + strings.Join(names, ", ") + ")"
 }
+
+// schemaPlace shows a schema to the encoder. Most calls pass plain data, so the text is not read until it is needed.
+type schemaPlace struct {
+	text []byte
+	schema.Place
+}
+
+func (p *schemaPlace) Member(key string) json.Place {
+	if p.text != nil {
+		root, err := schema.Parse(p.text)
+		if err == nil { // otherwise it takes anything
+			p.Place = schema.PlaceOf(root)
+		}
+		p.text = nil
+	}
+	return &schemaPlace{Place: p.Place.Member(key)}
+}
+
+func (p *schemaPlace) Item(index int) json.Place { return &schemaPlace{Place: p.Place.Item(index)} }

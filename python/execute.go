@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	"github.com/sandboa/sandboa/internal/py/lib/json"
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/internal/py/vm"
+	"github.com/sandboa/sandboa/internal/toolspec/govalue"
 )
 
 // execute runs one request under the budget, and recovers a panic of the interpreter.
@@ -19,6 +22,10 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 	if limit := s.options.Limits.MaxSourceBytes; limit > 0 && len(request.Code) > limit {
 		message := fmt.Sprintf("the code is %d bytes, over the limit of %d; keep data in files", len(request.Code), limit)
 		return Result{Error: &Exception{Type: "SyntaxError", Message: message, Traceback: "SyntaxError: " + message + "\n", Syntax: true}, ExitCode: 1}, nil
+	}
+	inputs, err := govalue.Inputs(request, s.options.Limits.MaxResultBytes)
+	if err != nil {
+		return Result{}, err
 	}
 	if s.interpreter == nil {
 		s.start()
@@ -39,6 +46,11 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 			result.Stdout, result.Stderr = held.stdout.String(), held.stderr.String()
 			*held = heldOutput{}
 		}
+		for _, data := range hostcall.TakeImages(t) {
+			if image, ok := protocol.ReadImage(data); ok {
+				result.Images = append(result.Images, image)
+			}
+		}
 		if result.Reset {
 			s.discard()
 		} else {
@@ -46,7 +58,7 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 		}
 	}()
 
-	failure := s.evaluate(request, functions, &result)
+	value, failure := s.evaluate(request, functions, inputs, &result)
 	if e := object.Catch(failure); e != nil {
 		setException(&result, t, e)
 		failure = t.Halted() // describing the exception runs the script's code
@@ -58,27 +70,63 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 		return result, err
 	}
 	result.Warnings = append(describeUnawaited(unawaited), describeLeftovers(t, left)...)
+	// This comes last, so that a limit which it reaches costs the script nothing but the JSON.
+	if result.Error == nil && !request.DiscardValue && !request.DiscardJSON {
+		result.JSON, result.NotData = hostcall.EncodeResult(t, value)
+	}
 	return result, nil
 }
 
 // evaluate runs the code, and takes the repr of its last value while the budget still runs.
-func (s *Session) evaluate(request *Request, functions []hostcall.Declaration, result *Result) error {
+func (s *Session) evaluate(request *Request, functions []hostcall.Declaration, inputs []govalue.Input, result *Result) (object.Value, error) {
 	t, limits := s.interpreter.Thread, s.options.Limits
-	if err := hostcall.Begin(t, functions, hostcall.Limits{Calls: limits.MaxCalls, ResultBytes: limits.MaxResultBytes}); err != nil {
-		return err
+	err := hostcall.Begin(t, functions, hostcall.Limits{
+		Calls: limits.MaxCalls, ResultBytes: limits.MaxResultBytes, Images: protocol.MaxImages, ImageBytes: protocol.MaxImageBytes,
+	})
+	if err == nil {
+		err = s.identifyScript(request)
 	}
-	if err := s.identifyScript(request); err != nil {
-		return err
+	if err == nil {
+		err = s.setInputs(inputs)
+	}
+	if err != nil {
+		return object.None, err
 	}
 	value, err := s.interpreter.Execute(request.Code, request.Filename)
 	if err != nil || request.DiscardValue || value.IsNone() {
-		return err
+		return object.None, err
 	}
 	text, err := t.Repr(value)
-	if err == nil {
-		result.Value = strings.ToValidUTF8(text.String(), "\uFFFD")
+	if err != nil {
+		return object.None, err
 	}
-	return err
+	result.Value = strings.ToValidUTF8(text.String(), "\uFFFD")
+	return value, nil
+}
+
+// setInputs decodes every input before it sets any, so that a failure leaves the variables as they were.
+func (s *Session) setInputs(inputs []govalue.Input) error {
+	t := s.interpreter.Thread
+	defer t.CloseScope(t.OpenScope())
+	values := make([]object.Value, len(inputs))
+	for i, input := range inputs {
+		var err error
+		if !input.IsBytes {
+			values[i], err = json.Decode(t, input.Data)
+		} else if err = t.Charge(len(input.Data)); err == nil {
+			values[i] = t.NewBytes(string(input.Data))
+		}
+		if err != nil {
+			return err
+		}
+		t.Keep(values[i])
+	}
+	for i, input := range inputs {
+		if err := s.interpreter.Globals.SetName(t, input.Name, values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // identifyScript sets sys.argv and __file__.

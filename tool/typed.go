@@ -8,13 +8,21 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/sandboa/sandboa/internal/toolspec/govalue"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
-	"github.com/sandboa/sandboa/internal/toolspec/schema"
 )
 
 // New makes a tool from a Go function. In is a struct whose fields are the
 // parameters, in order, or a map. A field is named by its json tag, described
 // by its jsonschema tag, and optional if it is omitempty or omitzero.
+//
+// A tool tag states a field's choices, bounds, format and default. A bound is on
+// a number, or on the length of a string, slice or map. A field with a default
+// is optional, and the function gets the default when it is left out:
+//
+//	Sort  string `json:"sort" tool:"enum=new|top,default=new"`
+//	Limit int    `json:"limit" tool:"min=1,max=50,default=10"`
+//	Day   string `json:"day" tool:"format=date"`
 //
 // Results follow their Go types: a float64 is a float even when it is whole,
 // and a nil slice or map is an empty one. A number that arrives in an interface
@@ -23,19 +31,15 @@ import (
 // If the types cannot be described, [Tool.Check] says why, as does the tool's first use.
 func New[In, Out any](name, description string, function func(context.Context, In) (Out, error)) *Tool {
 	t := &Tool{Name: name, Description: description}
-	input, inputErr := infer(reflect.TypeFor[In]())
-	output, outputErr := infer(reflect.TypeFor[Out]())
+	input, inputErr := govalue.Describe(reflect.TypeFor[In]())
+	output, outputErr := govalue.Describe(reflect.TypeFor[Out]())
 	if t.err = errors.Join(inputErr, outputErr); t.err != nil || function == nil {
 		return t
 	}
-	t.InputSchema, t.OutputSchema = input.schema, output.schema
-	var shape *schema.Schema
-	if output.lossy {
-		shape, t.err = schema.Parse(output.schema)
-	}
+	t.InputSchema, t.OutputSchema = bytes.Clone(input.Schema), bytes.Clone(output.Schema)
 	t.Handler = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
 		var in In
-		if err := decode(arguments, &in, input.dynamic); err != nil {
+		if err := decode(input.WithDefaults(arguments), &in, input.Dynamic); err != nil {
 			return nil, decodingProblem(err)
 		}
 		out, err := function(ctx, in)
@@ -46,10 +50,7 @@ func New[In, Out any](name, description string, function func(context.Context, I
 		if err != nil {
 			return nil, fmt.Errorf("its result is not JSON: %w", err)
 		}
-		if shape != nil {
-			result = conform(make([]byte, 0, len(result)+len(result)/16), shape, result)
-		}
-		return result, nil
+		return output.Conform(result), nil
 	}
 	return t
 }
@@ -61,42 +62,4 @@ func decode(arguments []byte, into any, dynamic bool) error {
 	decoder := json.NewDecoder(bytes.NewReader(arguments))
 	decoder.UseNumber()
 	return decoder.Decode(into)
-}
-
-// conform appends a result with what encoding/json lost put back: the point of
-// a whole float, and the brackets of a nil slice or map.
-func conform(out []byte, s *schema.Schema, value rawjson.Value) []byte {
-	if s == nil {
-		return append(out, value...)
-	}
-	types := s.Types
-	if s.Ref != nil {
-		s = s.Ref
-	}
-	switch kind := value.Kind(); {
-	case types&^schema.Null == schema.Number && value.IsIntLiteral():
-		return append(append(out, value...), ".0"...)
-	case kind == rawjson.Null && types == schema.Array:
-		return append(out, "[]"...)
-	case kind == rawjson.Null && types == schema.Object:
-		return append(out, "{}"...)
-	case kind == rawjson.Array && s.Items != nil:
-		separator := byte('[')
-		for item := range value.Items() {
-			out, separator = conform(append(out, separator), s.Items, item), ','
-		}
-		if separator == ',' {
-			return append(out, ']')
-		}
-	case kind == rawjson.Object && s.Additional != nil:
-		separator := byte('{')
-		for key, member := range value.Members() {
-			out = append(append(append(out, separator), key...), ':')
-			out, separator = conform(out, s.Property(key.Text()), member), ','
-		}
-		if separator == ',' {
-			return append(out, '}')
-		}
-	}
-	return append(out, value...)
 }

@@ -13,6 +13,9 @@ type Function struct {
 	Params []Param
 	// ExtraKeywords accepts keyword arguments that name no parameter.
 	ExtraKeywords bool
+	// Schema, if set, is the JSON Schema of the arguments. It is not enforced. It decides how
+	// bytes, a Decimal or a datetime is written, and where a str must not stand for bytes.
+	Schema json.RawMessage
 	// Signature is shown when the arguments are wrong. The default lists the parameters' names.
 	Signature string
 	// Doc is the function's __doc__.

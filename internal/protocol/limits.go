@@ -38,7 +38,7 @@ type Limits struct {
 	MaxCalls int
 	// MaxParallelCalls is how many host function calls run at once (32); the others wait their turn.
 	MaxParallelCalls int
-	// MaxResultBytes is the size of one host function's JSON result (64 MB).
+	// MaxResultBytes is the size of one host function's JSON result, of one call's inputs, and of its last value's JSON (64 MB).
 	MaxResultBytes int
 	// MaxSourceBytes is the size of one call's code (10 MB).
 	MaxSourceBytes int

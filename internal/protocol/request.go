@@ -21,6 +21,7 @@ type Request struct {
 	Args []string
 	// Inputs become variables before the code runs, so that data need never be
 	// pasted into source. Each is a Go value that encodes as JSON, or a json.RawMessage.
+	// A []byte becomes bytes. Together they may be as large as Limits.MaxResultBytes.
 	Inputs map[string]any
 	// Functions are the host functions of this call. A function that a script
 	// saved in an earlier call stands for the one of the same name here.

@@ -1,6 +1,11 @@
 package protocol
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
 
 // Result is what became of a Request. A fault of the script is a result, not a Go error.
 type Result struct {
@@ -22,14 +27,27 @@ type Result struct {
 	Warnings []string
 	// Reset reports that the session started afresh: variables are lost, files kept.
 	Reset bool
-	// Images are the figures that the script drew, in a sandbox that has matplotlib.
+	// Images are what the script gave to display, and the matplotlib figures that it left open.
 	Images []Image
 }
 
-// Image is a picture, such as a PNG file's bytes with the media type image/png.
-type Image struct {
-	MediaType string `json:"media_type"`
-	Data      []byte `json:"data"`
+// Decode stores the last value in v, as [json.Unmarshal] does, except that a number in an interface
+// value is a [json.Number]. If the script failed, the error wraps its [Exception].
+func (r Result) Decode(v any) error {
+	switch {
+	case r.Error != nil:
+		return fmt.Errorf("the script failed: %w", r.Error)
+	case r.NotData != "":
+		return errors.New("the script's last value is not data: " + r.NotData)
+	case r.JSON == nil:
+		return errors.New("the result has no JSON: the script was stopped, or the request discarded its value")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(r.JSON))
+	decoder.UseNumber()
+	if err := decoder.Decode(v); err != nil {
+		return fmt.Errorf("the script's last value does not fit %T: %w", v, err)
+	}
+	return nil
 }
 
 // Exception describes an uncaught exception.

@@ -35,6 +35,7 @@ func Run(t *testing.T, config sandbox.Config) {
 	}
 	if isSession {
 		run("session", sessionChecks())
+		run("values", valueChecks())
 	}
 	if isRunner {
 		run("runner", runnerChecks())

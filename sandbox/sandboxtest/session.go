@@ -131,7 +131,7 @@ func callsTools(t *testing.T, config sandbox.Config) {
 	s.gives("len((await echo('x' * 3_000_000))['a'])", "3000000")
 	s.gives("import asyncio\nasyncio.run(echo(2))", "{'a': 2}")
 	s.gives("await echo()", "TypeError: echo(): missing required argument 'a'. Signature: echo(a, from_=...)")
-	s.gives("await echo({1})", "TypeError: echo(): a: Object of type set is not JSON serializable. Signature: echo(a, from_=...)")
+	s.gives("await echo(1j)", "TypeError: echo(): a: Object of type complex is not JSON serializable. Signature: echo(a, from_=...)")
 	s.gives("try: await fails()\nexcept ToolError as e: print(e)", "fails: no luck\n")
 	s.gives("await refused()", "PermissionError: refused: not you")
 	s.gives("await panics()", "ToolError: panics: panic: oops")

@@ -75,7 +75,7 @@ func RunScript(ctx context.Context, run Runner, request python.Request) error {
 // Show prints a request's output as it comes, and then its value, warnings and error.
 func Show(ctx context.Context, run Runner, request python.Request) python.Result {
 	console, stdout, stderr := newConsole()
-	request.Stdout, request.Stderr = stdout, stderr
+	request.Stdout, request.Stderr, request.DiscardJSON = stdout, stderr, true
 	result := Execute(ctx, run, request)
 	fmt.Fprint(stdout, result.Stdout)
 	fmt.Fprint(stderr, result.Stderr)

@@ -20,10 +20,7 @@ const (
 	// maxWaitingBytes bounds the arguments that the host holds for one script.
 	maxWaitingBytes = 256 << 20
 	maxMessageBytes = 64 << 10
-	maxImages       = 8
-	maxImageBytes   = 8 << 20
 	maxWarnings     = 20
-	pngSignature    = "\x89PNG\r\n\x1a\n"
 )
 
 // call is the host's side of one request. Only the goroutine of run uses it.
@@ -32,7 +29,7 @@ type call struct {
 	config    sandbox.Config
 	functions map[string]*sandbox.Function
 	output    *Output
-	images    []sandbox.Image
+	values    values
 
 	accepted, interrupted bool
 	digest                *string // of the working directory afterwards, if the worker gave one
@@ -68,9 +65,9 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 		c.worker.send(frame{frameRun, id, payload})
 	}()
 	done, alive := c.serve(ctx, id, sent)
-	c.digest = done.Digest
+	c.digest, c.interrupted = done.Digest, c.interrupted && !done.LateInterrupt
 
-	result = sandbox.Result{Value: done.Value, Error: done.Error, ExitCode: done.ExitCode, Exited: done.Exited, Images: c.images, Reset: !alive}
+	result = sandbox.Result{Value: done.Value, Error: done.Error, ExitCode: done.ExitCode, Exited: done.Exited, Reset: !alive}
 	result.Warnings = done.Warnings[:min(len(done.Warnings), maxWarnings)]
 	result.Stdout, result.Stderr = c.output.held[0].String(), c.output.held[1].String()
 	limit, limited := errors.AsType[LimitError](context.Cause(ctx))
@@ -86,6 +83,7 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 	case !alive:
 		result.Error, result.ExitCode = c.worker.exception(c.config), cmp.Or(c.worker.exit.Code, 1)
 	}
+	c.values.addTo(&result, request, done, err)
 	return result, err
 }
 
@@ -138,11 +136,8 @@ func (c *call) handle(f frame) bool {
 		_, _ = c.output.Stdout().Write(f.payload)
 	case frameStderr:
 		_, _ = c.output.Stderr().Write(f.payload)
-	case frameImage:
-		if len(c.images) == maxImages || len(f.payload) > maxImageBytes || !bytes.HasPrefix(f.payload, []byte(pngSignature)) {
-			return false
-		}
-		c.images = append(c.images, sandbox.Image{MediaType: "image/png", Data: f.payload})
+	case frameImage, frameValue:
+		return c.values.take(f, c.config.Limits)
 	case frameCall:
 		const overhead = 256
 		name, arguments, _ := bytes.Cut(f.payload, []byte("\n"))

@@ -2,9 +2,9 @@ package guest
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
-	_ "embed" // the worker's source
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,9 +14,6 @@ import (
 	"github.com/sandboa/sandboa/internal/machine/mirror"
 	"github.com/sandboa/sandboa/sandbox"
 )
-
-//go:embed worker.py
-var workerSource string
 
 // A frame is a kind, a 32-bit id and a 32-bit length, then that many bytes. worker.py has the same list.
 const (
@@ -32,6 +29,7 @@ const (
 	frameCall   = 'c'
 	frameCancel = 'x'
 	frameImage  = 'p'
+	frameValue  = 'v'
 	frameDone   = 'd'
 
 	headerBytes   = 9
@@ -69,7 +67,7 @@ func (m *Machine) startWorker(i *instance) *worker {
 	load := fmt.Sprintf("import sys;exec(compile(sys.stdin.buffer.read(%d),'<sandboa>','exec'))", len(workerSource))
 	command := sandbox.Command{
 		Args: append([]string{"python3", "-I", "-c", load}, m.importPath()...), Env: m.env(),
-		Stdin: io.MultiReader(strings.NewReader(workerSource), stdin), Stdout: stdout, Stderr: &w.log,
+		Stdin: io.MultiReader(strings.NewReader(workerSource), bytes.NewReader(workerParts()), stdin), Stdout: stdout, Stderr: &w.log,
 	}
 	go func() {
 		defer close(w.ended)
@@ -97,7 +95,7 @@ func (w *worker) relay(ctx context.Context, from io.Reader) error {
 			return err
 		}
 		size := binary.BigEndian.Uint32(header[5:])
-		if size > maxFrameBytes || !strings.ContainsRune("hoecxpd", rune(header[0])) {
+		if size > maxFrameBytes || !strings.ContainsRune("hoecxpvd", rune(header[0])) {
 			return errProtocol
 		}
 		f := frame{header[0], binary.BigEndian.Uint32(header[1:]), make([]byte, size)}

@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 import builtins
 import faulthandler
+import functools
 import importlib
 import io
 import itertools
@@ -26,22 +27,35 @@ import time
 import traceback
 import types
 import warnings
-from collections.abc import Coroutine
 from typing import Any
 
 HEADER = struct.Struct(">cII")
 RUN, INTERRUPT, RESULT = b"R", b"I", b"A"
-READY, STDOUT, STDERR, CALL, CANCEL, IMAGE, DONE = b"h", b"o", b"e", b"c", b"x", b"p", b"d"
-WRONG_ARGUMENTS, REFUSED = 1, 2
+READY, STDOUT, STDERR, CALL, CANCEL, IMAGE, VALUE, DONE = b"h", b"o", b"e", b"c", b"x", b"p", b"v", b"d"
 CHUNK = 1 << 16
-MAX_ARGUMENTS = 60 << 20
 MAX_TEXT = 1 << 20
-MAX_IMAGES, MAX_IMAGE_BYTES = 8, 8 << 20
 OWN_FILE = "<sandboa>"
 CO_COROUTINE = 0x80
 
 # A script may replace what modules hold.
 dumps, loads, write, read, wait_readable = json.dumps, json.loads, os.write, os.read, select.select
+
+# The source of the modules that are compiled only when a script needs them. They import this one.
+PARTS = loads(sys.stdin.buffer.readline())
+sys.modules["_sandboa_worker"] = sys.modules["__main__"]
+
+
+@functools.cache
+def load(part: str) -> Any:
+    module = types.ModuleType(f"_sandboa_{part}")
+    exec(compile(PARTS[part], OWN_FILE, "exec"), vars(module))
+    sys.modules[module.__name__] = module
+    return module
+
+
+def load_encoder() -> Any:
+    load("plain_data")
+    return load("encode")
 
 
 class ToolError(Exception):
@@ -138,104 +152,6 @@ class Stream(io.RawIOBase):
             for start in range(0, len(data), CHUNK):
                 self.bridge.send(self.kind, 0, data[start : start + CHUNK])
         return len(data)
-
-
-class Tool:
-    """A host function. Calling it checks and copies the arguments; awaiting that runs it."""
-
-    def __init__(self, worker: Worker, declaration: dict[str, Any]) -> None:
-        self._worker = worker
-        self.__name__ = self.__qualname__ = declaration["Name"]
-        self.__doc__ = declaration["Doc"]
-        self._params, self._extra = declaration["Params"] or [], declaration["ExtraKeywords"]
-        names = [p["Name"] + "=..." * p["Optional"] for p in self._params] + ["**kwargs"] * self._extra
-        self._signature = declaration["Signature"] or f"{self.__name__}({', '.join(names)})"
-
-    def __repr__(self) -> str:
-        return f"<async function {self._signature}>"
-
-    def __call__(self, /, *args: Any, **keywords: Any) -> Coroutine[Any, Any, Any]:
-        current = self._current()
-        payload = current._encode(args, keywords)
-        self._worker.count("made")
-        coroutine: Any = current._call(payload)
-        coroutine.__name__ = coroutine.__qualname__ = self.__name__
-        self._worker.unawaited[id(payload)] = self.__name__, coroutine
-        return coroutine
-
-    def _current(self) -> Tool:
-        if self.__name__ not in self._worker.tools or self._worker.bridge.forked:
-            raise PermissionError(f"{self.__name__} is not available in this call")
-        return self._worker.tools[self.__name__]
-
-    def _wrong(self, problem: str) -> TypeError:
-        return TypeError(f"{self.__name__}(): {problem}. Signature: {self._signature}")
-
-    def _encode(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> bytes:
-        if len(args) > len(self._params):
-            raise self._wrong(f"too many positional arguments: it takes {len(self._params)} and got {len(args)}")
-        given, extra = dict(enumerate(args)), []
-        for name, value in keywords.items():
-            at = next((i for i, p in enumerate(self._params) if name in (p["Name"], p["Key"] or p["Name"])), None)
-            if at in given:
-                raise self._wrong(f"got multiple values for argument '{name}'")
-            if at is not None:
-                given[at] = value
-            elif self._extra:
-                extra.append((name, name, value))
-            else:
-                raise self._wrong(f"got an unexpected keyword argument '{name:.100}'")
-        bound = []
-        for i, p in enumerate(self._params):
-            if i not in given and not p["Optional"]:
-                raise self._wrong(f"missing required argument '{p['Name']}'")
-            if i in given and not (given[i] is None and p["Optional"] and p["OmitNone"]):
-                bound.append((p["Name"], p["Key"] or p["Name"], given[i]))
-        members, problem = [], ""
-        for name, key, value in bound + extra:
-            try:
-                members.append(f"{to_json(key)}:{to_json(value)}")
-            except (TypeError, ValueError) as error:
-                problem = problem or f"{name:.100}: {error}"
-        payload = f"{self.__name__}\n{{{','.join(members)}}}".encode(errors="backslashreplace")
-        if problem or len(payload) > MAX_ARGUMENTS:
-            raise self._wrong(problem or f"the arguments are over {MAX_ARGUMENTS} bytes")
-        return payload
-
-    async def _call(self, payload: bytes) -> Any:
-        import asyncio
-
-        worker = self._worker
-        worker.unawaited.pop(id(payload), None)
-        self._current()
-        worker.count("started")
-        ident = next(worker.call_ids) & 0xFFFFFFFF
-        future = worker.waiting[ident] = asyncio.get_running_loop().create_future()
-        try:
-            worker.bridge.send(CALL, ident, payload)
-            kind, answer = await future
-        finally:
-            if worker.waiting.pop(ident, None) is not None:
-                worker.bridge.send(CANCEL, ident)
-        if kind == RESULT:
-            try:
-                return loads(answer) if answer else None
-            except ValueError as error:
-                raise ToolError(f"{self.__name__}: its result is not valid JSON: {error}") from None
-        message = answer[1:].decode(errors="replace")
-        if answer[0] == WRONG_ARGUMENTS:
-            raise self._wrong(message)
-        raise (PermissionError if answer[0] == REFUSED else ToolError)(f"{self.__name__}: {message}")
-
-
-def to_json(value: Any) -> str:
-    return dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=plain_data)
-
-
-def plain_data(value: Any) -> Any:
-    if type(value).__module__.partition(".")[0] in ("numpy", "pandas") and hasattr(type(value), "tolist"):
-        return value.tolist()
-    raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
 
 
 class AwaitInPlaceOfRun(ast.NodeTransformer):
@@ -355,13 +271,15 @@ class Worker:
         self.bridge = Bridge()
         self.requests: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
         self.running = self.interrupted = -1  # the ids of requests
-        self.tools: dict[str, Tool] = {}
+        self.tools: dict[str, Any] = {}
         self.call_ids = itertools.count(1)
         self.waiting: dict[int, Any] = {}
         self.unawaited: dict[int, tuple[str, Any]] = {}
         self.counts: dict[str, int] = {}
         self.max_calls = 0
         self.warnings: list[str] = []
+        self.max_images = self.max_image_bytes = 0
+        self.shown: list[Any] = []  # for each image of this call, its matplotlib figure or None
         self.loop: Any = None
         self.module = types.ModuleType("__main__")
         self.own_module = sys.modules["__main__"]  # kept, or its globals could be cleared
@@ -376,9 +294,11 @@ class Worker:
             threading.Thread(target=duty, daemon=True).start()
         self.bridge.send(READY)
         while True:
-            ident, request = self.requests.get()
+            ident, payload = self.requests.get()
             self.bridge.send(READY)
-            self.bridge.send(DONE, ident, dumps(self.run(ident, loads(request))).encode())
+            source = io.BytesIO(payload)
+            del payload
+            self.bridge.send(DONE, ident, dumps(self.run(ident, loads(source.readline()), source)).encode())
 
     def prepare_interpreter(self) -> None:
         # The standard library stays first, so that no file in the workspace can stand in for it.
@@ -388,7 +308,7 @@ class Worker:
         sys.argv = [""]
         vars(self.module)["__builtins__"] = builtins
         sys.modules["__main__"] = self.module
-        vars(builtins)["ToolError"] = ToolError
+        vars(builtins).update(ToolError=ToolError, display=self.display)
         for name, fd, kind in ("stdout", 1, STDOUT), ("stderr", 2, STDERR):
             raw: Any = Stream(self.bridge, fd, kind, f"<{name}>")
             text = io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
@@ -431,12 +351,13 @@ class Worker:
     def declare(self, declarations: list[dict[str, Any]]) -> None:
         for name in self.tools:
             vars(builtins).pop(name, None)
-        self.tools = {declaration["Name"]: Tool(self, declaration) for declaration in declarations}
+        self.tools = {declaration["Name"]: load("tools").Tool(self, declaration) for declaration in declarations}
         vars(builtins).update(self.tools)
 
-    def run(self, ident: int, request: dict[str, Any]) -> dict[str, Any]:
+    def run(self, ident: int, request: dict[str, Any], input_data: io.BytesIO) -> dict[str, Any]:
         self.declare(request["Functions"])
         self.counts, self.max_calls, self.warnings = {}, request["MaxCalls"], []
+        self.shown, self.max_images, self.max_image_bytes = [], request["MaxImages"], request["MaxImageBytes"]
         if request["Args"] is not None:
             sys.argv = request["Args"]
         if not request["Filename"].startswith("<"):
@@ -445,21 +366,24 @@ class Worker:
             sys.path_importer_cache.pop(place, None)
         signal.signal(signal.SIGINT, self.bridge.on_interrupt)
         report: dict[str, Any] = {}
-        codes = None
+        value, compiling = None, False
         try:
             try:
                 self.running, self.bridge.interruptible = ident, True
                 if self.interrupted == ident:
                     raise KeyboardInterrupt
+                self.set_inputs(request["Inputs"], input_data)
+                compiling = True
                 codes = self.compile(request["Code"], request["Filename"])
-                report["Value"] = self.evaluate(codes, request["DiscardValue"])
+                compiling = False
+                value, report["Value"] = self.evaluate(codes, request["DiscardValue"])
             finally:
                 self.bridge.interruptible = False
         except SystemExit as error:
             report = describe_exit(error)
         except BaseException as error:
             report = {"Error": describe(error), "ExitCode": 1}
-            report["Error"]["Syntax"] = codes is None and isinstance(error, (SyntaxError, ValueError))
+            report["Error"]["Syntax"] = compiling and isinstance(error, (SyntaxError, ValueError))
         if self.bridge.forked:
             os._exit(report.get("ExitCode", 0))
         for step in self.finish_calls, self.finish_tasks, self.send_figures, self.flush:
@@ -468,10 +392,39 @@ class Worker:
             except BaseException as error:
                 self.warnings.append(f"while ending the call: {type(error).__name__}: {error}")
         self.waiting.clear()
+        if value is not None and not request["DiscardJSON"] and self.interrupted != ident:
+            report.update(self.send_value(value, request["MaxValueBytes"]))
         report["Strays"] = self.interrupted == ident and not self.end_processes()
         report["Digest"] = digest(self.directory) if request["Digest"] and not report["Strays"] else None
         report["Warnings"] = [warning[:1000] for warning in self.warnings]
         return report
+
+    def set_inputs(self, inputs: list[dict[str, Any]], source: io.BytesIO) -> None:
+        """Decode every input before setting any, so that a failure leaves the variables as they were."""
+        values = {}
+        with source:
+            for given in inputs:
+                data = source.read(given["Size"])
+                values[given["Name"]] = data if given["IsBytes"] else loads(data.decode(errors="replace"))
+        vars(self.module).update(values)
+
+    def send_value(self, value: Any, max_bytes: int) -> dict[str, Any]:
+        """Send the last value as JSON. No failure here is the script's, not even an interrupt."""
+        try:
+            try:
+                self.bridge.interruptible = True
+                if self.interrupted == self.running:
+                    raise KeyboardInterrupt
+                data, problem = load_encoder().encode_result(value, max_bytes)
+            finally:
+                self.bridge.interruptible = False
+        except BaseException as error:
+            if self.interrupted == self.running:
+                return {"NotData": "result: a limit was reached while its JSON was being made", "LateInterrupt": True}
+            return {"NotData": f"result: {describe_briefly(error):.1000}"}
+        if data is not None:
+            self.bridge.send(VALUE, 0, data)
+        return {"NotData": problem}
 
     def end_processes(self) -> bool:
         # A daemon that could not be adopted is left to the machine, which ends it with the worker.
@@ -485,7 +438,7 @@ class Worker:
             codes = compile_parts(AwaitInPlaceOfRun().visit(tree), filename)
         return codes
 
-    def evaluate(self, codes: list[types.CodeType], discard: bool) -> str:
+    def evaluate(self, codes: list[types.CodeType], discard: bool) -> tuple[Any, str]:
         value = None
         if any(code.co_flags & CO_COROUTINE for code in codes):
             import asyncio
@@ -501,7 +454,7 @@ class Worker:
         else:
             for code in codes:
                 value = eval(code, vars(self.module))
-        return "" if value is None or discard else repr(value)[: 8 * MAX_TEXT]
+        return value, "" if value is None or discard else repr(value)[: 8 * MAX_TEXT]
 
     async def evaluate_awaiting(self, codes: list[types.CodeType]) -> tuple[Any, BaseException | None]:
         value = None
@@ -551,21 +504,37 @@ class Worker:
         if tasks:
             self.loop.run_until_complete(asyncio.wait(tasks))
 
+    def display(self, *values: Any) -> None:
+        """Show the model each value that is an image, holds one or names its file, and print the others."""
+        images = load("images")
+        for value in values:
+            image = images.image_of(value, len(self.shown), self.max_images, self.max_image_bytes)
+            if image is None:
+                print(value)
+            elif self.bridge.forked:
+                raise RuntimeError("display(): a child process cannot show images; save a file for its parent")
+            else:
+                self.shown.append(value if images.is_figure(value) else None)
+                self.bridge.send(IMAGE, 0, image)
+
     def send_figures(self) -> None:
+        """Send the open figures that the script has not displayed, and close all."""
+        shown, self.shown = self.shown, []
         pyplot = sys.modules.get("matplotlib.pyplot")
         if pyplot is None:
             return
         try:
             numbers = pyplot.get_fignums() if self.interrupted != self.running else []
-            if len(numbers) > MAX_IMAGES:
-                self.warnings.append(f"only the first {MAX_IMAGES} of {len(numbers)} figures were taken.")
-            for number in numbers[:MAX_IMAGES]:
-                image = io.BytesIO()
-                pyplot.figure(number).savefig(image, format="png", bbox_inches="tight")
-                if image.tell() > MAX_IMAGE_BYTES:
-                    self.warnings.append(f"figure {number} is over {MAX_IMAGE_BYTES} bytes, and was left out.")
+            numbers = [number for number in numbers if pyplot.figure(number) not in shown]
+            room = self.max_images - len(shown)
+            if len(numbers) > room:
+                self.warnings.append(f"only the first {room} of {len(numbers)} figures were taken.")
+            for number in numbers[:room]:
+                image = load("images").from_figure(pyplot.figure(number))
+                if len(image) > self.max_image_bytes:
+                    self.warnings.append(f"figure {number} is over {self.max_image_bytes} bytes, and was left out.")
                 else:
-                    self.bridge.send(IMAGE, 0, image.getvalue())
+                    self.bridge.send(IMAGE, 0, image)
         finally:
             pyplot.close("all")
 

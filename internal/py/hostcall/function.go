@@ -117,29 +117,23 @@ func (d *Declaration) encode(t *object.Thread, bound []argument) ([]byte, error)
 		if len(text) > 1 {
 			text = append(text, ',')
 		}
-		var err error
-		if text, err = appendJSON(t, text, t.NewStr(a.key)); err == nil {
-			text, err = appendJSON(t, append(text, ':'), a.value)
+		key, _, err := json.Encode(t, t.NewStr(a.key), json.Destination{})
+		if err != nil {
+			return nil, err
 		}
-		if object.Matches(err, object.TypeError) || object.Matches(err, object.ValueError) {
-			err = d.wrongArguments("%.100s: %s", a.name, message(t, err))
+		value, where, err := json.Encode(t, a.value, json.Destination{Schema: d.Schema, Key: a.key, HasBytes: d.HasBytes})
+		if isUnfit(err) {
+			err = d.wrongArguments("%.100s%s: %s", a.name, where, message(t, err))
+		}
+		if err == nil {
+			err = t.Reserve(len(key) + len(value))
 		}
 		if err != nil {
 			return nil, err
 		}
+		text = append(append(append(slices.Grow(text, len(key)+len(value)+2), key...), ':'), value...)
 	}
 	return append(text, '}'), nil
-}
-
-func appendJSON(t *object.Thread, text []byte, v object.Value) ([]byte, error) {
-	encoded, err := json.Encode(t, v, object.Value{})
-	if err == nil {
-		err = t.Reserve(len(encoded))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return append(slices.Grow(text, len(encoded)+2), encoded...), nil
 }
 
 func (d *Declaration) wrongArguments(format string, args ...any) error {

@@ -1,11 +1,12 @@
 // Package hostcall presents the host's functions to scripts as async
-// functions. Arguments and results cross as JSON, under the budget.
+// functions. Arguments and results cross as JSON, under the budget. It also has the built-in display.
 package hostcall
 
 import (
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
+	"github.com/sandboa/sandboa/internal/py/lib/json"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -17,6 +18,9 @@ type Declaration struct {
 	Name, Signature, Doc string
 	Params               []Param
 	ExtraKeywords        bool
+	// Schema describes the arguments, or is nil. HasBytes is set if any part of it may take bytes.
+	Schema   json.Place
+	HasBytes bool
 }
 
 // Param is a parameter: its keyword in Python, and its key in JSON.
@@ -25,10 +29,11 @@ type Param struct {
 	Optional, OmitNone bool
 }
 
-// Limits bound one call of the session. One that is not positive is no limit.
+// Limits bound one call of the session.
 type Limits struct {
-	Calls       int
-	ResultBytes int
+	// Calls and ResultBytes are no limit unless they are positive.
+	Calls, ResultBytes int
+	Images, ImageBytes int
 }
 
 // Failure is a completion's error that raises another exception than ToolError.
@@ -40,7 +45,7 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Message }
 
-// table is the host functions of a session's current call.
+// table is the host functions of a session's current call, and the images that it has displayed.
 type table struct {
 	functions map[string]*function
 	order     []*function
@@ -48,12 +53,16 @@ type table struct {
 	// Calls that were made count even if never started, as each is remembered until the end.
 	made, started int
 	unstarted     []*call
+	images        [][]byte
 }
 
 func (b *table) Walk(w *object.Walker) {
 	b.forgetStarted()
 	w.Add(8*cap(b.unstarted) + 48*len(b.order))
 	object.Visit(w, b.order...)
+	for _, image := range b.images {
+		w.Add(len(image))
+	}
 	for _, c := range b.unstarted {
 		w.Object(c.coroutine)
 	}
@@ -67,6 +76,7 @@ func (b *table) forgetStarted() {
 // the session can use. They join the built-ins, so that a script's own names come first.
 func Begin(t *object.Thread, declarations []Declaration, limits Limits) error {
 	b := object.State[table](t)
+	b.limits = limits
 	if len(declarations)+len(b.order) == 0 {
 		return nil
 	}

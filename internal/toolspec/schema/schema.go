@@ -44,6 +44,8 @@ type Schema struct {
 	Title       string
 	Description string
 	Default     rawjson.Value
+	Format      string
+	Base64      bool // the string stands for bytes
 
 	Never bool // the schema false
 	Types Types
@@ -205,6 +207,11 @@ func (p *parser) scalarKeyword(s *Schema, name string, value, parent rawjson.Val
 		if number(value) != nil && value.Rat().Sign() > 0 {
 			s.multiple = value
 		}
+	case "format":
+		s.Format = string(value.Text())
+		s.Base64 = s.Base64 || s.Format == "byte" // OpenAPI's spelling
+	case "contentEncoding":
+		s.Base64 = s.Base64 || string(value.Text()) == "base64"
 	case "minLength":
 		setCount(&s.length.least, value)
 	case "maxLength":

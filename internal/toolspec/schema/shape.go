@@ -1,7 +1,10 @@
 package schema
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
@@ -48,7 +51,7 @@ func (s *Schema) gather(parts *[]*Schema) {
 }
 
 func (s *Schema) shapeless() bool {
-	return !s.Never && s.Types == 0 && s.Enum == nil && s.AnyOf == nil && s.OneOf == nil &&
+	return !s.Never && s.Types == 0 && !s.Base64 && s.Enum == nil && s.AnyOf == nil && s.OneOf == nil &&
 		s.Properties == nil && s.Additional == nil && s.patterned == nil && s.Prefix == nil && s.Items == nil
 }
 
@@ -62,6 +65,8 @@ func (s *Schema) merge(part *Schema) {
 	if s.Title == "" {
 		s.Title = part.Title
 	}
+	s.Format, s.Base64 = cmp.Or(s.Format, part.Format), s.Base64 || part.Base64
+	s.names = cmp.Or(s.names, part.names)
 	if s.Enum == nil {
 		s.Enum = part.Enum
 	}
@@ -108,3 +113,22 @@ func (s *Schema) Parameters() (parameters []Property, open bool) {
 
 // Nullable reports whether the schema accepts null.
 func (s *Schema) Nullable() bool { return s.Validate(rawjson.Value("null")) == nil }
+
+// IntegerPattern is the pattern of the property names of a map whose keys are integers.
+const IntegerPattern = `^-?[0-9]+$`
+
+// IntegerKeys reports whether an object's keys are integers, written as strings.
+func (s *Schema) IntegerKeys() bool {
+	return s.names != nil && s.names.pattern != nil && s.names.pattern.String() == IntegerPattern
+}
+
+// Bounds lists a number's bounds, such as ">= 1". It leaves out those so wide that they only tell the size of an integer type.
+func (s *Schema) Bounds() (bounds []string) {
+	signs := [...]string{">= ", "> ", "<= ", "< "}
+	for i, bound := range [...]rawjson.Value{s.minimum, s.above, s.maximum, s.below} {
+		if n, err := strconv.ParseFloat(string(bound), 64); err == nil && math.Abs(n) < math.MaxInt32 {
+			bounds = append(bounds, signs[i]+clip(bound))
+		}
+	}
+	return bounds
+}

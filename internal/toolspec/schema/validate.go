@@ -111,13 +111,7 @@ func (t Types) admit(value rawjson.Value) bool {
 }
 
 func wrongType(wanted Types, value rawjson.Value) *Violation {
-	var names []string
-	for i, name := range typeNames {
-		if wanted&(1<<i) != 0 {
-			names = append(names, name)
-		}
-	}
-	found := violation("expected %s, got %s", strings.Join(names, " or "), clip(value))
+	found := violation("expected %s, got %s", strings.Join(wanted.names(), " or "), clip(value))
 	found.wanted = wanted
 	return found
 }

@@ -20,7 +20,7 @@ func newFunction(t *tool.Tool, name string, types *typeWriter) (sandbox.Function
 		return sandbox.Function{}, err
 	}
 	properties, open := input.Parameters()
-	function := sandbox.Function{Name: name, Params: params(properties), ExtraKeywords: open}
+	function := sandbox.Function{Name: name, Params: params(properties), ExtraKeywords: open, Schema: t.InputSchema}
 	function.Signature = fmt.Sprintf("%s(%s) -> %s",
 		name, parameterList(function, properties, types), types.annotation(output, name+"_result"))
 	function.Doc = doc(t, function, properties, output)
@@ -41,6 +41,8 @@ func params(properties []schema.Property) []sandbox.Param {
 }
 
 func parameterList(function sandbox.Function, properties []schema.Property, types *typeWriter) string {
+	types.forArguments = true
+	defer func() { types.forArguments = false }()
 	var list []string
 	afterOptional, starred := false, false
 	for i, param := range function.Params {

@@ -23,13 +23,15 @@ type typeWriter struct {
 	unions      map[*schema.Schema][]string // done, or being worked out
 	classes     map[*schema.Schema]string
 	recursive   map[string]bool
+	// forArguments is set while a parameter is described: a script may pass more kinds of value than it gets back.
+	forArguments bool
 }
 
 func newTypeWriter(reserved func(string) bool) *typeWriter {
 	return &typeWriter{
 		index:     map[string]int{},
 		reserved:  reserved,
-		taken:     map[string]bool{"Any": true, "Literal": true, "NotRequired": true, "TypedDict": true},
+		taken:     map[string]bool{"Annotated": true, "Any": true, "Decimal": true, "UUID": true, "Literal": true, "NotRequired": true, "TypedDict": true},
 		byShape:   map[string]string{},
 		unions:    map[*schema.Schema][]string{},
 		classes:   map[*schema.Schema]string{},
@@ -94,9 +96,16 @@ func (w *typeWriter) members(s, definition *schema.Schema, hint string) (members
 		types = schema.Array
 	}
 	members = nil
+	if types == 0 && s.Base64 {
+		types = schema.String
+	}
 	for i, name := range []string{"str", "int", "float", "bool", "list", "dict", "None"} {
 		switch types & (1 << i) {
 		case 0:
+		case schema.String:
+			members = append(members, w.text(s)...)
+		case schema.Integer, schema.Number:
+			members = append(members, w.number(s, name))
 		case schema.Array:
 			members = append(members, w.list(s, hint))
 		case schema.Object:
@@ -107,6 +116,46 @@ func (w *typeWriter) members(s, definition *schema.Schema, hint string) (members
 	}
 	return members
 }
+
+// pythonTypes are the types that a script can pass for a string of a format.
+var pythonTypes = map[string]string{
+	"date-time": "datetime", "iso-date-time": "datetime", "date": "date", "time": "time", "iso-time": "time",
+	"uuid": "UUID", "decimal": "Decimal",
+}
+
+func (w *typeWriter) text(s *schema.Schema) []string {
+	const maxFormatBytes = 40
+	switch {
+	case s.Base64 && w.forArguments:
+		return []string{"bytes"}
+	case s.Base64:
+		return []string{annotated("str", "base64")}
+	case w.forArguments && pythonTypes[s.Format] != "":
+		return []string{pythonTypes[s.Format], "str"}
+	case s.Format != "" && len(s.Format) <= maxFormatBytes:
+		return []string{annotated("str", s.Format)}
+	}
+	return []string{"str"}
+}
+
+func (w *typeWriter) number(s *schema.Schema, name string) string {
+	if bounds := s.Bounds(); w.forArguments && bounds != nil {
+		return annotated(name, strings.Join(bounds, ", "))
+	}
+	return name
+}
+
+func (w *typeWriter) key(s *schema.Schema) string {
+	switch {
+	case !s.IntegerKeys():
+		return "str"
+	case w.forArguments:
+		return "int"
+	}
+	return annotated("str", "integer")
+}
+
+func annotated(name, note string) string { return "Annotated[" + name + ", " + quote(note) + "]" }
 
 func literalType(values []rawjson.Value) (members []string) {
 	var literals []string
@@ -142,7 +191,7 @@ func (w *typeWriter) list(s *schema.Schema, hint string) string {
 
 func (w *typeWriter) dict(s, definition *schema.Schema, hint string) string {
 	if len(s.Properties) == 0 {
-		return "dict[str, " + w.annotation(s.Additional, hint+"_value") + "]"
+		return "dict[" + w.key(s) + ", " + w.annotation(s.Additional, hint+"_value") + "]"
 	}
 	if name, ok := w.classes[definition]; ok {
 		w.recursive[name] = true

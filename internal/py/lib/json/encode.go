@@ -38,16 +38,6 @@ var (
 	nameAddNote = object.StaticStr("add_note")
 )
 
-// Encode returns a value as compact, strict JSON in valid UTF-8. NaN and the
-// infinities raise ValueError. fallback, which may be absent, is json.dumps's default.
-func Encode(t *object.Thread, v, fallback object.Value) ([]byte, error) {
-	defer t.CloseScope(t.OpenScope())
-	text, err := encode(t, v, encodeOptions{
-		checkCircular: true, escapeSurrogates: true, itemSeparator: ",", keySeparator: ":", fallback: fallback,
-	})
-	return []byte(text), err
-}
-
 func encode(t *object.Thread, v object.Value, options encodeOptions) (string, error) {
 	e := encoder{encodeOptions: options, t: t, out: t.NewBuilder()}
 	e.out.Fail(e.value(v))

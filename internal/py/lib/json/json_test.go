@@ -32,7 +32,8 @@ func roundTrip(t *object.Thread, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Encode(t, v, object.Value{})
+	data, _, err = json.Encode(t, v, json.Destination{})
+	return data, err
 }
 
 func TestHostValuesSurvive(t *testing.T) {
@@ -47,7 +48,7 @@ func TestHostValuesSurvive(t *testing.T) {
 			t.Errorf("%q came back as %q, %v; want %q", in, got, err, want)
 		}
 	}
-	if _, err := json.Encode(s.Thread, object.Float(math.NaN()), object.Value{}); !object.Matches(err, object.ValueError) {
+	if _, _, err := json.Encode(s.Thread, object.Float(math.NaN()), json.Destination{}); !object.Matches(err, object.ValueError) {
 		t.Errorf("NaN: %v, want a ValueError", err)
 	}
 }
@@ -108,7 +109,7 @@ func FuzzJSON(f *testing.F) {
 			}
 			return
 		}
-		once, err := json.Encode(s.Thread, v, object.Value{})
+		once, _, err := json.Encode(s.Thread, v, json.Destination{})
 		if object.Matches(err, object.ValueError) {
 			return // NaN or an infinity
 		}
@@ -141,7 +142,7 @@ func BenchmarkEncode(b *testing.B) {
 	v, err := json.Decode(s.Thread, data)
 	b.SetBytes(int64(len(data)))
 	for b.Loop() && err == nil {
-		_, err = json.Encode(s.Thread, v, object.Value{})
+		_, _, err = json.Encode(s.Thread, v, json.Destination{})
 	}
 	if err != nil {
 		b.Fatal(err)

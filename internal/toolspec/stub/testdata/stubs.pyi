@@ -3,14 +3,14 @@ class Person(TypedDict):
 
 class Ticket(TypedDict):
     id: int  # unique in a project
-    opened: str
+    opened: Annotated[str, "date-time"]
     parent: Ticket | None
     owner: NotRequired[Person]
     details: dict[str, Any]
 
 class Ticket2(TypedDict):
     id: int  # unique in a project
-    opened: str
+    opened: Annotated[str, "date-time"]
     parent: Ticket2 | None
     owner: NotRequired[Person]
     details: dict[str, Any]
