@@ -13,6 +13,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 	"github.com/sandboa/sandboa/internal/py/vm"
 	"github.com/sandboa/sandboa/internal/toolspec/govalue"
 )
@@ -64,6 +65,7 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 		failure = t.Halted() // describing the exception runs the script's code
 	}
 	left, stopped := asyncio.Finish(t)
+	stopped = errors.Join(stopped, lifetime.EndCall(t))
 	unawaited := append(hostcall.End(t), vm.TakeUnawaited(t)...)
 	if stop, ok := errors.AsType[*budget.Stop](errors.Join(failure, stopped)); ok {
 		err = s.reportStop(stop.Cause, &result)

@@ -169,8 +169,9 @@ func (s *Session) Close() error {
 	s.lock.Unlock()
 
 	s.turn <- struct{}{}
+	err := s.exit()
 	s.discard()
-	err := s.host.files.Close()
+	err = errors.Join(err, s.host.files.Close())
 	<-s.turn
 	if left := s.host.workers.wait(closeGrace); left > 0 {
 		return fmt.Errorf("host functions that ignore their context are still running: %d", left)

@@ -14,6 +14,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 	"github.com/sandboa/sandboa/internal/py/support/traceback"
 	"github.com/sandboa/sandboa/internal/py/support/vfs"
 	"github.com/sandboa/sandboa/internal/testing/cpythontest"
@@ -87,6 +88,9 @@ func runProgram(t *testing.T, path string) string {
 	defer s.End()
 	_, err = s.Execute(read(t, path), filepath.Base(path))
 	if _, stopped := asyncio.Finish(s.Thread); err == nil {
+		err = stopped
+	}
+	if stopped := lifetime.EndCall(s.Thread); err == nil {
 		err = stopped
 	}
 	if e := object.Catch(err); e != nil {

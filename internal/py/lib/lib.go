@@ -5,6 +5,7 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/builtins"
 	_ "github.com/sandboa/sandboa/internal/py/lib/abc"
 	_ "github.com/sandboa/sandboa/internal/py/lib/annotationlib"
+	_ "github.com/sandboa/sandboa/internal/py/lib/archivewriter"
 	_ "github.com/sandboa/sandboa/internal/py/lib/argparse"
 	_ "github.com/sandboa/sandboa/internal/py/lib/array"
 	_ "github.com/sandboa/sandboa/internal/py/lib/ast"

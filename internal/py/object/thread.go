@@ -50,6 +50,8 @@ type Engine interface {
 	Handling() *Exception
 	// Globals returns the globals of the innermost Python frame, or nil.
 	Globals() *Dict
+	// Variables yields the named variables of the innermost frames, and their globals, until yield returns false.
+	Variables(yield func([]Value) bool)
 	// Walk visits what the running frames hold.
 	Walk(w *Walker)
 }

@@ -50,6 +50,23 @@ func (m *machine) Walk(w *object.Walker) {
 	object.Visit(w, m.unawaited.codes...)
 }
 
+// Variables implements object.Engine.
+func (m *machine) Variables(yield func([]value) bool) {
+	const maxFrames = 32
+	var globals *object.Dict
+	for f, n := m.frame, 0; f != nil && n < maxFrames; f, n = f.back, n+1 {
+		if !yield(f.regs[:f.code.Locals]) {
+			return
+		}
+		if f.globals != globals && !f.code.IsLibrary() {
+			globals = f.globals
+			if !yield(globals.Slots()) {
+				return
+			}
+		}
+	}
+}
+
 // Globals implements object.Engine.
 func (m *machine) Globals() *object.Dict {
 	if m.frame == nil {

@@ -42,6 +42,9 @@ func (w *writer) Walk(walker *object.Walker) {
 	walker.Value(object.Ref(w.dialect), w.write)
 }
 
+// Wrapped implements object.Conduit.
+func (w *writer) Wrapped() value { return w.write }
+
 func defineWriter(d *object.TypeDef) {
 	d.Getter("dialect", func(_ *thread, self value) (value, error) { return object.Ref(object.Self[*writer](self).dialect), nil })
 	d.Method("writerow(self, row, /)", func(t *thread, a []value) (value, error) { return object.Self[*writer](a[0]).writeRow(t, a[1]) })

@@ -5,6 +5,8 @@ import io
 import struct
 import zlib
 
+import _archive_writer
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -109,6 +111,7 @@ class GzipFile(io.BufferedIOBase):
     """A binary file that is compressed or decompressed on the way."""
 
     myfileobj = fileobj = None
+    _inner_writer: Any = None
 
     def __init__(
         self,
@@ -130,10 +133,15 @@ class GzipFile(io.BufferedIOBase):
         self._file = fileobj
         self._start_reading()
         if self.mode == WRITE:
-            self._crc = 0
-            self.compress = zlib.compressobj(compresslevel, wbits=-zlib.MAX_WBITS)
-            fileobj.write(_header(compresslevel, mtime, self._stored_name()))
+            appends = str(mode or fileobj.mode).startswith("a")
+            self._writer, self._token = _archive_writer.create(fileobj, appends)
+            self._writer.start_gzip(_header(compresslevel, mtime, self._stored_name()), compresslevel)
         self.fileobj = fileobj
+
+    def _take_writer(self, writer: Any) -> Any:
+        """Note an archive that is written into this one, and so must be finished first."""
+        self._inner_writer = writer
+        return self
 
     def _stored_name(self) -> bytes:
         name = self.name.decode("latin-1") if isinstance(self.name, bytes) else self.name
@@ -181,27 +189,27 @@ class GzipFile(io.BufferedIOBase):
 
     def write(self, data: Any) -> int:
         self._require(WRITE, "write")
-        size = memoryview(data).nbytes
-        if compressed := self.compress.compress(data):
-            self._file.write(compressed)
-        self._crc = zlib.crc32(data, self._crc)
+        size = self._writer.write(data)
         self._position += size
         return size
 
     def flush(self, zlib_mode: int = zlib.Z_SYNC_FLUSH) -> None:
         self._require(self.mode, "flush")
         if self.mode == WRITE:
-            self._file.write(self.compress.flush(zlib_mode))
+            if zlib_mode != zlib.Z_NO_FLUSH:
+                self._writer.flush(zlib_mode == zlib.Z_FULL_FLUSH)
             self._file.flush()
 
     def close(self) -> None:
         if self.closed:
             return
-        self.fileobj = None
         try:
+            if self._inner_writer is not None:
+                self._inner_writer.finish()
             if self.mode == WRITE:
-                self._file.write(self.compress.flush() + _trailer(self._crc, self._position))
+                self._writer.finish()
         finally:
+            self.fileobj = None
             if self.myfileobj is not None:
                 self.myfileobj = None
                 self._file.close()

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
 var bytesIOType = object.NewType("_io.BytesIO", BufferedBase, streamFlags)
@@ -16,19 +18,25 @@ type bytesIO struct {
 	// content is a bytearray so that getbuffer can make a view of it.
 	content  object.ByteArray
 	position int
+	// ending is that of an archive which is being written here, while it is pending.
+	ending osfile.Ending
 }
 
 func (b *bytesIO) Walk(w *object.Walker) {
 	b.Instance.Walk(w)
+	if b.ending != nil {
+		b.ending.WalkPending(w)
+	}
 	w.Add(16)
 	w.Object(&b.content)
 }
 
+// checkOpen comes before every use, so it also gives a dropped archive its ending.
 func (b *bytesIO) checkOpen() error {
 	if b.closed {
 		return errClosed()
 	}
-	return nil
+	return b.settle(vfs.Glance)
 }
 
 func defineBytesIO(d *object.TypeDef) {
@@ -37,7 +45,12 @@ func defineBytesIO(d *object.TypeDef) {
 	d.Method("__init__(self, /, initial_bytes=None)", func(t *thread, a []value) (value, error) {
 		return object.None, object.Self[*bytesIO](a[0]).reset(t, a[1])
 	})
-	d.Method("getvalue(self, /)", whileOpen((*bytesIO).getValue))
+	d.Method("getvalue(self, /)", whileOpen(func(b *bytesIO, t *thread, a []value) (value, error) {
+		if err := b.settle(vfs.Reading); err != nil {
+			return value{}, err
+		}
+		return b.getValue(t, a)
+	}))
 	d.Method("getbuffer(self, /)", whileOpen(func(b *bytesIO, t *thread, _ []value) (value, error) {
 		memoryView, err := t.ImportFrom("builtins", "memoryview")
 		if err != nil {
@@ -68,6 +81,7 @@ func defineBytesIO(d *object.TypeDef) {
 	}))
 	d.Method("close(self, /)", func(_ *thread, a []value) (value, error) {
 		b := object.Self[*bytesIO](a[0])
+		b.ending = nil
 		b.closed, b.content.Data = true, nil
 		return object.None, nil
 	})
@@ -143,6 +157,9 @@ func (b *bytesIO) read(t *thread, a []value) (value, error) {
 
 // Next implements object.Iterator.
 func (b *bytesIO) Next(t *thread) (value, error) {
+	if err := b.settle(vfs.Glance); err != nil {
+		return value{}, err
+	}
 	if line := b.line(-1); len(line) > 0 {
 		return b.take(t, line)
 	}

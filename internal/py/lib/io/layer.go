@@ -20,6 +20,9 @@ type anyLayer interface {
 
 func (l *layer) asLayer() *layer { return l }
 
+// Wrapped implements object.Conduit.
+func (l *layer) Wrapped() value { return l.inner }
+
 func (l *layer) Walk(w *object.Walker) {
 	l.Instance.Walk(w)
 	w.Value(l.inner)

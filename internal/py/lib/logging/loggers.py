@@ -2,6 +2,7 @@
 
 import sys
 
+import _lifetime
 from _logging_records import (
     BufferingFormatter,
     FileHandler,
@@ -404,16 +405,43 @@ def makeLogRecord(dict: Any) -> Any:
     return record
 
 
-def shutdown() -> None:
-    """Flush and close the handlers of every logger."""
+def _all_handlers() -> list[Any]:
+    """Return the handlers of every logger, each before the one that it passes records to."""
+    found: dict[int, Any] = {}
     for logger in *Logger.manager.loggerDict.values(), root:
         for handler in getattr(logger, "handlers", ()):
+            chain = set()
+            while isinstance(handler, Handler) and id(handler) not in chain:
+                chain.add(id(handler))
+                found[id(handler)] = found.pop(id(handler), handler)
+                handler = getattr(handler, "target", None)
+    return list(found.values())
+
+
+def _flush_held_records() -> None:
+    """Pass on the records that handlers hold back, while the call's output still has somewhere to go."""
+    for handler in _all_handlers():
+        # BufferingHandler's own flush only forgets its records.
+        sends = type(handler).flush.__qualname__ != "BufferingHandler.flush"
+        if sends and getattr(handler, "buffer", None) and getattr(handler, "flushOnClose", True):
             try:
-                if getattr(handler, "flushOnClose", True):
-                    handler.flush()
-                handler.close()
+                handler.flush()
             except OSError, ValueError:
                 pass  # its stream was closed first
+
+
+def shutdown() -> None:
+    """Flush and close the handlers of every logger."""
+    for handler in _all_handlers():
+        try:
+            if getattr(handler, "flushOnClose", True):
+                handler.flush()
+            handler.close()
+        except OSError, ValueError:
+            pass  # its stream was closed first
+
+
+_lifetime.register(_flush_held_records, shutdown)
 
 
 def _log_warning(message: Any, category: Any, filename: str, lineno: int, file: Any = None, line: Any = None) -> None:

@@ -1,4 +1,4 @@
-"""Tar archives, plain or gzipped. An archive is held in memory, and written in the pax format when it is closed."""
+"""Tar archives, plain or gzipped. One that is read is held in memory. Members are written at once, as pax."""
 
 import builtins
 import gzip
@@ -27,6 +27,7 @@ _TEXTS = {
 }
 _NUMBERS = {"mode": (100, 8), "uid": (108, 8), "gid": (116, 8), "size": (124, 12), "mtime": (136, 12)}
 _CHECKSUM = slice(148, 156)
+_PIECE = 256 * 1024
 
 
 class TarError(Exception):
@@ -240,9 +241,8 @@ class TarFile:
             raise ValueError("nothing to open")
         self.name = os.path.abspath(name) if name else None
         self.closed, self._position = False, 0
-        self._level = compresslevel if compression == "gz" else None
         self._owns_file = fileobj is None
-        self._data: Any = bytearray()
+        self._data, self._written = b"", 0
         self.members: list[TarInfo] = []
         self.fileobj = builtins.open(name, self.mode + "b") if fileobj is None else fileobj
         if self.mode == "r":
@@ -253,6 +253,10 @@ class TarFile:
                 raise ReadError("invalid header") from None
             finally:
                 self._release_file()
+        else:
+            self._sink = self.fileobj
+            if compression == "gz":
+                self._sink = gzip.GzipFile(name, "wb", compresslevel, self.fileobj)
 
     @classmethod
     def open(cls, name: Any = None, mode: str = "r", fileobj: Any = None, bufsize: int = 0, **options: Any) -> Any:
@@ -269,11 +273,20 @@ class TarFile:
             raise OSError(f"bad operation for mode {self.mode!r}")
 
     def close(self) -> None:
-        if not self.closed and self.mode != "r":
-            data = _padded(self._data + bytes(2 * BLOCKSIZE), RECORDSIZE)
-            self.fileobj.write(data if self._level is None else gzip.compress(data, self._level))
-            self._release_file()
+        if self.closed or self.mode == "r":
+            self.closed = True
+            return
         self.closed = True
+        try:
+            self._write(bytes(2 * BLOCKSIZE + -(self._written + 2 * BLOCKSIZE) % RECORDSIZE))
+            if self._sink is not self.fileobj:
+                self._sink.close()
+        finally:
+            self._release_file()
+
+    def _write(self, data: bytes) -> None:
+        self._sink.write(data)
+        self._written += len(data)
 
     def __enter__(self) -> TarFile:
         self._require("rwx")
@@ -373,10 +386,15 @@ class TarFile:
         self._require("wx")
         if fileobj is None and tarinfo.isfile() and tarinfo.size:
             raise ValueError("fileobj not provided for non zero-size regular file")
-        contents = b"" if fileobj is None else fileobj.read(tarinfo.size)
-        if fileobj is not None and len(contents) < tarinfo.size:
-            raise OSError("unexpected end of data")
-        self._data += _headers(tarinfo) + _padded(contents)
+        self._write(_headers(tarinfo))
+        left = 0 if fileobj is None else tarinfo.size
+        while left:
+            piece = fileobj.read(min(left, _PIECE))
+            if not piece:
+                raise OSError("unexpected end of data")
+            self._write(piece)
+            left -= len(piece)
+        self._write(bytes(-self._written % BLOCKSIZE))
         added = TarInfo()
         vars(added).update(vars(tarinfo))
         self.members.append(added)

@@ -206,6 +206,14 @@ class SpooledTemporaryFile(io.IOBase):
             self._file.seek(position)
             self._memory.close()
 
+    def _take_writer(self, writer: Any) -> Any:
+        """Return a file for an archive to be written to directly, so that it can be completed before it is read."""
+        try:
+            self.rollover()
+        except OSError:
+            self._max_size = 0  # there is no disk to move to
+        return self._file
+
     def fileno(self) -> int:
         self.rollover()
         return self._file.fileno()

@@ -6,6 +6,7 @@ import shutil
 import time
 import zlib
 
+import _archive_writer
 import _zipfile_records as _records
 from _zipfile_records import (
     ZIP_BZIP2,
@@ -57,6 +58,7 @@ def is_zipfile(filename: Any) -> bool:
         if not hasattr(filename, "read"):
             with open(filename, "rb") as file:
                 return is_zipfile(file)
+        _archive_writer.show(filename, False)
         position = filename.tell()
         try:
             start, size, _, _ = _records.find_directory(filename)
@@ -153,17 +155,16 @@ class _ZipWriteFile(io.BufferedIOBase):
     def __init__(self, archive: ZipFile, info: ZipInfo) -> None:
         self.name = info.filename
         self._archive = archive
-        self._info = info
-        self._deflater = None
-        if info.compress_type == ZIP_DEFLATED:
-            level = -1 if info.compress_level is None else info.compress_level
-            self._deflater = zlib.compressobj(level, zlib.DEFLATED, _RAW_DEFLATE)
-        info.CRC = info.file_size = info.compress_size = 0
-        info.flag_bits = 0 if archive._seekable else _records.SIZES_FOLLOW
-        info.external_attr = info.external_attr or 0o600 << 16
-        info.header_offset = archive._end
-        archive._append(_records.local_header(info))
-        archive._writing = True
+        self._token = archive._begin_member(info, by_handle=True)
+        self._number = archive._members_begun
+
+    def _is_current(self) -> bool:
+        return self._archive._open_member is not None and self._archive._members_begun == self._number
+
+    def _take_writer(self, writer: Any) -> Any:
+        """Note an archive that is written into this member, and so must be finished first."""
+        self._archive._inner_writer = writer
+        return self
 
     def writable(self) -> bool:
         return True
@@ -171,34 +172,20 @@ class _ZipWriteFile(io.BufferedIOBase):
     def write(self, data: Any, /) -> int:
         if self.closed:
             raise ValueError("I/O operation on closed file.")
-        size = memoryview(data).nbytes
-        self._info.file_size += size
-        self._info.CRC = zlib.crc32(data, self._info.CRC)
-        self._store(bytes(data) if self._deflater is None else self._deflater.compress(data))
-        return size
-
-    def _store(self, packed: bytes) -> None:
-        self._info.compress_size += len(packed)
-        self._archive._append(packed)
+        if not self._is_current():
+            raise ValueError(f"Can't write to {self.name!r}: the ZIP file was used while this writing handle was open.")
+        return self._archive._writer.write(data)
 
     def close(self) -> None:
-        if self.closed:
-            return
-        super().close()
-        archive, info = self._archive, self._info
-        archive._writing = False
-        if self._deflater is not None:
-            self._store(self._deflater.flush())
-        if archive._seekable:
-            archive._file.seek(info.header_offset)
-            archive._file.write(_records.local_header(info))
-        else:
-            archive._append(_records.SIZES.pack(_records.SIZES_SIGNATURE, info.CRC, info.compress_size, info.file_size))
-        archive._list(info)
+        try:
+            if self._is_current():
+                self._archive._end_member()
+        finally:
+            super().close()
 
 
 class ZipFile:
-    """A zip file, opened to read ("r"), write ("w", "x") or append ("a"). One that is written must be closed."""
+    """A zip file, opened to read ("r"), write ("w", "x") or append ("a")."""
 
     def __init__(
         self,
@@ -226,7 +213,11 @@ class ZipFile:
         self._comment = b""
         self._allow_many = allowZip64
         self._strict_timestamps = strict_timestamps
-        self._writing = False
+        # An archive that is appended to has no writer until it is changed.
+        self._writer: Any = None
+        self._open_member: ZipInfo | None = None
+        self._members_begun = self._listed = 0
+        self._inner_writer: Any = None
         # The file stays open for the archive and for each member that is being read.
         self._users = 1
         self._owns_file = isinstance(file, str) or hasattr(file, "__fspath__")
@@ -243,33 +234,97 @@ class ZipFile:
 
     def _start(self) -> None:
         self._seekable = True
+        _archive_writer.show(self._file, self.mode != "r")
         if self.mode in "wx":
             try:
                 self._end = self._file.tell()
                 self._file.seek(self._end)
             except AttributeError, OSError:
                 self._seekable, self._end = False, 0
-            return
+            self._start_writer()
+        elif not self._read_directory():
+            self._start_writer()
+
+    def _read_directory(self) -> bool:
+        """Report whether the file has one. If it need not, the archive starts at the file's end."""
         try:
-            self._end, size, shift, self._comment = _records.find_directory(self._file)
+            end, size, shift, comment = _records.find_directory(self._file)
         except BadZipFile:
             if self.mode == "r":
                 raise
-            self._end = self._file.tell()
+            end, size, shift, comment = self._file.tell(), -1, 0, b""
+        file_size = self._file.tell()
+        self._file.seek(end)
+        members = list(_records.parse_directory(self._file.read(max(size, 0)), shift, self.metadata_encoding))
+        self.filelist, self.NameToInfo = members, {info.filename: info for info in members}
+        self._end, self._comment, self._size_read = end, comment, file_size
+        return size >= 0
+
+    def _directory(self) -> tuple[bytes, int, bytes]:
+        return b"".join(map(_records.central_header, self.filelist)), len(self.filelist), self._comment
+
+    def _start_writer(self) -> None:
+        writer, self._token = _archive_writer.create(self._file, self.mode == "a" or bool(self.filelist))
+        writer.start_zip(self._end, self._seekable, *self._directory())
+        self._writer = writer
+
+    def _prepare_to_change(self) -> None:
+        """Make sure of a writer that knows of every member, also those that another ZipFile has added meanwhile."""
+        if self._writer is not None and not self._writer.is_displaced():
             return
-        self._file.seek(self._end)
-        for info in _records.parse_directory(self._file.read(size), shift, self.metadata_encoding):
-            self._list(info)
+        _archive_writer.show(self._file, True)
+        self._file.seek(0, os.SEEK_END)
+        if self._writer is not None or self._file.tell() != self._size_read:
+            self._writer = None
+            self._read_directory()
+        self._start_writer()
 
-    def _list(self, info: ZipInfo) -> None:
-        self.filelist.append(info)
-        self.NameToInfo[info.filename] = info
+    def _begin_member(self, info: ZipInfo, by_handle: bool) -> Any:
+        self._check_writable(info)
+        info.CRC = info.file_size = info.compress_size = 0
+        info.flag_bits = 0 if self._seekable else _records.SIZES_FOLLOW
+        info.external_attr = info.external_attr or 0o600 << 16
+        info.header_offset = self._writer.offset()
+        level = -1 if info.compress_level is None else info.compress_level
+        headers = _records.local_header(info), _records.central_header(info)
+        self._writer.forget_member()
+        self._members_begun += 1
+        self._open_member = info
+        return self._writer.begin_member(*headers, level if info.compress_type == ZIP_DEFLATED else None, by_handle)
 
-    def _append(self, data: bytes) -> None:
-        if self._seekable and self._file.tell() != self._end:
-            self._file.seek(self._end)
-        self._file.write(data)
-        self._end += len(data)
+    def _end_member(self, is_whole: bool = False) -> None:
+        """List the open member, or drop it if it was cut short. If a limit stops this, it can be called again."""
+        if self._inner_writer is not None:
+            self._inner_writer.finish()
+            self._inner_writer = None
+        info, sizes = self._open_member, self._writer.end_member(is_whole)
+        if info is not None and sizes is not None:
+            info.CRC, info.compress_size, info.file_size = sizes
+            self.NameToInfo[info.filename] = info
+            if self._listed != self._members_begun:
+                self._listed = self._members_begun
+                self.filelist.append(info)
+        self._open_member = None
+
+    def _end_dropped_member(self, complaint: str | None = None) -> None:
+        """Close a writing handle that the script has dropped, as CPython would have. Complain of one that it holds."""
+        if self._open_member is None:
+            return
+        if not self._writer.is_handle_held():
+            self._end_member()
+        elif complaint:
+            raise ValueError(complaint)
+
+    def _add(self, info: ZipInfo, pieces: Any) -> None:
+        """Add a member whole, or not at all."""
+        self._begin_member(info, by_handle=False)
+        try:
+            for piece in pieces:
+                self._writer.write(piece)
+        except BaseException:
+            self._end_member()
+            raise
+        self._end_member(is_whole=True)
 
     def _release(self) -> None:
         self._users -= 1
@@ -295,31 +350,36 @@ class ZipFile:
     def comment(self, comment: bytes) -> None:
         if not isinstance(comment, bytes):
             raise TypeError(f"comment: expected bytes, got {type(comment).__name__}")
+        if self.mode != "r" and self.fp is not None:
+            self._prepare_to_change()
+            self._writer.set_directory(None, None, comment[: _records.MAX_16])
         self._comment = comment[: _records.MAX_16]
 
     def setpassword(self, pwd: bytes | None) -> None:
         self.pwd = pwd
 
     def namelist(self) -> list[str]:
-        return [info.filename for info in self.filelist]
+        return [info.filename for info in self.infolist()]
 
     def infolist(self) -> list[ZipInfo]:
+        self._end_dropped_member()
         return self.filelist
 
     def getinfo(self, name: str) -> ZipInfo:
+        self._end_dropped_member()
         if name not in self.NameToInfo:
             raise KeyError(f"There is no item named {name!r} in the archive")
         return self.NameToInfo[name]
 
     def printdir(self, file: Any = None) -> None:
         print(f"{'File Name':46} {'Modified    ':>19} {'Size':>12}", file=file)
-        for info in self.filelist:
+        for info in self.infolist():
             moment = "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*info.date_time)
             print(f"{info.filename:46} {moment} {info.file_size:12}", file=file)
 
     def testzip(self) -> str | None:
         """Return the name of the first damaged member, or None."""
-        for info in self.filelist:
+        for info in self.infolist():
             try:
                 with self.open(info) as member:
                     while member.read(_PIECE):
@@ -340,14 +400,13 @@ class ZipFile:
             raise ValueError("Attempt to use ZIP archive that was already closed")
         if mode == "r":
             return self._open_to_read(name if isinstance(name, ZipInfo) else self.getinfo(name))
-        return self._open_to_write(name if isinstance(name, ZipInfo) else self._new_info(name))
+        return _ZipWriteFile(self, name if isinstance(name, ZipInfo) else self._new_info(name))
 
     def _open_to_read(self, info: ZipInfo) -> ZipExtFile:
-        if self._writing:
-            raise ValueError(
-                "Can't read from the ZIP file while there is an open writing handle on it. "
-                "Close the writing handle before trying to read."
-            )
+        self._end_dropped_member(
+            "Can't read from the ZIP file while there is an open writing handle on it. "
+            "Close the writing handle before trying to read."
+        )
         if info.flag_bits & _records.ENCRYPTED:
             raise NotImplementedError(f"File {info.filename!r} is encrypted, and this sandbox cannot decrypt it")
         _check_method(info.compress_type)
@@ -367,21 +426,20 @@ class ZipFile:
         info.external_attr = 0o40775 << 16 | 0x10 if info.is_dir() else 0o600 << 16
         return info
 
-    def _open_to_write(self, info: ZipInfo) -> _ZipWriteFile:
+    def _check_writable(self, info: ZipInfo) -> None:
         if self.fp is None:
             raise ValueError("Attempt to write to ZIP archive that was already closed")
         if self.mode == "r":
             raise ValueError("write() requires mode 'w', 'x', or 'a'")
-        if self._writing:
-            raise ValueError("Can't write to ZIP archive while an open writing handle exists.")
+        self._end_dropped_member("Can't write to ZIP archive while an open writing handle exists.")
         if len(self.filelist) >= _records.MAX_16 and not self._allow_many:
             raise LargeZipFile("Files count would require ZIP64 extensions")
         _check_method(info.compress_type)
+        self._prepare_to_change()
         if info.filename in self.NameToInfo:
             import warnings
 
-            warnings.warn(f"Duplicate name: {info.filename!r}", stacklevel=3)
-        return _ZipWriteFile(self, info)
+            warnings.warn(f"Duplicate name: {info.filename!r}", stacklevel=5)
 
     def write(self, filename: Any, arcname: Any = None, compress_type: Any = None, compresslevel: Any = None) -> None:
         """Add a file, or the entry of a directory."""
@@ -390,8 +448,8 @@ class ZipFile:
             return self.mkdir(info)
         info.compress_type = self.compression if compress_type is None else compress_type
         info.compress_level = self.compresslevel if compresslevel is None else compresslevel
-        with open(filename, "rb") as source, self._open_to_write(info) as member:
-            shutil.copyfileobj(source, member)
+        with open(filename, "rb") as source:
+            self._add(info, iter(lambda: source.read(_PIECE), b""))
 
     def writestr(self, zinfo_or_arcname: Any, data: Any, compress_type: Any = None, compresslevel: Any = None) -> None:
         """Add a member from bytes, or from a str as UTF-8."""
@@ -400,8 +458,7 @@ class ZipFile:
             info.compress_type = compress_type
         if compresslevel is not None:
             info.compress_level = compresslevel
-        with self._open_to_write(info) as member:
-            member.write(data.encode() if isinstance(data, str) else data)
+        self._add(info, [data.encode() if isinstance(data, str) else data])
 
     def mkdir(self, zinfo_or_directory_name: Any, mode: int = 0o777) -> None:
         """Add the entry of a directory."""
@@ -413,7 +470,7 @@ class ZipFile:
             raise TypeError("Expected type str or ZipInfo")
         elif not info.is_dir():
             raise ValueError("The given ZipInfo does not describe a directory")
-        self._open_to_write(info).close()
+        self._add(info, ())
 
     def extract(self, member: Any, path: Any = None, pwd: bytes | None = None) -> str:
         """Write a member under a directory, whatever its name says, and return its path."""
@@ -436,18 +493,16 @@ class ZipFile:
         """Write the directory, if the archive was opened to write, and close it."""
         if self.fp is None:
             return
-        if self._writing:
-            raise ValueError(
-                "Can't close the ZIP file while there is an open writing handle on it. "
-                "Close the writing handle before closing the zip."
-            )
-        self.fp = None
+        self._end_dropped_member(
+            "Can't close the ZIP file while there is an open writing handle on it. "
+            "Close the writing handle before closing the zip."
+        )
         try:
-            if self.mode != "r":
-                for record in _records.directory(self.filelist, self._end, self._comment):
-                    self._append(record)
-                if self.mode == "a":
-                    self._file.truncate()
+            # A displaced directory is complete, and may have been added to since.
+            if self._writer is not None and not self._writer.is_displaced():
+                self._writer.set_directory(*self._directory())  # the script may have changed a ZipInfo
+                self._writer.finish()
                 self._file.flush()
         finally:
+            self.fp = None
             self._release()

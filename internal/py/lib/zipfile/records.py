@@ -23,10 +23,9 @@ MAX_16, MAX_32 = 0xFFFF, 0xFFFFFFFF
 
 # Each record starts with its signature.
 LOCAL, LOCAL_SIGNATURE = Struct("<4s2B4H3L2H"), b"PK\3\4"
-SIZES, SIZES_SIGNATURE = Struct("<4s3L"), b"PK\7\x08"
 CENTRAL, CENTRAL_SIGNATURE = Struct("<4s4B4H3L5H2L"), b"PK\1\2"
 END, END_SIGNATURE = Struct("<4s4H2LH"), b"PK\5\6"
-END64, END64_SIGNATURE = Struct("<4sQ2H2L4Q"), b"PK\6\6"
+END64 = Struct("<4sQ2H2L4Q")
 LOCATOR, LOCATOR_SIGNATURE = Struct("<4sLQL"), b"PK\6\7"
 
 
@@ -102,20 +101,12 @@ def local_header(info: ZipInfo) -> bytes:
     return LOCAL.pack(LOCAL_SIGNATURE, *_shared_fields(info, name)) + name + info.extra
 
 
-def directory(members: list[ZipInfo], start: int, comment: bytes) -> Iterator[bytes]:
-    """Yield the records that end an archive, to be written at the offset start."""
-    size, count = 0, len(members)
-    for info in members:
-        name = info.filename.encode()
-        fields = info.create_version, info.create_system, *_shared_fields(info, name), len(info.comment), 0
-        record = CENTRAL.pack(CENTRAL_SIGNATURE, *fields, info.internal_attr, info.external_attr, info.header_offset)
-        record += name + info.extra + info.comment
-        size += len(record)
-        yield record
-    if count > MAX_16:
-        yield END64.pack(END64_SIGNATURE, END64.size - 12, 45, 45, 0, 0, count, count, size, start)
-        yield LOCATOR.pack(LOCATOR_SIGNATURE, 0, start + size, 1)
-    yield END.pack(END_SIGNATURE, 0, 0, min(count, MAX_16), min(count, MAX_16), size, start, len(comment)) + comment
+def central_header(info: ZipInfo) -> bytes:
+    """Return a member's entry in the directory."""
+    name = info.filename.encode()
+    fields = info.create_version, info.create_system, *_shared_fields(info, name), len(info.comment), 0
+    record = CENTRAL.pack(CENTRAL_SIGNATURE, *fields, info.internal_attr, info.external_attr, info.header_offset)
+    return record + name + info.extra + info.comment
 
 
 def find_directory(file: Any) -> tuple[int, int, int, bytes]:

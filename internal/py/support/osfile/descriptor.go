@@ -37,7 +37,23 @@ func (tb *table) Walk(w *object.Walker) {
 	w.Add(8*cap(tb.files) + cap(tb.scratch))
 	if tb.view != nil {
 		w.Add(tb.view.Memory())
+		tb.view.Endings(func(e vfs.Ending) { e.(Ending).WalkPending(w) })
 	}
+}
+
+// Ending is an ending that holds memory.
+type Ending interface {
+	vfs.Ending
+	// WalkPending counts that memory. It must not visit the file, which could then never be found dropped.
+	WalkPending(w *object.Walker)
+}
+
+// Regular returns the descriptor's file, or nil for a standard stream or /dev/null.
+func (d *Descriptor) Regular() *vfs.File {
+	if d.file == nil || !d.file.IsRegular() {
+		return nil
+	}
+	return d.file
 }
 
 // Reach tells the collector that the script can still use the descriptor.

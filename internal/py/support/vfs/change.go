@@ -43,7 +43,7 @@ func (v *View) existing(name string) (place, fs.FileInfo, error) {
 	if err != nil {
 		return p, nil, err
 	}
-	v.FlushBuffers()
+	v.writeBuffers()
 	if p.mount == nil || !p.mount.writable || p.mustBeDirectory {
 		if _, err := v.stat(p, false); err != nil {
 			return p, nil, err

@@ -42,7 +42,12 @@ func (v *View) Open(name string, flags Flags) (*File, error) {
 			return nil, explained(EMFILE, fmt.Sprintf("the limit is %d; close some", limit))
 		}
 	}
-	v.FlushBuffers()
+	if flags.writes() {
+		v.settleAt(p, Final)
+	} else {
+		v.settleAt(p, Reading)
+	}
+	v.writeBuffers()
 	f := &File{view: v, flags: flags}
 	if p.full != Null {
 		if f.node, err = v.openNode(p, flags); err != nil {
@@ -133,6 +138,7 @@ func (f *File) Read(p []byte) (int, error) {
 	case f.node == nil:
 		return 0, nil
 	}
+	f.settle(Reading)
 	n, err := f.node.readAt(p, f.offset)
 	f.offset += int64(n)
 	return n, err
@@ -146,6 +152,7 @@ func (f *File) Write(data string) error {
 	case f.node == nil || data == "":
 		return nil
 	}
+	f.settle(Final)
 	end, err := f.node.write(data, f.offset, f.flags.access())
 	if err == nil {
 		f.offset = end
@@ -160,6 +167,9 @@ func (f *File) Seek(offset int64, whence int) (int64, error) {
 		return 0, errno(EBADF)
 	case f.node == nil:
 		return 0, nil
+	}
+	f.settle(Reading)
+	switch {
 	case whence == io.SeekCurrent:
 		offset += f.offset
 	case whence == io.SeekEnd:
@@ -193,6 +203,7 @@ func (f *File) Truncate(size int64) error {
 	case size < 0 || f.node == nil || !f.flags.writes():
 		return errno(EINVAL)
 	}
+	f.settle(Final)
 	return f.node.truncate(size)
 }
 
@@ -204,6 +215,7 @@ func (f *File) Stat() (Info, error) {
 	case f.node == nil:
 		return nullInfo(), nil
 	}
+	f.settle(Glance)
 	info, err := f.node.refresh()
 	if err != nil {
 		return Info{}, err
@@ -224,9 +236,12 @@ func (f *File) Close() error {
 	if f.closed {
 		return errno(EBADF)
 	}
+	n := f.node
+	if n != nil && n.endingFile == f {
+		n.settle(Final)
+	}
 	f.closed = true
 	f.view.open--
-	n := f.node
 	if n == nil {
 		return nil
 	}

@@ -50,6 +50,11 @@ type node struct {
 	bufferAccess int
 	// failure is an error of a delayed write that nobody has been told of.
 	failure error
+
+	// ending is pending, and will be written through endingFile. The quota has been charged spare bytes for it.
+	ending     Ending
+	endingFile *File
+	spare      int64
 }
 
 func (v *View) nodeOf(m *mount, info fs.FileInfo) *node {
@@ -228,10 +233,11 @@ func (n *node) write(data string, offset int64, access int) (end int64, err erro
 		return 0, errno(EFBIG)
 	}
 	if end > n.size {
-		if err := n.view.grow(end - n.size); err != nil {
+		prepaid := min(end-n.size, n.spare)
+		if err := n.view.grow(end - n.size - prepaid); err != nil {
 			return 0, err
 		}
-		n.size = end
+		n.size, n.spare = end, n.spare-prepaid
 	}
 	if n.buffer == nil {
 		n.view.dirty = append(n.view.dirty, n)
@@ -296,8 +302,14 @@ func (n *node) truncate(size int64) error {
 	return nil
 }
 
-// FlushBuffers writes out and frees every buffer. A failure waits for the next use of its file.
+// FlushBuffers readies every file for a reader on the host. A failure waits for the next use of its file.
 func (v *View) FlushBuffers() {
+	v.settleAll(Reading)
+	v.writeBuffers()
+}
+
+// writeBuffers writes out and frees every buffer.
+func (v *View) writeBuffers() {
 	for _, n := range v.dirty {
 		n.flush()
 		n.buffer = nil
@@ -308,7 +320,8 @@ func (v *View) FlushBuffers() {
 // Flush puts all that was written on the host, and gives up the descriptors that it can.
 // The files stay open. It returns the first write that failed and has not been reported.
 func (v *View) Flush() (err error) {
-	v.FlushBuffers()
+	v.settleAll(Final)
+	v.writeBuffers()
 	v.parkAll()
 	for _, n := range v.nodes {
 		err = cmp.Or(err, n.takeFailure())

@@ -54,7 +54,8 @@ func (v *View) Stat(name string, follow bool) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	v.FlushBuffers()
+	v.settleAt(p, Glance)
+	v.writeBuffers()
 	return v.stat(p, follow)
 }
 

@@ -70,6 +70,7 @@ type View struct {
 	nodes        []*node // every open file
 	active       []*node // those that hold a descriptor which could be given up, oldest first
 	dirty        []*node // those that hold a write buffer
+	unsettled    []*node // those whose ending is pending
 }
 
 // New checks a configuration and returns its view.

@@ -1,0 +1,33 @@
+package python
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
+)
+
+// exit finishes what the script still holds, as CPython does when a program ends. It may
+// run the script's own code, so it has the session's budget, and no longer than closeGrace.
+func (s *Session) exit() (err error) {
+	if s.interpreter == nil || !lifetime.HasExitWork(s.interpreter.Thread) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), closeGrace)
+	defer s.host.end()
+	defer cancel()
+	s.host.begin(ctx, &Request{Stdout: io.Discard, Stderr: io.Discard}, nil)
+	t := s.interpreter.Thread
+	t.Begin(ctx)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("finishing what the script left open: %s", internalError(cause).Message)
+		}
+		t.End()
+	}()
+	if err := lifetime.Exit(t); err != nil {
+		return fmt.Errorf("finishing what the script left open: %w", err)
+	}
+	return nil
+}
