@@ -144,7 +144,8 @@ func (u *unit) binary(mark, dst int32, operator syntax.Operator, mode op.Mode, l
 	return u.result(mark, dst, in)
 }
 
-// operand evaluates one side of a binary operation.
+// operand evaluates one side of a binary operation. A nested operation is marked Intermediate, which lets
+// the VM overwrite a big int once it has been used. So the register must be read by that operation alone.
 func (u *unit) operand(e syntax.Expr) int32 {
 	r := u.value(e)
 	if _, nested := e.(*syntax.BinOp); nested && u.err == nil {
@@ -338,6 +339,7 @@ func (u *unit) subscript(mark, dst, container int32, key syntax.Expr) int32 {
 }
 
 // freshness returns FreshKey for a tuple that is built where it is used, so that nothing else refers to it.
+// The VM then overwrites the tuple for its next use. So it must not be a constant, and no later instruction may read it.
 func freshness(key syntax.Expr) uint16 {
 	if tuple, ok := key.(*syntax.Tuple); ok && fitsRegisters(tuple.Elts) {
 		if _, constant := constantOf(key); !constant {

@@ -158,6 +158,8 @@ func (u *unit) emit(in Instr) int32 {
 			result = in.B
 		}
 		if before := &u.code.Instrs[last]; before.Op == BuildTuple && before.A == result && before.A == before.B {
+			// The VM may then skip both instructions and make no tuple. A == B shows that
+			// the result is a temporary, and not a variable that could be read later.
 			before.X = 1
 		}
 	}

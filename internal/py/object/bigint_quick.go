@@ -11,6 +11,12 @@ import (
 const maxQuickWords = 512
 
 // bigScratch lets an expression of modest ints allocate nothing but its final result.
+//
+// It overwrites ints, which scripts must never see change. The invariant: an int that is
+// marked intermediate is in one temporary register, and exactly one operation will read it.
+// The compiler asks for the mark only for such a result, as `a * b` is in `a * b % m`.
+// If that operation is quickBig, the int is spent afterwards, and may hold a later result.
+// Any other code that could keep the int, such as a class's __radd__, gets it only after escape.
 type bigScratch struct {
 	operands       [2]big.Int
 	result, unused big.Int
@@ -22,12 +28,15 @@ type bigScratch struct {
 func (v Value) isBigInt() bool { _, ok := v.ref.(*BigInt); return ok }
 
 // escape must precede showing an operand to anything but quickBig.
+// It tests before it writes, because constants are shared by sessions that run at once.
 func (v Value) escape() {
 	if b, ok := v.ref.(*BigInt); ok && b.intermediate {
 		b.intermediate = false
 	}
 }
 
+// recycle takes an operand that will not be read again. The result must have been computed
+// already, since blank may hand the same int back. An int must not be recycled twice.
 func (s *bigScratch) recycle(operand *Value) {
 	if b, ok := operand.ref.(*BigInt); ok && b.intermediate && s.count < len(s.spent) {
 		s.spent[s.count] = b
@@ -35,7 +44,8 @@ func (s *bigScratch) recycle(operand *Value) {
 	}
 }
 
-// blank returns an int to hold a result.
+// blank returns an int to hold a result. A spent int is still marked intermediate,
+// so only another intermediate result may have it: a final one is always new.
 func (s *bigScratch) blank(mode op.Mode) *BigInt {
 	if mode&op.Intermediate == 0 || s.count == 0 {
 		return &BigInt{intermediate: mode&op.Intermediate != 0}
@@ -190,6 +200,7 @@ func (t *Thread) takeResult(mode op.Mode) Value {
 	if n.IsInt64() {
 		return Int64(n.Int64())
 	}
+	// The words are copied, never shared: the scratch's result is overwritten by the next operation.
 	b := t.big.blank(mode)
 	if w, ok := wideOf(n); ok {
 		b.setWide(w)

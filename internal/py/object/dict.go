@@ -192,7 +192,7 @@ restart:
 		candidate := k.entries[i].key
 		same, known := quickSame(candidate, key)
 		if !known {
-			t.keysShown++
+			t.keysShown++ // __eq__ may keep the key, so ReclaimKey must not reuse it
 			size := len(k.index)
 			var err error
 			if same, err = t.Equal(candidate, key); err != nil {

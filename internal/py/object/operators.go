@@ -42,6 +42,7 @@ func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b *Value) (Value, error) 
 }
 
 func (t *Thread) operateByMethods(o op.Binary, inPlace bool, a, b Value) (Value, error) {
+	// A method may keep its operands, so they must no longer be recycled (see bigScratch).
 	a.escape()
 	b.escape()
 	if !inPlace {

@@ -113,7 +113,7 @@ restart:
 				candidate := e.key
 				same, known := quickSame(candidate, key)
 				if !known {
-					t.keysShown++
+					t.keysShown++ // __eq__ may keep the key, so ReclaimKey must not reuse it
 					if same, err = t.Equal(candidate, key); err != nil {
 						return -1, false, err
 					}

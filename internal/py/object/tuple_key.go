@@ -1,6 +1,16 @@
 package object
 
 // A tuple that is built only to be looked up, as in `(x, y) in seen`, serves as the next tuple too.
+//
+// The invariant: nothing that can be read refers to Thread.spareTuple, because BuildTuple
+// overwrites its items, and a tuple must never be seen to change. The compiler marks a key
+// as FreshKey only if it is built for that one instruction. It could still get away in
+// four ways, each of which ReclaimKey rules out:
+//
+//   - The container is not exactly a dict or set, so its methods were given the key.
+//   - The container stored it, which changes its size. A key that is there already is not replaced.
+//   - A stored key's __eq__ was given it, which keysShown counts.
+//   - An exception holds it, as KeyError does.
 
 // KeyLoan is the state of a session before a new tuple is used as a key.
 type KeyLoan struct{ size, keysShown int }
@@ -36,7 +46,8 @@ func tableSize(v Value) int {
 	return -1
 }
 
-// BuildTuple is NewTuple, but may return a key that has been reclaimed.
+// BuildTuple is NewTuple, but may return a key that has been reclaimed. That
+// is sound only while a Tuple caches nothing about its items, such as their hash.
 func (t *Thread) BuildTuple(items []Value) *Tuple {
 	t.Note(sequenceSize + len(items)*ValueSize)
 	t.Owe(len(items))

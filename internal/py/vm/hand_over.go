@@ -4,8 +4,16 @@ import "github.com/sandboa/sandboa/internal/py/compile"
 
 // handOver does the `return a, b` or `yield a, b` that f has come to without
 // making the tuple, if the frame before only unpacks it. It reports whether it could.
+//
+// It does the work of three instructions: f's Return or Yield, the caller's taking of the
+// result, and the caller's unpacking. The invariant is that no code could have seen the
+// tuple between them, and that none of them could have failed. So every test comes
+// before the first register is written, and a refusal leaves both frames as they were.
+// items are f's own registers: they must be copied before f is put aside and cleared.
 func (m *machine) handOver(f *frame, items []value) bool {
 	yields := f.instrs[f.pc].Op == compile.Yield
+	// Go code that waits for the result needs the tuple, as does the check of what __init__ returns. A frame
+	// with rare state has more to release, and a generator's return value is not its caller's next item.
 	if f.isEntry || f.instance != nil || f.rare != nil || yields != (f.generator != nil) {
 		return false
 	}
@@ -16,7 +24,7 @@ func (m *machine) handOver(f *frame, items []value) bool {
 		unpacker = asker.target
 	}
 	switch {
-	case asker.Op == compile.Delegate:
+	case asker.Op == compile.Delegate: // `yield from` and `await` pass the tuple on
 		return false
 	case asker.Op == compile.ForPair:
 		if len(items) != 2 {
@@ -24,6 +32,7 @@ func (m *machine) handOver(f *frame, items []value) bool {
 		}
 		caller.regs[asker.A], caller.regs[asker.N], caller.pc = items[0], items[1], int(asker.C)
 	case unpacker.X != compile.Discarded || unpacker.B != asker.A:
+		// The tuple's register is never set, so the unpacking must be its only reader.
 		return false
 	case unpacker.Op == compile.UnpackPair && len(items) == 2:
 		caller.regs[unpacker.A], caller.regs[unpacker.C], caller.pc = items[0], items[1], unpacker.after
@@ -36,7 +45,7 @@ func (m *machine) handOver(f *frame, items []value) bool {
 		return false
 	}
 	if yields {
-		f.pc++
+		f.pc++ // past the Yield, as if it had run
 		m.leaveInline(f)
 	} else {
 		m.pop(f)
