@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
-	"sync"
+	"strings"
 
+	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -16,6 +18,8 @@ type ToolCall struct {
 	// Tool is the tool's own name, and Function the one that it has in Python.
 	Tool, Function string
 	Status         CallStatus
+	// ID is the call's [tool.Call.ID].
+	ID string
 }
 
 // CallStatus says how a tool call ended.
@@ -34,27 +38,27 @@ const (
 	callStopped CallStatus = "" // by the gate, before the tool ran
 )
 
-// callLog carries one script's calls through the gate, and remembers them.
-type callLog struct {
-	gate    *tool.Gate
-	lock    sync.Mutex
-	entries []ToolCall
-}
-
-func (l *callLog) bridge(function string, t *tool.Tool) func(context.Context, json.RawMessage) (json.RawMessage, error) {
+// bridge returns the function that carries a script's calls of a tool through the gate, and remembers them.
+func (p *script) bridge(function string, t *tool.Tool) func(context.Context, json.RawMessage) (json.RawMessage, error) {
 	return func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
-		l.lock.Lock()
-		entry := len(l.entries)
-		l.entries = append(l.entries, ToolCall{t.Name, function, CallInterrupted})
-		l.lock.Unlock()
+		call := tool.Call{Tool: t, Arguments: arguments, Caller: tool.Sandbox, ID: ids.New("call"), ScriptID: p.id, Workspace: p.session.Files()}
+		p.lock.Lock()
+		entry := len(p.entries)
+		p.entries = append(p.entries, ToolCall{Tool: t.Name, Function: function, Status: CallInterrupted, ID: call.ID})
+		p.lock.Unlock()
 
-		result, err := l.gate.Call(ctx, tool.Call{Tool: t, Arguments: arguments, Caller: tool.Sandbox})
-		status, err := classify(ctx, err)
+		var status CallStatus
+		var raised error
+		result, _ := p.events.Call(ctx, call, function, func(ctx context.Context, call tool.Call) (tool.Result, error) {
+			result, err := p.session.gate.Do(ctx, call, nil)
+			status, raised = classify(ctx, err)
+			return result, err
+		})
 
-		l.lock.Lock()
-		l.entries[entry].Status = status
-		l.lock.Unlock()
-		return result, err
+		p.lock.Lock()
+		p.entries[entry].Status = status
+		p.lock.Unlock()
+		return result.Value, raised
 	}
 }
 
@@ -80,8 +84,41 @@ func classify(ctx context.Context, err error) (CallStatus, error) {
 	return CallFailed, err
 }
 
-func (l *callLog) calls() []ToolCall {
-	l.lock.Lock()
-	defer l.lock.Unlock()
-	return slices.DeleteFunc(slices.Clone(l.entries), func(call ToolCall) bool { return call.Status == callStopped })
+func (p *script) calls() []ToolCall {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.entries), func(call ToolCall) bool { return call.Status == callStopped })
+}
+
+// tally counts calls by function and status.
+type tally struct {
+	order  []string
+	counts map[string]map[CallStatus]int
+}
+
+func (t *tally) add(calls []ToolCall) {
+	for _, call := range calls {
+		if t.counts == nil {
+			t.counts = map[string]map[CallStatus]int{}
+		}
+		if t.counts[call.Function] == nil {
+			t.order, t.counts[call.Function] = append(t.order, call.Function), map[CallStatus]int{}
+		}
+		t.counts[call.Function][call.Status]++
+	}
+}
+
+// String returns a text such as "pay (2 succeeded, 1 interrupted), notify (1 failed)".
+func (t tally) String() string {
+	functions := make([]string, len(t.order))
+	for i, function := range t.order {
+		var counts []string
+		for _, status := range []CallStatus{CallSucceeded, CallFailed, CallBlocked, CallInterrupted} {
+			if n := t.counts[function][status]; n > 0 {
+				counts = append(counts, fmt.Sprint(n, " ", status))
+			}
+		}
+		functions[i] = function + " (" + strings.Join(counts, ", ") + ")"
+	}
+	return strings.Join(functions, ", ")
 }

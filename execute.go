@@ -68,7 +68,7 @@ func (e *Executor) ExecuteCode(ctx context.Context, code string, options CodeOpt
 		return sandbox.Execution{}, errors.New("no sandbox is configured; name one on the call, as in CodeOptions{RunIn: &sandbox.Config{Type: \"subprocess\"}}, " +
 			"or give the agent or the Executor one for every call")
 	}
-	config, err := given.Normalize()
+	config, err := given.Resolve(sandbox.ForSnippets)
 	if err != nil {
 		return sandbox.Execution{}, err
 	}
@@ -97,9 +97,6 @@ func (e *Executor) ExecuteCode(ctx context.Context, code string, options CodeOpt
 
 // identity is the same for configurations that differ only in spelling, or in how their sandbox comes to be open.
 func identity(c sandbox.Config) string {
-	if c.Type = cmp.Or(c.Type, "subprocess"); c.Type == "monty" {
-		c.Type = "embedded"
-	}
 	c.Pool, c.Progress = nil, nil
 	for _, field := range reflect.ValueOf(&c).Elem().Fields() {
 		if kind := field.Kind(); (kind == reflect.Map || kind == reflect.Slice) && field.Len() == 0 && field.CanSet() {

@@ -25,11 +25,11 @@ const (
 
 	promptTools = "\n\nThese tools are already defined, as async functions; do not import or redefine them. `await` each call, " +
 		"and use `asyncio.gather` to run calls in parallel. Arguments and results are plain data: a TypedDict below is an " +
-		"ordinary dict. A tool that fails raises `ToolError`.\n\n"
+		"ordinary dict. A tool that fails raises `ToolError`, and a call that is refused raises `PermissionError`.\n\n"
 
 	promptIndex = "%d tools are already defined, as async functions, from the sources below. Before you call one, read its stub: " +
 		"`print(await search_tools(\"keywords\"))` finds tools, and `help(name)` shows one. `await` each call, and use " +
-		"`asyncio.gather` to run calls in parallel. Arguments and results are plain data. A tool that fails raises `ToolError`.\n\n%s\n"
+		"`asyncio.gather` to run calls in parallel. Arguments and results are plain data. A tool that fails raises `ToolError`, and a call that is refused raises `PermissionError`.\n\n%s\n"
 )
 
 // Prompt returns the "## Python" section for the system prompt. The same tools
@@ -53,14 +53,10 @@ func (s *Session) Prompt(ctx context.Context) string {
 	}
 	fmt.Fprintf(&text, promptAnswer, s.maxChars)
 	indexed := s.tooLong(stubs)
-	describe := s.sandbox.Describe
 	if indexed { // ahead of the sandbox's details, for clients that cut a long text
 		fmt.Fprintf(&text, promptIndex, len(stubs.Stubs), stubs.Index())
-		if brief, ok := s.sandbox.(interface{ DescribeBriefly() string }); ok {
-			describe = brief.DescribeBriefly
-		}
 	}
-	text.WriteString(strings.TrimSpace(describe()))
+	text.WriteString(describe(s.sandbox.Describe(), indexed))
 	if len(stubs.Stubs) > 0 && !indexed {
 		source := stubs.Source()
 		fence := fenceFor(source)
@@ -77,10 +73,22 @@ func (s *Session) tooLong(stubs *stub.Set) bool {
 }
 
 func (s *Session) listedStubs(ctx context.Context) *stub.Set {
-	return s.stubs.Only(func(t *tool.Tool) bool {
-		standing := s.gate.Standing(ctx, t)
-		return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts(t))
-	})
+	return s.stubs.Only(func(t *tool.Tool) bool { return s.lists(ctx, t) })
+}
+
+func (s *Session) lists(ctx context.Context, t *tool.Tool) bool {
+	standing := s.gate.Standing(ctx, t)
+	return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts(t))
+}
+
+// FunctionName returns the name under which the prompt now offers a tool to scripts, or nothing if it does not.
+func (s *Session) FunctionName(ctx context.Context, t *tool.Tool) string {
+	for _, stub := range s.stubs.Stubs {
+		if stub.Tool.Source == t.Source && stub.Tool.Name == t.Name && s.lists(ctx, stub.Tool) {
+			return stub.Function.Name
+		}
+	}
+	return ""
 }
 
 // fenceFor returns a Markdown fence that nothing in text can close.

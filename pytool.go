@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/toolspec/signature"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -28,17 +27,14 @@ func PythonTool(source string) (*tool.Tool, error) {
 	}
 	t := &tool.Tool{Name: function.Name, Description: function.Doc, InputSchema: function.Input, OutputSchema: function.Output, Callers: tool.Sandbox}
 	t.Handler = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
-		host, ok := ctx.Value(toolHostKey{}).(*ondemand.Session)
-		if !ok {
+		caller, ok := tool.CallFrom(ctx).Workspace.(sessionFiles)
+		if !ok || tool.CallFrom(ctx).Caller != tool.Sandbox {
 			return nil, errors.New("it runs inside a sandbox, so only a script can call it")
 		}
-		return callInPython(ctx, host, source, function, arguments)
+		return callInPython(ctx, caller.session.toolSession, source, function, arguments)
 	}
 	return t, t.Check()
 }
-
-// toolHostKey finds, in a script's context, the session in which its Python tools run.
-type toolHostKey struct{}
 
 // callPythonTool keeps each tool's globals between calls.
 const callPythonTool = `
@@ -53,11 +49,7 @@ await _give(await _result if hasattr(_result, "__await__") else _result)
 del _call, _result
 `
 
-func callInPython(ctx context.Context, host *ondemand.Session, source string, function signature.Function, arguments json.RawMessage) (json.RawMessage, error) {
-	session, err := host.Get(ctx)
-	if err != nil {
-		return nil, err
-	}
+func callInPython(ctx context.Context, session sandbox.Session, source string, function signature.Function, arguments json.RawMessage) (json.RawMessage, error) {
 	given := make(chan json.RawMessage, 1)
 	result, err := session.Run(ctx, sandbox.Request{Code: callPythonTool, Stdout: io.Discard, Stderr: io.Discard, Functions: []sandbox.Function{
 		{Name: "_take", Call: func(context.Context, json.RawMessage) (json.RawMessage, error) {

@@ -1,10 +1,11 @@
 package sandboa
 
 import (
+	"context"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -12,47 +13,80 @@ const resetNote = "The session was restarted: its variables, functions and impor
 
 // render writes the answer that the model reads. Each part has its own share
 // of the limit, so that no flood of output hides the error or the calls made.
-func render(printed part, result Result, err error, limit int) string {
-	var outcome, traceback string
-	var unseen int
+func render(printed fit.Part, o outcome, limit int) string {
+	var headline fit.Part
+	var traceback string
 	switch {
-	case err != nil:
-		outcome = "Error: the script was stopped: " + err.Error()
-	case result.Error != nil:
-		outcome, traceback = renderException(result.Error)
-		if result.Exited {
+	case o.err != nil:
+		headline = fit.Whole("Error: the script was stopped: " + o.err.Error())
+	case o.Error != nil:
+		var text string
+		text, traceback = renderException(o.Error)
+		headline = fit.Whole(text)
+		if o.Exited {
 			traceback = "" // it would only repeat the message
 		}
-	case result.Value != "":
-		kept := firstChars(result.Value, limit) // a huge value is not copied
-		outcome, unseen = "=> "+kept, utf8.RuneCountInString(result.Value[len(kept):])
+	case o.Value != "":
+		headline = fit.Start("=> ", o.Value, limit)
+	case printed.IsEmpty() && o.notes == "":
+		headline = fit.Whole("(no output)")
 	}
-	notes := renderNotes(result, err)
-	if printed.chars == 0 && outcome == "" && notes == "" {
-		outcome = "(no output)"
-	}
-	second := wholePart(outcome)
-	second.chars += unseen
-	return fit(limit, printed, second, wholePart(traceback), wholePart(notes))
+	return fit.Lines(limit, printed, headline, fit.Whole(traceback), fit.Whole(o.notes))
 }
 
-func renderNotes(result Result, err error) string {
+// renderNotes returns what the model should know beside the script's own outcome. earlier are the calls of cancelled scripts.
+func (s *Session) renderNotes(ctx context.Context, o outcome, earlier tally, showsImages bool) string {
 	var notes []string
-	if (err != nil || result.Error != nil) && len(result.ToolCalls) > 0 {
-		notes = append(notes, renderCalls(result.ToolCalls))
+	if len(earlier.order) > 0 {
+		notes = append(notes, "Note: an earlier script was cancelled, or timed out in the client. Tools that it had already called, and that are not undone: "+earlier.String()+".")
 	}
-	if result.Reset {
+	if (o.err != nil || o.Error != nil) && len(o.ToolCalls) > 0 {
+		var calls tally
+		calls.add(o.ToolCalls)
+		notes = append(notes, "Tools already called, and not undone: "+calls.String()+".")
+	}
+	if hint := s.nameHint(ctx, o.Error); hint != "" {
+		notes = append(notes, hint)
+	}
+	if o.Reset {
 		notes = append(notes, resetNote)
 	}
-	if count := len(result.Images); count > 0 && result.imagesShown {
-		notes = append(notes, fmt.Sprintf("Figures attached: %d.", count))
-	} else if count > 0 {
-		notes = append(notes, fmt.Sprintf("Figures drawn and closed: %d. They cannot be shown here; only savefig keeps one.", count))
+	if len(o.Images) > 0 {
+		notes = append(notes, s.imagesNote(len(o.Images), showsImages))
 	}
-	for _, warning := range result.Warnings {
+	for _, warning := range o.Warnings {
 		notes = append(notes, "Warning: "+warning)
 	}
 	return strings.Join(notes, "\n")
+}
+
+func (s *Session) imagesNote(count int, shown bool) string {
+	switch drawsFigures := s.sandbox.Describe().Shell != nil; {
+	case drawsFigures && shown:
+		return fmt.Sprintf("Figures attached: %d.", count)
+	case drawsFigures:
+		return fmt.Sprintf("Figures drawn and closed: %d. They cannot be shown here; only savefig keeps one.", count)
+	case shown:
+		return fmt.Sprintf("Images attached: %d.", count)
+	}
+	return fmt.Sprintf("Images displayed: %d. They cannot be shown here; write one to a file to keep it.", count)
+}
+
+// nameHint helps a script that used the bare name of a tool which has only its qualified one.
+func (s *Session) nameHint(ctx context.Context, e *sandbox.Exception) string {
+	if e == nil || e.Type != "NameError" {
+		return ""
+	}
+	_, quoted, _ := strings.Cut(e.Message, "'")
+	name, _, _ := strings.Cut(quoted, "'")
+	if s.stubs.Meant(name) == nil {
+		return ""
+	}
+	meant := s.listedStubs(ctx).Meant(name)
+	if meant == nil {
+		return ""
+	}
+	return fmt.Sprintf("Note: %s could mean a tool of more than one source, so give the source too: %s.", name, strings.Join(meant, " or "))
 }
 
 // renderException puts the exception first and its traceback after it.
@@ -65,25 +99,4 @@ func renderException(e *sandbox.Exception) (headline, traceback string) {
 		return e.Error(), traceback
 	}
 	return "SyntaxError: " + e.Error(), traceback
-}
-
-func renderCalls(calls []ToolCall) string {
-	var order []string
-	counts := map[string]map[CallStatus]int{}
-	for _, call := range calls {
-		if counts[call.Function] == nil {
-			order, counts[call.Function] = append(order, call.Function), map[CallStatus]int{}
-		}
-		counts[call.Function][call.Status]++
-	}
-	for i, function := range order {
-		var tallies []string
-		for _, status := range []CallStatus{CallSucceeded, CallFailed, CallBlocked, CallInterrupted} {
-			if n := counts[function][status]; n > 0 {
-				tallies = append(tallies, fmt.Sprint(n, " ", status))
-			}
-		}
-		order[i] += " (" + strings.Join(tallies, ", ") + ")"
-	}
-	return "Tools already called, and not undone: " + strings.Join(order, ", ") + "."
 }

@@ -3,10 +3,9 @@ package sandboa
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"slices"
+	"sync"
 
-	"github.com/sandboa/sandboa/internal/figures"
+	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -22,11 +21,61 @@ const (
 // failure of any kind is text too, with a line that starts with "Error:" or
 // "SyntaxError:". The code may be indented or in a Markdown fence.
 func (s *Session) Run(ctx context.Context, code string) string {
-	printed := &cappedOutput{limit: s.maxChars}
-	result, err := s.Execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: printed, Stderr: printed, DiscardJSON: true})
-	printed.add(result.Stdout)
-	printed.add(result.Stderr)
-	return render(printed.part(), result, err, s.maxChars)
+	text, _ := s.runToText(ctx, code, false)
+	return text
+}
+
+func (s *Session) runToText(ctx context.Context, code string, showsImages bool) (string, outcome) {
+	printed := &fit.Capped{Limit: s.maxChars}
+	o := s.runForModel(ctx, code, printed, printed, showsImages)
+	return render(printed.Part(), o, s.maxChars), o
+}
+
+// outcome is what became of a script that a model sent.
+type outcome struct {
+	Result
+	err   error
+	notes string
+}
+
+func (s *Session) runForModel(ctx context.Context, code string, stdout, stderr *fit.Capped, showsImages bool) (o outcome) {
+	p := s.newScript()
+	s.unheard.begin(ctx, p)
+	o.Result, o.err = p.execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: stdout, Stderr: stderr, DiscardJSON: true})
+	stdout.Add(o.Stdout)
+	stderr.Add(o.Stderr)
+	o.notes = s.renderNotes(ctx, o, s.unheard.end(ctx, p), showsImages)
+	return o
+}
+
+// Answer does the work of a call of [Session.Tool], for a caller that can show the
+// model images: pass it to [tool.Gate.Do]. The result has those that the script displayed.
+func (s *Session) Answer(ctx context.Context, call tool.Call) (tool.Result, error) {
+	return s.answer(ctx, call.Arguments, true)
+}
+
+type scriptArguments struct {
+	Code string `json:"code" jsonschema:"Python source; top-level await is allowed"`
+}
+
+func (s *Session) answer(ctx context.Context, arguments json.RawMessage, showsImages bool) (result tool.Result, err error) {
+	var in scriptArguments
+	if json.Unmarshal(arguments, &in) != nil {
+		return result, &tool.ArgumentError{Problem: "code must be a string"}
+	}
+	var value any
+	var o outcome
+	if s.structured {
+		value, o = s.runStructured(ctx, in.Code, showsImages)
+	} else {
+		value, o = s.runToText(ctx, in.Code, showsImages)
+	}
+	for _, image := range o.Images {
+		result.Images = append(result.Images, tool.Image(image))
+	}
+	result.Failure = failureOf(&o.Result, o.err)
+	result.Value, err = rawjson.Marshal(value)
+	return result, err
 }
 
 // Tool returns run_python, to hand to a model: its result is the text of
@@ -34,58 +83,22 @@ func (s *Session) Run(ctx context.Context, code string) string {
 // execute_python, whose result is an object of stdout, stderr, value and error.
 // Scripts can call neither.
 func (s *Session) Tool() *tool.Tool {
-	type arguments struct {
-		Code string `json:"code" jsonschema:"Python source; top-level await is allowed"`
-	}
 	const summary = "Run Python code in a sandboxed session that keeps its variables between calls. "
-	var t *tool.Tool
-	if s.structured {
-		t = tool.New(executePython, summary+"Returns its stdout, its stderr, the value of its last expression, and its error or null.",
-			func(ctx context.Context, in arguments) (json.RawMessage, error) {
-				return rawjson.Marshal(s.runStructured(ctx, in.Code))
-			})
-		t.OutputSchema = nil
-	} else {
-		t = tool.New(runPython, summary+"Returns what the code printed and the value of its last expression.",
-			func(ctx context.Context, in arguments) (string, error) { return s.Run(ctx, in.Code), nil })
+	t := &tool.Tool{
+		Name: runPython, Description: summary + "Returns what the code printed and the value of its last expression.",
+		InputSchema: scriptSchema(), OutputSchema: json.RawMessage(`{"type":"string"}`), Callers: tool.Direct,
+		Handler: func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
+			result, err := s.answer(ctx, arguments, false)
+			return result.Value, err
+		},
 	}
-	t.Callers = tool.Direct
+	if s.structured {
+		t.Name, t.OutputSchema = executePython, nil
+		t.Description = summary + "Returns its stdout, its stderr, the value of its last expression, and its error or null."
+	}
 	return t
 }
 
-// Result is the outcome of [Session.Execute].
-type Result struct {
-	sandbox.Result
-	// ToolCalls lists the calls that reached a tool, in the order in which they started.
-	ToolCalls []ToolCall
-
-	imagesShown bool
-}
-
-// Execute runs a request as it is, with the tools that are not hidden added to
-// its functions, and neither renders nor truncates the outcome. An error means that
-// ctx ended or the sandbox failed; the Result still holds what happened until then.
-func (s *Session) Execute(ctx context.Context, request sandbox.Request) (result Result, err error) {
-	log := callLog{gate: s.gate}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the sandbox panicked: %v", cause)
-		}
-		result.ToolCalls = log.calls()
-	}()
-	request.Functions = slices.Grow(slices.Clip(request.Functions), len(s.stubs.Stubs)+1)
-	for _, stub := range s.stubs.Stubs {
-		if s.gate.Standing(ctx, stub.Tool) == tool.Hide {
-			continue
-		}
-		stub.Function.Call = log.bridge(stub.Function.Name, stub.Tool)
-		stub.Function.Doc = stub.Help
-		request.Functions = append(request.Functions, stub.Function)
-	}
-	if len(s.stubs.Stubs) > 0 {
-		request.Functions = append(request.Functions, s.searchFunction())
-	}
-	result.Result, err = s.sandbox.Run(context.WithValue(figures.WithoutTray(ctx), toolHostKey{}, &s.find(ctx).Tools), request)
-	result.imagesShown = len(result.Images) > 0 && figures.Offer(ctx, result.Images)
-	return result, err
-}
+var scriptSchema = sync.OnceValue(func() json.RawMessage {
+	return tool.New(runPython, "", func(context.Context, scriptArguments) (string, error) { return "", nil }).InputSchema
+})

@@ -12,7 +12,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sandboa/sandboa/internal/machine/guest"
+	"github.com/sandboa/sandboa/event"
+	"github.com/sandboa/sandboa/internal/ids"
+	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/interp"
@@ -43,26 +45,43 @@ type Options struct {
 	// MaxStubChars is the size of stubs past which the prompt has a short index
 	// in their place, and the model uses search_tools and help. The default is 20000.
 	MaxStubChars int
-	// Sandbox selects where code runs, and sets its files and limits.
+	// Sandbox selects where code runs, and sets its files and limits. With no
+	// Workspace, the session gets a directory of its own: see [Session.Workspace].
 	Sandbox sandbox.Config
 	// Session, if set, is used in place of Sandbox, and is left open by Close.
 	Session sandbox.Session
+	// OnEvent is told what scripts do, as they do it. If it panics, that is logged, and the script goes on.
+	OnEvent func(event.Event)
+	// Names, if set, is shared with other sessions of one conversation, so that a name means the same tool in all.
+	Names *Names
 }
+
+// Names remembers which tool each name has meant, so that no name moves to another. The zero value is ready to use.
+type Names = stub.Names
 
 // Session is a Python session with the tools that its scripts can call.
 // Variables, functions and imports live until it is closed. It is safe for
 // concurrent use: calls run one after another, in order.
 type Session struct {
-	sandbox    sandbox.Session
+	*shared
 	gate       *tool.Gate
 	structured bool
 	hideTools  bool
 	maxChars   int
 	maxStubs   int
 	stubs      *stub.Set
-	find       func(context.Context) *ondemand.Sandbox // the one that a call runs in
-	machine    *sandbox.Config                         // nil unless the sandbox is one
-	release    func() error
+	listeners  []*observe.Stream
+}
+
+// shared is what the views of a session have in common.
+type shared struct {
+	id       string
+	sandbox  sandbox.Session
+	borrowed bool
+	names    *Names
+	unheard  unheard
+	// toolSession is where tools that are written in Python run, apart from the scripts.
+	toolSession *ondemand.Session
 }
 
 // New opens a session. ctx bounds the opening, not the session's life.
@@ -73,54 +92,81 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	if options.MaxStubChars < 0 {
 		return nil, fmt.Errorf("MaxStubChars is %d; it must be positive, or zero for the default", options.MaxStubChars)
 	}
-	s, err := (&Session{
-		sandbox:    options.Session,
+	s := &Session{
+		shared:     &shared{id: ids.New("session"), sandbox: options.Session, borrowed: options.Session != nil, names: options.Names},
+		gate:       options.Gate,
 		structured: options.Structured,
 		hideTools:  options.HideTools,
 		maxChars:   cmp.Or(options.MaxOutputChars, defaultMaxOutputChars),
 		maxStubs:   cmp.Or(options.MaxStubChars, defaultMaxStubChars),
-	}).WithGate(options.Gate).WithTools(options.Tools...)
-	if err == nil {
-		err = s.attach(ctx, options.Sandbox)
+	}
+	if s.gate == nil {
+		s.gate = new(tool.Gate)
+	}
+	if s.names == nil {
+		s.names = new(Names)
+	}
+	s, err := s.WithEvents(options.OnEvent).WithTools(options.Tools...)
+	if err == nil && !s.borrowed {
+		s.sandbox, err = sandbox.Open(ctx, options.Sandbox)
 	}
 	if err != nil {
 		return nil, err
 	}
+	s.toolSession = ondemand.New(sandbox.Description{}, s.openSibling)
 	return s, nil
 }
 
-// attach opens the sandbox, unless the session was lent one.
-func (s *Session) attach(ctx context.Context, config sandbox.Config) (err error) {
-	if proxy, ok := s.sandbox.(*ondemand.Proxy); ok {
-		s.find, s.machine, s.release = proxy.Find, proxy.Machine, proxy.Close
-		return nil
+func (s *shared) openSibling(ctx context.Context) (sandbox.Session, error) {
+	open := s.sandbox.Describe().Sibling
+	if open == nil {
+		return nil, errors.New("this sandbox cannot run a tool that is written in Python: its description has no Sibling")
 	}
-	borrowed := s.sandbox != nil
-	open := func(ctx context.Context) (sandbox.Session, error) {
-		if borrowed {
-			return nil, errors.New("a Python tool needs Options.Sandbox, or an Options.Session that is on a machine")
-		}
-		return sandbox.Open(ctx, config)
+	return open(ctx)
+}
+
+// ID returns the id that the session's events carry.
+func (s *Session) ID() string { return s.id }
+
+// Workspace returns the host's directory that scripts see as /workspace. It outlives
+// the session. One that nobody named is created when a file is first written to it.
+func (s *Session) Workspace() string { return s.sandbox.Describe().Workspace }
+
+// Files reads and writes the workspace, on any sandbox. A tool gets the same from [tool.CallFrom].
+func (s *Session) Files() tool.Files { return sessionFiles{s.shared} }
+
+// MaxOutputChars returns the cap on one answer.
+func (s *Session) MaxOutputChars() int { return s.maxChars }
+
+// WithEvents returns a view of the same session whose scripts' events also go to listener.
+func (s *Session) WithEvents(listener func(event.Event)) *Session {
+	if listener == nil {
+		return s
 	}
-	if !borrowed {
-		if s.sandbox, err = open(ctx); err != nil {
-			return err
-		}
+	view := *s
+	view.listeners = append(slices.Clip(s.listeners), observe.New(listener, observe.LogPanic(nil)))
+	return &view
+}
+
+func (s *Session) send(e event.Event) {
+	e.SessionID = s.id
+	for _, listener := range s.listeners {
+		listener.Send(e)
 	}
-	if session, ok := s.sandbox.(*guest.Session); ok {
-		s.machine = &session.Machine.Config
-	}
-	own := ondemand.New(func(context.Context) (sandbox.Session, error) { return s.sandbox, nil }, open)
-	s.find, s.release = func(context.Context) *ondemand.Sandbox { return own }, own.Tools.Close
-	if !borrowed {
-		s.release = func() error { return errors.Join(s.sandbox.Close(), own.Tools.Close()) }
-	}
-	return nil
+}
+
+// WithToolsOf returns a view of the same session that has another's tools, under
+// the same names. It spares a server the making of the same stubs for each of its sessions.
+func (s *Session) WithToolsOf(other *Session) *Session {
+	view := *s
+	view.stubs = other.stubs
+	return &view
 }
 
 // WithTools returns a view of the same session, with the same variables, whose
 // scripts and prompt have these tools and no others. A function that a script
-// saved earlier works only if its tool is among them. Closing any view closes all.
+// saved earlier works only if its tool is among them, and a name that has
+// meant one tool is never given to another. Closing any view closes all.
 func (s *Session) WithTools(tools ...*tool.Tool) (*Session, error) {
 	view := *s
 	view.stubs = new(stub.Set)
@@ -132,7 +178,7 @@ func (s *Session) WithTools(tools ...*tool.Tool) (*Session, error) {
 		others := slices.DeleteFunc(slices.Clone(tools), func(t *tool.Tool) bool {
 			return t.Source == "" && (t.Name == runPython || t.Name == executePython)
 		})
-		view.stubs, err = stub.New(others, reserved)
+		view.stubs, err = stub.New(others, s.names, reserved)
 	}
 	if err != nil {
 		return nil, err
@@ -155,4 +201,9 @@ func reserved(name string) bool {
 }
 
 // Close ends a running script and frees the session. Files in the workspace stay.
-func (s *Session) Close() error { return s.release() }
+func (s *Session) Close() (err error) {
+	if !s.borrowed {
+		err = s.sandbox.Close()
+	}
+	return errors.Join(err, s.toolSession.Close())
+}

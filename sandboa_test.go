@@ -275,7 +275,7 @@ func (p *parrot) Run(ctx context.Context, request sandbox.Request) (sandbox.Resu
 	value, err := request.Functions[0].Call(ctx, []byte(request.Code))
 	return sandbox.Result{Stdout: "squawk\n", Value: string(value)}, err
 }
-func (p *parrot) Describe() string { return "A parrot." }
+func (p *parrot) Describe() sandbox.Description { return sandbox.Description{Notes: "A parrot."} }
 func (p *parrot) Close() error     { p.closed = true; return nil }
 
 func init() {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -64,7 +65,7 @@ func (s *Session) search(ctx context.Context, query string, limit int) string {
 	if others := found[limit:]; len(others) > 0 {
 		text += "\n# Other matches: " + joinNames(others) + "\n"
 	}
-	return wholePart(text).cut(s.maxChars)
+	return fit.Whole(text).Cut(s.maxChars)
 }
 
 func joinNames(stubs []stub.Stub) string {

@@ -3,7 +3,7 @@ package sandboa
 import (
 	"context"
 
-	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/internal/fit"
 )
 
 // structuredAnswer is the result of execute_python.
@@ -22,11 +22,10 @@ type structuredError struct {
 }
 
 // runStructured is Run with the parts of the answer kept apart. They share the limit in the same way.
-func (s *Session) runStructured(ctx context.Context, code string) structuredAnswer {
-	stdout, stderr := &cappedOutput{limit: s.maxChars}, &cappedOutput{limit: s.maxChars}
-	result, err := s.Execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: stdout, Stderr: stderr, DiscardJSON: true})
-	stdout.add(result.Stdout)
-	stderr.add(result.Stderr)
+func (s *Session) runStructured(ctx context.Context, code string, showsImages bool) (structuredAnswer, outcome) {
+	stdout, stderr := &fit.Capped{Limit: s.maxChars}, &fit.Capped{Limit: s.maxChars}
+	o := s.runForModel(ctx, code, stdout, stderr, showsImages)
+	result, err := o.Result, o.err
 
 	var answer structuredAnswer
 	var failure structuredError
@@ -34,17 +33,17 @@ func (s *Session) runStructured(ctx context.Context, code string) structuredAnsw
 	case err != nil:
 		failure, answer.Error = structuredError{Type: "SandboxError", Message: "the script was stopped: " + err.Error()}, &failure
 	case e != nil:
-		failure, answer.Error = structuredError{firstChars(e.Type, minShare), e.Message, e.Traceback}, &failure
+		failure, answer.Error = structuredError{fit.First(e.Type, fit.MinShare), e.Message, e.Traceback}, &failure
 	case result.Value != "":
 		answer.Value = &result.Value
 	}
-	parts := []part{
-		stdout.part(), stderr.part(), wholePart(result.Value),
-		wholePart(failure.Message), wholePart(failure.Traceback), wholePart(renderNotes(result, err)),
+	parts := []fit.Part{
+		stdout.Part(), stderr.Part(), fit.Whole(result.Value),
+		fit.Whole(failure.Message), fit.Whole(failure.Traceback), fit.Whole(o.notes),
 	}
 	fields := []*string{&answer.Stdout, &answer.Stderr, &result.Value, &failure.Message, &failure.Traceback, &answer.Notes}
-	for i, room := range share(s.maxChars, parts) {
-		*fields[i] = parts[i].cut(room)
+	for i, room := range fit.Share(s.maxChars, parts) {
+		*fields[i] = parts[i].Cut(room)
 	}
-	return answer
+	return answer, o
 }

@@ -6,12 +6,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"path"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sandboa/sandboa/internal/machine/guest"
+	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -21,25 +20,26 @@ import (
 // and list_files; upload_file and download_file if the sandbox has TransferDirs;
 // and install_packages if it has Packages. Their Source is "workspace". Call them through the gate.
 func (s *Session) WorkspaceTools() []*tool.Tool {
-	if s.machine == nil {
-		return nil
-	}
-	tools := []*tool.Tool{
-		onMachine(s, "bash", "Run a bash command in the sandbox's working directory. Each call is a new shell, and what it starts ends with it; files stay.", workspace.bash),
-		onMachine(s, "read_file", "Read a text file in the sandbox.", workspace.read),
-		onMachine(s, "write_file", "Write a text file in the sandbox, replacing any that is there.", workspace.write),
-		onMachine(s, "list_files", "List a directory in the sandbox.", workspace.list),
-	}
-	if dirs := s.machine.TransferDirs; len(dirs) > 0 {
-		where := fmt.Sprintf(" The host's path must be in %s; a relative one is in the first.", strings.Join(dirs, " or "))
+	d := s.sandbox.Describe()
+	var tools []*tool.Tool
+	w := workspace{d.Shell, &d, s.maxChars}
+	if d.Shell != nil {
 		tools = append(tools,
-			onMachine(s, "upload_file", "Copy a file from the host into the sandbox."+where, workspace.upload),
-			onMachine(s, "download_file", "Copy a file from the sandbox to the host, replacing any that is there."+where, workspace.download))
+			tool.New("bash", "Run a bash command in the sandbox's working directory. Each call is a new shell, and what it starts ends with it; files stay.", w.bash),
+			tool.New("read_file", "Read a text file in the sandbox.", w.read),
+			tool.New("write_file", "Write a text file in the sandbox, replacing any that is there.", w.write),
+			tool.New("list_files", "List a directory in the sandbox.", w.list))
 	}
-	if allowed := strings.Join(s.machine.Packages, ", "); allowed != "" {
-		tools = append(tools, onMachine(s, "install_packages",
+	if d.Shell != nil && len(d.TransferDirs) > 0 {
+		where := fmt.Sprintf(" The host's path must be in %s; a relative one is in the first.", strings.Join(d.TransferDirs, " or "))
+		tools = append(tools,
+			tool.New("upload_file", "Copy a file from the host into the sandbox."+where, w.upload),
+			tool.New("download_file", "Copy a file from the sandbox to the host, replacing any that is there."+where, w.download))
+	}
+	if d.Install != nil {
+		tools = append(tools, tool.New("install_packages",
 			"Install Python packages, as wheels, in this sandbox. A module that is already imported keeps its version. Allowed: "+
-				strings.ReplaceAll(", "+allowed, ", *", ", any")[2:]+".", workspace.install))
+				strings.ReplaceAll(", "+strings.Join(d.Installable, ", "), ", *", ", any")[2:]+".", w.install))
 	}
 	for _, t := range tools {
 		t.Source, t.Callers = "workspace", tool.Direct
@@ -47,44 +47,50 @@ func (s *Session) WorkspaceTools() []*tool.Tool {
 	return tools
 }
 
-// onMachine makes a tool that finds its machine when it is called, since none may be open before.
-func onMachine[In any](s *Session, name, description string, method func(workspace, context.Context, In) (string, error)) *tool.Tool {
-	return tool.New(name, description, func(ctx context.Context, in In) (string, error) {
-		session, err := s.find(ctx).Open(ctx)
-		if err != nil {
-			return "", err
-		}
-		return method(workspace{session.(*guest.Session).Machine, s.maxChars}, ctx, in)
-	})
+type workspace struct {
+	sandbox.Shell
+	description *sandbox.Description
+	maxChars    int
 }
 
-type workspace struct {
-	*guest.Machine
-	maxChars int
+// shown returns a path as the model should know it.
+func (w workspace) shown(name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(w.description.WorkingDir, name)
+}
+
+// checkSize refuses a file that is larger than the guest's disk.
+func (w workspace) checkSize(name string, size int64) error {
+	if limit := w.description.Limits.MaxDisk; limit > 0 && size > limit {
+		return fmt.Errorf("%s is over the limit of %d bytes", name, limit)
+	}
+	return nil
 }
 
 func (w workspace) bash(ctx context.Context, in struct {
 	Command string `json:"command"`
 }) (string, error) {
-	printed := &cappedOutput{limit: w.maxChars}
+	printed := &fit.Capped{Limit: w.maxChars}
 	execution, err := w.Execute(ctx, sandbox.Snippet{Code: in.Command, Language: "bash", Stdout: printed, Stderr: printed})
 	return w.answer(printed, execution), err
 }
 
-func (w workspace) answer(printed *cappedOutput, execution sandbox.Execution) string {
+func (w workspace) answer(printed *fit.Capped, execution sandbox.Execution) string {
 	var outcome string
 	if limit, stopped := execution.Metadata["limit"]; stopped {
 		outcome = fmt.Sprintf("Error: exit status %d (%s)", execution.ExitCode, limit)
 	} else if !execution.Success {
 		outcome = fmt.Sprint("Error: exit status ", execution.ExitCode)
 	}
-	return cmp.Or(fit(w.maxChars, printed.part(), wholePart(outcome)), "(no output)")
+	return cmp.Or(fit.Lines(w.maxChars, printed.Part(), fit.Whole(outcome)), "(no output)")
 }
 
 // listDirectory is not ls, whose long form does not work in some versions of gVisor.
 const listDirectory = `import os, stat, sys, time
 try:
-    place = sys.argv[1]
+    place = os.path.abspath(sys.argv[1])
     for name in sorted(os.listdir(place)) if os.path.isdir(place) else [place]:
         info = os.lstat(os.path.join(place, name))
         when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(info.st_mtime))
@@ -95,9 +101,9 @@ except OSError as error:
 func (w workspace) list(ctx context.Context, in struct {
 	Path string `json:"path,omitempty" jsonschema:"the default is the working directory"`
 }) (string, error) {
-	printed := &cappedOutput{limit: w.maxChars}
-	command := sandbox.Command{Args: []string{"python3", "-I", "-S", "-c", listDirectory, w.Resolve(in.Path)}, Stdout: printed, Stderr: printed}
-	execution, err := w.Run(ctx, command, w.Config.Limits.Timeout)
+	printed := &fit.Capped{Limit: w.maxChars}
+	command := sandbox.Command{Args: []string{"python3", "-I", "-S", "-c", listDirectory, cmp.Or(in.Path, ".")}, Stdout: printed, Stderr: printed}
+	execution, err := w.Run(ctx, command)
 	return w.answer(printed, execution), err
 }
 
@@ -105,10 +111,10 @@ func (w workspace) read(ctx context.Context, in struct {
 	Path   string `json:"path"`
 	Offset int64  `json:"offset,omitempty" jsonschema:"the byte to start at"`
 }) (string, error) {
-	if err := w.CheckSize("the offset", in.Offset); err != nil || in.Offset < 0 {
+	if err := w.checkSize("the offset", in.Offset); err != nil || in.Offset < 0 {
 		return "", &tool.ArgumentError{Problem: "offset is out of range"}
 	}
-	file, err := w.Get(ctx, w.Resolve(in.Path))
+	file, err := w.Get(ctx, in.Path)
 	if err != nil {
 		return "", err
 	}
@@ -124,9 +130,9 @@ func (w workspace) read(ctx context.Context, in struct {
 		return "", fmt.Errorf("%s is not UTF-8 text; read it with code", in.Path)
 	}
 	const roomForNote = 60
-	text, note := firstChars(string(data), w.maxChars), ""
+	text, note := fit.First(string(data), w.maxChars), ""
 	if len(text) < len(data) {
-		text = firstChars(text, max(w.maxChars-roomForNote, 1))
+		text = fit.First(text, max(w.maxChars-roomForNote, 1))
 		note = fmt.Sprintf("\n... [there is more, from offset %d]", in.Offset+int64(len(text)))
 	}
 	return strings.ToValidUTF8(text, "\uFFFD") + note, nil
@@ -136,58 +142,15 @@ func (w workspace) write(ctx context.Context, in struct {
 	Path    string `json:"path"`
 	Content string `json:"content"`
 }) (string, error) {
-	if err := w.CheckSize(in.Path, int64(len(in.Content))); err != nil {
+	if err := w.checkSize(in.Path, int64(len(in.Content))); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Wrote %d bytes to %s.", len(in.Content), w.Resolve(in.Path)), w.Put(ctx, w.Resolve(in.Path), strings.NewReader(in.Content))
-}
-
-func (w workspace) upload(ctx context.Context, in struct {
-	HostPath string `json:"host_path"`
-	Path     string `json:"path,omitempty" jsonschema:"in the sandbox; the default is the same name in the working directory"`
-}) (string, error) {
-	root, name, err := w.hostPlace(in.HostPath)
-	if err != nil {
-		return "", err
-	}
-	defer root.Close()
-	to := w.Resolve(cmp.Or(in.Path, filepath.Base(name)))
-	return "Uploaded to " + to + ".", w.Upload(ctx, root.FS(), filepath.ToSlash(name), to)
-}
-
-func (w workspace) download(ctx context.Context, in struct {
-	Path     string `json:"path" jsonschema:"in the sandbox"`
-	HostPath string `json:"host_path,omitempty" jsonschema:"the default is the same name"`
-}) (string, error) {
-	root, name, err := w.hostPlace(cmp.Or(in.HostPath, filepath.Base(in.Path)))
-	if err != nil {
-		return "", err
-	}
-	defer root.Close()
-	if strings.Contains("/"+filepath.ToSlash(name), "/.") {
-		return "", fmt.Errorf("%s is hidden, and programs on the host may obey such files; choose another name", name)
-	}
-	size, err := w.Download(ctx, in.Path, root, name)
-	return fmt.Sprintf("Downloaded %d bytes to %s.", size, filepath.Join(root.Name(), name)), err
-}
-
-// hostPlace opens the transfer directory that holds a path. No link leads out of an os.Root.
-func (w workspace) hostPlace(path string) (root *os.Root, name string, err error) {
-	for _, dir := range w.Config.TransferDirs {
-		if name = filepath.Clean(path); filepath.IsAbs(path) {
-			name, _ = filepath.Rel(dir, path)
-		}
-		if filepath.IsLocal(name) {
-			root, err = os.OpenRoot(dir)
-			return root, name, err
-		}
-	}
-	return nil, "", fmt.Errorf("%s is outside the host directories that may be used: %s", path, strings.Join(w.Config.TransferDirs, ", "))
+	return fmt.Sprintf("Wrote %d bytes to %s.", len(in.Content), w.shown(in.Path)), w.Put(ctx, in.Path, strings.NewReader(in.Content))
 }
 
 func (w workspace) install(ctx context.Context, in struct {
 	Packages []string `json:"packages" jsonschema:"names, each with an optional version, such as pandas or pandas==2.2.3"`
 }) (string, error) {
-	installed, err := w.Install(ctx, in.Packages)
+	installed, err := w.description.Install(ctx, in.Packages)
 	return "Installed " + strings.Join(installed, ", ") + ".", err
 }

@@ -13,18 +13,20 @@ import (
 	"sync/atomic"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
-const defaultMaxSteps = 25
+const (
+	defaultMaxSteps       = 25
+	defaultMaxResultChars = 20000
+)
 
 // ErrStepLimit says that a run used all its model calls without reaching an answer. The chat can go on.
 var ErrStepLimit = errors.New("the step limit was reached")
 
-// Options configure an Agent. Only Model is required.
+// Options configure an Agent. A chat needs Model; the rest is optional.
 type Options struct {
 	Model Model
 	// Instructions open the system prompt.
@@ -45,20 +47,23 @@ type Options struct {
 	ApproveInScripts bool
 	// MaxSteps is the most model calls in one run. The default is 25.
 	MaxSteps int
+	// MaxResultChars caps what the model reads of a tool that it calls directly.
+	// The default is the cap on a script's answer, or with no code execution 20000.
+	MaxResultChars int
 }
 
 // Agent makes chats. It is safe for concurrent use.
 type Agent struct {
-	options  Options
-	executor sandboa.Executor
-	profile  atomic.Pointer[ondemand.Profile] // of the sandbox of the chats that have no workspace of their own
+	options   Options
+	executor  sandboa.Executor
+	described atomic.Pointer[sandbox.Description] // the sandbox of the chats that name no workspace
 }
 
 // New checks the options and returns an agent. It opens no sandbox.
 func New(options Options) (*Agent, error) {
 	switch {
-	case options.Model == nil:
-		return nil, errors.New("the agent has no Model")
+	case options.MaxResultChars < 0:
+		return nil, fmt.Errorf("MaxResultChars is %d; it must be positive, or zero for the default", options.MaxResultChars)
 	case options.MaxSteps < 0:
 		return nil, fmt.Errorf("MaxSteps is %d; it must be positive, or zero for the default", options.MaxSteps)
 	case options.Code != nil && (len(options.Code.Tools) > 0 || options.Code.Gate != nil):
@@ -67,7 +72,7 @@ func New(options Options) (*Agent, error) {
 	if err := checkTools(options.Tools); err != nil {
 		return nil, err
 	}
-	if _, err := stub.DirectNames(nil, options.Tools); err != nil {
+	if err := stub.CheckDistinct(options.Tools); err != nil {
 		return nil, err
 	}
 	if options.Code != nil {

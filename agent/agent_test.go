@@ -232,7 +232,7 @@ func TestEventsAndUsage(t *testing.T) {
 			events = append(events, e.Text)
 		case agent.ModelReplied:
 			events = append(events, fmt.Sprint(e.Usage))
-		default:
+		case agent.CallStarted, agent.CallEnded:
 			events = append(events, fmt.Sprintf("%d %s %t %s %s", e.Call, e.Tool, e.Caller == tool.Sandbox, e.Arguments, e.Result))
 		}
 	}})
@@ -356,10 +356,10 @@ func TestSuppliedSessionIsLeftOpen(t *testing.T) {
 	}
 	defer session.Close()
 	session.Run(t.Context(), "x = 'own '")
-	chat := newChat(t, agent.Options{
+	chat := newAgent(t, agent.Options{
 		Code: &sandboa.Options{}, Tools: []*tool.Tool{constant("", "f", 0), constant("", "g", 0)},
 		Rules: []tool.Rule{tool.Glob(tool.Verdict{Action: tool.Deny}, "g")},
-	})
+	}).NewChat(agent.ChatOptions{})
 	result, err := chat.Run(t.Context(), agent.Input{Text: ">>> x += await f(); await g()", Session: session})
 	if got := session.Run(t.Context(), "x"); got != "=> 'own f'" || err != nil || !strings.HasPrefix(result.Text, "Error: PermissionError") {
 		t.Error(got, result, err)
@@ -369,7 +369,7 @@ func TestSuppliedSessionIsLeftOpen(t *testing.T) {
 func TestBadOptions(t *testing.T) {
 	f := constant("", "f", 0)
 	for want, options := range map[string]agent.Options{
-		"no Model":       {},
+		"MaxResultChars": {MaxResultChars: -1},
 		"MaxSteps":       {Model: new(puppet), MaxSteps: -1},
 		"two tools":      {Model: new(puppet), Tools: []*tool.Tool{f, f}},
 		"nil":            {Model: new(puppet), Tools: []*tool.Tool{nil}},

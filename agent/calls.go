@@ -10,7 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+	"github.com/sandboa/sandboa/internal/direct"
+	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -21,7 +22,6 @@ var errCutOff = errors.New("your reply reached its length limit before this call
 func (s *step) answerCalls(ctx context.Context, response Response) {
 	calls := response.Message.Calls
 	answers := make([]Message, len(calls))
-	panics := make([]any, len(calls))
 	var running sync.WaitGroup
 	var lastScript chan struct{} // scripts share variables, so they run in the order in which they were written
 	for i, call := range calls {
@@ -37,7 +37,6 @@ func (s *step) answerCalls(ctx context.Context, response Response) {
 		}
 		running.Go(func() {
 			defer close(done)
-			defer func() { panics[i] = recover() }()
 			if earlier != nil {
 				<-earlier
 			}
@@ -50,16 +49,12 @@ func (s *step) answerCalls(ctx context.Context, response Response) {
 	}
 	running.Wait()
 	s.chat.record(append([]Message{response.Message}, answers...)...)
-	for _, cause := range panics {
-		if cause != nil {
-			panic(cause) // it is OnEvent's, and belongs on the caller's goroutine
-		}
-	}
 }
 
 // find gives the same answer for a hidden tool as for one that does not exist.
 func (s *step) find(name string) (*tool.Tool, error) {
-	if i := slices.Index(s.names, name); i >= 0 && !s.hidden[s.tools[i]] {
+	i := slices.IndexFunc(s.names, func(n stub.Naming) bool { return n.Name == name || n.Alias == name && name != "" })
+	if i >= 0 && !s.hidden[s.tools[i]] {
 		return s.tools[i], nil
 	}
 	names := make([]string, len(s.offered))
@@ -69,24 +64,24 @@ func (s *step) find(name string) (*tool.Tool, error) {
 	return nil, fmt.Errorf("there is no tool named %q; the tools are: %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
-// call returns what the model reads: a string as it is, and any other result as JSON.
+// call returns what the model reads.
 func (s *step) call(ctx context.Context, t *tool.Tool, call ToolCall, problem error) (string, []Image, error) {
-	arguments := json.RawMessage(strings.TrimSpace(call.Arguments))
+	caller := direct.Caller{Gate: s.chat.gate, Events: s.events, MaxChars: cmp.Or(s.chat.agent.MaxResultChars, defaultMaxResultChars)}
+	if s.session != nil {
+		caller.MaxChars = cmp.Or(s.chat.agent.MaxResultChars, s.session.MaxOutputChars())
+		caller.Workspace, caller.Function = s.session.Files(), s.session.FunctionName
+	}
+	made := direct.Call{Tool: t, Name: call.Name, Arguments: json.RawMessage(strings.TrimSpace(call.Arguments))}
 	if problem != nil {
-		s.events.startCall(call.Name, tool.Direct, arguments, nil)(nil, problem)
-		return "", nil, problem
+		return "", nil, caller.Refuse(ctx, made, problem)
 	}
-	drawn := new(drawing)
-	result, err := s.chat.gate.Call(context.WithValue(ctx, drawingKey{}, drawn), tool.Call{Tool: t, Arguments: arguments})
-	if err != nil {
-		return "", nil, err
+	if t == s.code {
+		made.Perform = s.session.Answer
 	}
-	value, err := rawjson.Parse(result)
-	if err != nil {
-		return "", nil, fmt.Errorf("%s ran, but its result is not JSON: %w", call.Name, err)
+	answer, err := caller.Make(ctx, made)
+	var images []Image
+	for _, image := range answer.Images {
+		images = append(images, Image(image))
 	}
-	if value.Kind() == rawjson.String {
-		return string(value.Text()), drawn.shownWith(result), nil
-	}
-	return string(value), drawn.shownWith(result), nil
+	return answer.Text, images, err
 }

@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/ondemand"
+	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/tool"
 )
 
 // ChatOptions configure a Chat.
 type ChatOptions struct {
-	// Workspace is this chat's own /workspace. By default an agent's chats share one.
+	// Workspace is the host's directory for this chat's /workspace, in place of the one that the
+	// agent's Code names. If neither names one, the chat gets its own: see [Chat.Workspace].
 	Workspace string
 	// Approve asks this chat's user, in place of the agent's Approve.
 	Approve tool.Approver
@@ -27,8 +27,9 @@ type Chat struct {
 	agent     *Options
 	workspace string
 	gate      *tool.Gate
-	profile   *atomic.Pointer[ondemand.Profile] // nil inside until a sandbox has been opened
-	turn      chan struct{}                     // holds a token during a run
+	sandbox   *chatSandbox // nil unless its runs open their own
+	names     sandboa.Names
+	turn      chan struct{} // holds a token during a run
 
 	lock    sync.Mutex
 	history []Message
@@ -36,11 +37,11 @@ type Chat struct {
 
 // NewChat starts an empty conversation.
 func (a *Agent) NewChat(options ChatOptions) *Chat {
-	c := &Chat{agent: &a.options, workspace: options.Workspace, profile: &a.profile, turn: make(chan struct{}, 1)}
-	if c.workspace != "" {
-		c.profile = new(atomic.Pointer[ondemand.Profile])
+	c := &Chat{agent: &a.options, workspace: options.Workspace, turn: make(chan struct{}, 1)}
+	if code := a.options.Code; code != nil && code.Session == nil {
+		c.sandbox = a.newChatSandbox(options.Workspace)
 	}
-	c.gate = &tool.Gate{Approve: options.Approve, ApproveInScripts: a.options.ApproveInScripts, Observe: c.observe}
+	c.gate = &tool.Gate{Approve: options.Approve, ApproveInScripts: a.options.ApproveInScripts}
 	if options.Approve == nil {
 		c.gate.Approve = a.options.Approve
 	}
@@ -50,14 +51,29 @@ func (a *Agent) NewChat(options ChatOptions) *Chat {
 	return c
 }
 
+// Workspace returns the host's directory that holds the chat's files, or nothing if code
+// execution is off. It is kept: to restore a chat, give it to [ChatOptions.Workspace].
+// One that nobody named is created when a file is first written to it.
+func (c *Chat) Workspace() string {
+	switch code := c.agent.Code; {
+	case code == nil:
+		return ""
+	case code.Session != nil:
+		return code.Session.Describe().Workspace
+	}
+	return c.sandbox.config.Workspace
+}
+
 // Input starts a run.
 type Input struct {
 	// Text is the user's message. If it is empty, the run goes on from the history, as after an error.
 	Text string
 	// OnEvent is told what happens, as it does, one event at a time and never after the run.
+	// If it panics, the calls under way are finished and recorded, and then Run panics.
 	OnEvent func(Event)
 	// Session, if set, is where this run's code executes, with the agent's tools
-	// and rules. It is left open, so its variables outlive the run.
+	// and rules. It is left open, so its variables outlive the run. It has a
+	// workspace already, so the chat must not name one.
 	Session *sandboa.Session
 }
 
@@ -78,6 +94,9 @@ type Result struct {
 // ends: the next run has empty variables and the same files. After any error
 // the history is kept, with an answer to every call, so the chat can go on.
 func (c *Chat) Run(ctx context.Context, input Input) (result Result, err error) {
+	if err := c.check(input); err != nil {
+		return result, err
+	}
 	if ctx.Value(c) != nil {
 		return result, errors.New("a tool cannot start a run in the chat that is waiting for it")
 	}
@@ -95,8 +114,9 @@ func (c *Chat) Run(ctx context.Context, input Input) (result Result, err error) 
 		return result, errors.New("the message is empty")
 	}
 
-	r := &run{chat: c, events: events{deliver: input.OnEvent}, opened: input.Session}
-	defer r.events.end()
+	r := &run{chat: c, opened: input.Session}
+	r.events = observe.New(input.OnEvent, func(cause any) { r.listenerPanic.CompareAndSwap(nil, &cause) })
+	defer r.events.End(errors.New("the run ended before the call did"))
 	if hasText {
 		c.record(Message{Role: RoleUser, Text: input.Text})
 	}
@@ -111,6 +131,18 @@ func (c *Chat) Run(ctx context.Context, input Input) (result Result, err error) 
 		}
 	}
 	return r.loop(context.WithValue(ctx, sessionKey{}, r.opened))
+}
+
+func (c *Chat) check(input Input) error {
+	switch code := c.agent.Code; {
+	case c.agent.Model == nil:
+		return errors.New("the agent has no Model, which a chat needs")
+	case c.workspace != "" && input.Session != nil:
+		return errors.New("ChatOptions.Workspace and Input.Session are both set, and the session has a workspace of its own; give only one")
+	case c.workspace != "" && code != nil && code.Session != nil:
+		return errors.New("ChatOptions.Workspace and the agent's Code.Session are both set, and the session has a workspace of its own; give only one")
+	}
+	return nil
 }
 
 type sessionKey struct{}

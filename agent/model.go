@@ -4,6 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+
+	"github.com/sandboa/sandboa/event"
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 // Model is a language model that can call tools. It is used by several chats at once.
@@ -45,11 +48,7 @@ type Response struct {
 }
 
 // Usage counts tokens.
-type Usage struct {
-	// InputTokens includes CachedTokens, the part that was read from the provider's cache.
-	InputTokens, CachedTokens int64
-	OutputTokens              int64
-}
+type Usage = event.Usage
 
 // Message is one entry of a chat's history. It can be stored as JSON.
 type Message struct {
@@ -67,10 +66,7 @@ type Message struct {
 }
 
 // Image is a picture, such as a PNG file's bytes with the media type image/png.
-type Image struct {
-	MediaType string `json:"media_type"`
-	Data      []byte `json:"data"`
-}
+type Image = sandbox.Image
 
 // Role says who a message is from.
 type Role string

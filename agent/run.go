@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/ondemand"
+	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
+	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -17,10 +19,11 @@ const promptLifetime = "The session ends when you answer the user: the next turn
 
 // run is one turn of a chat.
 type run struct {
-	chat   *Chat
-	events events
-	opened *sandboa.Session  // nil if code execution is off
-	own    *ondemand.Sandbox // nil unless the run has one of its own
+	chat          *Chat
+	events        *observe.Stream
+	listenerPanic atomic.Pointer[any]
+	opened        *sandboa.Session // nil if code execution is off
+	own           sandbox.Session  // nil unless the run has one of its own
 }
 
 // step is one model call and the tool calls that it asks for. The context holds it, under its chat.
@@ -28,8 +31,8 @@ type step struct {
 	*run
 	session *sandboa.Session // a view with this step's tools
 	code    *tool.Tool
-	tools   []*tool.Tool // code among them
-	names   []string     // what the model calls each
+	tools   []*tool.Tool  // code among them
+	names   []stub.Naming // what the model calls each
 	hidden  map[*tool.Tool]bool
 	offered []Definition
 }
@@ -46,6 +49,7 @@ func (r *run) loop(ctx context.Context) (result Result, err error) {
 		}
 		stepCtx := context.WithValue(context.WithValue(ctx, sessionKey{}, s.session), r.chat, s)
 		response, err := s.generate(stepCtx)
+		r.passOnPanic()
 		result.Steps++
 		result.Usage.InputTokens += response.Usage.InputTokens
 		result.Usage.CachedTokens += response.Usage.CachedTokens
@@ -61,11 +65,26 @@ func (r *run) loop(ctx context.Context) (result Result, err error) {
 			return result, nil
 		}
 		s.answerCalls(stepCtx, response)
+		r.passOnPanic()
 	}
 	if ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	}
 	return result, fmt.Errorf("%w: the model had not answered after %d calls", ErrStepLimit, agent.MaxSteps)
+}
+
+// passOnPanic puts a panic of the listener on the caller's goroutine, where no tool can be blamed for it.
+func (r *run) passOnPanic() {
+	if cause := r.listenerPanic.Load(); cause != nil {
+		panic(*cause)
+	}
+}
+
+func (r *run) sessionWithEvents() *sandboa.Session {
+	if r.events == nil {
+		return r.opened
+	}
+	return r.opened.WithEvents(r.events.Send)
 }
 
 // newStep gathers the tools and applies the rules afresh.
@@ -83,16 +102,16 @@ func (r *run) newStep(ctx context.Context) (s *step, err error) {
 	}
 	var own []*tool.Tool
 	if r.opened != nil {
-		if s.session, err = r.opened.WithGate(r.chat.gate).WithTools(s.tools...); err != nil {
+		if s.session, err = r.sessionWithEvents().WithGate(r.chat.gate).WithTools(s.tools...); err != nil {
 			return nil, err
 		}
-		s.code = collectFigures(s.session.Tool())
+		s.code = s.session.Tool()
 		own = append([]*tool.Tool{s.code}, s.session.WorkspaceTools()...)
 		if s.session.ListsSources(ctx) {
 			own = append(own, s.session.SearchTool())
 		}
 	}
-	if s.names, err = stub.DirectNames(own, s.tools); err != nil {
+	if s.names, err = r.chat.names.Direct(own, s.tools); err != nil {
 		return nil, err
 	}
 	s.tools = append(own, s.tools...)
@@ -100,7 +119,7 @@ func (r *run) newStep(ctx context.Context) (s *step, err error) {
 		if r.chat.gate.Standing(ctx, t) == tool.Hide {
 			s.hidden[t] = true
 		} else if t.Allows(tool.Direct) {
-			s.offered = append(s.offered, Definition{s.names[i], t.Description, stub.ObjectSchema(t.InputSchema)})
+			s.offered = append(s.offered, Definition{s.names[i].Name, t.Description, stub.ObjectSchema(t.InputSchema)})
 		}
 	}
 	return s, nil
@@ -122,7 +141,7 @@ func (s *step) generate(ctx context.Context) (Response, error) {
 		OnText: func(text string) {
 			if text != "" {
 				streamed = true
-				s.events.send(Event{Kind: TextArrived, Text: text})
+				s.events.Send(Event{Kind: TextArrived, Text: text})
 			}
 		},
 	})
@@ -131,9 +150,9 @@ func (s *step) generate(ctx context.Context) (Response, error) {
 	}
 	response.Message.Role, response.Message.Calls = RoleAssistant, withIDs(response.Message.Calls)
 	if !streamed && response.Message.Text != "" {
-		s.events.send(Event{Kind: TextArrived, Text: response.Message.Text})
+		s.events.Send(Event{Kind: TextArrived, Text: response.Message.Text})
 	}
-	s.events.send(Event{Kind: ModelReplied, Usage: response.Usage})
+	s.events.Send(Event{Kind: ModelReplied, Usage: response.Usage})
 	return response, nil
 }
 

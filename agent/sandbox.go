@@ -1,48 +1,100 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/ondemand"
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// prepareSandbox gives the run its session. The first run opens a sandbox at
-// once, to describe it to the model; later ones wait until it is used.
+// chatSandbox is what a chat's sandboxes, one for each run, have in common.
+type chatSandbox struct {
+	config sandbox.Config // resolved, so it names the chat's workspace
+	err    error          // of resolving it
+	// like describes a sandbox of this kind, once one has been opened.
+	like *atomic.Pointer[sandbox.Description]
+	// used is what the chat's runs have added to the workspace. Only the run whose turn it is uses it.
+	used sandbox.Usage
+}
+
+func (a *Agent) newChatSandbox(workspace string) *chatSandbox {
+	s := &chatSandbox{config: a.options.Code.Sandbox, like: &a.described}
+	if workspace != "" { // its first run opens a sandbox, so that a bad path fails then
+		s.config.Workspace, s.config.WorkspaceOnDemand = workspace, false
+		s.like = new(atomic.Pointer[sandbox.Description])
+	}
+	s.config, s.err = s.config.Resolve(sandbox.ForSessions)
+	s.config.Workspace = workdir.Absolute(s.config.Workspace)
+	return s
+}
+
+// forRun returns a run's sandbox. The first is opened at once, to describe it to the model; later ones wait until they are used.
+func (s *chatSandbox) forRun(ctx context.Context) (sandbox.Session, error) {
+	if s.err != nil {
+		return nil, s.err
+	}
+	like := s.like.Load()
+	if like == nil {
+		return s.open(ctx)
+	}
+	description := *like
+	description.Workspace = s.config.Workspace
+	return ondemand.New(description, s.open), nil
+}
+
+func (s *chatSandbox) open(ctx context.Context) (sandbox.Session, error) {
+	before := workdir.Measure(s.config.Workspace)
+	// What has been deleted between the runs is given back.
+	s.used = sandbox.Usage{Bytes: min(s.used.Bytes, before.Bytes), Files: min(s.used.Files, before.Files)}
+	config := s.config
+	config.Used = s.used
+	session, err := sandbox.Open(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	s.like.Store(new(session.Describe()))
+	return metered{session, s, before}, nil
+}
+
+// metered adds what its session has written to what the chat has used.
+type metered struct {
+	sandbox.Session
+	chat   *chatSandbox
+	before sandbox.Usage
+}
+
+func (m metered) Close() error {
+	err := m.Session.Close()
+	after, used := workdir.Measure(m.chat.config.Workspace), &m.chat.used
+	used.Bytes = max(0, used.Bytes+after.Bytes-m.before.Bytes)
+	used.Files = max(0, used.Files+after.Files-m.before.Files)
+	return err
+}
+
+// prepareSandbox gives the run a session of its own.
 func (r *run) prepareSandbox(ctx context.Context) (err error) {
-	c := r.chat
-	options := *c.agent.Code
+	options := *r.chat.agent.Code
+	options.Names = &r.chat.names
 	if options.Session == nil {
-		config := options.Sandbox
-		config.Workspace = cmp.Or(c.workspace, config.Workspace)
-		open := func(ctx context.Context) (sandbox.Session, error) { return sandbox.Open(ctx, config) }
-		r.own = ondemand.New(func(ctx context.Context) (sandbox.Session, error) {
-			session, err := open(ctx)
-			if err == nil {
-				c.profile.Store(new(ondemand.ProfileOf(session)))
-			}
-			return session, err
-		}, open)
-		if c.profile.Load() == nil {
-			if _, err := r.own.Scripts.Get(ctx); err != nil {
-				return err
-			}
+		if r.own, err = r.chat.sandbox.forRun(ctx); err != nil {
+			return err
 		}
-		options.Session = &ondemand.Proxy{Profile: *c.profile.Load(), Find: func(context.Context) *ondemand.Sandbox { return r.own }}
+		options.Session = r.own
 	}
 	r.opened, err = sandboa.New(ctx, options)
 	return err
 }
 
 func (r *run) closeSandbox() (err error) {
-	if r.opened != nil {
-		err = r.opened.Close()
-	}
 	if r.own != nil {
-		err = errors.Join(err, r.own.Close())
+		err = r.own.Close()
+	}
+	if r.opened != nil {
+		err = errors.Join(err, r.opened.Close())
 	}
 	return err
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/sandboa/sandboa/cli/internal/console"
 	"github.com/sandboa/sandboa/config"
-	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -95,13 +94,13 @@ func examine(ctx context.Context, file *config.Config, name string) (err error) 
 		return errors.New(result.Error.Error())
 	}
 	fmt.Printf("%s: works, with Python %s\n", name, result.Stdout)
-	if session, ok := session.(*guest.Session); ok {
-		examineMachine(ctx, session.Machine)
+	if shell := session.Describe().Shell; shell != nil {
+		examineMachine(ctx, shell)
 	}
 	return nil
 }
 
-func examineMachine(ctx context.Context, machine *guest.Machine) {
+func examineMachine(ctx context.Context, machine sandbox.Shell) {
 	for _, language := range []string{"bash", "node"} {
 		state := "works"
 		if execution, err := machine.Execute(ctx, sandbox.Snippet{Language: language}); err != nil {

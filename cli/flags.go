@@ -60,7 +60,9 @@ func setter[N any](limit *N, parse func(string) (N, error)) func(string) error {
 func (o *options) override(config sandbox.Config) sandbox.Config {
 	flags := o.sandbox
 	config.Progress = os.Stderr
-	config.Workspace = cmp.Or(flags.Workspace, config.Workspace)
+	if flags.Workspace != "" {
+		config.Workspace, config.WorkspaceOnDemand = flags.Workspace, false
+	}
 	config.Mounts = append(slices.DeleteFunc(config.Mounts, func(configured sandbox.Mount) bool {
 		return slices.ContainsFunc(flags.Mounts, func(m sandbox.Mount) bool { return m.Path == configured.Path })
 	}), flags.Mounts...)

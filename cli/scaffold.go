@@ -35,7 +35,7 @@ func addCommand() *cobra.Command {
 			switch {
 			case !regexp.MustCompile(`^[a-zA-Z]([\w-]{0,62}[a-zA-Z0-9])?$`).MatchString(name):
 				return fmt.Errorf("%q cannot name a sandbox; use letters, digits, - and _, and start with a letter", name)
-			case name == "monty" || slices.Contains(sandbox.Names(), name):
+			case slices.Contains(sandbox.Names(), sandbox.CanonicalName(name)):
 				return fmt.Errorf("there is already a sandbox named %s; choose another name", name)
 			}
 			files, err := scaffoldFiles(name, source)

@@ -58,7 +58,7 @@ func (t *transcript) show(event agent.Event) {
 	case event.Kind == agent.CallStarted:
 		fmt.Fprintf(work, "%s> %s %s\n", indent, name, brief(compact(event.Arguments)))
 	case event.Kind != agent.CallEnded:
-	case event.Err != nil:
+	case event.Err != nil && event.Result == nil:
 		fmt.Fprintf(work, "%s! %s: %s\n", indent, name, brief(describeFailure(event.Err)))
 	case isScript:
 		fmt.Fprintf(work, "< %s\n%s", name, block(string(result.Text()), shownLines))

@@ -99,7 +99,7 @@ func TestSpellingsOfOneFile(t *testing.T) {
 				Limits: sandbox.Limits{MaxDuration: 1500 * time.Millisecond, MaxMemory: 64e6},
 			}},
 			{Enabled: true, Config: sandbox.Config{
-				Type: "docker", Workspace: filepath.Join(dir, ".workspace"), Limits: sandbox.Limits{Timeout: 30 * time.Second},
+				Type: "docker", Workspace: filepath.Join(dir, ".workspace"), WorkspaceOnDemand: true, Limits: sandbox.Limits{Timeout: 30 * time.Second},
 				Settings: []byte(`{"image":"python:3.12-slim","persist_files":true}`),
 			}},
 		}

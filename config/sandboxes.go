@@ -36,7 +36,7 @@ type Sandbox struct {
 }
 
 func newSandbox(name, dir string) Sandbox {
-	return Sandbox{Config: sandbox.Config{Type: name, Workspace: filepath.Join(dir, defaultWorkspace)}, Enabled: true}
+	return Sandbox{Config: sandbox.Config{Type: name, Workspace: filepath.Join(dir, defaultWorkspace), WorkspaceOnDemand: true}, Enabled: true}
 }
 
 func sandboxName(name string) string {
@@ -77,7 +77,7 @@ func (s *Sandbox) limitFields() (fields []field) {
 func (s *Sandbox) read(n node) error {
 	fields := []field{
 		{"enabled", boolean(&s.Enabled)},
-		{"workspace_directory", hostPath(&s.Workspace)},
+		{"workspace_directory", s.readWorkspace},
 		{"read_only_mounts", func(n node) error { return n.eachMember(s.readMount) }},
 		{"python_path", list(&s.PythonPath, hostPath)},
 	}
@@ -120,6 +120,11 @@ func (s *Sandbox) read(n node) error {
 		s.Settings = hujson.Value{Value: &settings}.Pack()
 	}
 	return err
+}
+
+func (s *Sandbox) readWorkspace(n node) error {
+	s.WorkspaceOnDemand = false
+	return hostPath(&s.Workspace)(n)
 }
 
 func (s *Sandbox) readMount(n node) error {

@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,7 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sandboa/sandboa/internal/figures"
+	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/direct"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -38,14 +38,6 @@ type clientCall struct {
 type callKey struct{}
 
 func callOf(ctx context.Context) *clientCall { return ctx.Value(callKey{}).(*clientCall) }
-
-// relay lets a direct call's images and resources reach the client as the server sent them.
-type relay struct {
-	envelope rawjson.Value
-	value    json.RawMessage
-}
-
-type relayKey struct{}
 
 func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	if !g.calls.TryRLock() {
@@ -71,51 +63,22 @@ func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*
 	if name == runPython {
 		return g.runScript(ctx, current, request.Session, arguments), nil
 	}
-	i := slices.IndexFunc(current.listed, func(t listedTool) bool { return t.name == name })
+	i := slices.IndexFunc(current.listed, func(t listedTool) bool { return t.Naming.Name == name || t.Alias == name && name != "" })
 	if i < 0 || g.directGate.Standing(ctx, current.listed[i].Tool) == tool.Hide {
 		return nil, &jsonrpc.Error{
 			Code:    jsonrpc.CodeInvalidParams,
 			Message: fmt.Sprintf("unknown tool %.100q; tools that are not listed are called from %s", name, runPython),
 		}
 	}
-	if t := current.listed[i].Tool; slices.Contains(g.catalogs.workspace, t) {
-		return g.runWorkspaceTool(ctx, t, request.Session, arguments), nil
+	call := direct.Call{Tool: current.listed[i].Tool, Name: name, Arguments: arguments}
+	if slices.Contains(g.catalogs.workspace, call.Tool) {
+		return g.runWorkspaceTool(ctx, current, request.Session, call), nil
 	}
-	original := new(relay)
-	value, err := g.directGate.Call(context.WithValue(ctx, relayKey{}, original), tool.Call{Tool: current.listed[i].Tool, Arguments: arguments})
-	if err != nil {
-		return failure(err), nil
-	}
-	return original.result(value), nil
+	return g.callListed(ctx, current, request.Session, call), nil
 }
 
-// result sends on no text but what the rules have seen, as they left it.
-func (r *relay) result(value json.RawMessage) *mcp.CallToolResult {
-	var original mcp.CallToolResult
-	if !bytes.Equal(value, r.value) || json.Unmarshal(r.envelope, &original) != nil {
-		return textResult(plainText(value))
-	}
-	if original.StructuredContent == nil {
-		return &mcp.CallToolResult{Content: original.Content}
-	}
-	result := textResult(plainText(value))
-	if rawjson.Value(value).Kind() == rawjson.Object { // all that the older revisions allow
-		result.StructuredContent = value
-	}
-	for _, block := range original.Content {
-		switch block.(type) {
-		case *mcp.ImageContent, *mcp.AudioContent:
-			result.Content = append(result.Content, block)
-		}
-	}
-	return result
-}
-
-func plainText(value json.RawMessage) string {
-	if parsed, _ := rawjson.Parse(value); parsed.Kind() == rawjson.String {
-		return string(parsed.Text())
-	}
-	return string(value)
+func (g *gateway) caller(current *catalog) *direct.Caller {
+	return &direct.Caller{Gate: g.directGate, Events: g.events, MaxChars: current.python.MaxOutputChars(), Function: current.python.FunctionName}
 }
 
 func textResult(text string) *mcp.CallToolResult {
@@ -130,23 +93,15 @@ func failure(err error) *mcp.CallToolResult {
 
 func (g *gateway) runScript(ctx context.Context, current *catalog, peer *mcp.ServerSession, arguments json.RawMessage) *mcp.CallToolResult {
 	script := &tool.Tool{Name: runPython, InputSchema: scriptSchema(g.usesHandles(peer))}
-	return g.inSession(ctx, script, peer, arguments, func(ctx context.Context, fields rawjson.Value) (string, error) {
-		var in struct{ Code string } // read as a rule would read it
-		if err := json.Unmarshal(fields, &in); err != nil {
-			return "", &tool.ArgumentError{Problem: "code must be a string"}
-		}
-		return current.python.Run(ctx, in.Code), nil
-	})
+	return g.inSession(ctx, current, peer, direct.Call{Tool: script, Name: runPython, Arguments: arguments}, (*sandboa.Session).Answer)
 }
 
-// inSession passes a call through the gate, and then runs it in the client's session.
-func (g *gateway) inSession(ctx context.Context, t *tool.Tool, peer *mcp.ServerSession, arguments json.RawMessage,
-	run func(context.Context, rawjson.Value) (string, error)) *mcp.CallToolResult {
+// inSession passes a call through the gate, and then has run answer it, with a JSON string, in the client's session.
+func (g *gateway) inSession(ctx context.Context, current *catalog, peer *mcp.ServerSession, made direct.Call,
+	run func(*sandboa.Session, context.Context, tool.Call) (tool.Result, error)) *mcp.CallToolResult {
 	call, handles := callOf(ctx), g.usesHandles(peer)
-	ctx, tray := figures.WithTray(ctx)
-	var given json.RawMessage
-	t.Handler = func(ctx context.Context, arguments json.RawMessage) (_ json.RawMessage, err error) {
-		fields, _ := rawjson.Parse(arguments) // the gate has checked them
+	made.Perform = func(ctx context.Context, admitted tool.Call) (result tool.Result, err error) {
+		fields, _ := rawjson.Parse(admitted.Arguments) // the gate has checked them
 		var note string
 		handle := string(fields.Get("session").Text())
 		if handles {
@@ -155,30 +110,45 @@ func (g *gateway) inSession(ctx context.Context, t *tool.Tool, peer *mcp.ServerS
 			call.session, note, err = g.connections.acquire(ctx, peer)
 		}
 		if err != nil {
-			return nil, err
+			return result, err
 		}
 		defer g.sessions.release(call.session)
-		text, err := run(ctx, fields)
+		result, err = run(call.session.python.WithToolsOf(current.python), ctx, admitted)
+		call.succeeded = err == nil && result.Failure == nil
 		if handles && handle == "" && ctx.Err() != nil {
 			g.sessions.end(call.session.handle, "abandoned") // nobody will learn its handle
 		}
-		if err != nil && note != "" {
+		switch {
+		case note == "":
+		case err != nil:
 			err = fmt.Errorf("%w\n%s", err, note)
+		default:
+			result.Value = json.RawMessage(rawjson.Quote(note + direct.Text(result.Value)))
 		}
-		given = json.RawMessage(rawjson.Quote(note + text))
-		return given, err
+		return result, err
 	}
-	answer, err := g.directGate.Call(ctx, tool.Call{Tool: t, Arguments: arguments})
-	result := textResult(plainText(answer))
-	if result.IsError = !call.succeeded; err != nil {
+	made.Tool.Handler = notCalled
+	answer, err := g.caller(current).Make(ctx, made)
+	result := answerResult(answer)
+	result.IsError = !call.succeeded
+	if err != nil {
 		result = failure(err)
-	} else if slices.Equal(answer, given) { // a rule that changed the text could not change the figures
-		for _, image := range tray.Images() {
-			result.Content = append(result.Content, &mcp.ImageContent{MIMEType: image.MediaType, Data: image.Data})
-		}
 	}
 	if handles && call.session != nil {
 		result.Content = append(result.Content, &mcp.TextContent{Text: fmt.Sprintf(handleNote, call.session.handle)})
+	}
+	return result
+}
+
+// notCalled is the handler of a definition whose work is done in a client's session.
+func notCalled(context.Context, json.RawMessage) (json.RawMessage, error) {
+	return nil, errors.ErrUnsupported
+}
+
+func answerResult(answer direct.Answer) *mcp.CallToolResult {
+	result := textResult(answer.Text)
+	for _, image := range answer.Images {
+		result.Content = append(result.Content, &mcp.ImageContent{MIMEType: image.MediaType, Data: image.Data})
 	}
 	return result
 }

@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/ondemand"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
+	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -28,14 +31,14 @@ const (
 
 // catalog is one set of tools, as scripts and the client see it.
 type catalog struct {
-	// python is shared by all sessions, so that each tool's stub is made once.
+	// python lends its tools to all sessions, so that each tool's stub is made once.
 	python  *sandboa.Session
 	scripts bool // they have tools
 	listed  []listedTool
 }
 
 type listedTool struct {
-	name string
+	stub.Naming
 	*tool.Tool
 }
 
@@ -43,6 +46,7 @@ type listedTool struct {
 type catalogs struct {
 	gateway *gateway
 	plain   *sandboa.Session
+	names   *sandboa.Names
 	// workspace has a machine's tools.
 	workspace []*tool.Tool
 
@@ -54,30 +58,26 @@ type catalogs struct {
 }
 
 func newCatalogs(ctx context.Context, g *gateway) (*catalogs, error) {
-	profile, err := g.sessions.probe(ctx)
-	if err != nil {
+	if err := g.sessions.probe(ctx); err != nil {
 		return nil, err
 	}
-	if g.overHTTP {
-		for _, description := range []*string{&profile.Full, &profile.Brief} {
-			*description = strings.Replace(*description, "its files outlive the session", "is deleted when the session ends", 1)
-		}
-	}
-	plain, err := sandboa.New(ctx, sandboa.Options{
-		// Each script runs in its own client's session.
-		Session: &ondemand.Proxy{
-			Profile: profile,
-			Find:    func(ctx context.Context) *ondemand.Sandbox { return callOf(ctx).session.sandbox },
-			Ran:     func(ctx context.Context, succeeded bool) { callOf(ctx).succeeded = succeeded },
-		},
+	g.sessions.python = sandboa.Options{
 		Gate:           &tool.Gate{Rules: g.Rules, Observe: g.logCall},
 		MaxOutputChars: g.MaxOutputChars,
 		MaxStubChars:   g.MaxStubChars,
-	})
+		Names:          new(sandboa.Names),
+	}
+	if g.events != nil {
+		g.sessions.python.OnEvent = g.events.Send
+	}
+	// This session only describes the others, each of which runs in its client's own sandbox.
+	options := g.sessions.python
+	options.Session = ondemand.New(g.sessions.description, func(context.Context) (sandbox.Session, error) { return nil, errors.ErrUnsupported })
+	plain, err := sandboa.New(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	return &catalogs{gateway: g, plain: plain, workspace: plain.WorkspaceTools()}, nil
+	return &catalogs{gateway: g, plain: plain, names: options.Names, workspace: plain.WorkspaceTools()}, nil
 }
 
 func (c *catalogs) current(ctx context.Context) (*catalog, error) {
@@ -111,7 +111,7 @@ func (c *catalogs) current(ctx context.Context) (*catalog, error) {
 
 func (c *catalogs) build() (*catalog, error) {
 	own := append(slices.Clone(c.workspace), &tool.Tool{Name: runPython}, &tool.Tool{Name: searchTools})
-	names, err := stub.DirectNames(own, c.arranged)
+	names, err := c.names.Direct(own, c.arranged)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (c *catalogs) build() (*catalog, error) {
 		return nil, err
 	}
 	if built.scripts {
-		built.listed = slices.Insert(built.listed, 0, listedTool{searchTools, built.python.SearchTool()})
+		built.listed = slices.Insert(built.listed, 0, listedTool{stub.Naming{Name: searchTools}, built.python.SearchTool()})
 	}
 	return built, nil
 }
@@ -163,18 +163,43 @@ func (c *catalogs) definitions(ctx context.Context, handles bool) ([]*mcp.Tool, 
 	}
 	script := &tool.Tool{Name: runPython, Description: description, InputSchema: scriptSchema(handles)}
 	definitions := []*mcp.Tool{}
-	for _, t := range append([]listedTool{{runPython, script}}, current.listed...) {
+	for _, t := range append([]listedTool{{stub.Naming{Name: runPython}, script}}, current.listed...) {
 		if c.gateway.directGate.Standing(ctx, t.Tool) == tool.Hide {
 			continue
 		}
 		if slices.Contains(c.workspace, t.Tool) {
 			t.Tool = withHandle(t.Tool, handles)
 		}
-		definition := &mcp.Tool{Name: t.name, Description: t.Description, InputSchema: stub.ObjectSchema(t.InputSchema)}
-		if t.name == searchTools {
-			definition.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
-		}
-		definitions = append(definitions, definition)
+		definitions = append(definitions, t.definition())
 	}
 	return definitions, nil
+}
+
+// definition passes on all that the tool's own server said of it, so that the client can warn as it would have.
+func (t listedTool) definition() *mcp.Tool {
+	definition := &mcp.Tool{Name: t.Naming.Name, Title: t.Title, Description: t.Description, InputSchema: stub.ObjectSchema(t.InputSchema)}
+	if hasObjectResult(t.Tool) {
+		definition.OutputSchema = t.OutputSchema
+	}
+	if t.Naming.Name == searchTools {
+		definition.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
+	}
+	if len(t.Annotations) > 0 {
+		definition.Annotations = new(mcp.ToolAnnotations)
+		_ = json.Unmarshal(t.Annotations, definition.Annotations) // a hint of the wrong type is skipped, and the rest are kept
+	}
+	meta, _ := rawjson.Parse(t.Meta)
+	for key, value := range meta.Members() {
+		if definition.Meta == nil {
+			definition.Meta = mcp.Meta{}
+		}
+		definition.Meta[string(key.Text())] = json.RawMessage(value)
+	}
+	return definition
+}
+
+// hasObjectResult reports whether a tool has an output schema that every revision of the protocol can carry.
+func hasObjectResult(t *tool.Tool) bool {
+	schema, _ := rawjson.Parse(t.OutputSchema)
+	return string(schema.Get("type")) == `"object"`
 }

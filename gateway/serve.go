@@ -12,7 +12,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/event"
+	"github.com/sandboa/sandboa/internal/observe"
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -43,6 +45,8 @@ type Options struct {
 	MaxTotalMemory int64
 	// Logger records each script and tool call, but no code, arguments or results. The default is [slog.Default].
 	Logger *slog.Logger
+	// OnEvent is told what every session does, one event at a time. Unlike the log, events hold code, arguments and results.
+	OnEvent func(event.Event)
 }
 
 // maxRequestBytes leaves room for the largest script that a sandbox takes by default.
@@ -82,6 +86,7 @@ type gateway struct {
 	Options
 	overHTTP    bool
 	server      *mcp.Server
+	events      *observe.Stream
 	catalogs    *catalogs
 	sessions    *sessions
 	connections *connections
@@ -97,21 +102,21 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	if options.IdleTimeout < 0 || options.MaxSessions < 0 || options.MaxTotalMemory < 0 {
 		return nil, errors.New("IdleTimeout, MaxSessions and MaxTotalMemory must be positive, or zero for their defaults")
 	}
+	if overHTTP && options.Sandbox.Workspace == "" { // it only holds the sessions' own
+		options.Sandbox.Workspace, options.Sandbox.WorkspaceOnDemand = workdir.Parent, true
+	}
 	var err error
-	if options.Sandbox, err = options.Sandbox.Normalize(); err != nil {
+	if options.Sandbox, err = options.Sandbox.Resolve(sandbox.ForSessions); err != nil {
 		return nil, err
 	}
 	options.Logger = orDefault(options.Logger)
 	options.MaxStubChars = cmp.Or(options.MaxStubChars, 6000)
 	options.IdleTimeout = cmp.Or(options.IdleTimeout, 30*time.Minute)
 	options.MaxSessions = cmp.Or(options.MaxSessions, 1000)
-	if limits := &options.Sandbox.Limits; limits.MemoryPool == nil {
-		limits.MemoryPool = python.NewMemoryPool(cmp.Or(options.MaxTotalMemory, 2e9))
-	}
 	if options.Client == nil {
 		options.Client, _ = Connect(nil, ClientOptions{}) // with no servers it cannot fail, and holds nothing
 	}
-	g := &gateway{Options: options, overHTTP: overHTTP}
+	g := &gateway{Options: options, overHTTP: overHTTP, events: observe.New(options.OnEvent, observe.LogPanic(options.Logger))}
 	g.sessions = &sessions{options: &g.Options, private: overHTTP, open: map[string]*session{}}
 	g.connections = &connections{sessions: g.sessions, open: map[*mcp.ServerSession]*connection{}}
 	g.directGate = &tool.Gate{

@@ -173,26 +173,26 @@ func TestScriptsKeepTheirSession(t *testing.T) {
 		if names != "run_python search_tools" {
 			t.Errorf("listed %s", names)
 		}
-		expect(t, definitions, "## Python", "async def echo(zebra", "unavailable at present: down", "!Call a tool directly")
+		expect(t, definitions, "## Python", "async def s_echo(zebra", "unavailable at present: down", "!Call a tool directly")
 		if handles := overHTTP && revision == sessionlessRevision; handles != strings.Contains(definitions, `"session"`) {
 			t.Errorf("handles: %v, but %s", handles, definitions)
 		}
 		if overHTTP == strings.Contains(definitions, "outlive") {
 			t.Errorf("the description is wrong about files: %s", definitions)
 		}
-		expect(t, u.run("row = await echo(2**63 - 1)"), "(no output)", "!isError")
+		expect(t, u.run("row = await s_echo(2**63 - 1)"), "(no output)", "!isError")
 		expect(t, u.run("print('before'); 1 / 0"), "isError before", "ZeroDivisionError")
 		expect(t, u.run("row"), "=> {'zebra': 9223372036854775807}")
 		expect(t, u.call(t.Context(), runPython, nil), "isError", "code")
 		expect(t, u.call(t.Context(), "echo", nil), "unknown tool")
-		expect(t, u.call(t.Context(), searchTools, map[string]string{"query": "envelope"}), "async def reply(")
+		expect(t, u.call(t.Context(), searchTools, map[string]string{"query": "envelope"}), "async def s_reply(")
 
 		before := u.changes.Load()
-		u.run("await grow()")
+		u.run("await s_grow()")
 		eventually(t, "the client is told", func() bool { return u.changes.Load() > before })
-		eventually(t, "scripts have the new tool", func() bool { return u.run("await grown()") == "=> {}" })
+		eventually(t, "scripts have the new tool", func() bool { return u.run("await s_grown()") == "=> {}" })
 		_, definitions = u.list()
-		expect(t, definitions, "async def grown(")
+		expect(t, definitions, "async def s_grown(")
 	})
 }
 

@@ -14,8 +14,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/scratch"
+	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -32,8 +34,9 @@ type session struct {
 	handle string // a secret: who has it has the session
 	number int    // for the log
 
-	sandbox   *ondemand.Sandbox
-	directory *scratch.Dir // holds its own workspace, if it has one; set while the sandbox opens
+	sandbox   *ondemand.Session
+	python    *sandboa.Session // on that sandbox, with no tools
+	directory *scratch.Dir     // holds its own workspace, if it has one; set while the sandbox opens
 
 	// The table's lock guards these.
 	users    int
@@ -45,6 +48,9 @@ type session struct {
 type sessions struct {
 	options *Options
 	private bool // each has a workspace of its own
+	// All sessions are described alike, and have the same options.
+	description sandbox.Description
+	python      sandboa.Options
 
 	lock     sync.Mutex
 	open     map[string]*session
@@ -54,12 +60,12 @@ type sessions struct {
 }
 
 // probe opens a sandbox to learn what it is like, and so that one which cannot open is found now, not at the first call.
-func (t *sessions) probe(ctx context.Context) (ondemand.Profile, error) {
+func (t *sessions) probe(ctx context.Context) error {
 	config := t.options.Sandbox
 	config.Keep = false
 	probe, err := sandbox.Open(ctx, config)
 	if err != nil {
-		return ondemand.Profile{}, err
+		return err
 	}
 	defer t.ending.Go(func() {
 		err := probe.Close()
@@ -70,10 +76,16 @@ func (t *sessions) probe(ctx context.Context) (ondemand.Profile, error) {
 			t.options.Logger.Warn("an earlier session was not cleaned up", "error", err)
 		}
 	})
-	return ondemand.ProfileOf(probe), nil
+	t.description = probe.Describe()
+	t.description.Ephemeral = t.private
+	if limits := &t.options.Sandbox.Limits; limits.MemoryPool == nil && t.description.Shell == nil { // a machine has no use for one
+		limits.MemoryPool = python.NewMemoryPool(cmp.Or(t.options.MaxTotalMemory, 2e9))
+		t.description.Limits.MemoryPool = limits.MemoryPool
+	}
+	return nil
 }
 
-func (t *sessions) workspace() string { return cmp.Or(t.options.Sandbox.Workspace, ".workspace") }
+func (t *sessions) workspace() string { return t.options.Sandbox.Workspace }
 
 // acquireByHandle returns the session with a handle, or a new one for an empty handle.
 func (t *sessions) acquireByHandle(ctx context.Context, handle string) (*session, error) {
@@ -105,6 +117,12 @@ func (t *sessions) reserve(handle string) (*session, error) {
 		t.made++
 		s = &session{handle: rand.Text(), number: t.made}
 		s.sandbox = t.newSandbox(s)
+		options := t.python
+		options.Session = s.sandbox
+		var err error
+		if s.python, err = sandboa.New(context.Background(), options); err != nil { // it opens nothing
+			return nil, err
+		}
 		s.expiry = time.AfterFunc(t.options.IdleTimeout, func() { t.expire(s) })
 		t.open[s.handle] = s
 	}
@@ -113,10 +131,9 @@ func (t *sessions) reserve(handle string) (*session, error) {
 }
 
 // newSandbox returns a session's sandbox, not yet open. The caller holds the lock.
-func (t *sessions) newSandbox(s *session) *ondemand.Sandbox {
+func (t *sessions) newSandbox(s *session) *ondemand.Session {
 	config, earlier := t.options.Sandbox, t.lastGone
-	open := func(ctx context.Context) (sandbox.Session, error) { return sandbox.Open(ctx, config) }
-	return ondemand.New(func(ctx context.Context) (_ sandbox.Session, err error) {
+	return ondemand.New(t.description, func(ctx context.Context) (_ sandbox.Session, err error) {
 		if earlier != nil {
 			<-earlier // it shares the workspace, and may still be copying files there
 		}
@@ -129,8 +146,8 @@ func (t *sessions) newSandbox(s *session) *ondemand.Sandbox {
 			}
 			config.Workspace = filepath.Join(s.directory.Path, "workspace")
 		}
-		return open(ctx)
-	}, open)
+		return sandbox.Open(ctx, config)
+	})
 }
 
 // start waits for a reserved session's sandbox. With an error, the session is released.
@@ -215,7 +232,7 @@ func (t *sessions) remove(s *session, reason string) {
 	t.ending.Go(func() {
 		defer close(gone)
 		attributes := []any{"session", s.number, "reason", reason}
-		err := s.sandbox.Close()
+		err := errors.Join(s.sandbox.Close(), s.python.Close())
 		if s.directory != nil && t.options.Sandbox.Keep {
 			attributes = append(attributes, "directory", s.directory.Path)
 		} else if s.directory != nil {

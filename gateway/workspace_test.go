@@ -82,5 +82,5 @@ func TestDescriptionNamesNoOtherSessionsPaths(t *testing.T) {
 	testenv.NeedsJail(t, config)
 	g := serve(t, true, Options{Sandbox: config})
 	_, definitions := g.join(lastHandshakeRevision).list()
-	expect(t, definitions, "$TMPDIR is writable", "!"+g.workspace, "!sandboa-")
+	expect(t, definitions, `"$TMPDIR\" is writable`, "!"+g.workspace, "!sandboa-")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/lib/json"
@@ -14,7 +15,7 @@ import (
 
 // functionSet is a request's functions, for the host and for the interpreter.
 type functionSet struct {
-	byName       map[string]*Function
+	byName       calls.Functions
 	declarations []hostcall.Declaration
 }
 
@@ -22,23 +23,20 @@ func declare(functions []Function) (functionSet, error) {
 	if len(functions) == 0 {
 		return functionSet{}, nil
 	}
-	set := functionSet{make(map[string]*Function, len(functions)), make([]hostcall.Declaration, len(functions))}
-	for i, f := range functions {
-		var problem string
-		switch {
+	byName, err := calls.Index(functions)
+	if err != nil {
+		return functionSet{}, err
+	}
+	set := functionSet{byName, make([]hostcall.Declaration, len(functions))}
+	for i := range functions {
+		switch f := &functions[i]; {
 		case !syntax.IsIdentifier(f.Name) || syntax.IsKeyword(f.Name):
-			problem = "is not named by an identifier"
+			return set, fmt.Errorf("host function %q is not named by an identifier", f.Name)
 		case builtins.Module.Members().GetName(f.Name).Present() || f.Name == hostcall.ToolError.Name:
-			problem = "has the name of a built-in"
-		case set.byName[f.Name] != nil:
-			problem = "is given twice"
-		case f.Call == nil:
-			problem = "has no Call"
+			return set, fmt.Errorf("host function %q has the name of a built-in", f.Name)
 		default:
-			set.byName[f.Name], set.declarations[i] = &f, declaration(&f)
-			continue
+			set.declarations[i] = declaration(f)
 		}
-		return set, fmt.Errorf("host function %q %s", f.Name, problem)
 	}
 	return set, nil
 }

@@ -3,7 +3,6 @@ package python
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/protocol"
@@ -20,10 +19,6 @@ import (
 
 // execute runs one request under the budget, and recovers a panic of the interpreter.
 func (s *Session) execute(ctx context.Context, request *Request, functions []hostcall.Declaration) (result Result, err error) {
-	if limit := s.options.Limits.MaxSourceBytes; limit > 0 && len(request.Code) > limit {
-		message := fmt.Sprintf("the code is %d bytes, over the limit of %d; keep data in files", len(request.Code), limit)
-		return Result{Error: &Exception{Type: "SyntaxError", Message: message, Traceback: "SyntaxError: " + message + "\n", Syntax: true}, ExitCode: 1}, nil
-	}
 	inputs, err := govalue.Inputs(request, s.options.Limits.MaxResultBytes)
 	if err != nil {
 		return Result{}, err

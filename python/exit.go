@@ -4,17 +4,21 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 )
 
+// exitGrace is how long the finishing of a closed session's files may take.
+const exitGrace = 5 * time.Second
+
 // exit finishes what the script still holds, as CPython does when a program ends. It may
-// run the script's own code, so it has the session's budget, and no longer than closeGrace.
+// run the script's own code, so it has the session's budget, and no longer than exitGrace.
 func (s *Session) exit() (err error) {
 	if s.interpreter == nil || !lifetime.HasExitWork(s.interpreter.Thread) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), closeGrace)
+	ctx, cancel := context.WithTimeout(context.Background(), exitGrace)
 	defer s.host.end()
 	defer cancel()
 	s.host.begin(ctx, &Request{Stdout: io.Discard, Stderr: io.Discard}, nil)

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
-	"syscall"
 
 	"github.com/sandboa/sandboa/internal/py/support/vfs"
+	"github.com/sandboa/sandboa/internal/workdir"
 )
 
 // libraryPlace returns where scripts see an entry of Options.PythonPath.
@@ -23,34 +23,20 @@ func importPath(options *Options) (places []string) {
 func newView(options *Options) (*vfs.View, error) {
 	limits := &options.Limits
 	config := vfs.Config{
-		Workspace: absolute(options.Workspace),
+		Workspace: workdir.Absolute(options.Workspace),
 		Limits:    vfs.Limits{Bytes: limits.MaxDisk, Files: int64(limits.MaxFiles), Open: int64(limits.MaxOpenFiles)},
 		Used:      vfs.Usage{Bytes: options.DiskUsed, Files: int64(options.FilesUsed)},
 	}
 	for _, mount := range options.Mounts {
-		config.Mounts = append(config.Mounts, vfs.Mount{Path: mount.Path, Dir: absolute(mount.Dir), FS: mount.FS})
+		config.Mounts = append(config.Mounts, vfs.Mount{Path: mount.Path, Dir: workdir.Absolute(mount.Dir), FS: mount.FS})
 	}
 	for i, dir := range options.PythonPath {
-		if config.Workspace != "" && contains(config.Workspace, absolute(dir)) {
+		if config.Workspace != "" && contains(config.Workspace, workdir.Absolute(dir)) {
 			return nil, fmt.Errorf("the library directory %s is in the workspace, where scripts could change it", dir)
 		}
-		config.Mounts = append(config.Mounts, vfs.Mount{Path: libraryPlace(i), Dir: absolute(dir)})
+		config.Mounts = append(config.Mounts, vfs.Mount{Path: libraryPlace(i), Dir: workdir.Absolute(dir)})
 	}
 	return vfs.New(config)
-}
-
-// absolute fixes a directory now, since it is opened later and the process may have moved by then.
-func absolute(dir string) string {
-	// filepath.Abs also checks $PWD against the disk, a tenth of the time that a short session takes.
-	if filepath.IsLocal(dir) {
-		if here, err := syscall.Getwd(); err == nil {
-			return filepath.Join(here, dir)
-		}
-	}
-	if full, err := filepath.Abs(dir); err == nil && dir != "" {
-		return full
-	}
-	return dir
 }
 
 func contains(outer, inner string) bool {

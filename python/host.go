@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/vfs"
@@ -17,26 +18,26 @@ import (
 type host struct {
 	started  time.Time
 	lastCall object.CallID
-	parallel int
-	workers  workerCount
+	limits   *Limits
+	workers  calls.Workers
 	thread   *object.Thread
 	files    *vfs.View // outlives a reset, so that its quotas do
 
 	ctx            context.Context
-	functions      map[string]*Function
+	functions      calls.Functions
 	stdout, stderr io.Writer
-	calls          *dispatcher // made by the first call
+	calls          *calls.Dispatcher // made by the first call
 	chunk          []byte
 }
 
-func (h *host) begin(ctx context.Context, request *Request, functions map[string]*Function) {
+func (h *host) begin(ctx context.Context, request *Request, functions calls.Functions) {
 	h.ctx, h.functions, h.stdout, h.stderr = ctx, functions, request.Stdout, request.Stderr
 }
 
 // end lets go of the request, whose context must have ended.
 func (h *host) end() {
 	if h.calls != nil {
-		h.calls.close()
+		h.calls.Close()
 	}
 	h.ctx, h.functions, h.stdout, h.stderr, h.calls, h.chunk = nil, nil, nil, nil, nil, nil
 }
@@ -103,26 +104,50 @@ func (h *host) Sleep(d time.Duration) {
 
 func (h *host) Start(function string, arguments []byte) (object.CallID, error) {
 	if h.calls == nil {
-		h.calls = newDispatcher(h.ctx, h.parallel, &h.workers)
+		h.calls = calls.New(h.ctx, calls.Options{Functions: h.functions, Limits: h.limits, Workers: &h.workers})
 	}
 	h.files.FlushBuffers() // the function may read the workspace
 	h.lastCall++
-	h.calls.start(h.lastCall, h.functions[function], slices.Clip(arguments))
+	h.calls.Start(uint64(h.lastCall), function, slices.Clip(arguments))
 	return h.lastCall, nil
 }
 
 func (h *host) Cancel(id object.CallID) {
 	if h.calls != nil {
-		h.calls.cancel(id)
+		h.calls.Cancel(uint64(id))
 	}
 }
 
-func (h *host) Wait(timeout time.Duration) []object.Completion {
+// Wait returns the calls that have completed, waiting up to timeout for the first.
+func (h *host) Wait(timeout time.Duration) (done []object.Completion) {
 	if h.calls == nil {
 		h.Sleep(timeout)
 		return nil
 	}
-	return h.calls.wait(timeout)
+	take := func(outcome calls.Outcome) {
+		completion := object.Completion{ID: object.CallID(outcome.ID), Result: outcome.Result}
+		if outcome.Failure != nil {
+			completion.Err = failureOf(outcome.Failure)
+		}
+		done = append(done, completion)
+	}
+	var expired <-chan time.Time
+	for {
+		h.calls.Collect(take)
+		if len(done) > 0 || timeout == 0 {
+			return done
+		}
+		if timeout > 0 && expired == nil {
+			expired = time.After(timeout)
+		}
+		select {
+		case <-h.calls.Finished():
+		case <-expired:
+			return nil
+		case <-h.ctx.Done():
+			return nil
+		}
+	}
 }
 
 // failureOf chooses the exception that a CallError raises.

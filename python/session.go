@@ -9,13 +9,11 @@ package python
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/pause"
 	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/internal/py/interp"
@@ -27,28 +25,17 @@ import (
 // ErrClosed is the error of a call to a closed session, and of the call that Close ended.
 var ErrClosed = protocol.ErrClosed
 
-var (
-	errTimeout = errors.New("the call's time ran out")
-	errEnded   = fmt.Errorf("the script ended: %w", context.Canceled)
-)
-
-// closeGrace is how long Close waits for host functions that have been cancelled.
-const closeGrace = time.Second
+var errTimeout = errors.New("the call's time ran out")
 
 // Session keeps variables, functions and imports from one call to the next. It
 // is safe for concurrent use: calls run one after another, in order.
 type Session struct {
 	options Options
 
-	// turn holds a token while a call runs; that call alone uses the fields below it.
-	turn        chan struct{}
+	// The call whose turn it is alone uses the fields below.
+	turns       calls.Turns
 	interpreter *interp.Session // nil before the first call, and after a reset
 	host        host
-	calls       int
-
-	lock   sync.Mutex
-	closed bool
-	cancel context.CancelCauseFunc // of the running call
 }
 
 // NewSession returns an empty session. It starts no goroutine and opens no file.
@@ -58,9 +45,10 @@ func NewSession(options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{options: options, turn: make(chan struct{}, 1)}
+	s := &Session{options: options}
+	s.turns.Init()
 	s.host.files = files
-	s.host.started, s.host.parallel = time.Now(), options.Limits.MaxParallelCalls
+	s.host.started, s.host.limits = time.Now(), &s.options.Limits
 	return s, nil
 }
 
@@ -89,54 +77,21 @@ func (s *Session) Run(ctx context.Context, request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := s.takeTurn(ctx); err != nil {
+	ctx, err = s.turns.Take(ctx, &request)
+	if err != nil {
 		return Result{}, err
 	}
-	defer func() { <-s.turn }()
-
-	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, s, true))
-	defer s.host.end()
-	defer cancel(errEnded)
-	if err := s.setCancel(cancel); err != nil {
-		return Result{}, err
+	defer s.turns.Release(s.host.end)
+	if refused := calls.CheckSource(request.Code, &s.options.Limits); refused != nil {
+		return *refused, nil
 	}
-	defer s.setCancel(nil) //nolint:errcheck // the call is over either way
 	if timeout := s.options.Limits.Timeout; timeout > 0 {
 		var stop context.CancelFunc
 		ctx, stop = pause.WithTimeout(ctx, timeout, errTimeout)
 		defer stop()
 	}
-
-	s.calls++
-	if request.Filename == "" {
-		request.Filename = "<call " + strconv.Itoa(s.calls) + ">"
-	}
 	s.host.begin(ctx, &request, functions.byName)
 	return s.execute(ctx, &request, functions.declarations)
-}
-
-func (s *Session) takeTurn(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if ctx.Value(s) != nil && ctx.Done() != nil {
-		return errors.New("a host function cannot run code in the session that is waiting for it")
-	}
-	select {
-	case s.turn <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (s *Session) setCancel(cancel context.CancelCauseFunc) error {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.cancel = cancel; s.closed {
-		return ErrClosed
-	}
-	return nil
 }
 
 // start makes the interpreter, with no variables and the whole CPU budget.
@@ -162,19 +117,10 @@ func (s *Session) discard() {
 // Close ends a running call and frees the session. It returns an error if a
 // host function has not returned a second after its context was cancelled.
 func (s *Session) Close() error {
-	s.lock.Lock()
-	if s.closed = true; s.cancel != nil {
-		s.cancel(ErrClosed)
-	}
-	s.lock.Unlock()
-
-	s.turn <- struct{}{}
-	err := s.exit()
-	s.discard()
-	err = errors.Join(err, s.host.files.Close())
-	<-s.turn
-	if left := s.host.workers.wait(closeGrace); left > 0 {
-		return fmt.Errorf("host functions that ignore their context are still running: %d", left)
-	}
-	return err
+	err := s.turns.Close(func() error {
+		err := s.exit()
+		s.discard()
+		return errors.Join(err, s.host.files.Close())
+	})
+	return errors.Join(err, s.host.workers.Wait())
 }

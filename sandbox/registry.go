@@ -41,21 +41,19 @@ func Names() []string {
 
 // Open starts a session in the sandbox that config names, with its defaults filled in.
 func Open(ctx context.Context, config Config) (Session, error) {
-	config, err := config.Normalize()
+	config, err := config.Resolve(ForSessions)
 	if err != nil {
 		return nil, err
 	}
-	config.Type = cmp.Or(config.Type, "embedded")
-	if config.Type == "monty" { // configurations written for Monty keep working
-		config.Type = "embedded"
-	}
-	config.Workspace = cmp.Or(config.Workspace, ".workspace")
 	registryLock.RLock()
 	factory := registry[config.Type]
 	registryLock.RUnlock()
 	if factory == nil {
 		return nil, fmt.Errorf("no sandbox is registered as %q (available: %s); import its package, or add one with sandbox.Register",
 			config.Type, cmp.Or(strings.Join(Names(), ", "), "none"))
+	}
+	if err := config.createWorkspace(); err != nil {
+		return nil, err
 	}
 	session, err := factory(ctx, config)
 	if err != nil {

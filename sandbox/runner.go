@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/internal/protocol"
 )
 
 // Runner executes snippets that share files, and nothing else. It is safe for concurrent use.
@@ -72,12 +72,9 @@ func RunnerNames() []string {
 // NewRunner returns a runner of the type that config names, "subprocess" by
 // default. Each snippet gets a new sandbox, unless config.PersistFiles is set.
 func NewRunner(config Config) (Runner, error) {
-	config, err := config.Normalize()
+	config, err := config.Resolve(ForSnippets)
 	if err != nil {
 		return nil, err
-	}
-	if config.Type = cmp.Or(config.Type, "subprocess"); config.Type == "monty" {
-		config.Type = "embedded"
 	}
 	registryLock.RLock()
 	factory := runners[config.Type]
@@ -85,6 +82,9 @@ func NewRunner(config Config) (Runner, error) {
 	if factory == nil {
 		return nil, fmt.Errorf("no runner is registered for the sandbox type %q (available: %s); import its package, "+
 			"or add one with sandbox.RegisterRunner or machine.Register", config.Type, cmp.Or(strings.Join(RunnerNames(), ", "), "none"))
+	}
+	if err := config.createWorkspace(); err != nil {
+		return nil, err
 	}
 	r := &lazyRunner{config: config, factory: factory, opening: make(chan struct{}, 1)}
 	r.life, r.end = context.WithCancel(context.Background())
@@ -107,11 +107,11 @@ func (r *lazyRunner) Execute(ctx context.Context, snippet Snippet) (execution Ex
 	r.inUse.RLock()
 	defer r.inUse.RUnlock()
 	if r.life.Err() != nil {
-		return execution, python.ErrClosed
+		return execution, protocol.ErrClosed
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(r.life, func() { cancel(python.ErrClosed) })()
+	defer context.AfterFunc(r.life, func() { cancel(protocol.ErrClosed) })()
 	runner, err := r.open(ctx)
 	if err != nil {
 		return execution, fmt.Errorf("sandbox %s: %w", r.config.Type, err)

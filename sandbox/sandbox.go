@@ -10,7 +10,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/internal/protocol"
 )
 
 // Session is a Python session whose variables live from one call to the next.
@@ -19,21 +19,25 @@ type Session interface {
 	// or a limit that it reaches, is a Result; an error means that ctx ended or
 	// the sandbox itself failed. Concurrent calls run one after another, in order.
 	Run(ctx context.Context, request Request) (Result, error)
-	// Describe tells a model, in Markdown, what the code can reach, which modules
-	// exist and what the limits are. It returns the same text each time. A session
-	// may also have a method DescribeBriefly, for a prompt that must be short.
-	Describe() string
+	// Describe says what the session is like and what it can do. It does not wait for a running call.
+	Describe() Description
 	// Close ends a running call and frees the session. Files in the workspace stay.
 	Close() error
 }
 
 // Config selects a sandbox and sets it up. The zero value is the embedded interpreter with its defaults.
 type Config struct {
-	// Type is the name that the sandbox is registered under. The default is "embedded".
+	// Type is the name that the sandbox is registered under. The default is
+	// "embedded" for a session and "subprocess" for a snippet: see [Config.Resolve].
 	Type string
 	// Workspace is the host directory that scripts see, read-write, as
-	// /workspace. The default is ".workspace", created when first needed.
+	// /workspace. It is created when the sandbox opens, and sessions that name the same one
+	// share it. A session that names none gets its own, in .workspaces, which is kept.
 	Workspace string
+	// WorkspaceOnDemand creates the workspace only when it is first needed.
+	WorkspaceOnDemand bool
+	// Used is what earlier sessions have added to the workspace. It counts against MaxDisk and MaxFiles.
+	Used Usage
 	// Mounts are further directories, all read-only.
 	Mounts []Mount
 	// PythonPath lists host directories of pure-Python modules that scripts may import.
@@ -54,7 +58,8 @@ type Config struct {
 	// MaxOutput is the bytes that one call may print on a runner or a machine (10 MB); negative is no limit.
 	MaxOutput int64
 
-	// The rest is for machines. There, Limits default to a Timeout of 30 s, a
+	// The rest is for machines, and the embedded sandbox refuses it. On a machine,
+	// Limits default to a Timeout of 30 s, a
 	// MaxMemory of 2 GB and no MaxDuration.
 
 	// Image is the container's, where there is one. The default is python:3.12-slim.
@@ -80,19 +85,23 @@ type Config struct {
 // Every sandbox takes the requests and gives the results that the interpreter does.
 type (
 	// Request is one piece of code to run, with its host functions and output writers.
-	Request = python.Request
+	Request = protocol.Request
 	// Result is what became of a Request.
-	Result = python.Result
+	Result = protocol.Result
 	// Exception describes an uncaught exception.
-	Exception = python.Exception
+	Exception = protocol.Exception
 	// Image is a picture that the code drew.
-	Image = python.Image
+	Image = protocol.Image
 	// Function is a Go function that scripts call as an async function.
-	Function = python.Function
+	Function = protocol.Function
 	// Param is a parameter of a Function.
-	Param = python.Param
+	Param = protocol.Param
 	// Mount shows scripts a read-only directory.
-	Mount = python.Mount
+	Mount = protocol.Mount
 	// Limits bound what scripts can use.
-	Limits = python.Limits
+	Limits = protocol.Limits
+	// Files is a session's workspace, as the host reads and writes it.
+	Files = protocol.Files
+	// Usage is an amount of disk: Bytes, and Files and directories.
+	Usage = protocol.Usage
 )

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/sandboa/sandboa/internal/protocol"
 )
@@ -19,7 +20,7 @@ type Call struct {
 	ID string
 	// ScriptID names the script that made the call. It is empty for a direct call.
 	ScriptID string
-	// Workspace is the calling session's files, or nil if the call has no session.
+	// Workspace is the calling session's files. If there is no session, the gate fills in one whose methods say so.
 	Workspace Files
 	// OnQuestion, if set, is told just before the user is asked about this call.
 	OnQuestion func(reason, scope string)
@@ -38,14 +39,22 @@ type Call struct {
 // the workspace, or absolute as scripts see it. No name and no link leads out.
 type Files = protocol.Files
 
+var errNoWorkspace = errors.New("this call belongs to no session, so it has no workspace")
+
+type noWorkspace struct{}
+
+func (noWorkspace) ReadFile(context.Context, string) ([]byte, error) { return nil, errNoWorkspace }
+
+func (noWorkspace) WriteFile(context.Context, string, []byte) error { return errNoWorkspace }
+
 type callKey struct{}
 
-// CallFrom returns the call that a handler is serving, given the handler's context. Outside a handler it is the zero Call.
+// CallFrom returns the call that a handler is serving, given the handler's context. Outside a handler it has no ID.
 func CallFrom(ctx context.Context) Call {
 	if call, ok := ctx.Value(callKey{}).(*Call); ok {
 		return *call
 	}
-	return Call{}
+	return Call{Workspace: noWorkspace{}}
 }
 
 // Result is what a call gives its caller.
@@ -54,6 +63,8 @@ type Result struct {
 	Value json.RawMessage
 	// Images are shown to the model beside the value.
 	Images []Image
+	// Failure is set when the value describes work that failed, as the answer of a script that raised does.
+	Failure error
 }
 
 // ArgumentError says that a tool did not run, because its arguments are wrong.

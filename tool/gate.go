@@ -58,6 +58,9 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	if call.ID == "" {
 		call.ID = ids.New("call")
 	}
+	if call.Workspace == nil {
+		call.Workspace = noWorkspace{}
+	}
 	call.Failed, call.Images, call.Scope = false, nil, ""
 	if g.Observe != nil {
 		if done := g.Observe(ctx, call); done != nil {
@@ -82,8 +85,12 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	}
 	call.Images = result.Images
 	checked, err := g.checkResult(ctx, call, result.Value)
-	if len(result.Images) > 0 && !bytes.Equal(checked, result.Value) {
-		result.Images = nil // what the rule took out of the text may be in them too
+	if (len(result.Images) > 0 || result.Failure != nil) && !bytes.Equal(checked, result.Value) {
+		// What the rule took out of the text may be in these too.
+		result.Images = nil
+		if result.Failure != nil {
+			result.Failure = errors.New("it failed")
+		}
 	}
 	result.Value = checked
 	return result, err

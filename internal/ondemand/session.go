@@ -1,94 +1,152 @@
-// Package ondemand opens sandboxes when they are first needed. Opening one can
-// be slow, fail or cost money, so nobody waits on a lock for it, and a prompt
-// can be written without it.
 package ondemand
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"sync"
+	"io"
 
-	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// Opener opens a session. ctx bounds the opening, not the session's life.
-type Opener func(ctx context.Context) (sandbox.Session, error)
-
-// Session holds a session that opens with its first use. It is safe for concurrent use.
+// Session is a [sandbox.Session] that opens the one it stands for when that is first used.
 type Session struct {
-	open Opener
-
-	lock   sync.Mutex
-	latest *attempt // nil before the first, and after a failure
-	closed bool
+	opening
+	description sandbox.Description
 }
 
-type attempt struct {
-	cancel  context.CancelCauseFunc
-	done    chan struct{}
-	session sandbox.Session
-	err     error
+// New returns a session that is described like another of the same configuration, and that has opened nothing.
+func New(like sandbox.Description, open Opener) *Session {
+	s := &Session{opening: opening{open: open}, description: like}
+	d := &s.description
+	if d.Files != nil {
+		d.Files = files{s}
+	}
+	if d.Shell != nil {
+		d.Shell = shell{s, like.Shell.Info()}
+	}
+	if d.Install != nil {
+		d.Install = s.install
+	}
+	if d.Sibling != nil {
+		d.Sibling = s.sibling
+	}
+	return s
 }
 
-// Get waits for the session. An opening outlasts a caller who gives up, so that
-// the next one does not start from nothing; one that failed is tried again.
-func (s *Session) Get(ctx context.Context) (sandbox.Session, error) {
-	a, err := s.start(ctx)
+// Open returns the session that s stands for, or an error that a model can act on.
+func (s *Session) Open(ctx context.Context) (sandbox.Session, error) {
+	session, err := s.get(ctx)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("the sandbox did not open, so nothing was run: %w", err)
+	}
+	return session, err
+}
+
+// Run implements [sandbox.Session].
+func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
+	session, err := s.Open(ctx)
+	if err != nil {
+		return sandbox.Result{}, err
+	}
+	return session.Run(ctx, request)
+}
+
+// Describe implements [sandbox.Session].
+func (s *Session) Describe() sandbox.Description { return s.description }
+
+var errUnlike = errors.New("the sandbox that opened lacks an ability that it was described with")
+
+// opened returns the description of the session that s stands for.
+func (s *Session) opened(ctx context.Context) (sandbox.Description, error) {
+	session, err := s.Open(ctx)
+	if err != nil {
+		return sandbox.Description{}, err
+	}
+	d, like := session.Describe(), &s.description
+	if d.Files == nil && like.Files != nil || d.Shell == nil && like.Shell != nil ||
+		d.Install == nil && like.Install != nil || d.Sibling == nil && like.Sibling != nil {
+		return d, errUnlike
+	}
+	return d, nil
+}
+
+func (s *Session) install(ctx context.Context, requirements []string) ([]string, error) {
+	d, err := s.opened(ctx)
 	if err != nil {
 		return nil, err
 	}
-	select {
-	case <-a.done:
-		return a.session, a.err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
+	return d.Install(ctx, requirements)
 }
 
-func (s *Session) start(ctx context.Context) (*attempt, error) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	switch {
-	case s.closed:
-		return nil, python.ErrClosed
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case s.latest == nil:
-		s.latest = &attempt{done: make(chan struct{})}
-		ctx, s.latest.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
-		go s.try(ctx, s.latest)
+func (s *Session) sibling(ctx context.Context) (sandbox.Session, error) {
+	d, err := s.opened(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return s.latest, nil
+	return d.Sibling(ctx)
 }
 
-func (s *Session) try(ctx context.Context, a *attempt) {
-	defer close(a.done)
-	defer func() {
-		if cause := recover(); cause != nil {
-			a.err = fmt.Errorf("the sandbox panicked: %v", cause)
+type files struct{ session *Session }
+
+func (f files) ReadFile(ctx context.Context, name string) ([]byte, error) {
+	d, err := f.session.opened(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.Files.ReadFile(ctx, name)
+}
+
+func (f files) WriteFile(ctx context.Context, name string, data []byte) error {
+	d, err := f.session.opened(ctx)
+	if err != nil {
+		return err
+	}
+	return d.Files.WriteFile(ctx, name, data)
+}
+
+type shell struct {
+	session *Session
+	like    sandbox.MachineInfo
+}
+
+func (s shell) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.Execution, error) {
+	d, err := s.session.opened(ctx)
+	if err != nil {
+		return sandbox.Execution{}, err
+	}
+	return d.Shell.Execute(ctx, snippet)
+}
+
+func (s shell) Run(ctx context.Context, command sandbox.Command) (sandbox.Execution, error) {
+	d, err := s.session.opened(ctx)
+	if err != nil {
+		return sandbox.Execution{}, err
+	}
+	return d.Shell.Run(ctx, command)
+}
+
+func (s shell) Put(ctx context.Context, name string, content io.Reader) error {
+	d, err := s.session.opened(ctx)
+	if err != nil {
+		return err
+	}
+	return d.Shell.Put(ctx, name, content)
+}
+
+func (s shell) Get(ctx context.Context, name string) (io.ReadCloser, error) {
+	d, err := s.session.opened(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.Shell.Get(ctx, name)
+}
+
+func (s shell) Info() sandbox.MachineInfo {
+	if session := s.session.Opened(); session != nil {
+		if shell := session.Describe().Shell; shell != nil {
+			return shell.Info()
 		}
-		if a.err != nil {
-			s.lock.Lock()
-			defer s.lock.Unlock()
-			s.latest = nil
-		}
-	}()
-	a.session, a.err = s.open(ctx)
-}
-
-// Close cancels an opening that is under way, and closes the session if there is one.
-func (s *Session) Close() error {
-	s.lock.Lock()
-	a := s.latest
-	s.latest, s.closed = nil, true
-	s.lock.Unlock()
-	if a == nil {
-		return nil
 	}
-	a.cancel(python.ErrClosed)
-	if <-a.done; a.err != nil {
-		return nil
-	}
-	return a.session.Close()
+	return s.like
 }

@@ -11,3 +11,9 @@ type Files interface {
 	// WriteFile makes or replaces a file, and makes its parent directories.
 	WriteFile(ctx context.Context, name string, data []byte) error
 }
+
+// Usage is an amount of disk: bytes, and files and directories.
+type Usage struct {
+	Bytes int64
+	Files int
+}

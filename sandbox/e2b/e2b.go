@@ -32,6 +32,9 @@ func init() {
 }
 
 func open(ctx context.Context, config sandbox.Config) (sandbox.Machine, error) {
+	if err := config.Refuse("name a template in its place", sandbox.SettingImage); err != nil {
+		return nil, err
+	}
 	settings, err := readSettings(config)
 	if err != nil {
 		return nil, err

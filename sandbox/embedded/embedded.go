@@ -6,105 +6,83 @@ package embedded
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"strconv"
-	"strings"
-	"time"
+	"slices"
+	"sync"
 
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 func init() {
-	sandbox.Register("embedded", open)
+	sandbox.Register("embedded", openSession)
 	sandbox.RegisterRunner("embedded", openRunner)
+}
+
+const useMachine = `use a machine, such as "subprocess"`
+
+// checkConfig refuses what only a machine can do.
+func checkConfig(config *sandbox.Config) error {
+	err := config.Refuse(useMachine, sandbox.SettingImage, sandbox.SettingWorkingDir, sandbox.SettingEnv, sandbox.SettingNetwork,
+		sandbox.SettingMaxProcesses, sandbox.SettingPackages, sandbox.SettingTransferDirs, sandbox.SettingPool)
+	if err != nil {
+		return err
+	}
+	return config.DecodeSettings(nil)
+}
+
+func openSession(_ context.Context, config sandbox.Config) (sandbox.Session, error) {
+	if err := checkConfig(&config); err != nil {
+		return nil, err
+	}
+	if err := config.Refuse("a session's answer is capped by MaxOutputChars, and its held output by its memory limit", sandbox.SettingMaxOutput); err != nil {
+		return nil, err
+	}
+	return open(optionsOf(&config))
+}
+
+func optionsOf(config *sandbox.Config) python.Options {
+	return python.Options{
+		Workspace: workdir.Absolute(config.Workspace), Mounts: config.Mounts, PythonPath: config.PythonPath,
+		Limits: config.Limits, DiskUsed: config.Used.Bytes, FilesUsed: config.Used.Files,
+	}
 }
 
 type session struct {
 	*python.Session
-	mounts    []string
-	libraries bool
+	options python.Options
+
+	describe    sync.Once
+	description *sandbox.Description
 }
 
-func open(_ context.Context, config sandbox.Config) (sandbox.Session, error) {
-	if err := checkConfig(config); err != nil {
-		return nil, err
-	}
-	interpreter, err := python.NewSession(python.Options{
-		Workspace:  config.Workspace,
-		Mounts:     config.Mounts,
-		PythonPath: config.PythonPath,
-		Limits:     config.Limits,
-	})
+func open(options python.Options) (sandbox.Session, error) {
+	interpreter, err := python.NewSession(options)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Session: interpreter, libraries: len(config.PythonPath) > 0}
-	for _, mount := range config.Mounts {
-		if _, err := os.Stat(mount.Dir); mount.FS != nil || err == nil {
-			s.mounts = append(s.mounts, strconv.Quote(mount.Path))
+	return &session{Session: interpreter, options: options}, nil
+}
+
+var modules = sync.OnceValue(python.Modules)
+
+// Describe implements [sandbox.Session].
+func (s *session) Describe() sandbox.Description {
+	s.describe.Do(func() {
+		limits := s.Limits()
+		d := &sandbox.Description{
+			Python: "3.14", Modules: slices.Clip(modules()), Packages: workdir.Importable(s.options.PythonPath),
+			Workspace: s.options.Workspace, WorkingDir: "/workspace", TempDir: "/tmp", Limits: limits,
+			Files:   &workdir.Files{Dir: s.options.Workspace, SeenAs: "/workspace", Limits: &limits},
+			Sibling: func(context.Context) (sandbox.Session, error) { return open(s.options) },
 		}
-	}
-	return s, nil
-}
-
-func (s *session) Describe() string { return s.describe(strings.Join(python.Modules(), ", ")) }
-
-// DescribeBriefly is for a prompt that has no room for the modules' names.
-func (s *session) DescribeBriefly() string {
-	return s.describe("the standard ones that `help()` lists")
-}
-
-func (s *session) describe(modules string) string {
-	var text strings.Builder
-	text.WriteString("The sandbox runs Python 3.14, the whole language. It has no network, processes or environment variables.\n\n")
-	text.WriteString(`- Files: "/workspace" is the working directory. It is writable, and its files outlive the session. Python files in it can be imported. "/tmp" is writable too, but ends with the session.`)
-	if len(s.mounts) > 0 {
-		fmt.Fprintf(&text, " Read-only: %s.", strings.Join(s.mounts, ", "))
-	}
-	fmt.Fprintf(&text, "\n- Modules: %s.", modules)
-	if s.libraries {
-		text.WriteString(" The pure-Python libraries on `sys.path` can be imported too; nothing can be installed.\n")
-	} else {
-		text.WriteString(" There are no others, and nothing can be installed.\n")
-	}
-	if limits := describeLimits(s.Limits()); limits != "" {
-		fmt.Fprintf(&text, "- Limits: %s.\n", limits)
-	}
-	return text.String()
-}
-
-func describeLimits(limits python.Limits) string {
-	var phrases []string
-	add := func(amount int64, format func(int64) string, rest string) {
-		if amount > 0 {
-			phrases = append(phrases, format(amount)+" "+rest)
+		for _, mount := range s.options.Mounts {
+			if _, err := os.Stat(mount.Dir); mount.FS != nil || err == nil {
+				d.ReadOnly = append(d.ReadOnly, mount.Path)
+			}
 		}
-	}
-	add(int64(limits.MaxDuration), seconds, "of CPU time over the whole session, after which variables are lost (waiting is free)")
-	add(int64(limits.Timeout), seconds, "for one call")
-	add(limits.MaxMemory, size, "of memory")
-	if limits.MemoryPool != nil {
-		add(limits.MemoryPool.Size(), size, "of memory together with other sessions")
-	}
-	add(limits.MaxDisk, size, "of new files")
-	add(int64(limits.MaxFiles), count, "new files")
-	add(int64(limits.MaxOpenFiles), count, "open files")
-	add(int64(limits.MaxSourceBytes), size, "of code")
-	add(int64(limits.MaxCalls), count, "tool calls in one call")
-	add(int64(limits.MaxParallelCalls), count, "tool calls at once (more wait their turn)")
-	add(int64(limits.MaxResultBytes), size, "for one tool result")
-	return strings.Join(phrases, "; ")
-}
-
-func count(n int64) string { return strconv.FormatInt(n, 10) }
-
-func seconds(n int64) string { return fmt.Sprintf("%g s", time.Duration(n).Seconds()) }
-
-func size(n int64) string {
-	if n < 1e6 {
-		return count(n) + " bytes"
-	}
-	return count(n/1e6) + " MB"
+		s.description = d
+	})
+	return *s.description
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/internal/scratch"
+	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -22,7 +23,7 @@ type runner struct {
 }
 
 func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err error) {
-	if err := checkConfig(config); err != nil {
+	if err := checkConfig(&config); err != nil {
 		return nil, err
 	}
 	config.Limits.Timeout = cmp.Or(config.Limits.Timeout, guest.DefaultTimeout)
@@ -41,19 +42,11 @@ func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err
 	return r, nil
 }
 
-// checkConfig refuses what only a machine can do.
-func checkConfig(config sandbox.Config) error {
-	if len(config.Env) > 0 || config.Network || len(config.Packages) > 0 || cmp.Or(config.WorkingDir, "/workspace") != "/workspace" {
-		return errors.New(`it has no env, network, workingDir or installPackages; use a machine, such as "subprocess"`)
-	}
-	return config.DecodeSettings(nil)
-}
-
 func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.Execution, error) {
 	if snippet.Language != "python" {
 		return sandbox.Execution{}, fmt.Errorf(`the embedded sandbox runs only python; for %s, use a machine, such as "subprocess"`, snippet.Language)
 	}
-	session, err := open(ctx, r.config)
+	session, err := python.NewSession(optionsOf(&r.config))
 	if err != nil {
 		return sandbox.Execution{}, err
 	}
@@ -71,7 +64,7 @@ func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.
 		exit.Limit, err = sandbox.Limit(limit), nil
 	}
 	config := r.config
-	config.Limits = session.(interface{ Limits() sandbox.Limits }).Limits()
+	config.Limits = session.Limits()
 	execution := output.Execution(exit, config)
 	if r.config.Keep {
 		execution.Metadata["directory"] = r.config.Workspace

@@ -25,7 +25,7 @@ func Register(name string, open func(ctx context.Context, config sandbox.Config)
 		if err != nil {
 			return nil, err
 		}
-		return m.NewSession(), nil
+		return m.OpenSession(ctx)
 	})
 	sandbox.RegisterRunner(name, func(ctx context.Context, config sandbox.Config) (sandbox.Runner, error) {
 		m, err := guest.Open(ctx, config, open)

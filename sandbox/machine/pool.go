@@ -34,11 +34,10 @@ func NewPool(ctx context.Context, config sandbox.Config, options PoolOptions) (*
 	if options.Size < 0 || options.Size > maxPoolSize {
 		return nil, fmt.Errorf("the pool's size is %d; it must be from 1 to %d", options.Size, maxPoolSize)
 	}
-	config, err := config.Normalize()
+	config, err := config.Resolve(sandbox.ForSnippets)
 	if err != nil {
 		return nil, err
 	}
-	config.Type = cmp.Or(config.Type, "subprocess")
 	open, registered := openers.Load(config.Type)
 	if !registered {
 		return nil, fmt.Errorf("a pool needs a machine, and none is registered as %q; import its package, or add one with machine.Register", config.Type)

@@ -8,15 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 func isMachine(t *testing.T, config sandbox.Config) bool {
 	s := open(t, config)
 	defer s.Close()
-	_, ok := s.Session.(*guest.Session)
-	return ok
+	return s.Describe().Shell != nil
 }
 
 func machineChecks() []check {
@@ -41,13 +39,13 @@ func runsLanguages(t *testing.T, config sandbox.Config) {
 
 func movesFiles(t *testing.T, config sandbox.Config) {
 	s := open(t, config)
-	machine := s.Session.(*guest.Session).Machine
+	machine := s.Describe().Shell
 	content := bytes.Repeat([]byte{0, 255, '\r', '\n'}, 250_000)
-	if err := machine.Put(t.Context(), machine.Resolve("a b/in.bin"), bytes.NewReader(content)); err != nil {
+	if err := machine.Put(t.Context(), "a b/in.bin", bytes.NewReader(content)); err != nil {
 		t.Fatal(err)
 	}
 	s.gives("import pathlib\npathlib.Path('a b/out.bin').write_bytes(pathlib.Path('a b/in.bin').read_bytes()[4:])", "999996")
-	file, err := machine.Get(t.Context(), machine.Resolve("a b/out.bin"))
+	file, err := machine.Get(t.Context(), "a b/out.bin")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,19 +53,19 @@ func movesFiles(t *testing.T, config sandbox.Config) {
 	if got, err := io.ReadAll(file); err != nil || !bytes.Equal(got, content[4:]) {
 		t.Errorf("got %d bytes, %v", len(got), err)
 	}
-	if _, err := machine.Get(t.Context(), machine.Resolve("missing")); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := machine.Get(t.Context(), "missing"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gave %v", err)
 	}
-	if _, err := machine.Get(t.Context(), machine.Resolve("a b")); err == nil {
+	if _, err := machine.Get(t.Context(), "a b"); err == nil {
 		t.Error("a directory was opened as a file")
 	}
 }
 
 func keepsTheBridgeClean(t *testing.T, config sandbox.Config) {
 	s := open(t, config)
-	machine := s.Session.(*guest.Session).Machine
+	machine := s.Describe().Shell
 	for _, name := range []string{"json.py", "asyncio.py", "sitecustomize.py"} {
-		if err := machine.Put(t.Context(), machine.Resolve(name), strings.NewReader("raise SystemExit('shadowed')")); err != nil {
+		if err := machine.Put(t.Context(), name, strings.NewReader("raise SystemExit('shadowed')")); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -98,7 +96,7 @@ def leave():
     os._exit(0)
 threading.Thread(target=leave).start()`, "")
 	tell := sandbox.Snippet{Language: "python", Code: "import fcntl; open('go', 'w'); fcntl.flock(open('lock'), fcntl.LOCK_EX)"}
-	if e, err := s.Session.(*guest.Session).Machine.Execute(t.Context(), tell); err != nil || !e.Success {
+	if e, err := s.Describe().Shell.Execute(t.Context(), tell); err != nil || !e.Success {
 		t.Fatalf("%+v, %v", e, err)
 	}
 	if result := s.gives("'lock' in globals()", "False"); !result.Reset {

@@ -2,8 +2,8 @@
 //
 //	func TestMine(t *testing.T) { sandboxtest.Run(t, sandbox.Config{Type: "mine"}) }
 //
-// It tests whatever is registered under the type: a session, a runner, and for
-// a machine also its other languages, files and limits. The code that it runs is
+// It tests whatever is registered under the type: a session, bare and inside a
+// wrapper, a runner, and for a machine also its other languages, files and limits. The code that it runs is
 // bounded, so it does no harm where a limit fails.
 package sandboxtest
 
@@ -25,7 +25,7 @@ func Run(t *testing.T, config sandbox.Config) {
 	if !isSession && !isRunner {
 		t.Fatalf("nothing is registered as %q", config.Type)
 	}
-	run := func(group string, checks []check) {
+	run := func(group string, config sandbox.Config, checks []check) {
 		for _, c := range checks {
 			t.Run(group+"/"+c.name, func(t *testing.T) {
 				t.Parallel()
@@ -34,14 +34,16 @@ func Run(t *testing.T, config sandbox.Config) {
 		}
 	}
 	if isSession {
-		run("session", sessionChecks())
-		run("values", valueChecks())
+		run("session", config, slices.Concat(sessionChecks(), abilityChecks()))
+		run("values", config, valueChecks())
+		run("wrapped", wrapped(config), slices.Concat(abilityChecks(), valueChecks()))
 	}
 	if isRunner {
-		run("runner", runnerChecks())
+		run("runner", config, runnerChecks())
 	}
 	if isSession && isRunner && isMachine(t, config) {
-		run("machine", machineChecks())
+		run("machine", config, machineChecks())
+		run("wrapped", wrapped(config), []check{{"files", movesFiles}})
 	}
 }
 

@@ -86,9 +86,6 @@ func keepsState(t *testing.T, config sandbox.Config) {
 	}
 	other := open(t, config)
 	other.gives("import os\n'x' in globals(), os.path.exists('mine.py')", "(False, False)")
-	if first := s.Describe(); first == "" || first != s.Describe() {
-		t.Errorf("the description is %q, and then %q", first, s.Describe())
-	}
 }
 
 func reportsErrors(t *testing.T, config sandbox.Config) {

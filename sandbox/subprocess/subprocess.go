@@ -81,6 +81,9 @@ func open(ctx context.Context, config sandbox.Config) (_ sandbox.Machine, err er
 	if err := config.DecodeSettings(settingKeys(&m.isolation, &interpreter)); err != nil {
 		return nil, err
 	}
+	if err := config.Refuse(`it runs the host's own programs; for an image, use "docker"`, sandbox.SettingImage); err != nil {
+		return nil, err
+	}
 	if !slices.Contains([]string{automatic, namespaces, landlocked, unconfined}, m.isolation) {
 		return nil, fmt.Errorf(`isolation is %q; it must be "auto", "namespaces", "landlock" or "none"`, m.isolation)
 	}

@@ -22,8 +22,10 @@ import (
 	"github.com/sandboa/sandboa/internal/testing/remotetest"
 	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
-	"github.com/sandboa/sandboa/sandbox/sandboxtest"
 )
+
+// RunSuite is sandboxtest.Run, which a test inside this package cannot import: it imports the package.
+var RunSuite func(*testing.T, sandbox.Config)
 
 func configFor(t testing.TB, settings map[string]string) sandbox.Config {
 	t.Helper()
@@ -72,12 +74,12 @@ func write(t testing.TB, path, text string) string {
 	return path
 }
 
-func TestSuite(t *testing.T) { inEachJail(t, sandboxtest.Run) }
+func TestSuite(t *testing.T) { inEachJail(t, RunSuite) }
 
 func TestUnconfined(t *testing.T) {
 	t.Parallel()
 	config := configFor(t, map[string]string{"isolation": unconfined})
-	sandboxtest.Run(t, config)
+	RunSuite(t, config)
 	e := execute(t, config, "import os; print(os.environ.get('SANDBOA_MARKER'))")
 	if protections := fmt.Sprint(e.Metadata["protections"]); e.Stdout != "None\n" || e.Metadata["isolation"] != unconfined ||
 		protections != "[cgroups rlimits]" && protections != "[rlimits]" {
@@ -117,7 +119,7 @@ func TestWithoutUserNamespaces(t *testing.T) {
 	if allowed, _ := attempts(t, sandbox.Config{}); len(allowed) > 0 {
 		t.Errorf("the guest could do %q", allowed)
 	}
-	sandboxtest.Run(t, sandbox.Config{Type: "subprocess"})
+	RunSuite(t, sandbox.Config{Type: "subprocess"})
 }
 
 // attempts tries only what it sets up itself.

@@ -6,11 +6,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/internal/calls"
+	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -19,39 +20,25 @@ const (
 	interruptGrace = 2 * time.Second
 	// maxWaitingBytes bounds the arguments that the host holds for one script.
 	maxWaitingBytes = 256 << 20
-	maxMessageBytes = 64 << 10
 	maxWarnings     = 20
 )
 
-// call is the host's side of one request. Only the goroutine of run uses it.
+// call is the host's side of one request. Only the goroutine of run uses it, but for the fields that are atomic.
 type call struct {
+	machine   *Machine
 	worker    *worker
 	config    sandbox.Config
-	functions map[string]*sandbox.Function
+	functions calls.Functions
 	output    *Output
 	values    values
 
 	accepted, interrupted bool
-	digest                *string // of the working directory afterwards, if the worker gave one
+	digest                *string                // of the working directory afterwards, if the worker gave one
+	interim               atomic.Pointer[string] // the same, as of the latest tool call
 
-	pending      map[uint32]*toolCall
-	queue        []*toolCall
-	finished     chan *toolCall
-	made         int
-	running      int
-	waitingBytes int
-}
-
-type toolCall struct {
-	id        uint32
-	name      string
-	arguments []byte
-	size      int
-	cancel    context.CancelFunc // set once it runs
-}
-
-func newCall(w *worker, config sandbox.Config, functions map[string]*sandbox.Function, output *Output) *call {
-	return &call{worker: w, config: config, functions: functions, output: output, pending: map[uint32]*toolCall{}, finished: make(chan *toolCall)}
+	workers *calls.Workers
+	tools   *calls.Dispatcher
+	made    int
 }
 
 func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (result sandbox.Result, err error) {
@@ -62,7 +49,7 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 	sent := make(chan struct{})
 	go func() {
 		defer close(sent)
-		c.worker.send(frame{frameRun, id, payload})
+		c.worker.send(protocol.Frame{Kind: protocol.FrameRun, ID: id, Payload: payload})
 	}()
 	done, alive := c.serve(ctx, id, sent)
 	c.digest, c.interrupted = done.Digest, c.interrupted && !done.LateInterrupt
@@ -90,6 +77,8 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 // serve handles frames until the request is done. If the worker is not alive, it has been stopped.
 func (c *call) serve(ctx context.Context, id uint32, sent <-chan struct{}) (done report, alive bool) {
 	toolCtx, endTools := context.WithCancel(ctx)
+	c.tools = calls.New(toolCtx, calls.Options{Functions: c.functions, Limits: &c.config.Limits, Workers: c.workers, Invoke: c.invoke, Deliver: c.answer})
+	defer c.tools.Close()
 	defer endTools()
 	var expired <-chan time.Time
 	for cancelled := ctx.Done(); ; {
@@ -98,131 +87,82 @@ func (c *call) serve(ctx context.Context, id uint32, sent <-chan struct{}) (done
 			switch {
 			case !open:
 				return done, false
-			case f.kind == frameDone && f.id == id && json.Unmarshal(f.payload, &done) == nil:
+			case f.Kind == protocol.FrameDone && f.ID == id && json.Unmarshal(f.Payload, &done) == nil:
 				if done.Strays {
 					c.worker.stop(context.Cause(ctx))
 				}
 				return done, !done.Strays
 			case !c.handle(f):
-				c.worker.stop(errProtocol)
+				c.worker.stop(protocol.ErrFrame)
 				return report{}, false
 			}
-		case finished := <-c.finished:
-			c.running, c.waitingBytes = c.running-1, c.waitingBytes-finished.size
-			delete(c.pending, finished.id)
+		case <-c.tools.Finished():
+			c.tools.Collect(nil)
 		case <-cancelled:
 			c.interrupted, cancelled, expired = true, nil, time.After(interruptGrace)
-			if context.Cause(ctx) == python.ErrClosed {
+			if context.Cause(ctx) == protocol.ErrClosed {
 				expired = time.After(0)
 			}
 			go func() {
 				<-sent
-				c.worker.send(frame{kind: frameInterrupt, id: id})
+				c.worker.send(protocol.Frame{Kind: protocol.FrameInterrupt, ID: id})
 			}()
 		case <-expired:
 			c.worker.stop(context.Cause(ctx))
 			return done, false
 		}
-		c.advance(toolCtx)
 	}
 }
 
 // handle reports whether a frame is one that an honest worker could have sent.
-func (c *call) handle(f frame) bool {
-	switch f.kind {
-	case frameReady:
+func (c *call) handle(f protocol.Frame) bool {
+	switch f.Kind {
+	case protocol.FrameReady:
 		c.accepted = true
-	case frameStdout:
-		_, _ = c.output.Stdout().Write(f.payload)
-	case frameStderr:
-		_, _ = c.output.Stderr().Write(f.payload)
-	case frameImage, frameValue:
+	case protocol.FrameStdout:
+		_, _ = c.output.Stdout().Write(f.Payload)
+	case protocol.FrameStderr:
+		_, _ = c.output.Stderr().Write(f.Payload)
+	case protocol.FrameImage, protocol.FrameValue:
 		return c.values.take(f, c.config.Limits)
-	case frameCall:
-		const overhead = 256
-		name, arguments, _ := bytes.Cut(f.payload, []byte("\n"))
-		t := &toolCall{id: f.id, name: string(name), arguments: arguments, size: len(f.payload) + overhead}
-		c.made, c.waitingBytes = c.made+1, c.waitingBytes+t.size
-		if limit := c.config.Limits.MaxCalls; limit > 0 && c.made > limit || c.pending[f.id] != nil || c.waitingBytes > maxWaitingBytes {
+	case protocol.FrameFiles:
+		var digest *string
+		if json.Unmarshal(f.Payload, &digest) != nil {
 			return false
 		}
-		c.pending[f.id], c.queue = t, append(c.queue, t)
-	case frameCancel:
-		if t := c.pending[f.id]; t != nil && t.cancel != nil {
-			t.cancel()
-		} else if t != nil {
-			delete(c.pending, f.id)
-			c.waitingBytes, t.arguments = c.waitingBytes-t.size, nil
+		c.interim.Store(digest)
+	case protocol.FrameCall:
+		c.made++
+		if limit := c.config.Limits.MaxCalls; limit > 0 && c.made > limit || c.tools.HeldBytes()+int64(len(f.Payload)) > maxWaitingBytes {
+			return false
 		}
+		name, arguments, _ := bytes.Cut(f.Payload, []byte("\n"))
+		return c.tools.Start(uint64(f.ID), string(name), arguments)
+	case protocol.FrameCancel:
+		c.tools.Cancel(uint64(f.ID))
 	default:
 		return false
 	}
 	return true
 }
 
-// advance starts queued tool calls. One keeps its place until its result is taken, so results never pile up.
-func (c *call) advance(ctx context.Context) {
-	parallel := c.config.Limits.MaxParallelCalls
-	for len(c.queue) > 0 && (parallel < 0 || c.running < parallel) && ctx.Err() == nil {
-		t := c.queue[0]
-		if c.queue[0], c.queue = nil, c.queue[1:]; c.pending[t.id] != t {
-			continue
-		}
-		var own context.Context
-		own, t.cancel = context.WithCancel(ctx)
-		c.running++
-		go func() {
-			var result json.RawMessage
-			err := errors.New("it ended its goroutine without returning")
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("panic: %v", cause)
-				}
-				if own.Err() == nil { // otherwise it failed because the script is being stopped, which it must not catch
-					c.worker.send(answer(t.id, result, err))
-				}
-				t.cancel()
-				select {
-				case c.finished <- t:
-				case <-ctx.Done():
-				}
-			}()
-			result, err = c.invoke(own, t)
-		}()
+// invoke gives a function the script's files, and the script the function's, as if both saw one directory.
+func (c *call) invoke(ctx context.Context, function *protocol.Function, arguments json.RawMessage) (json.RawMessage, error) {
+	if !bytes.HasPrefix(arguments, []byte("{")) || !json.Valid(arguments) {
+		return nil, &protocol.CallError{Kind: protocol.WrongArguments, Message: "the arguments are not a JSON object"}
 	}
+	if host := c.worker.host; host.mirror != nil {
+		c.machine.shareWithHost(host, c.interim.Load())
+		defer c.machine.shareWithGuest(host)
+	}
+	return function.Call(ctx, arguments)
 }
 
-func (c *call) invoke(ctx context.Context, t *toolCall) (json.RawMessage, error) {
-	function := c.functions[t.name]
-	if function == nil {
-		return nil, &python.CallError{Kind: python.Refused, Message: "it is not available in this call"}
+// answer blocks until the worker takes the outcome, so the call keeps its place until then.
+func (c *call) answer(outcome calls.Outcome) {
+	f := protocol.Frame{Kind: protocol.FrameResult, ID: uint32(outcome.ID), Payload: outcome.Result}
+	if failure := outcome.Failure; failure != nil {
+		f.Kind, f.Payload = protocol.FrameFailure, append([]byte{byte(failure.Kind)}, failure.Message...)
 	}
-	if !bytes.HasPrefix(t.arguments, []byte("{")) || !json.Valid(t.arguments) {
-		return nil, &python.CallError{Kind: python.WrongArguments, Message: "the arguments are not a JSON object"}
-	}
-	result, err := function.Call(ctx, t.arguments)
-	if chosen, ok := err.(*python.CallError); ok {
-		return nil, &python.CallError{Kind: chosen.Kind, Message: chosen.Message}
-	}
-	if err != nil {
-		return nil, errors.New(err.Error()) // while a fault in Error is still the function's own
-	}
-	if limit := c.config.Limits.MaxResultBytes; limit > 0 && len(result) > limit {
-		return nil, fmt.Errorf("its result is %d bytes, over the limit of %d; ask it for less", len(result), limit)
-	}
-	return result, nil
-}
-
-func answer(id uint32, result json.RawMessage, err error) frame {
-	if err == nil {
-		return frame{frameResult, id, result}
-	}
-	kind, message := python.Failed, err.Error()
-	if chosen, ok := err.(*python.CallError); ok {
-		kind = chosen.Kind
-	}
-	if len(message) > maxMessageBytes {
-		message = message[:maxMessageBytes] + "..."
-	}
-	return frame{frameFailure, id, append([]byte{byte(kind)}, message...)}
+	c.worker.send(f)
 }

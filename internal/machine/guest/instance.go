@@ -10,20 +10,23 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/machine/mirror"
-	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 // instance is one of the machines that have stood behind a [Machine]. A lost one is replaced.
 type instance struct {
 	sandbox.Machine
-	abandoned atomic.Bool // it was closed because it would not end a process
-	told      atomic.Bool // a caller has heard of its loss
+	abandoned atomic.Bool              // it was closed because it would not end a process
+	told      atomic.Bool              // a caller has heard of its loss
+	installed atomic.Pointer[[]string] // the names of the packages
 
 	// Machine.busy guards these.
-	mirror *mirror.Mirror // nil where the guest sees the workspace itself, or there is none
-	dirty  bool           // the guest may have files that the host lacks
-	digest *string        // the worker's summary of the files, while it is known to match the host
+	mirror     *mirror.Mirror // nil where the guest sees the workspace itself, or there is none
+	dirty      bool           // the guest may have files that the host lacks
+	digest     *string        // the worker's summary of the files, while it is known to match the host
+	interim    *string        // the summary for which they were last copied in the middle of a script
+	halfPushed bool           // a copy to the guest failed, so what the guest has may be half a file
 }
 
 // loss says why the instance can run nothing more.
@@ -72,11 +75,15 @@ func (m *Machine) unlock() { <-m.busy }
 // adopt makes a machine the current one.
 func (m *Machine) adopt(machine sandbox.Machine) *instance {
 	i := &instance{Machine: machine, digest: new("")}
-	if workspace := m.Config.Workspace; workspace != "" && (m.pooled || machine.Info().Remote) {
-		i.mirror = mirror.New(machine, workspace, m.Config.Limits)
-	}
+	m.mirrorWorkspace(i)
 	m.current.Store(i)
 	return i
+}
+
+func (m *Machine) mirrorWorkspace(i *instance) {
+	if workspace := m.Config.Workspace; workspace != "" && (m.pooled || i.Info().Remote) {
+		i.mirror = mirror.New(i.Machine, workspace, m.Config.Limits)
+	}
 }
 
 // prepare returns a live instance that has the host's files. Each use ends with [Machine.settle].
@@ -86,11 +93,11 @@ func (m *Machine) prepare(ctx context.Context) (*instance, error) {
 	}
 	defer m.unlock()
 	if m.life.Err() != nil {
-		return nil, python.ErrClosed
+		return nil, protocol.ErrClosed
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(m.life, func() { cancel(python.ErrClosed) })()
+	defer context.AfterFunc(m.life, func() { cancel(protocol.ErrClosed) })()
 	i := m.current.Load()
 	if loss := i.loss(); loss != nil {
 		if !i.told.Swap(true) {
@@ -106,17 +113,32 @@ func (m *Machine) prepare(ctx context.Context) (*instance, error) {
 	if i.mirror == nil {
 		return i, nil
 	}
-	ctx, stop := context.WithTimeoutCause(ctx, copyTimeout, errCopyTimeout)
-	defer stop()
-	changed, err := i.mirror.Push(ctx)
-	if changed {
-		i.digest = nil
-	}
-	if err != nil {
+	if err := i.push(ctx); err != nil {
 		i.tell()
-		return nil, fmt.Errorf("the workspace could not be copied to the sandbox: %w", err)
+		return nil, err
 	}
 	return i, nil
+}
+
+func (i *instance) push(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, copyTimeout, errCopyTimeout)
+	defer cancel()
+	changed, err := i.mirror.Push(ctx)
+	if changed {
+		i.digest, i.interim = nil, nil
+	}
+	i.halfPushed = err != nil && (changed || i.halfPushed)
+	if err != nil {
+		return fmt.Errorf("the workspace could not be copied to the sandbox: %w", err)
+	}
+	return nil
+}
+
+func (i *instance) installedPackages() []string {
+	if names := i.installed.Load(); names != nil {
+		return *names
+	}
+	return nil
 }
 
 const copyTimeout = 5 * time.Minute
@@ -132,7 +154,8 @@ func (m *Machine) settle(ctx context.Context, i *instance, digest *string) error
 	}
 	m.busy <- struct{}{}
 	defer m.unlock()
-	if digest != nil && i.digest != nil && *digest == *i.digest {
+	i.interim = nil
+	if same(digest, i.digest) {
 		return nil
 	}
 	if i.dirty, i.digest = true, nil; ctx.Err() != nil || m.life.Err() != nil {
@@ -146,6 +169,12 @@ func (m *Machine) settle(ctx context.Context, i *instance, digest *string) error
 }
 
 func (i *instance) pull(ctx context.Context) error {
+	if i.halfPushed {
+		if err := i.push(ctx); err != nil {
+			i.dirty = true
+			return err
+		}
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, copyTimeout, errCopyTimeout)
 	defer cancel()
 	err := i.mirror.Pull(ctx)

@@ -17,7 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/internal/protocol"
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -52,13 +53,12 @@ func Open(ctx context.Context, config sandbox.Config, open Opener) (*Machine, er
 		return start(ctx, config, open)
 	}
 	m, ours := taken.(*Machine)
-	if ours {
-		taken = m.current.Load().Machine
-	} else {
+	if !ours {
 		m = newMachine(machineOnly(config), open)
+		m.adopt(taken)
 	}
 	m.Config, m.pooled = config, true
-	m.adopt(taken)
+	m.mirrorWorkspace(m.current.Load()) // the instance stays, since the warm worker belongs to it
 	return m, nil
 }
 
@@ -82,18 +82,20 @@ func start(ctx context.Context, config sandbox.Config, open Opener) (*Machine, e
 // StopWarmWorker frees what a pool started, in a machine that will have no session.
 func (m *Machine) StopWarmWorker() {
 	if w := m.warm.Swap(nil); w != nil {
-		w.stop(python.ErrClosed)
+		w.stop(protocol.ErrClosed)
 	}
 }
 
 func withDefaults(config sandbox.Config) (sandbox.Config, error) {
-	config.Image, config.WorkingDir = cmp.Or(config.Image, "python:3.12-slim"), cmp.Or(config.WorkingDir, "/workspace")
+	config.Image, config.WorkingDir = cmp.Or(config.Image, sandbox.DefaultImage), cmp.Or(config.WorkingDir, sandbox.DefaultWorkingDir)
 	config.MaxProcesses, config.MaxOutput = cmp.Or(config.MaxProcesses, 256), cmp.Or(config.MaxOutput, DefaultMaxOutput)
 	l := &config.Limits
-	l.Timeout, l.MaxMemory, l.MaxDisk = cmp.Or(l.Timeout, DefaultTimeout), cmp.Or(l.MaxMemory, 2e9), cmp.Or(l.MaxDisk, 1e9)
-	l.MaxFiles, l.MaxOpenFiles = cmp.Or(l.MaxFiles, 100_000), cmp.Or(l.MaxOpenFiles, 1024)
-	l.MaxCalls, l.MaxParallelCalls = cmp.Or(l.MaxCalls, 100_000), cmp.Or(l.MaxParallelCalls, 32)
-	l.MaxResultBytes, l.MaxSourceBytes = cmp.Or(l.MaxResultBytes, 64e6), cmp.Or(l.MaxSourceBytes, 10e6)
+	l.Timeout, l.MaxMemory, l.MaxDuration = cmp.Or(l.Timeout, DefaultTimeout), cmp.Or(l.MaxMemory, 2e9), cmp.Or(l.MaxDuration, -1)
+	*l = l.WithDefaults()
+	config.Workspace = workdir.Absolute(config.Workspace)
+	if err := config.Refuse("a machine's memory is bounded by its own MaxMemory", sandbox.SettingMemoryPool); err != nil {
+		return config, err
+	}
 	config.Mounts = slices.Clip(config.Mounts)
 	for i, dir := range config.PythonPath {
 		config.Mounts = append(config.Mounts, sandbox.Mount{Path: libraryPlace(i), Dir: dir})

@@ -86,7 +86,7 @@ func (m *Machine) Install(ctx context.Context, requirements []string) ([]string,
 	if err != nil {
 		return nil, err
 	}
-	var installed []string
+	var installed, names []string
 	arguments := []string{"install", m.packagesDir()}
 	for _, wheel := range wheels {
 		parts := strings.Split(wheel.Name(), "-")
@@ -94,13 +94,32 @@ func (m *Machine) Install(ctx context.Context, requirements []string) ([]string,
 			return nil, fmt.Errorf("%s is not a wheel", wheel.Name())
 		}
 		name := path.Join(m.Info().TempDir, wheel.Name())
-		if err := m.Upload(ctx, os.DirFS(dir), wheel.Name(), name); err != nil {
+		if err := m.putWheel(ctx, filepath.Join(dir, wheel.Name()), name); err != nil {
 			return nil, err
 		}
+		names = append(names, parts[0])
 		installed, arguments = append(installed, parts[0]+" "+parts[1]), append(arguments, name)
 	}
-	_, err = m.runWheels(ctx, arguments...)
-	return installed, err
+	if _, err := m.runWheels(ctx, arguments...); err != nil {
+		return nil, err
+	}
+	m.busy <- struct{}{}
+	defer m.unlock()
+	i := m.current.Load()
+	i.installed.Store(new(slices.Concat(i.installedPackages(), names)))
+	return installed, nil
+}
+
+func (m *Machine) putWheel(ctx context.Context, from, to string) error {
+	file, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && m.Config.Limits.MaxDisk > 0 && info.Size() > m.Config.Limits.MaxDisk {
+		return fmt.Errorf("%s is over the limit of %d bytes", path.Base(to), m.Config.Limits.MaxDisk)
+	}
+	return m.Put(ctx, to, file)
 }
 
 func (m *Machine) runWheels(ctx context.Context, arguments ...string) (string, error) {

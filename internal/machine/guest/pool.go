@@ -82,6 +82,7 @@ func NewPool(ctx context.Context, config sandbox.Config, open Opener, size int, 
 func machineOnly(config sandbox.Config) sandbox.Config {
 	config.Workspace, config.PersistFiles, config.Metadata, config.MaxOutput = "", false, nil, DefaultMaxOutput
 	config.Packages, config.TransferDirs, config.Pool = nil, nil, nil
+	config.WorkspaceOnDemand, config.Used = false, sandbox.Usage{}
 	l := config.Limits
 	config.Limits = sandbox.Limits{MaxDuration: l.MaxDuration, MaxMemory: l.MaxMemory, MaxDisk: l.MaxDisk, MaxFiles: l.MaxFiles, MaxOpenFiles: l.MaxOpenFiles}
 	return config
@@ -93,7 +94,7 @@ func (p *Pool) warm(ctx context.Context) (*Machine, error) {
 		return nil, err
 	}
 	m.Config.Limits.Timeout = 2 * time.Minute
-	session := m.NewSession()
+	session := m.newSession()
 	result, err := session.Run(ctx, sandbox.Request{Code: p.warmUp, Filename: "<pool>", DiscardValue: true})
 	if m.warm.Store(session.worker); err == nil && result.Error != nil {
 		err = fmt.Errorf("the pool's imports failed: %w", result.Error)

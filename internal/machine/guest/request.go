@@ -86,7 +86,7 @@ func (c *call) encode(request *sandbox.Request) ([]byte, error) {
 // maxValueBytes bounds the JSON of the last value. A machine kills a worker that passes its
 // memory limit, so the JSON, with the copies made to send it, must be a small part of that.
 func maxValueBytes(limits sandbox.Limits) int {
-	most := int64(maxFrameBytes)
+	most := int64(protocol.MaxFrameBytes)
 	for _, limit := range []int64{int64(limits.MaxResultBytes), limits.MaxMemory / 16} {
 		if limit > 0 {
 			most = min(most, limit)
@@ -102,13 +102,13 @@ type values struct {
 }
 
 // take reports whether an image or a last value is one that an honest worker could have sent.
-func (v *values) take(f frame, limits sandbox.Limits) bool {
-	if f.kind == frameValue {
+func (v *values) take(f protocol.Frame, limits sandbox.Limits) bool {
+	if f.Kind == protocol.FrameValue {
 		first := v.last == nil
-		v.last = f.payload
-		return first && len(f.payload) <= maxValueBytes(limits) && utf8.Valid(f.payload) && json.Valid(f.payload)
+		v.last = f.Payload
+		return first && len(f.Payload) <= maxValueBytes(limits) && utf8.Valid(f.Payload) && json.Valid(f.Payload)
 	}
-	image, ok := protocol.ReadImage(f.payload)
+	image, ok := protocol.ReadImage(f.Payload)
 	if !ok || len(v.images) == protocol.MaxImages {
 		return false
 	}

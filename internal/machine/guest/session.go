@@ -3,77 +3,67 @@ package guest
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
+	"sync"
 
+	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/pause"
-	"github.com/sandboa/sandboa/python"
+	"github.com/sandboa/sandboa/internal/protocol"
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// Session is a stateful Python session on a machine. Its worker starts with the first call.
+// Session is a stateful Python session on a machine.
 type Session struct {
-	Machine *Machine
-	sibling bool
+	Machine   *Machine
+	isSibling bool // it leaves the machine open
+	greeting  greeting
+	libraries func() []string
+	files     sandbox.Files
+	workers   calls.Workers
 
-	life context.Context
-	end  context.CancelFunc
-
-	// turn holds a token while a call runs; that call alone uses the fields below it.
-	turn   chan struct{}
-	worker *worker
-	calls  uint32
+	turns  calls.Turns
+	worker *worker // only the call whose turn it is uses it
 }
 
-// NewSession returns a session that closes the machine when it is closed.
-func (m *Machine) NewSession() *Session {
-	s := &Session{Machine: m, turn: make(chan struct{}, 1)}
-	s.life, s.end = context.WithCancel(context.Background())
+// OpenSession starts Python, and returns a session that closes the machine when it is closed. So does an error.
+func (m *Machine) OpenSession(ctx context.Context) (sandbox.Session, error) {
+	s := m.newSession()
+	if err := s.ensureWorker(ctx, m.current.Load()); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	s.greeting = s.worker.greeting
+	return s, nil
+}
+
+// newSession returns a session whose worker starts with the first call.
+func (m *Machine) newSession() *Session {
+	s := &Session{Machine: m, libraries: sync.OnceValue(m.libraries)}
+	s.files = hostFiles{&workdir.Files{Dir: m.Config.Workspace, SeenAs: m.Info().WorkingDir, Limits: &m.Config.Limits}, m}
+	s.turns.Init()
 	return s
 }
 
-// Sibling returns another session with the same files and packages. Closing it leaves the machine open.
-func (s *Session) Sibling() *Session {
-	sibling := s.Machine.NewSession()
-	sibling.sibling = true
+// sibling returns another session with the same files and packages.
+func (s *Session) sibling() *Session {
+	sibling := s.Machine.newSession()
+	sibling.isSibling, sibling.greeting = true, s.greeting
 	return sibling
 }
 
 // Run implements [sandbox.Session].
 func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
-	functions, err := index(request.Functions)
+	functions, err := calls.Index(request.Functions)
 	if err != nil {
 		return sandbox.Result{}, err
 	}
-	if ctx.Err() != nil {
-		return sandbox.Result{}, context.Cause(ctx)
+	ctx, err = s.turns.Take(ctx, &request)
+	if err != nil {
+		return sandbox.Result{}, err
 	}
-	if ctx.Value(s) != nil && ctx.Done() != nil {
-		return sandbox.Result{}, errors.New("a host function cannot run code in the session that is waiting for it")
-	}
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return sandbox.Result{}, context.Cause(ctx)
-	}
-	if s.life.Err() != nil {
-		return sandbox.Result{}, python.ErrClosed
-	}
+	defer s.turns.Release(nil)
 	config := s.Machine.Config
-	if limit := config.Limits.MaxSourceBytes; limit > 0 && len(request.Code) > limit {
-		message := fmt.Sprintf("the code is %d bytes, over the limit of %d; keep data in files", len(request.Code), limit)
-		return sandbox.Result{Error: &sandbox.Exception{Type: "SyntaxError", Message: message, Syntax: true}, ExitCode: 1}, nil
-	}
-	ctx, stop := context.WithCancelCause(context.WithValue(ctx, s, true))
-	defer stop(fmt.Errorf("the script ended: %w", context.Canceled))
-	defer context.AfterFunc(s.life, func() { stop(python.ErrClosed) })()
-
-	if s.calls++; request.Filename == "" {
-		request.Filename = fmt.Sprintf("<call %d>", s.calls)
+	if refused := calls.CheckSource(request.Code, &config.Limits); refused != nil {
+		return *refused, nil
 	}
 	var lost []string
 	for {
@@ -90,7 +80,10 @@ func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Res
 		if err != nil {
 			return sandbox.Result{Reset: len(lost) > 0}, err
 		}
-		c := newCall(s.worker, config, functions, NewOutput(request.Stdout, request.Stderr, config.MaxOutput, stop))
+		c := &call{
+			machine: s.Machine, worker: s.worker, config: config, functions: functions, workers: &s.workers,
+			output: NewOutput(request.Stdout, request.Stderr, config.MaxOutput, s.turns.Stop),
+		}
 		result, err := s.attempt(ctx, c, &request)
 		if result.Reset {
 			s.worker = nil
@@ -98,7 +91,7 @@ func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Res
 		if err := s.Machine.settle(ctx, c.worker.host, c.digest); err != nil {
 			result.Warnings = append(result.Warnings, err.Error())
 		}
-		if c.worker.host.loss() != nil && result.Reset && s.life.Err() == nil {
+		if c.worker.host.loss() != nil && result.Reset && context.Cause(ctx) != protocol.ErrClosed {
 			result.Warnings = append(result.Warnings, machineLost)
 		}
 		// A worker that died while idle has not seen the code, so a new one can run it.
@@ -120,7 +113,7 @@ func (s *Session) attempt(ctx context.Context, c *call, request *sandbox.Request
 		ctx, stop = pause.WithTimeout(ctx, timeout, LimitError(sandbox.TimeLimit))
 		defer stop()
 	}
-	return c.run(ctx, s.calls, request)
+	return c.run(ctx, uint32(s.turns.Count()), request)
 }
 
 func (s *Session) ensureWorker(ctx context.Context, i *instance) error {
@@ -137,11 +130,12 @@ func (s *Session) ensureWorker(ctx context.Context, i *instance) error {
 	w := s.Machine.startWorker(i)
 	select {
 	case f := <-w.frames:
-		if f.kind == frameReady {
+		if f.Kind == protocol.FrameReady {
+			w.greeting = readGreeting(f.Payload)
 			s.worker = w
 			return nil
 		}
-		if w.stop(errProtocol); w.err != nil && w.err != errProtocol {
+		if w.stop(protocol.ErrFrame); w.err != nil && w.err != protocol.ErrFrame {
 			return w.err
 		}
 		return errors.New("Python did not start: " + w.exception(s.Machine.Config).Message)
@@ -151,68 +145,17 @@ func (s *Session) ensureWorker(ctx context.Context, i *instance) error {
 	}
 }
 
-func index(functions []sandbox.Function) (map[string]*sandbox.Function, error) {
-	byName := make(map[string]*sandbox.Function, len(functions))
-	for i, f := range functions {
-		if f.Name == "" || f.Call == nil || byName[f.Name] != nil {
-			return nil, fmt.Errorf("host function %q needs a name of its own and a Call", f.Name)
-		}
-		byName[f.Name] = &functions[i]
-	}
-	return byName, nil
-}
-
-// Describe implements [sandbox.Session].
-func (s *Session) Describe() string {
-	info, config := s.Machine.Info(), s.Machine.Config
-	var text strings.Builder
-	text.WriteString("The sandbox runs real CPython (3.9 or newer), with its standard library, and can start other programs.")
-	if !info.Network {
-		text.WriteString(" It has no network.")
-	}
-	fmt.Fprintf(&text, "\n\n- Files: %q is the working directory. It is writable, and Python files in it can be imported. %q is writable too, but ends with the session.",
-		info.WorkingDir, info.TempDir)
-	var mounts []string
-	for _, name := range slices.Sorted(maps.Keys(info.Mounts)) {
-		mounts = append(mounts, strconv.Quote(info.Mounts[name]))
-	}
-	if len(mounts) > 0 {
-		fmt.Fprintf(&text, " Read-only: %s.", strings.Join(mounts, ", "))
-	}
-	text.WriteString("\n- Figures: matplotlib figures that are open when a call ends are taken as images, and closed. Use `savefig` in the same call to keep one as a file.\n")
-	var limits []string
-	if timeout := config.Limits.Timeout; timeout > 0 {
-		limits = append(limits, fmt.Sprintf("%g s for one call", timeout.Seconds()))
-	}
-	add := func(amount int64, unit float64, what string) {
-		if amount > 0 {
-			limits = append(limits, fmt.Sprint(strconv.FormatFloat(float64(amount)/unit, 'f', -1, 64), " ", what))
-		}
-	}
-	add(int64(config.Limits.MaxDuration), 1e9, "s of CPU time for each process")
-	add(config.Limits.MaxMemory, 1e6, "MB of memory")
-	add(config.Limits.MaxDisk, 1e6, "MB of new files")
-	add(config.MaxOutput, 1e6, "MB of output")
-	add(int64(config.MaxProcesses), 1, "processes and threads")
-	add(int64(config.Limits.MaxCalls), 1, "tool calls in one call")
-	add(int64(config.Limits.MaxParallelCalls), 1, "tool calls at once (more wait their turn)")
-	if len(limits) > 0 {
-		fmt.Fprintf(&text, "- Limits: %s.\n", strings.Join(limits, "; "))
-	}
-	return text.String()
-}
-
 // Close implements [sandbox.Session].
 func (s *Session) Close() error {
-	s.end()
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
-	if s.worker != nil {
-		s.worker.stop(python.ErrClosed)
-		s.worker = nil
-	}
-	if s.sibling {
-		return nil
-	}
-	return s.Machine.Close()
+	err := s.turns.Close(func() error {
+		if s.worker != nil {
+			s.worker.stop(protocol.ErrClosed)
+			s.worker = nil
+		}
+		if s.isSibling {
+			return nil
+		}
+		return s.Machine.Close()
+	})
+	return errors.Join(err, s.workers.Wait())
 }

@@ -95,6 +95,7 @@ class Tool:
         ident = next(worker.call_ids) & 0xFFFFFFFF
         future = worker.waiting[ident] = asyncio.get_running_loop().create_future()
         try:
+            worker.sum_up_files()
             worker.bridge.send(CALL, ident, payload)
             kind, answer = await future
         finally:

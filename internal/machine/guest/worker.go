@@ -5,53 +5,24 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/machine/mirror"
+	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// A frame is a kind, a 32-bit id and a 32-bit length, then that many bytes. worker.py has the same list.
-const (
-	// From the host.
-	frameRun       = 'R'
-	frameInterrupt = 'I'
-	frameResult    = 'A'
-	frameFailure   = 'F'
-	// From the worker.
-	frameReady  = 'h'
-	frameStdout = 'o'
-	frameStderr = 'e'
-	frameCall   = 'c'
-	frameCancel = 'x'
-	frameImage  = 'p'
-	frameValue  = 'v'
-	frameDone   = 'd'
-
-	headerBytes   = 9
-	maxFrameBytes = 64 << 20
-)
-
-var errProtocol = errors.New("it sent something that the host does not understand")
-
-type frame struct {
-	kind    byte
-	id      uint32
-	payload []byte
-}
-
 // worker is one Python process, and the host's end of its streams.
 type worker struct {
-	host   *instance
-	frames chan frame    // closed after ended is
-	ended  chan struct{} // closed once the process has ended, and the fields below are set
-	exit   sandbox.Exit
-	err    error
-	log    mirror.Tail // what it wrote outside the protocol
+	host     *instance
+	frames   chan protocol.Frame // closed after ended is
+	ended    chan struct{}       // closed once the process has ended, and the fields below are set
+	exit     sandbox.Exit
+	err      error
+	greeting greeting
+	log      mirror.Tail // what it wrote outside the protocol
 
 	input *io.PipeWriter
 	kill  context.CancelCauseFunc
@@ -63,7 +34,7 @@ func (m *Machine) startWorker(i *instance) *worker {
 	ctx, kill := context.WithCancelCause(context.Background())
 	stdin, input := io.Pipe()
 	output, stdout := io.Pipe()
-	w := &worker{host: i, frames: make(chan frame), ended: make(chan struct{}), input: input, kill: kill}
+	w := &worker{host: i, frames: make(chan protocol.Frame), ended: make(chan struct{}), input: input, kill: kill}
 	load := fmt.Sprintf("import sys;exec(compile(sys.stdin.buffer.read(%d),'<sandboa>','exec'))", len(workerSource))
 	command := sandbox.Command{
 		Args: append([]string{"python3", "-I", "-c", load}, m.importPath()...), Env: m.env(),
@@ -79,7 +50,7 @@ func (m *Machine) startWorker(i *instance) *worker {
 	go func() {
 		defer close(w.frames)
 		defer kill(nil)
-		if err := w.relay(ctx, bufio.NewReaderSize(output, 64<<10)); err == errProtocol {
+		if err := w.relay(ctx, bufio.NewReaderSize(output, 64<<10)); err == protocol.ErrFrame {
 			kill(err)
 		}
 		_ = output.Close()
@@ -89,17 +60,9 @@ func (m *Machine) startWorker(i *instance) *worker {
 }
 
 func (w *worker) relay(ctx context.Context, from io.Reader) error {
-	header := make([]byte, headerBytes)
 	for {
-		if _, err := io.ReadFull(from, header); err != nil {
-			return err
-		}
-		size := binary.BigEndian.Uint32(header[5:])
-		if size > maxFrameBytes || !strings.ContainsRune("hoecxpvd", rune(header[0])) {
-			return errProtocol
-		}
-		f := frame{header[0], binary.BigEndian.Uint32(header[1:]), make([]byte, size)}
-		if _, err := io.ReadFull(from, f.payload); err != nil {
+		f, err := protocol.ReadWorkerFrame(from)
+		if err != nil {
 			return err
 		}
 		select {
@@ -111,10 +74,8 @@ func (w *worker) relay(ctx context.Context, from io.Reader) error {
 }
 
 // send blocks until the worker has taken the frame or has ended. A pipe keeps each write whole.
-func (w *worker) send(f frame) {
-	data := append(make([]byte, 0, headerBytes+len(f.payload)), f.kind)
-	data = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(data, f.id), uint32(len(f.payload)))
-	_, _ = w.input.Write(append(data, f.payload...)) // the end of its frames tells of its death
+func (w *worker) send(f protocol.Frame) {
+	_, _ = w.input.Write(f.Append(nil)) // the end of its frames tells of its death
 }
 
 func (w *worker) hasEnded() bool {

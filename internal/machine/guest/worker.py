@@ -31,7 +31,8 @@ from typing import Any
 
 HEADER = struct.Struct(">cII")
 RUN, INTERRUPT, RESULT = b"R", b"I", b"A"
-READY, STDOUT, STDERR, CALL, CANCEL, IMAGE, VALUE, DONE = b"h", b"o", b"e", b"c", b"x", b"p", b"v", b"d"
+READY, STDOUT, STDERR, CALL, CANCEL, FILES = b"h", b"o", b"e", b"c", b"x", b"w"
+IMAGE, VALUE, DONE = b"p", b"v", b"d"
 CHUNK = 1 << 16
 MAX_TEXT = 1 << 20
 OWN_FILE = "<sandboa>"
@@ -266,6 +267,16 @@ def digest(directory: str) -> str | None:
     return str(hash(tuple(stamps))) if stamps else ""
 
 
+def greeting() -> bytes:
+    """Name this Python's version and the packages that came with it, for the prompt."""
+    packages = set()
+    for place in sys.path:
+        if place.endswith("-packages") and os.access(place, os.R_OK):
+            packages |= {name.split("-")[0] for name in os.listdir(place) if name.endswith((".dist-info", ".egg-info"))}
+    names = sorted({name.removesuffix(".egg") for name in packages} - {"pip", "setuptools", "wheel"})
+    return dumps({"Python": "{}.{}.{}".format(*sys.version_info), "Packages": names}).encode()
+
+
 class Worker:
     def __init__(self) -> None:
         self.bridge = Bridge()
@@ -285,6 +296,7 @@ class Worker:
         self.own_module = sys.modules["__main__"]  # kept, or its globals could be cleared
         self.script: Any = None  # the task of the top-level code
         self.directory = os.getcwd()
+        self.mirrored = False  # the host has a copy of that directory, which tools use
         self.libraries = [*sys.argv[1:], self.directory]
         self.earlier_orphans = None if adopt_orphans() else orphans()
 
@@ -292,7 +304,7 @@ class Worker:
         self.prepare_interpreter()
         for duty in self.listen, self.bridge.pump:
             threading.Thread(target=duty, daemon=True).start()
-        self.bridge.send(READY)
+        self.bridge.send(READY, 0, greeting())
         while True:
             ident, payload = self.requests.get()
             self.bridge.send(READY)
@@ -341,6 +353,11 @@ class Worker:
             except RuntimeError:  # the script has closed that loop
                 pass
 
+    def sum_up_files(self) -> None:
+        """Let the host tell whether its copy is up to date, before a tool reads it."""
+        if self.mirrored:
+            self.bridge.send(FILES, 0, dumps(digest(self.directory)).encode())
+
     def count(self, what: str) -> None:
         self.counts[what] = self.counts.get(what, 0) + 1
         if 0 < self.max_calls < self.counts[what]:
@@ -356,6 +373,7 @@ class Worker:
 
     def run(self, ident: int, request: dict[str, Any], input_data: io.BytesIO) -> dict[str, Any]:
         self.declare(request["Functions"])
+        self.mirrored = request["Digest"]
         self.counts, self.max_calls, self.warnings = {}, request["MaxCalls"], []
         self.shown, self.max_images, self.max_image_bytes = [], request["MaxImages"], request["MaxImageBytes"]
         if request["Args"] is not None:

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sandboa/sandboa/internal/workdir"
 )
 
 // Pull gives the host what has changed in the guest. A file that cannot be copied does not stop the others.
@@ -89,7 +91,7 @@ func (p *pull) caseTwins(listed map[string]guestStamp) map[string]bool {
 		owners[strings.ToLower(name)] = name
 	}
 	ignoresCase := sync.OnceValue(func() bool {
-		probe := partialPrefix + rand.Text()
+		probe := workdir.PartialPrefix + rand.Text()
 		defer func() { _ = p.root.Remove(probe) }()
 		_ = p.root.WriteFile(probe, nil, 0o600) // if it cannot be written, nor can the rest
 		_, err := p.root.Lstat(strings.ToLower(probe))
@@ -168,29 +170,8 @@ func (p *pull) store(name string, content io.Reader) error {
 	if p.wanted[name].executable {
 		mode = 0o777
 	}
-	return Replace(p.root, name, mode, func(file io.Writer) error {
+	return workdir.Replace(p.root, name, mode, func(file io.Writer) error {
 		_, err := io.Copy(file, io.LimitReader(content, p.wanted[name].size))
 		return err
 	})
 }
-
-// Replace writes a file of the host, whole or not at all. It replaces a link, and never writes through one.
-func Replace(root *os.Root, name string, mode os.FileMode, write func(io.Writer) error) error {
-	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
-	}
-	partial := path.Join(path.Dir(name), partialPrefix+rand.Text())
-	file, err := root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(write(file), file.Close()); err == nil {
-		err = root.Rename(partial, name)
-	}
-	if err != nil {
-		_ = root.Remove(partial)
-	}
-	return err
-}
-
-const partialPrefix = ".sandboa-partial-"

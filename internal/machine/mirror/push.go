@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -50,7 +51,7 @@ func survey(files fs.FS, followLinks bool, limits sandbox.Limits) (map[string]ho
 				info = target
 			}
 		}
-		if info.IsDir() || info.Mode().IsRegular() && !strings.HasPrefix(entry.Name(), partialPrefix) {
+		if info.IsDir() || info.Mode().IsRegular() && !strings.HasPrefix(entry.Name(), workdir.PartialPrefix) {
 			found[name] = stampOf(info)
 			total += found[name].size
 		}

@@ -6,12 +6,8 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-const (
-	// callSize includes what the host keeps for a running call.
-	callSize = 256
-	// maxMessageBytes keeps a failure's text, which the host may have built from the arguments, small.
-	maxMessageBytes = 64 << 10
-)
+// callSize includes what the host keeps for a running call.
+const callSize = 256
 
 // call is the body of the coroutine that calling a host function returns.
 type call struct {
@@ -45,8 +41,6 @@ func (c *call) finish(t *object.Thread, completion object.Completion) (object.Va
 		return object.Value{}, c.failure(t, b, completion.Err)
 	case size == 0:
 		return object.None, nil
-	case b.limits.ResultBytes > 0 && size > b.limits.ResultBytes:
-		return object.Value{}, object.Errorf(ToolError, "%s: its result is %d bytes, over the limit of %d; ask it for less", c.name, size, b.limits.ResultBytes)
 	}
 	result, err := json.Decode(t, completion.Result)
 	if object.Matches(err, object.ValueError) {
@@ -57,9 +51,6 @@ func (c *call) finish(t *object.Thread, completion object.Completion) (object.Va
 
 func (c *call) failure(t *object.Thread, b *table, err error) error {
 	text, typ := err.Error(), ToolError
-	if len(text) > maxMessageBytes {
-		text = text[:maxMessageBytes] + "..."
-	}
 	t.Note(object.ExceptionSize + len(text))
 	if chosen, ok := err.(*Failure); ok {
 		typ = chosen.Type

@@ -80,7 +80,7 @@ func (s *Set) Search(query string) []Stub {
 				score += weight * math.Log(1+float64(len(s.Stubs))/holders[j])
 			}
 		}
-		if name := strings.TrimSpace(query); strings.EqualFold(name, stub.Function.Name) || strings.EqualFold(name, stub.Tool.Name) {
+		if name := strings.TrimSpace(query); strings.EqualFold(name, stub.Function.Name) || strings.EqualFold(name, stub.Tool.Name) || name == stub.Alias {
 			score = math.Inf(1)
 		}
 		if score > 0 {

@@ -17,6 +17,8 @@ import (
 type Stub struct {
 	Tool     *tool.Tool
 	Function sandbox.Function
+	// Alias is the qualified name, where the function has the bare one.
+	Alias string
 	// Help is the function's Doc followed by the types that it names.
 	Help string
 }
@@ -30,58 +32,21 @@ type Set struct {
 }
 
 // New makes the stubs of those tools that allow [tool.Sandbox]. All must have
-// passed their Check. No tool takes a name that is reserved.
-func New(tools []*tool.Tool, reserved func(name string) bool) (*Set, error) {
+// passed their Check. No tool takes a name that is reserved, or that names has given to another.
+func New(tools []*tool.Tool, names *Names, reserved func(name string) bool) (*Set, error) {
+	if err := CheckDistinct(tools); err != nil {
+		return nil, err
+	}
 	tools = slices.SortedFunc(slices.Values(tools), func(a, b *tool.Tool) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
 	})
-	qualified, err := Names(tools)
-	if err != nil {
-		return nil, err
-	}
 	var stubs []Stub
-	var names []string
-	for i, t := range tools {
-		if t.Allows(tool.Sandbox) {
-			stubs, names = append(stubs, Stub{Tool: t}), append(names, qualified[i])
+	for i, naming := range names.inPython(tools, reserved) {
+		if tools[i].Allows(tool.Sandbox) {
+			stubs = append(stubs, Stub{Tool: tools[i], Function: sandbox.Function{Name: naming.Name}, Alias: naming.Alias})
 		}
-	}
-	for i, id := range identifiers(names, reserved) {
-		stubs[i].Function.Name = id
 	}
 	return newSet(stubs, reserved)
-}
-
-// Names returns what each tool is called: its own name, with its source as a
-// prefix where a tool of another source would be the same in Python.
-func Names(tools []*tool.Tool) ([]string, error) {
-	seen := make(map[[2]string]bool, len(tools))
-	for _, t := range tools {
-		if seen[[2]string{t.Source, t.Name}] {
-			return nil, fmt.Errorf("two tools are named %q", t.Name)
-		}
-		seen[[2]string{t.Source, t.Name}] = true
-	}
-	return prefixed(tools), nil
-}
-
-func prefixed(tools []*tool.Tool) []string {
-	firstSource, contested := make(map[string]string, len(tools)), map[string]bool{}
-	for _, t := range tools {
-		id := identifier(t.Name)
-		if source, taken := firstSource[id]; !taken {
-			firstSource[id] = t.Source
-		} else if source != t.Source {
-			contested[id] = true
-		}
-	}
-	names := make([]string, len(tools))
-	for i, t := range tools {
-		if names[i] = t.Name; t.Source != "" && contested[identifier(t.Name)] {
-			names[i] = t.Source + "_" + t.Name
-		}
-	}
-	return names
 }
 
 // Only returns the stubs of the tools that keep accepts, under the same names, and with no trace of the others' types.

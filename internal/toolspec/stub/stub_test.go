@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "rewrite the golden file")
 
 func source(t *testing.T, tools ...*tool.Tool) string {
 	t.Helper()
-	set, err := New(tools, func(name string) bool { return name == "list" || name == "Exception" })
+	set, err := New(tools, new(Names), func(name string) bool { return name == "list" || name == "Exception" })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,5 @@
-package sandboa
+// Package fit cuts texts to the number of characters that a model is given.
+package fit
 
 import (
 	"slices"
@@ -8,35 +9,48 @@ import (
 	"unicode/utf8"
 )
 
-// part is a piece of an answer. Its text may be only the start of its chars characters.
-type part struct {
+// Part is a piece of an answer. Its text may be only the start of its chars characters.
+type Part struct {
 	text  string
 	chars int
 }
 
-func wholePart(text string) part {
+// Whole returns all of a text as a part.
+func Whole(text string) Part {
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	return part{text, utf8.RuneCountInString(text)}
+	return Part{text, utf8.RuneCountInString(text)}
 }
 
 func marker(dropped int) string { return "... [" + strconv.Itoa(dropped) + " chars truncated]" }
 
-// cut returns the part in at most limit characters.
-func (p part) cut(limit int) string {
+// Cut returns the part in at most limit characters.
+func (p Part) Cut(limit int) string {
 	if p.chars <= limit {
 		return p.text
 	}
 	kept := limit - len(marker(p.chars))
 	if kept < 0 {
-		return firstChars(p.text, limit)
+		return First(p.text, limit)
 	}
 	if kept+1+len(marker(p.chars-kept-1)) <= limit { // the count is a digit shorter
 		kept++
 	}
-	return firstChars(p.text, kept) + marker(p.chars-kept)
+	return First(p.text, kept) + marker(p.chars-kept)
 }
 
-func firstChars(text string, n int) string {
+// Start returns prefix and text as a part, without copying more of the text than limit characters.
+func Start(prefix, text string, limit int) Part {
+	kept := First(text, limit)
+	p := Whole(prefix + kept)
+	p.chars += utf8.RuneCountInString(text[len(kept):])
+	return p
+}
+
+// IsEmpty reports whether the part has no characters.
+func (p Part) IsEmpty() bool { return p.chars == 0 }
+
+// First returns the first n characters of text.
+func First(text string, n int) string {
 	for i := range text {
 		if n--; n < 0 {
 			return text[:i]
@@ -45,30 +59,31 @@ func firstChars(text string, n int) string {
 	return text
 }
 
-// minShare is the least room in which a cut part still says something.
-const minShare = 40
+// MinShare is the least room in which a cut part still says something.
+const MinShare = 40
 
-// fit puts parts on lines of their own, within limit characters. They share the
+// Lines puts parts on lines of their own, within limit characters. They share the
 // room equally, and what a short one leaves goes to the others. If the limit is
 // too small for all, the last ones are left out.
-func fit(limit int, parts ...part) string {
-	parts = slices.DeleteFunc(parts, func(p part) bool { return p.chars == 0 })
-	shares := share(limit, parts)
+func Lines(limit int, parts ...Part) string {
+	parts = slices.DeleteFunc(parts, func(p Part) bool { return p.chars == 0 })
+	shares := Share(limit, parts)
 	for len(parts) > 2 && starved(parts, shares) {
 		parts = parts[:len(parts)-1]
-		shares = share(limit, parts)
+		shares = Share(limit, parts)
 	}
 	var text strings.Builder
 	for i, p := range parts {
 		if text.Len() > 0 && shares[i] > 0 && !strings.HasSuffix(text.String(), "\n") {
 			text.WriteByte('\n')
 		}
-		text.WriteString(p.cut(shares[i]))
+		text.WriteString(p.Cut(shares[i]))
 	}
 	return text.String()
 }
 
-func share(limit int, parts []part) []int {
+// Share returns the room that each part gets.
+func Share(limit int, parts []Part) []int {
 	shares, order := make([]int, len(parts)), make([]int, len(parts))
 	room := limit
 	for i, p := range parts {
@@ -90,31 +105,31 @@ func share(limit int, parts []part) []int {
 	return shares
 }
 
-func starved(parts []part, shares []int) bool {
+func starved(parts []Part, shares []int) bool {
 	for i, p := range parts {
-		if shares[i] < min(p.chars, minShare) {
+		if shares[i] < min(p.chars, MinShare) {
 			return true
 		}
 	}
 	return false
 }
 
-// cappedOutput holds the first limit characters written to it, and counts the rest.
-type cappedOutput struct {
+// Capped holds the first Limit characters written to it, and counts the rest.
+type Capped struct {
 	lock    sync.Mutex
-	limit   int
+	Limit   int
 	held    []byte
 	chars   int // in held
 	dropped int
 }
 
-func (o *cappedOutput) Write(text []byte) (int, error) {
+func (o *Capped) Write(text []byte) (int, error) {
 	o.lock.Lock()
 	defer o.lock.Unlock()
 	// Counting first bytes stays right when a write ends inside a character.
 	held := 0
 	for _, b := range text {
-		if o.dropped > 0 || utf8.RuneStart(b) && o.chars == o.limit || (len(o.held)+held)/utf8.UTFMax >= o.limit {
+		if o.dropped > 0 || utf8.RuneStart(b) && o.chars == o.Limit || (len(o.held)+held)/utf8.UTFMax >= o.Limit {
 			break
 		}
 		if held++; utf8.RuneStart(b) {
@@ -130,12 +145,14 @@ func (o *cappedOutput) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (o *cappedOutput) add(text string) { _, _ = o.Write([]byte(text)) }
+// Add writes text.
+func (o *Capped) Add(text string) { _, _ = o.Write([]byte(text)) }
 
-func (o *cappedOutput) part() part {
+// Part returns what has been written.
+func (o *Capped) Part() Part {
 	o.lock.Lock()
 	defer o.lock.Unlock()
-	p := wholePart(string(o.held))
+	p := Whole(string(o.held))
 	p.chars += o.dropped
 	return p
 }

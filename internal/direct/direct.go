@@ -1,0 +1,117 @@
+// Package direct makes the model's own tool calls, for the agent and the gateway
+// alike: through the gate, with their events, and with a result that fits the model's context.
+package direct
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/sandboa/sandboa/internal/fit"
+	"github.com/sandboa/sandboa/internal/ids"
+	"github.com/sandboa/sandboa/internal/observe"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+	"github.com/sandboa/sandboa/tool"
+)
+
+// Caller makes direct calls.
+type Caller struct {
+	Gate   *tool.Gate
+	Events *observe.Stream
+	// MaxChars caps one result or error.
+	MaxChars int
+	// Workspace is the caller's files, or nil if there is no session.
+	Workspace tool.Files
+	// Function returns the name under which scripts can call a tool, or nothing. It may be nil.
+	Function func(context.Context, *tool.Tool) string
+}
+
+// Call is what the model asked for.
+type Call struct {
+	Tool *tool.Tool
+	// Name is what the model calls the tool.
+	Name      string
+	Arguments json.RawMessage
+	// Perform, if set, stands in for the tool's handler, and keeps to the cap itself.
+	Perform func(context.Context, tool.Call) (tool.Result, error)
+	// Fits, if set, can spare a long result the cut, as when most of it reaches the model as sound.
+	Fits func(value json.RawMessage) bool
+}
+
+// Answer is what the model is given.
+type Answer struct {
+	// Text is a string result as it is, and any other as JSON, with a placeholder for each of Images.
+	Text   string
+	Images []tool.Image
+	// Value is the whole result, after the rules, and Cut reports that Text is only the start of it.
+	Value json.RawMessage
+	Cut   bool
+	// Failure is that of a script, which Text describes.
+	Failure error
+}
+
+// Make makes a call.
+func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error) {
+	made := tool.Call{Tool: call.Tool, Arguments: call.Arguments, Caller: tool.Direct, ID: ids.New("call"), Workspace: c.Workspace}
+	var shown json.RawMessage
+	result, err := c.Events.Call(ctx, made, call.Name, func(ctx context.Context, made tool.Call) (tool.Result, error) {
+		result, err := c.Gate.Do(ctx, made, call.Perform)
+		if err == nil && !json.Valid(result.Value) {
+			return tool.Result{}, fmt.Errorf("%s ran, but its result is not JSON", call.Name)
+		}
+		shown = result.Value
+		if err == nil && call.Perform == nil {
+			shown, result.Images = tool.TakeImages(result.Value)
+		}
+		return result, err
+	})
+	if err != nil {
+		if text := fmt.Sprint(err); len(text) > c.MaxChars { // fmt survives the Error method of a nil pointer
+			err = errors.New(fit.Whole(text).Cut(c.MaxChars))
+		}
+		return Answer{}, err
+	}
+	answer = Answer{Text: Text(shown), Images: result.Images, Value: result.Value, Failure: result.Failure}
+	tooLong := len(answer.Text) > c.MaxChars && utf8.RuneCountInString(answer.Text) > c.MaxChars
+	if tooLong && call.Perform == nil && (call.Fits == nil || !call.Fits(result.Value)) {
+		answer.Text, answer.Cut = fit.Lines(c.MaxChars, fit.Whole(answer.Text), fit.Whole(c.howToGetTheWhole(ctx, made, result.Value))), true
+	}
+	return answer, nil
+}
+
+// Refuse tells of a call that cannot be made, and returns the problem.
+func (c *Caller) Refuse(ctx context.Context, call Call, problem error) error {
+	made := tool.Call{Tool: call.Tool, Arguments: call.Arguments, Caller: tool.Direct, ID: ids.New("call")}
+	_, err := c.Events.Call(ctx, made, call.Name, func(context.Context, tool.Call) (tool.Result, error) { return tool.Result{}, problem })
+	return err
+}
+
+// Text returns a JSON string's text, and any other value as it is.
+func Text(value json.RawMessage) string {
+	if parsed, _ := rawjson.Parse(value); parsed.Kind() == rawjson.String {
+		return string(parsed.Text())
+	}
+	return string(value)
+}
+
+// howToGetTheWhole saves the result if scripts cannot fetch it for themselves.
+func (c *Caller) howToGetTheWhole(ctx context.Context, call tool.Call, value json.RawMessage) string {
+	const lead = "The result was cut. "
+	if c.Function != nil {
+		if name := c.Function(ctx, call.Tool); name != "" {
+			return fmt.Sprintf(lead+"A Python script gets the whole with `result = await %s(...)`, which runs the tool again; print only what you need.", name)
+		}
+	}
+	if c.Workspace != nil {
+		text, name := Text(value), "tool-results/"+call.ID+".txt"
+		if text == string(value) {
+			name = "tool-results/" + call.ID + ".json"
+		}
+		if c.Workspace.WriteFile(ctx, name, []byte(text)) == nil {
+			return fmt.Sprintf(lead+"A Python script gets the whole from the file %q; print only what you need.", name)
+		}
+	}
+	return lead + "Ask the tool for less."
+}

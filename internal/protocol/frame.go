@@ -1,0 +1,91 @@
+package protocol
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+)
+
+// Frame is one message between a host and a worker in another process. On the
+// wire it is a kind, a 32-bit id and a 32-bit length, and then that many bytes.
+type Frame struct {
+	Kind    byte
+	ID      uint32
+	Payload []byte
+}
+
+// The kinds of frame. The Python worker has the same list.
+const (
+	// From the host.
+	FrameRun       = 'R'
+	FrameInterrupt = 'I'
+	FrameResult    = 'A'
+	FrameFailure   = 'F'
+	// From the worker.
+	FrameReady  = 'h'
+	FrameStdout = 'o'
+	FrameStderr = 'e'
+	FrameCall   = 'c'
+	FrameCancel = 'x'
+	FrameFiles  = 'w'
+	FrameImage  = 'p'
+	FrameValue  = 'v'
+	FrameDone   = 'd'
+)
+
+const (
+	headerBytes = 9
+	// MaxFrameBytes bounds the payload of a worker's frame.
+	MaxFrameBytes = 64 << 20
+	// firstPiece is what a reader sets aside on a header's word alone.
+	firstPiece = 64 << 10
+)
+
+// ErrFrame says that a worker does not keep to the protocol.
+var ErrFrame = errors.New("it sent something that the host does not understand")
+
+// Append appends the frame as it is sent.
+func (f Frame) Append(data []byte) []byte {
+	data = append(data, f.Kind)
+	data = binary.BigEndian.AppendUint32(data, f.ID)
+	data = binary.BigEndian.AppendUint32(data, uint32(len(f.Payload)))
+	return append(data, f.Payload...)
+}
+
+// ReadWorkerFrame reads a frame from a worker, which is not trusted.
+func ReadWorkerFrame(from io.Reader) (Frame, error) {
+	var header [headerBytes]byte
+	if _, err := io.ReadFull(from, header[:]); err != nil {
+		return Frame{}, err
+	}
+	f := Frame{Kind: header[0], ID: binary.BigEndian.Uint32(header[1:])}
+	size := binary.BigEndian.Uint32(header[5:])
+	switch f.Kind {
+	case FrameReady, FrameStdout, FrameStderr, FrameCall, FrameCancel, FrameFiles, FrameImage, FrameValue, FrameDone:
+	default:
+		return Frame{}, ErrFrame
+	}
+	if size > MaxFrameBytes {
+		return Frame{}, ErrFrame
+	}
+	var err error
+	f.Payload, err = readPayload(from, int(size))
+	return f, err
+}
+
+// readPayload grows its buffer as the bytes arrive, so that a false length costs little.
+func readPayload(from io.Reader, size int) ([]byte, error) {
+	payload := make([]byte, min(size, firstPiece))
+	for filled := 0; ; {
+		if _, err := io.ReadFull(from, payload[filled:]); err != nil {
+			return nil, err
+		}
+		filled = len(payload)
+		if filled == size {
+			return payload, nil
+		}
+		larger := make([]byte, min(size, 8*filled))
+		copy(larger, payload)
+		payload = larger
+	}
+}

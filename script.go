@@ -1,0 +1,141 @@
+package sandboa
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sandboa/sandboa/event"
+	"github.com/sandboa/sandboa/internal/ids"
+	"github.com/sandboa/sandboa/internal/observe"
+	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/tool"
+)
+
+// Result is the outcome of [Session.Execute].
+type Result struct {
+	sandbox.Result
+	// ScriptID is the id that the script's events and tool calls carry.
+	ScriptID string
+	// ToolCalls lists the calls that reached a tool, in the order in which they started.
+	ToolCalls []ToolCall
+}
+
+// Execute runs a request as it is, with the tools that are not hidden added to
+// its functions, and neither renders nor truncates the outcome. An error means that
+// ctx ended or the sandbox failed; the Result still holds what happened until then.
+func (s *Session) Execute(ctx context.Context, request sandbox.Request) (Result, error) {
+	return s.newScript().execute(ctx, request)
+}
+
+// script is one piece of code on its way through a session.
+type script struct {
+	session *Session
+	id      string
+	events  *observe.Stream // nil if nobody listens
+
+	lock    sync.Mutex
+	entries []ToolCall
+}
+
+var errScriptEnded = errors.New("the script ended before the call did, so it may or may not have had its effect")
+
+func (s *Session) newScript() *script { return &script{session: s, id: ids.New("script")} }
+
+func (p *script) execute(ctx context.Context, request sandbox.Request) (result Result, err error) {
+	s := p.session
+	if len(s.listeners) > 0 {
+		end := p.startEvents(ctx, &request)
+		defer func() { end(&result, err) }()
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the sandbox panicked: %v", cause)
+		}
+		result.ScriptID, result.ToolCalls = p.id, p.calls()
+	}()
+	request.Functions = p.appendFunctions(ctx, request.Functions)
+	result.Result, err = s.sandbox.Run(ctx, request)
+	return result, err
+}
+
+func (p *script) appendFunctions(ctx context.Context, functions []sandbox.Function) []sandbox.Function {
+	s := p.session
+	if len(s.stubs.Stubs) == 0 {
+		return functions
+	}
+	functions = slices.Grow(slices.Clip(functions), len(s.stubs.Stubs)+1)
+	for _, stub := range s.stubs.Stubs {
+		if s.gate.Standing(ctx, stub.Tool) == tool.Hide {
+			continue
+		}
+		function := stub.Function
+		function.Call, function.Doc = p.bridge(function.Name, stub.Tool), stub.Help
+		functions = append(functions, function)
+		if stub.Alias != "" {
+			function.Name, function.Call = stub.Alias, p.bridge(stub.Alias, stub.Tool)
+			functions = append(functions, function)
+		}
+	}
+	return append(functions, s.searchFunction())
+}
+
+// startEvents tells of the script's start and of its output. The function that it returns tells of the end.
+func (p *script) startEvents(ctx context.Context, request *sandbox.Request) func(*Result, error) {
+	s := p.session
+	p.events = observe.New(s.send, observe.LogPanic(nil))
+	callID := tool.CallFrom(ctx).ID
+	p.events.Send(event.Event{Kind: event.ScriptStarted, ScriptID: p.id, CallID: callID, Code: request.Code})
+
+	var held [2]heldOutput
+	var outputs [2]observe.Output
+	for i, writer := range []*io.Writer{&request.Stdout, &request.Stderr} {
+		if *writer == nil {
+			held[i].limit = s.sandbox.Describe().Limits.MaxMemory
+			*writer = &held[i]
+		}
+		printed := event.Event{Kind: event.OutputPrinted, ScriptID: p.id, Stream: [...]string{"stdout", "stderr"}[i]}
+		outputs[i] = observe.Output{To: *writer, Stream: p.events, Event: printed}
+		*writer = &outputs[i]
+	}
+	return func(result *Result, err error) {
+		for i, text := range []*string{&result.Stdout, &result.Stderr} {
+			if *text != "" { // the sandbox does not stream
+				_, _ = io.WriteString(&outputs[i], *text)
+			}
+			outputs[i].Flush()
+			*text = held[i].text.String()
+		}
+		ended := event.Event{Kind: event.ScriptEnded, ScriptID: p.id, CallID: callID, Value: result.Value, Err: failureOf(result, err)}
+		if callID == "" { // otherwise the end of that call has them, once the rules have passed them
+			ended.Images = result.Images
+		}
+		p.events.End(cmp.Or(err, errScriptEnded), ended)
+	}
+}
+
+// failureOf returns why a script failed, or nil.
+func failureOf(result *Result, err error) error {
+	if err == nil && result.Error != nil {
+		return result.Error
+	}
+	return err
+}
+
+// heldOutput holds what the sandbox would have held itself, had nobody been listening, and within the same limit.
+type heldOutput struct {
+	text  strings.Builder
+	limit int64
+}
+
+func (o *heldOutput) Write(text []byte) (int, error) {
+	if o.limit > 0 && int64(o.text.Len()+len(text)) > o.limit {
+		return 0, errors.New("it is over the memory limit")
+	}
+	return o.text.Write(text)
+}
