@@ -102,7 +102,7 @@ func (o *options) snippetSandbox(file *config.Config, name string) (selected san
 
 func isConfigured(file *config.Config, name string) bool {
 	for _, entry := range file.Sandboxes {
-		if entry.Type == name {
+		if entry.Type == sandbox.CanonicalName(name) {
 			return true
 		}
 	}

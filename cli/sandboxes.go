@@ -83,10 +83,7 @@ func configureCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	return editCommand(command, func(file *config.Config, args []string) ([]string, []prompt, error) {
-		name := args[0]
-		if name == "monty" {
-			name = "embedded"
-		}
+		name := sandbox.CanonicalName(args[0])
 		s := config.Sandbox{Enabled: true}
 		if i := slices.IndexFunc(file.Sandboxes, func(s config.Sandbox) bool { return s.Type == name }); i >= 0 {
 			s = file.Sandboxes[i]

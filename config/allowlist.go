@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/settingkeys"
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 // Permission is one thing that a folder's configuration may do only if it is trusted.
@@ -107,7 +108,7 @@ func (a *allowList) allowIf(listed bool, n node, section string) {
 func (a *allowList) checkREPL(n node) {
 	if !n.isOneOf("sandbox") {
 		a.allowIf(n.isOneOf("enabled", "expose_tools", "max_output_chars", "approve_in_scripts"), n, "repl")
-	} else if name, fixed := n.fixedText(); !fixed || name != "" && sandboxName(name) != embedded {
+	} else if name, fixed := n.fixedText(); !fixed || name != "" && sandbox.CanonicalName(name) != embedded {
 		a.need(n, "repl.sandbox", []string{"runs code in the sandbox " + n.shown()})
 	}
 }

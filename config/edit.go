@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 // Change gives a key a value.
@@ -103,7 +104,7 @@ func (d *document) apply(changes []Change, sealed bool) error {
 		}
 		keys := d.respell(change.Keys)
 		// A new section must not take the place of the sandbox that was in use without one.
-		if len(keys) > 1 && keys[0] == "sandboxes" && sandboxName(keys[1]) != embedded && !d.has("sandboxes") && !d.isZeta() {
+		if len(keys) > 1 && keys[0] == "sandboxes" && sandbox.CanonicalName(keys[1]) != embedded && !d.has("sandboxes") && !d.isZeta() {
 			err = d.set([]string{"sandboxes", embedded, "enabled"}, "true")
 		}
 		if err := cmp.Or(err, d.set(keys, string(value))); err != nil {
@@ -142,7 +143,7 @@ func (d *document) find(keys []string) (node, []string) {
 		i := slices.IndexFunc(members, func(member node) bool {
 			switch foldKey(at.key) {
 			case "sandboxes":
-				return sandboxName(member.key) == sandboxName(keys[0])
+				return sandbox.CanonicalName(member.key) == sandbox.CanonicalName(keys[0])
 			case "readonlymounts", "env", "mcpservers", "servers", "metadata": // the keys are the user's own
 				return member.key == keys[0]
 			}

@@ -39,13 +39,6 @@ func newSandbox(name, dir string) Sandbox {
 	return Sandbox{Config: sandbox.Config{Type: name, Workspace: filepath.Join(dir, defaultWorkspace), WorkspaceOnDemand: true}, Enabled: true}
 }
 
-func sandboxName(name string) string {
-	if name == "monty" {
-		return embedded
-	}
-	return name
-}
-
 func (c decoder) readSandbox(n node) (err error) {
 	s := newSandbox(n.key, n.document.dir)
 	n.unset = &s.Err
@@ -149,7 +142,7 @@ func poolSize(text string) (int, error) {
 // of repl.sandbox, or else the first that is enabled. One that is registered
 // and has no entry gets its defaults. Pass the result, once it is final, to [Config.CheckWorkspace].
 func (c *Config) Select(name string) (sandbox.Config, error) {
-	name = sandboxName(cmp.Or(name, c.REPL.Sandbox))
+	name = sandbox.CanonicalName(cmp.Or(name, c.REPL.Sandbox))
 	i := slices.IndexFunc(c.Sandboxes, func(s Sandbox) bool { return s.Type == name || name == "" && s.Enabled })
 	s := newSandbox(name, filepath.Dir(c.Path))
 	if i >= 0 {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 // The keys of the form in which agents of the Zeta Alpha SDK are configured.
@@ -92,7 +94,7 @@ func (d *document) translate() (*translation, error) {
 
 func (t *translation) addSandboxes(n node) error {
 	t.listsSandboxes = true
-	return n.eachMember(func(entry node) error { return t.add(&t.sandboxes, sandboxName(entry.key), entry) })
+	return n.eachMember(func(entry node) error { return t.add(&t.sandboxes, sandbox.CanonicalName(entry.key), entry) })
 }
 
 func (t *translation) offUnlessSet(into *[]node, key string) reader {
@@ -143,7 +145,7 @@ func (d *document) respell(keys []string) []string {
 		section = zetaREPL
 	case keys[0] == "tools":
 		section = zetaTools
-	case keys[0] == "sandboxes" && len(keys) > 1 && sandboxName(keys[1]) == embedded:
+	case keys[0] == "sandboxes" && len(keys) > 1 && sandbox.CanonicalName(keys[1]) == embedded:
 		section, depth = zetaSandbox, 2
 	}
 	switch {
