@@ -10,13 +10,14 @@ import (
 
 	"github.com/sandboa/sandboa/internal/testing/e2btest"
 	"github.com/sandboa/sandboa/internal/testing/testenv"
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 func TestRemoteMachines(t *testing.T) {
 	for _, name := range []string{"docker", "kubernetes", "e2b"} {
 		t.Run(name, func(t *testing.T) {
 			variable := "SANDBOA_" + strings.ToUpper(name) + "_IMAGE"
-			variables := []string{"SANDBOX=" + name, "IMAGE=" + cmp.Or(os.Getenv(variable), "unused")}
+			variables := []string{"SANDBOX=" + name, "IMAGE=" + cmp.Or(os.Getenv(variable), sandbox.DefaultImage)}
 			if name == "e2b" {
 				variables = append(variables, e2btest.Start(t).Env()...)
 			} else if os.Getenv(variable) == "" {
