@@ -150,7 +150,7 @@ func (g *Gate) admit(ctx context.Context, call Call) error {
 			return err
 		}
 	}
-	if err := t.validate(call.Arguments); err != nil {
+	if err := t.validate(ctx, call.Arguments); err != nil {
 		return err
 	}
 	var questions []question
@@ -235,7 +235,7 @@ func recovering[T any](function func() (T, error)) (result T, err error) {
 	return function()
 }
 
-func (t *Tool) validate(arguments json.RawMessage) error {
+func (t *Tool) validate(ctx context.Context, arguments json.RawMessage) error {
 	value, err := rawjson.Parse(arguments)
 	if err != nil {
 		return &ArgumentError{"not JSON: " + err.Error()}
@@ -243,10 +243,11 @@ func (t *Tool) validate(arguments json.RawMessage) error {
 	if value.Kind() != rawjson.Object {
 		return &ArgumentError{"expected a JSON object"}
 	}
-	if found := t.input.Validate(value); found != nil {
+	found, err := t.input.ValidateContext(ctx, value)
+	if found != nil {
 		return &ArgumentError{found.Error()}
 	}
-	return nil
+	return err
 }
 
 func decodingProblem(err error) error {

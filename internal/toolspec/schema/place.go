@@ -68,7 +68,7 @@ func (p Place) Takes() (types, formats []string) {
 			return nil, nil
 		case s.Base64:
 			own, types = own&^String, []string{"bytes"}
-		case own&String != 0:
+		case own&String != 0 || own == 0 && s.Format != "":
 			formats = append(formats, s.Format)
 		}
 		all |= own

@@ -2,91 +2,148 @@ package schema
 
 import (
 	"bytes"
-	"fmt"
+	"context"
+	"errors"
+	"io"
 	"math/big"
-	"slices"
+	"regexp"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
-// Violation says where a value breaks its schema, and how.
-type Violation struct {
-	Path    string // such as filter.tags[2]; empty for the value itself
-	Problem string
-
-	wanted Types // set if the value is simply of another type
-}
-
-func (v *Violation) Error() string {
-	if v.Path == "" {
-		return v.Problem
-	}
-	return strings.TrimPrefix(v.Path, ".") + ": " + v.Problem
-}
-
-func violation(format string, args ...any) *Violation {
-	return &Violation{Problem: fmt.Sprintf(format, args...)}
-}
-
-func (v *Violation) under(step string) *Violation {
-	v.Path, v.wanted = step+v.Path, 0
-	return v
-}
-
-// Alternatives that refer to each other can take exponential time, so work is
-// bounded: in bytes visited, as a multiple of the value's size.
+// Work is counted in bytes read, and is bounded by a multiple of the value's size.
 const (
 	baseWork    = 1 << 22
 	workPerByte = 256
-	maxDepth    = 1000
+	visitWork   = 8
+	// exactWork is the cost of arithmetic on fractions.
+	exactWork = 128
+	// pollWork is the work between two looks at the context.
+	pollWork = 1 << 16
+	// A verdict is remembered if reaching it took memoWork, so cheap ones take no memory.
+	memoWork = 128
+	// maxDepth counts schemas within schemas, of which a recursive one needs a few for each level of the value.
+	maxDepth = 5000
+)
+
+var (
+	errTooDeep   = errors.New("too deeply nested to check against the schema")
+	errTooCostly = errors.New("too large to check against all the alternatives of the schema")
+	// givenUp unwinds a checker that has stopped.
+	givenUp = faultOf("the check was given up")
 )
 
 // Validate returns the first way in which value breaks the schema, or nil.
 func (s *Schema) Validate(value rawjson.Value) *Violation {
-	c := checker{work: baseWork + workPerByte*int64(len(value))}
-	found := c.check(s, value)
-	if c.work < 0 {
-		return violation("too deeply nested to check against the schema")
+	found, _ := s.ValidateContext(context.Background(), value)
+	return found
+}
+
+// ValidateContext is Validate that gives up soon after ctx ends, and then returns its cause.
+func (s *Schema) ValidateContext(ctx context.Context, value rawjson.Value) (*Violation, error) {
+	if s == nil {
+		return nil, nil
+	}
+	return newChecker(ctx, value).validate(s, value)
+}
+
+type checker struct {
+	ctx   context.Context
+	index rawjson.Index
+	stop  error // why it has given up
+
+	work, maxWork, nextPoll int64
+	depth                   int
+
+	// Alternatives that refer to each other would check a part of the value exponentially often.
+	verdicts    map[visit]*fault
+	maxVerdicts int
+}
+
+type visit struct {
+	schema *Schema
+	offset int
+}
+
+func newChecker(ctx context.Context, value rawjson.Value) *checker {
+	return &checker{
+		ctx: ctx, index: rawjson.NewIndex(value),
+		maxWork: baseWork + workPerByte*int64(len(value)), nextPoll: pollWork, maxVerdicts: 1<<13 + len(value)>>9,
+	}
+}
+
+func (c *checker) validate(s *Schema, value rawjson.Value) (*Violation, error) {
+	switch found := c.check(s, value); {
+	case c.stop == errTooDeep || c.stop == errTooCostly:
+		return &Violation{Problem: c.stop.Error()}, nil
+	case c.stop != nil || found == nil:
+		return nil, c.stop
+	default:
+		return found.violation(), nil
+	}
+}
+
+// spend counts one visit to a value, and reports whether the check may go on. A container's parts are counted as they are visited.
+func (c *checker) spend(value rawjson.Value) bool {
+	size := len(value)
+	if value.Kind() >= rawjson.Array {
+		size = min(size, rawjson.IndexStride) / 4
+	}
+	c.work += int64(visitWork + size)
+	switch {
+	case c.stop != nil:
+	case c.depth > maxDepth:
+		c.stop = errTooDeep
+	case c.work > c.maxWork:
+		c.stop = errTooCostly
+	case c.work > c.nextPoll:
+		c.stop, c.nextPoll = context.Cause(c.ctx), c.work+pollWork
+	}
+	return c.stop == nil
+}
+
+func (c *checker) check(s *Schema, value rawjson.Value) *fault {
+	switch {
+	case !c.spend(value):
+		return givenUp
+	case s == nil:
+		return nil
+	case !s.referred:
+		return c.judge(s, value)
+	}
+	here, before := visit{s, c.index.Offset(value)}, c.work
+	found, known := c.verdicts[here]
+	if known {
+		return found
+	}
+	found = c.judge(s, value)
+	if c.work-before >= memoWork {
+		// Parts are checked in order, so the newest verdicts are the ones that are needed again.
+		if c.verdicts == nil || len(c.verdicts) >= c.maxVerdicts {
+			c.verdicts = map[visit]*fault{}
+		}
+		c.verdicts[here] = found
 	}
 	return found
 }
 
-type checker struct {
-	work  int64
-	depth int
-}
-
-func (c *checker) spend(value rawjson.Value) bool {
-	c.work -= int64(len(value)) + 16
-	if c.depth > maxDepth {
-		c.work = -1
-	}
-	return c.work >= 0
-}
-
-func (c *checker) check(s *Schema, value rawjson.Value) *Violation {
-	if s == nil || !c.spend(value) {
-		return nil
-	}
-	if s.Never {
-		return violation("no value is allowed here")
-	}
-	if s.Types != 0 && !s.Types.admit(value) {
-		return wrongType(s.Types, value)
-	}
-	if s.Enum != nil && !c.among(s.Enum, value) {
-		return violation("must be one of %s, not %s", listed(s.Enum), clip(value))
+func (c *checker) judge(s *Schema, value rawjson.Value) (found *fault) {
+	switch {
+	case s.Never:
+		return faultOf("no value is allowed here")
+	case s.Types != 0 && !s.Types.admit(value):
+		return &fault{wanted: s.Types, value: value}
+	case s.Enum != nil && !c.among(s, value):
+		return faultOf("must be one of %s, not %s", options(s.Enum), clipped(value))
 	}
 	c.depth++
-	var found *Violation
 	switch value.Kind() {
 	case rawjson.Number:
-		found = checkNumber(s, value)
+		found = c.checkNumber(s, value)
 	case rawjson.String:
-		found = checkString(s, value)
+		found = c.checkString(s, value)
 	case rawjson.Array:
 		found = c.checkArray(s, value)
 	case rawjson.Object:
@@ -107,18 +164,18 @@ var typeOfKind = [...]Types{
 func (t Types) admit(value rawjson.Value) bool {
 	kind := value.Kind()
 	return t&typeOfKind[kind] != 0 ||
-		t&Integer != 0 && kind == rawjson.Number && (value.IsIntLiteral() || value.Rat().IsInt())
+		t&Integer != 0 && kind == rawjson.Number && (value.IsIntLiteral() || readDecimal(value).exponent >= 0)
 }
 
-func wrongType(wanted Types, value rawjson.Value) *Violation {
-	found := violation("expected %s, got %s", strings.Join(wanted.names(), " or "), clip(value))
-	found.wanted = wanted
-	return found
+func (c *checker) among(s *Schema, value rawjson.Value) bool {
+	return s.enumKinds&typeOfKind[value.Kind()] != 0 && s.enumDigests[c.digest(value, firstSeed)]
 }
 
-func (c *checker) checkCombined(s *Schema, value rawjson.Value) *Violation {
-	if found := c.check(s.Ref, value); found != nil {
-		return found
+func (c *checker) checkCombined(s *Schema, value rawjson.Value) *fault {
+	if s.Ref != nil {
+		if found := c.check(s.Ref, value); found != nil {
+			return found
+		}
 	}
 	for _, part := range s.AllOf {
 		if found := c.check(part, value); found != nil {
@@ -132,7 +189,7 @@ func (c *checker) checkCombined(s *Schema, value rawjson.Value) *Violation {
 		return found
 	}
 	if s.not != nil && c.check(s.not, value) == nil {
-		return violation("%s is ruled out", clip(value))
+		return faultOf("%s is ruled out", clipped(value))
 	}
 	if s.cond == nil {
 		return nil
@@ -144,19 +201,21 @@ func (c *checker) checkCombined(s *Schema, value rawjson.Value) *Violation {
 }
 
 // checkAlternatives reports the fault of the alternative that came closest, if one has the value's type.
-func (c *checker) checkAlternatives(alternatives []*Schema, value rawjson.Value, exactlyOne bool) *Violation {
-	var closest *Violation
+func (c *checker) checkAlternatives(alternatives []*Schema, value rawjson.Value, exactlyOne bool) *fault {
+	var closest *fault
 	var wanted Types
 	matched := 0
 	for _, alternative := range alternatives {
 		switch found := c.check(alternative, value); {
+		case c.stop != nil:
+			return givenUp
 		case found == nil && !exactlyOne:
 			return nil
 		case found == nil:
 			matched++
 		case found.wanted != 0:
 			wanted |= found.wanted
-		case closest == nil || len(found.Path) > len(closest.Path):
+		case closest == nil || found.depth > closest.depth:
 			closest = found
 		}
 	}
@@ -164,44 +223,53 @@ func (c *checker) checkAlternatives(alternatives []*Schema, value rawjson.Value,
 	case matched == 1 || len(alternatives) == 0:
 		return nil
 	case matched > 1:
-		return violation("%s fits more than one of the alternatives", clip(value))
+		return faultOf("%s fits more than one of the alternatives", clipped(value))
 	case closest != nil:
 		return closest
 	}
-	return wrongType(wanted, value)
+	return &fault{wanted: wanted, value: value}
 }
 
-func checkNumber(s *Schema, value rawjson.Value) *Violation {
+func (c *checker) checkNumber(s *Schema, value rawjson.Value) *fault {
 	switch {
-	case s.minimum != nil && compare(value, s.minimum) < 0:
-		return violation("must be at least %s, not %s", s.minimum, clip(value))
-	case s.maximum != nil && compare(value, s.maximum) > 0:
-		return violation("must be at most %s, not %s", s.maximum, clip(value))
-	case s.above != nil && compare(value, s.above) <= 0:
-		return violation("must be greater than %s, not %s", s.above, clip(value))
-	case s.below != nil && compare(value, s.below) >= 0:
-		return violation("must be less than %s, not %s", s.below, clip(value))
-	case s.multiple != nil && !new(big.Rat).Quo(value.Rat(), s.multiple.Rat()).IsInt():
-		return violation("must be a multiple of %s, not %s", s.multiple, clip(value))
+	case s.minimum != nil && c.compare(value, s.minimum) < 0:
+		return faultOf("must be at least %s, not %s", clipped(s.minimum), clipped(value))
+	case s.maximum != nil && c.compare(value, s.maximum) > 0:
+		return faultOf("must be at most %s, not %s", clipped(s.maximum), clipped(value))
+	case s.above != nil && c.compare(value, s.above) <= 0:
+		return faultOf("must be greater than %s, not %s", clipped(s.above), clipped(value))
+	case s.below != nil && c.compare(value, s.below) >= 0:
+		return faultOf("must be less than %s, not %s", clipped(s.below), clipped(value))
+	case s.multiple != nil && !c.isMultiple(value, s.multiple):
+		return faultOf("must be a multiple of %s, not %s", clipped(s.multiple), clipped(value))
 	}
 	return nil
 }
 
-func compare(a, b rawjson.Value) int {
-	x, _ := strconv.ParseFloat(string(a), 64)
-	y, _ := strconv.ParseFloat(string(b), 64)
+func (c *checker) compare(value, bound rawjson.Value) int {
+	c.work += int64(len(bound))
+	x, _ := strconv.ParseFloat(string(value), 64)
+	y, _ := strconv.ParseFloat(string(bound), 64)
 	switch {
 	case x < y:
 		return -1
 	case x > y:
 		return 1
+	case bytes.Equal(value, bound):
+		return 0
 	}
-	return a.Rat().Cmp(b.Rat())
+	c.work += exactWork
+	return value.Rat().Cmp(bound.Rat())
 }
 
-func checkString(s *Schema, value rawjson.Value) *Violation {
-	if s.pattern != nil && !s.pattern.Match(value.Text()) {
-		return violation("%s does not match the pattern %s", clip(value), s.pattern)
+func (c *checker) isMultiple(value, unit rawjson.Value) bool {
+	c.work += int64(exactWork + len(unit))
+	return new(big.Rat).Quo(value.Rat(), unit.Rat()).IsInt()
+}
+
+func (c *checker) checkString(s *Schema, value rawjson.Value) *fault {
+	if s.pattern != nil && !c.matches(s.pattern, value.Text()) {
+		return faultOf("%s does not match the pattern %s", clipped(value), s.pattern)
 	}
 	if s.length == anyCount {
 		return nil
@@ -209,38 +277,68 @@ func checkString(s *Schema, value rawjson.Value) *Violation {
 	return s.length.check(utf8.RuneCount(value.Text()), "characters")
 }
 
-func (s span) check(count int, unit string) *Violation {
+// matches feeds a long text to the pattern by a reader, so that the context can stop it.
+func (c *checker) matches(pattern *regexp.Regexp, text []byte) bool {
+	const longText = 4 << 10
+	c.work += int64(visitWork + len(text))
+	c.nextPoll -= pollWork / 64 // a match costs far more than reading does
+	if len(text) < longText {
+		return pattern.Match(text)
+	}
+	return pattern.MatchReader(&stoppableText{c, text, 0})
+}
+
+type stoppableText struct {
+	checker *checker
+	rest    []byte
+	count   int
+}
+
+func (t *stoppableText) ReadRune() (r rune, size int, err error) {
+	t.count++
+	if t.count%1024 == 0 && t.checker.stop == nil {
+		t.checker.stop = context.Cause(t.checker.ctx)
+	}
+	if len(t.rest) == 0 || t.checker.stop != nil {
+		return 0, 0, io.EOF
+	}
+	r, size = utf8.DecodeRune(t.rest)
+	t.rest = t.rest[size:]
+	return r, size, nil
+}
+
+func (s span) check(count int, unit string) *fault {
 	switch {
 	case count < s.least:
-		return violation("has %d %s; the minimum is %d", count, unit, s.least)
+		return faultOf("has %d %s; the minimum is %d", count, unit, s.least)
 	case count > s.most:
-		return violation("has %d %s; the maximum is %d", count, unit, s.most)
+		return faultOf("has %d %s; the maximum is %d", count, unit, s.most)
 	}
 	return nil
 }
 
-func (c *checker) checkArray(s *Schema, value rawjson.Value) *Violation {
+func (c *checker) checkArray(s *Schema, value rawjson.Value) *fault {
+	if s.Items == nil && s.Prefix == nil && s.contain == nil && !s.unique && s.itemCount == anyCount {
+		return nil
+	}
 	count, matches := 0, 0
-	seen := map[string]bool{}
-	for item := range value.Items() {
+	for item := range c.index.Items(value) {
 		wanted := s.Items
 		if count < len(s.Prefix) {
 			wanted = s.Prefix[count]
 		}
 		if found := c.check(wanted, item); found != nil {
-			return found.under("[" + strconv.Itoa(count) + "]")
+			return found.inItem(count)
 		}
 		if s.contain != nil && c.check(s.contain, item) == nil {
 			matches++
 		}
-		if s.unique {
-			key := c.canonical(item)
-			if seen[key] {
-				return violation("holds %s twice", clip(item))
-			}
-			seen[key] = true
-		}
 		count++
+	}
+	if s.unique && count > 1 {
+		if item := c.findRepeat(value, count); item != nil {
+			return faultOf("holds %s twice", clipped(item))
+		}
 	}
 	if found := s.itemCount.check(count, "items"); found != nil || s.contain == nil {
 		return found
@@ -248,49 +346,68 @@ func (c *checker) checkArray(s *Schema, value rawjson.Value) *Violation {
 	return s.matches.check(matches, "items of the required kind")
 }
 
-func (c *checker) checkObject(s *Schema, value rawjson.Value) *Violation {
+func (c *checker) checkObject(s *Schema, value rawjson.Value) *fault {
+	if s.Properties == nil && s.Additional == nil && s.patterned == nil && s.names == nil && s.dependents == nil && s.memberCount == anyCount {
+		return nil
+	}
+	c.work += int64(len(s.Properties) / 8)
 	present := make([]bool, len(s.Properties))
 	count := 0
-	for key, member := range value.Members() {
+	for key, member := range c.index.Members(value) {
 		count++
-		name := key.Text()
-		i, known := s.index[string(name)]
+		i, known := s.index[string(key.Text())]
 		var declared *Schema
 		if known {
 			present[i], declared = true, s.Properties[i].Schema
 		}
 		if !known && s.Closed() {
-			return violation("unexpected field %s", clip(key))
+			c.spend(member) // it was read to find its end
+			return faultOf("unexpected field %s", clipped(key))
 		}
 		if found := c.checkMember(s, declared, key, member); found != nil {
-			return found.under("." + clip(name))
+			return found.inMember(key)
 		}
 	}
 	for i, property := range s.Properties {
 		if property.Required && !present[i] {
-			return violation("missing required field %q", property.Name)
+			return faultOf("missing required field %q", property.Name)
 		}
 	}
-	for _, dependent := range s.dependents {
-		if value.Get(dependent.on) == nil {
-			continue
-		}
-		if found := c.check(dependent.schema, value); found != nil {
-			return found
-		}
+	if found := c.checkDependents(s, value); found != nil {
+		return found
 	}
 	return s.memberCount.check(count, "fields")
 }
 
-func (c *checker) checkMember(s, declared *Schema, key, member rawjson.Value) *Violation {
+func (c *checker) checkDependents(s *Schema, value rawjson.Value) *fault {
+	if s.dependents == nil {
+		return nil
+	}
+	checked := map[*Schema]bool{nil: true}
+	for key := range c.index.Members(value) {
+		if implied := s.dependents[string(key.Text())]; !checked[implied] {
+			checked[implied] = true
+			if found := c.check(implied, value); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+func (c *checker) checkMember(s, declared *Schema, key, member rawjson.Value) *fault {
 	if found := c.check(s.names, key); found != nil {
+		c.spend(member)
 		return found
 	}
 	described := declared != nil
 	for _, patterned := range s.patterned {
-		if patterned.pattern == nil {
+		switch {
+		case !c.spend(key):
+			return givenUp
+		case patterned.pattern == nil:
 			described = true
-		} else if patterned.pattern.Match(key.Text()) {
+		case c.matches(patterned.pattern, key.Text()):
 			described = true
 			if found := c.check(patterned.schema, member); found != nil {
 				return found
@@ -301,56 +418,4 @@ func (c *checker) checkMember(s, declared *Schema, key, member rawjson.Value) *V
 		return c.check(s.Additional, member)
 	}
 	return c.check(declared, member)
-}
-
-func (c *checker) among(options []rawjson.Value, value rawjson.Value) bool {
-	if slices.ContainsFunc(options, func(option rawjson.Value) bool { return bytes.Equal(option, value) }) {
-		return true
-	}
-	key := c.canonical(value)
-	return slices.ContainsFunc(options, func(option rawjson.Value) bool { return c.canonical(option) == key })
-}
-
-// canonical returns a text that equal values share, however they are written.
-func (c *checker) canonical(value rawjson.Value) string {
-	if !c.spend(value) {
-		return ""
-	}
-	var parts []string
-	switch value.Kind() {
-	case rawjson.Number:
-		return value.Rat().RatString()
-	case rawjson.String:
-		return strconv.Quote(string(value.Text()))
-	case rawjson.Array:
-		for item := range value.Items() {
-			parts = append(parts, c.canonical(item))
-		}
-	case rawjson.Object:
-		for key, member := range value.Members() {
-			parts = append(parts, c.canonical(key)+":"+c.canonical(member))
-		}
-		slices.Sort(parts)
-	}
-	return string(value[:1]) + strings.Join(parts, ",") + string(value[len(value)-1:])
-}
-
-func listed(values []rawjson.Value) string {
-	const most = 20
-	var names []string
-	for _, value := range values[:min(len(values), most)] {
-		names = append(names, clip(value))
-	}
-	if len(values) > most {
-		names = append(names, "...")
-	}
-	return strings.Join(names, ", ")
-}
-
-func clip(text []byte) string {
-	const most = 60
-	if len(text) <= most {
-		return string(text)
-	}
-	return strings.ToValidUTF8(string(text[:most]), "") + "..."
 }

@@ -36,11 +36,17 @@ func TestMessages(t *testing.T) {
 		{`{"maximum":9007199254740992}`, `9007199254740993`, `must be at most 9007199254740992, not 9007199254740993`},
 		{`{"minimum":1,"exclusiveMinimum":true}`, `1`, `must be greater than 1, not 1`},
 		{`{"items":[{"type":"string"}],"additionalItems":false}`, `["a",1]`, `[1]: no value is allowed here`},
+		{`{"uniqueItems":true}`, `[1,[1],"1",{"a":0,"b":[10]},{"b":[1e1],"\u0061":-0.0}]`, `holds {"b":[1e1],"\u0061":-0.0} twice`},
+		{`{"uniqueItems":true}`, `[1,10,0.1,-1,1.01,101,0,9007199254740992,9007199254740993,[],{},[[]],[0,1],[1,0],null,false,true]`, ``},
+		{`{"uniqueItems":true}`, `[0.0120,12e-3]`, `holds 12e-3 twice`},
+		{`{"items":{"type":"integer"}}`, `[1.0,1200e-2,0.0e-9,1e999,1201e-2]`, `[4]: expected integer, got 1201e-2`},
+		{`{"dependentRequired":{"a":["b"]},"dependentSchemas":{"a":{"required":["c"]}}}`, `{"a":1,"c":1}`, `missing required field "b"`},
+		{`{"pattern":"^a+$"}`, `"` + strings.Repeat("a", 5000) + `"`, ``},
 		{`{"multipleOf":0.1}`, `0.3`, ``},
 		{`{"type":"string","nullable":true}`, `null`, ``},
 		{`{"pattern":"^(?!x)"}`, `"x"`, ``},
 		{`{"$ref":"#"}`, `1`, tooDeep},
-		{`{"oneOf":[{"items":{"$ref":"#"}},{"items":{"$ref":"#"}}]}`, strings.Repeat("[", 80) + strings.Repeat("]", 80), tooDeep},
+		{`{"oneOf":[{"items":{"$ref":"#"}},{"items":{"$ref":"#"}}]}`, strings.Repeat("[", 80) + strings.Repeat("]", 80), strings.Repeat("[0]", 79) + ": [] fits more than one of the alternatives"},
 	} {
 		if got := verdict(t, c[0], c[1]); got != c[2] {
 			t.Errorf("%s against %s:\n got %q\nwant %q", c[1], c[0], got, c[2])
@@ -107,6 +113,9 @@ func TestAgreesWithAnotherValidator(t *testing.T) {
 		}
 		for range 10 {
 			value := expand(random, 'V', random.IntN(3))
+			if random.IntN(2) == 0 { // so that the index has something to note
+				value = strings.ReplaceAll(value, ",", ","+strings.Repeat(" ", 100))
+			}
 			var decoded any
 			if err := json.Unmarshal([]byte(value), &decoded); err != nil {
 				t.Fatal(err)
