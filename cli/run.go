@@ -2,9 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +14,7 @@ func runCommand() *cobra.Command {
 	var o options
 	var code string
 	var asJSON bool
+	var inputs []string
 	command := &cobra.Command{
 		Use:   "run [flags] (FILE | - | -c CODE) [-- ARG...]",
 		Short: "Run a script as python would, with top-level await",
@@ -24,12 +22,15 @@ func runCommand() *cobra.Command {
 			"A failure prints a traceback and exits 1; sys.exit(n) exits n; a usage error exits 2.",
 		RunE: func(command *cobra.Command, args []string) error {
 			request := console.InlineScript(code, args)
-			if !command.Flags().Changed("code") {
-				var err error
-				if request, err = console.ReadScript(args); err != nil {
-					return err
-				}
+			inline := command.Flags().Changed("code")
+			values, err := readInputs(inputs, !inline && len(args) > 0 && args[0] == "-")
+			if err == nil && !inline {
+				request, err = console.ReadScript(args)
 			}
+			if err != nil {
+				return err
+			}
+			request.Inputs = values
 			return o.withSession(command.Context(), func(_ *setup, session *sandboa.Session) error {
 				if asJSON {
 					return runToJSON(command.Context(), session, request)
@@ -39,7 +40,8 @@ func runCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVarP(&code, "code", "c", "", "run `CODE` in place of a file")
-	command.Flags().BoolVar(&asJSON, "json", false, "print one object: stdout, stderr, value, error, tool_calls")
+	command.Flags().BoolVar(&asJSON, "json", false, "print one object: stdout, stderr, value, error, tool_calls, result")
+	command.Flags().StringArrayVar(&inputs, "input", nil, "set a variable before the script: `NAME=JSON`, or NAME=@FILE for a JSON file (repeatable)")
 	o.addFlags(command)
 	return command
 }
@@ -49,50 +51,4 @@ func runner(session *sandboa.Session) console.Runner {
 		result, err := session.Execute(ctx, request)
 		return result.Result, err
 	}
-}
-
-type jsonResult struct {
-	Stdout    string         `json:"stdout"`
-	Stderr    string         `json:"stderr"`
-	Value     *string        `json:"value"`
-	Error     *jsonException `json:"error"`
-	ToolCalls []jsonToolCall `json:"tool_calls"`
-}
-
-type jsonException struct {
-	Type      string `json:"type"`
-	Message   string `json:"message"`
-	Traceback string `json:"traceback"`
-}
-
-type jsonToolCall struct {
-	Tool   string `json:"tool"`
-	Status string `json:"status"`
-}
-
-func runToJSON(ctx context.Context, session *sandboa.Session, request sandbox.Request) error {
-	var calls []sandboa.ToolCall
-	result := console.Execute(ctx, func(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
-		result, err := session.Execute(ctx, request)
-		calls = result.ToolCalls
-		return result.Result, err
-	}, request)
-	var warnings strings.Builder
-	console.ReportWarnings(&warnings, result)
-	object := jsonResult{Stdout: result.Stdout, Stderr: result.Stderr + warnings.String(), ToolCalls: []jsonToolCall{}}
-	if result.Value != "" {
-		object.Value = &result.Value
-	}
-	if e := result.Error; e != nil {
-		object.Error = &jsonException{e.Type, e.Message, e.Traceback}
-	}
-	for _, call := range calls {
-		object.ToolCalls = append(object.ToolCalls, jsonToolCall{call.Tool, string(call.Status)})
-	}
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(object); err != nil {
-		return err
-	}
-	return console.ExitStatus(result.ExitCode)
 }
