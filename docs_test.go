@@ -17,7 +17,7 @@ import (
 var snippetPattern = regexp.MustCompile("(?s)```go\n(.*?)\n```\n(?:\n```text\n(.*?)```)?")
 
 func TestSnippetsRun(t *testing.T) {
-	checkSnippets(t, "README.md", "docs/tools.md", "docs/rules.md", "docs/agent.md")
+	checkSnippets(t, "README.md", "docs/tools.md", "docs/values.md", "docs/rules.md", "docs/agent.md")
 }
 
 func TestMachineSnippetsRun(t *testing.T) {

@@ -107,6 +107,8 @@ func givesJSON(t *testing.T, config sandbox.Config) {
 	s := open(t, config)
 	s.gives(richValues, "")
 	for code, want := range map[string]string{
+		"-7":               "-7",
+		"1 < 2":            "true",
 		"x = 1":            "null",
 		"raise SystemExit": "null",
 		`{'z': 2**70, 'a': (1.0, True, None, 'é\n\ud800'), 3: [], None: {}}`: `{"z":1180591620717411303424,"a":[1.0,true,null,"é\n\ud800"],"3":[],"null":{}}`,
@@ -118,7 +120,8 @@ func givesJSON(t *testing.T, config sandbox.Config) {
 		"Box([Box({Colour.RED})])":                                           `{"item":[{"item":["red"],"note":null}],"note":null}`,
 		"range(2), {'a': 1}.items(), collections.deque([1])":                 `[[0,1],[["a",1]],[1]]`,
 		"d = collections.OrderedDict(a=1, b=2)\nd.move_to_end('a')\nd":       `{"b":2,"a":1}`,
-		"[0.5] * 2000": "[" + strings.Repeat("0.5,", 1999) + "0.5]",
+		`[{'é': [None, '\ud800']}] * 20`:                                     "[" + strings.Repeat(`{"é":[null,"\ud800"]},`, 19) + `{"é":[null,"\ud800"]}]`,
+		"[0.5] * 2000":                                                       "[" + strings.Repeat("0.5,", 1999) + "0.5]",
 	} {
 		if result := s.run(code); string(result.JSON) != want || result.NotData != "" || result.Error != nil {
 			t.Errorf("%s\ngave %.300s, want %.300s: %s %v", code, result.JSON, want, result.NotData, result.Error)

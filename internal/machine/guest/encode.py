@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from json.encoder import encode_basestring as quote  # type: ignore[attr-defined]
+from json.encoder import encode_basestring as quote
 from typing import Any
-from urllib.parse import unquote
 
 from _sandboa_plain_data import LITERAL, RECORD, simplify, simplify_key
 from _sandboa_worker import dumps, loads
@@ -39,6 +38,8 @@ class Place:
     def follow(self, reference: Any) -> Any:
         if not isinstance(reference, str) or reference != "#" and not reference.startswith("#/"):
             return None
+        from urllib.parse import unquote  # slow to import, and a result has no schema
+
         target = self.root
         try:
             for step in unquote(reference).split("/")[1:]:
@@ -76,7 +77,7 @@ class Place:
                 return (), ()
             if schema.get("contentEncoding") == "base64" or schema.get("format") == "byte":
                 own = own - {"string"} | {"bytes"}
-            elif "string" in own:
+            elif "string" in own or not own and part(schema, "format", str):
                 formats.append(part(schema, "format", str))
             names |= own
         return tuple(name for name in ("bytes", *TYPES) if name in names), tuple(formats)
@@ -174,10 +175,10 @@ class Encoder:
         self.write("[")
         for start in range(0, count, BATCH):
             batch = take(slice(start, start + BATCH))
-            if len(batch) > 8 and {*map(type, batch)} <= ATOMS:
+            if len(batch) > 8 and self.is_small_and_plain(batch):
                 try:
-                    text = dumps(batch, allow_nan=False, separators=(",", ":"))
-                except ValueError:
+                    text = dumps(batch, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+                except (TypeError, ValueError):
                     pass  # the loop finds the place
                 else:
                     self.write("," * (start > 0) + text[1:-1])
@@ -189,6 +190,27 @@ class Encoder:
                 yield item
                 self.leave()
         self.write("]")
+
+    def is_small_and_plain(self, level: Any) -> bool:
+        """Tell whether the values may go to json.dumps, which is fast, but cannot be stopped and knows no schema."""
+        room = 1 << 20
+        for _ in range(8):
+            deeper: list[Any] = []
+            for value in level:
+                kind = type(value)
+                if kind in ATOMS:
+                    continue
+                if not (kind is dict or kind is list or kind is tuple or kind is str and not self.has_bytes):
+                    return False
+                room -= len(value) if kind is str else 16 * len(value)
+                if room < 0:
+                    return False
+                if kind is not str:
+                    deeper += (*value, *value.values()) if kind is dict else value
+            if not deeper:
+                return True
+            level = deeper
+        return False
 
     def members(self, mapping: Any, is_record: bool) -> Iterator[Any]:
         """Leave out a record's None where the schema does not take null."""

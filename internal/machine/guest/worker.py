@@ -428,6 +428,9 @@ class Worker:
 
     def send_value(self, value: Any, max_bytes: int) -> dict[str, Any]:
         """Send the last value as JSON. No failure here is the script's, not even an interrupt."""
+        if type(value) in (int, bool) and value.bit_length() <= 64 <= max_bytes:  # not worth loading the encoder
+            self.bridge.send(VALUE, 0, str(value).lower().encode())
+            return {}
         try:
             try:
                 self.bridge.interruptible = True

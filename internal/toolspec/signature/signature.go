@@ -1,4 +1,5 @@
-// Package signature reads a Python function's parameters, annotations and docstring as a tool's schemas, without running it.
+// Package signature reads a Python function's parameters, annotations and docstring as a tool's
+// schemas, without running it, and calls the function with arguments of the annotated types.
 package signature
 
 import (
@@ -16,6 +17,8 @@ import (
 type Function struct {
 	Name, Doc     string
 	Input, Output json.RawMessage
+
+	plan json.RawMessage // all that call.py needs
 }
 
 // Read describes the last top-level function whose name does not start with an underscore.
@@ -26,32 +29,34 @@ func Read(source string) (Function, error) {
 	}
 	for _, statement := range slices.Backward(module.Body) {
 		if def, ok := statement.(*syntax.FunctionDef); ok && !strings.HasPrefix(def.Name, "_") {
-			return describe(def)
+			return describe(source, module, def)
 		}
 	}
 	return Function{}, errors.New("the source defines no public function at its top level")
 }
 
-func describe(def *syntax.FunctionDef) (Function, error) {
+func describe(source string, module *syntax.Module, def *syntax.FunctionDef) (Function, error) {
 	args := def.Args
 	if len(args.PosOnlyArgs) > 0 || args.VarArg != nil {
 		return Function{}, fmt.Errorf("%s has positional-only parameters or *args; a tool's arguments have names", def.Name)
 	}
 	defaults := slices.Concat(make([]syntax.Expr, len(args.Args)-len(args.Defaults)), args.Defaults, args.KwDefaults)
-	var properties []string
-	required := []string{}
+	in, out := newReader(module, false), newReader(module, true)
+	var parameters members
+	plans := map[string]plan{}
 	for i, arg := range slices.Concat(args.Args, args.KwOnlyArgs) {
-		schema := schemaOf(arg.Annotation)
-		if defaults[i] == nil {
-			required = append(required, arg.Arg)
-		} else if constant, ok := defaults[i].(*syntax.Constant); ok && constant.Value != nil && isPlain(constant.Value) {
-			schema["default"] = constant.Value
+		var s schema
+		s, plans[arg.Arg] = in.read(arg.Annotation)
+		if constant, ok := defaults[i].(*syntax.Constant); ok && constant.Value != nil && isPlain(constant.Value) {
+			s["default"] = constant.Value
 		}
-		properties = append(properties, encode(arg.Arg)+":"+encode(schema))
+		parameters.set(arg.Arg, s, defaults[i] == nil)
 	}
-	input := fmt.Sprintf(`{"type":"object","properties":{%s},"required":%s,"additionalProperties":%t}`,
-		strings.Join(properties, ","), encode(required), args.KwArg != nil)
-	return Function{Name: def.Name, Doc: docstring(def), Input: json.RawMessage(input), Output: json.RawMessage(encode(schemaOf(def.Returns)))}, nil
+	result, _ := out.read(def.Returns)
+	return Function{
+		Name: def.Name, Doc: docstring(def), Input: in.document(parameters.object(args.KwArg != nil)), Output: out.document(result),
+		plan: json.RawMessage(encode(map[string]any{"name": def.Name, "source": source, "parameters": plans, "fields": in.fields})),
+	}, nil
 }
 
 func isPlain(value any) bool {
@@ -76,76 +81,4 @@ func docstring(def *syntax.FunctionDef) string {
 		}
 	}
 	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+strings.Repeat(" ", int(def.Body[0].Position().Col)), "\n"))
-}
-
-type schema = map[string]any
-
-// schemaOf gives the schema that allows anything for an annotation that is not plain data.
-func schemaOf(annotation syntax.Expr) schema {
-	switch e := annotation.(type) {
-	case *syntax.Constant:
-		if e.Value == nil {
-			return schema{"type": "null"}
-		}
-	case *syntax.BinOp:
-		return union(e.Left, e.Right)
-	case *syntax.Subscript:
-		parameters := []syntax.Expr{e.Slice}
-		if tuple, ok := e.Slice.(*syntax.Tuple); ok && len(tuple.Elts) > 0 {
-			parameters = tuple.Elts
-		}
-		return generic(e.Value, parameters)
-	}
-	types := map[string]string{
-		"str": "string", "int": "integer", "float": "number", "bool": "boolean",
-		"list": "array", "sequence": "array", "tuple": "array", "dict": "object", "mapping": "object",
-	}
-	if name, known := types[nameOf(annotation)]; known {
-		return schema{"type": name}
-	}
-	return schema{}
-}
-
-func generic(base syntax.Expr, parameters []syntax.Expr) schema {
-	switch nameOf(base) {
-	case "list", "sequence":
-		return schema{"type": "array", "items": schemaOf(parameters[0])}
-	case "dict", "mapping":
-		return schema{"type": "object", "additionalProperties": schemaOf(parameters[len(parameters)-1])}
-	case "optional":
-		return union(parameters[0], new(syntax.Constant))
-	case "union":
-		return union(parameters...)
-	case "annotated":
-		return schemaOf(parameters[0])
-	case "literal":
-		var values []any
-		for _, parameter := range parameters {
-			constant, ok := parameter.(*syntax.Constant)
-			if !ok || !isPlain(constant.Value) {
-				return schema{}
-			}
-			values = append(values, constant.Value)
-		}
-		return schema{"enum": values}
-	}
-	return schemaOf(base)
-}
-
-func union(members ...syntax.Expr) schema {
-	var schemas []schema
-	for _, member := range members {
-		schemas = append(schemas, schemaOf(member))
-	}
-	return schema{"anyOf": schemas}
-}
-
-func nameOf(e syntax.Expr) string {
-	switch e := e.(type) {
-	case *syntax.Name:
-		return strings.ToLower(e.ID)
-	case *syntax.Attribute:
-		return strings.ToLower(e.Attr)
-	}
-	return ""
 }

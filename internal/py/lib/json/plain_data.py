@@ -79,6 +79,8 @@ def simplify(value: Any, types: tuple[str, ...], formats: tuple[str, ...], room:
 def simplify_key(key: Any) -> Any:
     """Give a dict's key as a str, a number, a bool or None."""
     plain = key.value if kind_of(key) == "enum" else key
+    if type(plain).__module__ == "numpy":
+        plain = plain.tolist()
     kind = kind_of(plain)
     if plain is None or isinstance(plain, (str, int, float)):
         return plain
@@ -90,6 +92,8 @@ def simplify_key(key: Any) -> Any:
 
 
 def moment_text(value: Any, kind: str, formats: tuple[str, ...]) -> str:
+    if value != value:  # pandas' NaT
+        raise ValueError(f"{value} is not JSON compliant; use None")
     if formats and all(name in MOMENT_FORMATS for name in formats):
         fitting = [name for name in formats if MOMENT_FORMATS[name] == kind]
         if not fitting:
