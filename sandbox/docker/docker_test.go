@@ -74,7 +74,7 @@ func TestRemote(t *testing.T) {
 	onEachRuntime(t, "SANDBOA_DOCKER_IMAGE", func(t *testing.T, config sandbox.Config) {
 		remotetest.RunAll(t, config, map[string]func(*testing.T, sandbox.Config){
 			"workspace": remotetest.Workspace, "mounts": remotetest.Mounts, "limits": remotetest.Limits, "disk": remotetest.Disk,
-			"survives": remotetest.Survives,
+			"survives": remotetest.Survives, "deleted files": remotetest.DeletedFiles, "reservations": remotetest.Reservations,
 		})
 	})
 }

@@ -66,7 +66,7 @@ func TestRemote(t *testing.T) {
 	config, _ := needsCluster(t)
 	remotetest.RunAll(t, config, map[string]func(*testing.T, sandbox.Config){
 		"workspace": remotetest.Workspace, "mounts": remotetest.Mounts, "limits": remotetest.Limits, "disk": remotetest.Disk,
-		"survives": remotetest.Survives,
+		"survives": remotetest.Survives, "deleted files": remotetest.DeletedFiles, "reservations": remotetest.Reservations,
 		"without Python": func(t *testing.T, config sandbox.Config) {
 			config.Image = needs(t, "SANDBOA_KUBERNETES_SHELL_IMAGE")
 			remotetest.WithoutPython(t, config)

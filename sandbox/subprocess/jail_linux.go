@@ -30,8 +30,7 @@ const helperThreads = 8
 type confinement struct {
 	plan   jail.Plan // all but the command
 	cgroup *cgroup   // nil where there is none to be had
-
-	firstUsage usage
+	disk   *diskMeter
 }
 
 // namespacesWork tries them once. Ubuntu lets them be made, and refuses what follows.
@@ -116,7 +115,7 @@ func (m *local) prepare() (err error) {
 	}
 	m.plan.Rlimits = m.rlimits()
 	m.info.Metadata["protections"] = append(protections, "rlimits")
-	m.firstUsage = m.usage()
+	m.disk = newDiskMeter(m.places[0], m.places[1], m.config)
 	return nil
 }
 
@@ -153,7 +152,7 @@ func (m *local) run(ctx context.Context, args, env []string, streams sandbox.Com
 	plan := m.plan
 	plan.Args, plan.Env = args, env
 	memoryKills, refusedForks := m.cgroup.events()
-	diskGrewPastLimit := m.diskCheck()
+	diskGrewPastLimit := m.disk.check()
 	exit, err = launch(ctx, &plan, m.cgroup, streams, func(ctx context.Context, helper int) sandbox.Limit {
 		return m.watch(ctx, helper, diskGrewPastLimit)
 	})

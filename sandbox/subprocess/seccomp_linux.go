@@ -37,6 +37,8 @@ const (
 
 	// firstUnknownCall and those after it are newer than these lists. Programs do without them.
 	firstUnknownCall = 452
+	// reservingIoctls, with any last byte, are _IOW('X', n, struct space_resv): FS_IOC_RESVSP and the other ways to fallocate.
+	reservingIoctls = 0x40305800
 )
 
 var filters sync.Map
@@ -50,7 +52,8 @@ func seccompFilter(p policy) (string, error) {
 	if err != nil || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		return "", fmt.Errorf("there is no seccomp filter for %s", runtime.GOARCH)
 	}
-	const archField, callField = 4, 0
+	const archField, callField, secondArgument = 4, 0, 24
+	unsupported := bpf.RetConstant{Val: uint32(seccomp.ActionErrno) | uint32(unix.EOPNOTSUPP)}
 	absent := bpf.RetConstant{Val: uint32(seccomp.ActionErrno) | uint32(unix.ENOSYS)}
 	program := []bpf.Instruction{
 		// The library would let the calls of another architecture through.
@@ -59,6 +62,11 @@ func seccompFilter(p policy) (string, error) {
 		// Their arguments are out of a filter's sight. C libraries fall back to clone and openat.
 		bpf.JumpIf{Cond: bpf.JumpNotEqual, Val: unix.SYS_CLONE3, SkipTrue: 1}, absent,
 		bpf.JumpIf{Cond: bpf.JumpNotEqual, Val: unix.SYS_OPENAT2, SkipTrue: 1}, absent,
+		// Reserving space could fill the disk between two counts, or go beyond a file's size unseen. glibc falls back to writing.
+		bpf.JumpIf{Cond: bpf.JumpNotEqual, Val: unix.SYS_FALLOCATE, SkipTrue: 1}, unsupported,
+		bpf.JumpIf{Cond: bpf.JumpNotEqual, Val: unix.SYS_IOCTL, SkipTrue: 4},
+		bpf.LoadAbsolute{Off: secondArgument, Size: 4}, bpf.ALUOpConstant{Op: bpf.ALUOpShiftRight, Val: 8},
+		bpf.JumpIf{Cond: bpf.JumpNotEqual, Val: reservingIoctls >> 8, SkipTrue: 1}, unsupported,
 	}
 	missing := func(name string) bool { _, known := target.SyscallNames[name]; return !known }
 	groups := []seccomp.SyscallGroup{{Names: slices.DeleteFunc(p.denied(), missing)}}
@@ -128,8 +136,9 @@ func (p policy) deniedWhen() (rules []seccomp.NameWithConditions) {
 	deny("mknodat", test(2, seccomp.BitsSet, setID))
 	deny("open", test(1, seccomp.BitsSet, creates), test(2, seccomp.BitsSet, setID))
 	deny("openat", test(2, seccomp.BitsSet, creates), test(3, seccomp.BitsSet, setID))
-	// Space that is reserved beyond a file's size escapes both limits on the disk.
-	deny("fallocate", test(1, seccomp.BitsSet, unix.FALLOC_FL_KEEP_SIZE))
+	// Deleted files are found through one thread of each process, so no other may have descriptors of its own.
+	deny("clone", test(0, seccomp.BitsSet, unix.CLONE_THREAD), test(0, seccomp.BitsNotSet, unix.CLONE_FILES))
+	deny("close_range", test(2, seccomp.BitsSet, unix.CLOSE_RANGE_UNSHARE))
 
 	other := func(family uint64) seccomp.Condition { return test(0, seccomp.NotEqual, family) }
 	if !p.shared {

@@ -121,7 +121,7 @@ func endDescendants() {
 			if process.group > 1 && process.group != syscall.Getpgrp() {
 				_ = syscall.Kill(-process.group, syscall.SIGKILL)
 			}
-			_ = syscall.Kill(process.id, syscall.SIGKILL)
+			_ = syscall.Kill(process.ID, syscall.SIGKILL)
 		}
 		_ = syscall.Nanosleep(&syscall.Timespec{Nsec: 1e6}, nil)
 	}

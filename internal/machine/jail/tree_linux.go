@@ -4,8 +4,9 @@ import "syscall"
 
 // Process is one that [Descendants] found.
 type Process struct {
-	id, parent, group int
-	Threads           int
+	ID            int
+	parent, group int
+	Threads       int
 	// Bytes is the resident memory that no file backs.
 	Bytes int64
 }
@@ -69,7 +70,7 @@ func readProcess(id int) (process Process, alive bool) {
 	if len(fields) < 18 {
 		return process, false
 	}
-	return Process{id: id, parent: parse(fields[1]), group: parse(fields[2]), Threads: parse(fields[17])}, true
+	return Process{ID: id, parent: parse(fields[1]), group: parse(fields[2]), Threads: parse(fields[17])}, true
 }
 
 func residentBytes(id int) (bytes int64) {

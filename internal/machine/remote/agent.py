@@ -6,6 +6,7 @@ is a defence: the container's own limits are, and the host removes one that stop
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import resource
@@ -27,6 +28,7 @@ PAGE = os.sysconf("SC_PAGE_SIZE")
 BUSY_POLL, IDLE_POLL = 0.05, 2.0
 SPARE_PROCESSES = 16  # for agents and what keeps the container alive
 SETTINGS = json.loads(sys.argv[1])
+WRITABLE = tuple(os.fsencode(os.path.realpath(SETTINGS[name])) + b"/" for name in ("WorkingDir", "TempDir"))
 
 
 def send(kind: bytes, payload: bytes = b"") -> None:
@@ -80,6 +82,40 @@ def adopt_orphans() -> bool:
     return bool(prctl(set_child_subreaper, 1, 0, 0, 0) == 0)
 
 
+def refuse_reservations() -> None:
+    """Make fallocate and its ioctls unsupported, as one call could fill the disk. glibc then falls back to writing.
+
+    The kernel takes the filter only where new privileges are already refused, so sudo still works where it did.
+    """
+    numbers = {"x86_64": (0xC000003E, 285, 16), "aarch64": (0xC00000B7, 47, 29)}.get(os.uname().machine)
+    if not numbers:
+        return
+    architecture, fallocate, ioctl = numbers
+    load, shift_right, jump_if_equal, give = 0x20, 0x74, 0x15, 0x06
+    call_field, architecture_field, second_argument = 0, 4, 24
+    reserving_ioctls, unsupported, allowed = 0x403058, 0x50000 | errno.EOPNOTSUPP, 0x7FFF0000
+    steps = [  # an operation, the steps to skip if true and if false, and an operand
+        (load, 0, 0, architecture_field),
+        (jump_if_equal, 0, 7, architecture),
+        (load, 0, 0, call_field),
+        (jump_if_equal, 4, 0, fallocate),
+        (jump_if_equal, 0, 4, ioctl),
+        (load, 0, 0, second_argument),
+        (shift_right, 0, 0, 8),
+        (jump_if_equal, 0, 1, reserving_ioctls),
+        (give, 0, 0, unsupported),
+        (give, 0, 0, allowed),
+    ]
+    try:
+        import ctypes
+
+        program = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+        set_seccomp, by_filter = 22, 2
+        ctypes.CDLL(None).prctl(set_seccomp, by_filter, struct.pack("HP", len(steps), ctypes.addressof(program)), 0, 0)
+    except (ImportError, OSError, AttributeError):
+        pass
+
+
 def all_pids() -> set[int]:
     return {int(name) for name in os.listdir("/proc") if name.isdigit()}
 
@@ -96,8 +132,39 @@ class Process:
         return number_after(b"Pss:", read_file(f"/proc/{self.pid}/smaps_rollup")) * 1024 or self.resident
 
 
+def is_deleted(name: bytes) -> bool:
+    return name.endswith(b" (deleted)") and name.startswith(WRITABLE)
+
+
+def deleted_files() -> list[int]:
+    """Return the sizes of the files that have no name, and take space for as long as they are open or mapped."""
+    opened: dict[int, int] = {}
+    mapped: dict[int, int] = {}  # only as far as the mapping shows
+    for pid in all_pids():
+        try:
+            links = [f"/proc/{pid}/fd/{fd}".encode() for fd in os.listdir(f"/proc/{pid}/fd")]
+        except OSError:  # it has ended, or is another user's
+            continue
+        for link in links:
+            try:
+                if is_deleted(os.readlink(link)):
+                    status = os.stat(link)
+                    if status.st_nlink == 0:
+                        opened[status.st_ino] = status.st_blocks * 512
+            except OSError:  # it has just been closed
+                continue
+        mappings = read_file(f"/proc/{pid}/maps")
+        for line in mappings.splitlines() if b" (deleted)" in mappings else []:
+            span, _, offset, _, inode, *name = line.split(None, 5)
+            if name and is_deleted(name[0]):
+                start, end = (int(address, 16) for address in span.split(b"-"))
+                mapped[int(inode)] = max(mapped.get(int(inode), 0), int(offset, 16) + end - start)
+    return list({**mapped, **opened}.values())
+
+
 def disk_usage() -> tuple[int, int]:
-    size = count = 0
+    deleted = deleted_files()  # first, so that a file that is deleted meanwhile is not counted twice
+    size, count = sum(deleted), len(deleted)
     unvisited = [SETTINGS["WorkingDir"], SETTINGS["TempDir"]]
     while unvisited:
         try:
@@ -327,6 +394,8 @@ def serve() -> None:
 
 
 ADOPTS = adopt_orphans()
+if SETTINGS["Disk"] > 0:
+    refuse_reservations()
 WAKE, wake_sink = os.pipe()
 os.set_blocking(wake_sink, False)
 signal.set_wakeup_fd(wake_sink, warn_on_full_buffer=False)

@@ -39,41 +39,6 @@ func Limits(t *testing.T, config sandbox.Config) {
 	}
 }
 
-// Disk checks that no growth goes unseen, however brief, and that only growth is punished.
-func Disk(t *testing.T, config sandbox.Config) {
-	config.Workspace, config.PersistFiles, config.Limits.MaxFiles = t.TempDir(), true, 20
-	// Temporary files count too, and are not copied back.
-	const add = "import os, time\ndef add(n):\n    for _ in range(n): open(os.environ['TMPDIR'] + '/many' + os.urandom(8).hex(), 'w').close()\n"
-	const wait, makeRoom = "time.sleep(0.3)", "time.sleep(0.3); os.system('rm $TMPDIR/many*')"
-	runner, err := sandbox.NewRunner(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer runner.Close()
-	for _, c := range []struct {
-		code  string
-		limit any
-	}{
-		{"add(30); os._exit(0)", "disk"},
-		{wait, nil},
-		// Less than a tick of CPU time, in a process that seems idle.
-		{wait + "; add(1); time.sleep(20); print('unseen')", "disk"},
-		// It goes on adding between the last look and its end.
-		{"for _ in range(1000): add(1); time.sleep(0.0002)", "disk"},
-		{makeRoom, nil},
-		{"add(1)", nil},
-	} {
-		e, err := runner.Execute(t.Context(), sandbox.Snippet{Language: "python", Code: add + c.code})
-		if err != nil || e.Metadata["limit"] != c.limit || e.Success != (c.limit == nil) || e.Stdout != "" {
-			t.Errorf("%s\ngave %+v, %v", c.code, e, err)
-		}
-	}
-
-	s := Open(t, config)
-	Contains(t, Run(t, s, add+"open('kept', 'w').close(); add(300); time.sleep(20)"), "20 files to the disk")
-	Gives(t, s, add+makeRoom+"; os.listdir()", "['kept']")
-}
-
 // Survives checks a guest that kills all that it can.
 func Survives(t *testing.T, config sandbox.Config) {
 	s := Open(t, config)
