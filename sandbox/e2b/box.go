@@ -69,6 +69,8 @@ func (b *box) create(ctx context.Context, config sandbox.Config) error {
 	// Only the answer names the sandbox that a cancelled opening must delete.
 	err := b.control(ctx, request{method: http.MethodPost, path: "/v2/sandboxes", uninterrupted: true}, map[string]any{
 		"templateID": b.template, "timeout": b.lifetime / time.Second, "allow_internet_access": config.Network, "metadata": labels(config.Metadata),
+		// Otherwise every port that the guest listens on has a public address, with or without the internet. envd has its own token.
+		"network": map[string]any{"allowPublicTraffic": false},
 	}, &answer)
 	if err != nil {
 		return fmt.Errorf("cannot create a sandbox from the template %q: %w", b.template, err)

@@ -46,7 +46,7 @@ func TestDefaultsFromTheEnvironment(t *testing.T) {
 	gives(t, session, "import os\nos.getcwd(), [name for name in os.environ if 'E2B' in name]", "('/workspace', [])")
 	box := only(t, server, e2btest.Running)
 	labels := map[string]string{"createdBy": "sandboa", "job": "7", "by": "me"}
-	if box.Template != "base" || box.Timeout != 300*time.Second || box.Internet || !maps.Equal(box.Metadata, labels) {
+	if box.Template != "base" || box.Timeout != 300*time.Second || box.Internet || box.Public || !maps.Equal(box.Metadata, labels) {
 		t.Errorf("got %+v", box)
 	}
 	if err := session.Close(); err != nil {

@@ -41,7 +41,11 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request) {
 		Metadata  map[string]string `json:"metadata"`
 		Env       struct{}          `json:"envVars"`
 		AutoPause bool              `json:"autoPause"`
+		Network   struct {
+			Public bool `json:"allowPublicTraffic"`
+		} `json:"network"`
 	}{Timeout: 300, Internet: true}
+	request.Network.Public = true
 	if !readRequest(w, r, &request) || !checkTimeout(w, request.Timeout) {
 		return
 	}
@@ -52,7 +56,7 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request) {
 	}
 	box := &instance{envdVersion: version, started: time.Now(), Sandbox: Sandbox{
 		ID: "i" + strings.ToLower(rand.Text()[:20]), Token: rand.Text(), Template: request.Template, State: Running,
-		Internet: request.Internet, Metadata: request.Metadata, Timeout: time.Duration(request.Timeout) * time.Second,
+		Internet: request.Internet, Public: request.Network.Public, Metadata: request.Metadata, Timeout: time.Duration(request.Timeout) * time.Second,
 	}}
 	if err := s.boot(box); err != nil {
 		refuse(w, http.StatusInternalServerError, err.Error())

@@ -31,6 +31,7 @@ type Sandbox struct {
 	Token        string // envd's access token
 	State        State
 	Internet     bool // the host's network, if true
+	Public       bool // whether E2B would let anybody reach its ports
 	Metadata     map[string]string
 	Timeout      time.Duration // the last that was asked for
 	Extensions   int
