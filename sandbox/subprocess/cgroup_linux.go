@@ -38,11 +38,8 @@ var cgroupParents = sync.OnceValue(func() (parents cgroup) {
 		case fields[1] == "pids":
 			parents.pids = filepath.Join(cgroupMount, "pids", fields[2])
 		case fields[1] == "" && parents.memory == "":
-			// Only the root can both hold processes and limit children, so elsewhere ours is a sibling.
-			dir := filepath.Join(cgroupMount, filepath.Dir(fields[2]))
-			enabled, _ := os.ReadFile(filepath.Join(dir, "cgroup.subtree_control"))
-			controllers := strings.Fields(string(enabled))
-			if slices.Contains(controllers, "memory") && slices.Contains(controllers, "pids") && unix.Access(filepath.Join(dir, "cgroup.procs"), unix.W_OK) == nil {
+			_, err := os.Lstat("/run/systemd/system")
+			if dir := delegatedCgroup(filepath.Join(cgroupMount, fields[2]), err == nil); dir != "" {
 				parents = cgroup{memory: dir, pids: dir, unified: true}
 			}
 		}

@@ -111,7 +111,7 @@ func (m *local) prepare() (err error) {
 		m.plan.Cgroups, protections = len(m.cgroup.doors), append(protections, "cgroups")
 	} else {
 		advise("no cgroup can be made, so memory and processes are held by rlimits and by polling, and can overshoot briefly; " +
-			"run under `systemd-run --user --scope`, or in a cgroup with memory and pids delegated")
+			"run under `systemd-run --user --scope -p Delegate=yes`, or in a service with Delegate=yes")
 	}
 	m.plan.Rlimits = m.rlimits()
 	m.info.Metadata["protections"] = append(protections, "rlimits")
