@@ -95,6 +95,8 @@ const (
 	spareProcesses = 24
 	// gVisorMemory is for its kernel, and lets the agent end a hog before the host's kernel ends the container.
 	gVisorMemory = 128 << 20
+	// cpuPeriod is the kernel's default, in microseconds.
+	cpuPeriod = 100_000
 )
 
 func specify(config sandbox.Config, s settings, mountPoints []string) client.ContainerCreateOptions {
@@ -110,7 +112,8 @@ func specify(config sandbox.Config, s settings, mountPoints []string) client.Con
 	if !config.Network {
 		host.NetworkMode = "none"
 	}
-	host.NanoCPUs = int64(s.cpus * 1e9)
+	// An engine without the cpu controller, as a rootless one often is, refuses NanoCPUs. A quota it drops with a warning.
+	host.CPUPeriod, host.CPUQuota = cpuPeriod, int64(s.cpus*cpuPeriod)
 	if memory := config.Limits.MaxMemory; memory > 0 {
 		if s.usesGVisor() {
 			memory += gVisorMemory
@@ -153,6 +156,9 @@ func describe(config sandbox.Config, s settings, warnings []string) sandbox.Mach
 	}
 	for _, warning := range warnings {
 		info.Advice = append(info.Advice, "the engine says: "+warning)
+	}
+	if strings.Contains(strings.Join(warnings, " "), "discarded") {
+		info.Advice = append(info.Advice, "a rootless engine holds only the limits that are delegated to it: set `Delegate=cpu memory pids` for user@.service")
 	}
 	isolation := "container"
 	if s.usesGVisor() {

@@ -89,7 +89,7 @@ func TestDefaults(t *testing.T) {
 	s := remotetest.Open(t, config)
 	remotetest.Gives(t, s, "import socket\n[name for _, name in socket.if_nameindex() if name.startswith(('eth', 'en', 'tap'))]", "[]")
 	c, _ := inspect(t, engine, remotetest.Name(t, s))
-	if h := c.HostConfig; !*h.Init || h.NetworkMode != "none" || h.Memory != 2e9 || *h.PidsLimit != 256+spareProcesses || h.NanoCPUs != 1e9 || c.Config.Labels[label] != temporary {
+	if h := c.HostConfig; !*h.Init || h.NetworkMode != "none" || h.Memory != 2e9 || *h.PidsLimit != 256+spareProcesses || h.CPUQuota != 1e5 || h.CPUPeriod != 1e5 || c.Config.Labels[label] != temporary {
 		t.Errorf("got %+v", h)
 	}
 }

@@ -59,6 +59,33 @@ func TestPull(t *testing.T) {
 	remotetest.Refuses(t, fakeEngine(t, "1.41", start+`{"errorDetail": {"message": "unexpected EOF"}}`), `"python:3.12-slim"`, "could not pull", "unexpected EOF")
 }
 
+// The engine answers as verifyPlatformContainerResources in Docker's daemon does, where there is no cpu controller.
+func TestEngineWithoutCPUController(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Api-Version", "1.41")
+		w.Header().Set("Content-Type", "application/json")
+		var request struct {
+			HostConfig struct{ NanoCpus, CPUQuota int64 }
+		}
+		_ = json.NewDecoder(r.Body).Decode(&request) // a ping has none
+		if request.HostConfig.NanoCpus > 0 {
+			w.WriteHeader(http.StatusBadRequest)
+			fmt.Fprint(w, `{"message": "NanoCPUs can not be set, as your kernel does not support CPU CFS scheduler or the cgroup is not mounted"}`)
+		} else if request.HostConfig.CPUQuota > 0 {
+			fmt.Fprint(w, `{"Id": "c", "Warnings": ["Your kernel does not support CPU CFS scheduler. CPU period/quota discarded."]}`)
+		}
+	}))
+	defer server.Close()
+	engine, err := connect(t.Context(), "tcp://"+server.Listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	config, s := sandbox.Config{Image: "a"}, settings{cpus: 1}
+	warnings, err := (&box{engine: engine}).create(t.Context(), specify(config, s, nil))
+	remotetest.Contains(t, fmt.Sprint(err, describe(config, s, warnings).Advice), "<nil>", "CPU period/quota discarded", "Delegate=cpu")
+}
+
 func TestFateWaitsForLateEvents(t *testing.T) {
 	const memory, outside = "ran out of memory", "from outside"
 	for _, c := range []struct {
