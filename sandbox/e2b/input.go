@@ -77,9 +77,11 @@ func (in *input) call(ctx context.Context, method string, message map[string]any
 }
 
 // unlessUnwanted passes over envd's errors for a process that has ended or has closed its input.
+// A template keeps the envd that it was built with, and older ones have no code of their own for this.
 func (in *input) unlessUnwanted(err error) error {
 	answer := refused(err)
-	if err == nil || answer.code == "not_found" || answer.code == "internal" && strings.Contains(answer.message, "stdin") {
+	older := (answer.code == "internal" || answer.code == "unknown") && strings.Contains(answer.message, "stdin")
+	if err == nil || answer.code == "not_found" || answer.code == "failed_precondition" || older {
 		return nil
 	}
 	return fmt.Errorf("input for the E2B sandbox %s was dropped, and may or may not have arrived: %w", in.box.id, err)

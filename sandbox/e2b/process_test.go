@@ -66,6 +66,20 @@ type writerFunc func()
 
 func (f writerFunc) Write(data []byte) (int, error) { f(); return len(data), nil }
 
+func TestClosedInputIsNoError(t *testing.T) {
+	in := input{box: &box{}}
+	for answer, passes := range map[refusal]bool{
+		{code: "failed_precondition", message: "write |1: broken pipe"}:                    true,
+		{code: "internal", message: "error writing to stdin: stdin not enabled or closed"}: true,
+		{code: "unknown", message: "error closing stdin: file already closed"}:             true,
+		{code: "internal", message: "something else"}:                                      false,
+	} {
+		if err := in.unlessUnwanted(&answer); (err == nil) != passes {
+			t.Errorf("%+v gave %v", answer, err)
+		}
+	}
+}
+
 func TestCancelledRunEndsTheInput(t *testing.T) {
 	t.Parallel()
 	b := newBox(t, e2btest.Start(t), time.Minute)

@@ -50,7 +50,7 @@ func unary[Request any](handle func(Request) *rpcError) http.HandlerFunc {
 			answer(w, http.StatusOK, struct{}{})
 			return
 		}
-		answer(w, map[string]int{"invalid_argument": 400, "not_found": 404, "internal": 500, "unimplemented": 501}[failure.Code], failure)
+		answer(w, map[string]int{"invalid_argument": 400, "failed_precondition": 400, "not_found": 404, "internal": 500, "unimplemented": 501}[failure.Code], failure)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"os/exec"
 	"strconv"
 	"sync"
@@ -142,8 +143,15 @@ func (e *envd) withProcess(selected selection, use func(*process) error) *rpcErr
 	if !found {
 		return failed("not_found", fmt.Errorf("process with pid %d not found", selected.Process.PID))
 	}
-	return failed("internal", use(p.(*process)))
+	err := use(p.(*process))
+	// As InputErrorCode in envd's process/handler/input_error.go.
+	if errors.Is(err, errNoStdin) || errors.Is(err, syscall.EPIPE) || errors.Is(err, os.ErrClosed) {
+		return failed("failed_precondition", err)
+	}
+	return failed("internal", err)
 }
+
+var errNoStdin = errors.New("stdin not enabled or closed")
 
 type inputRequest struct {
 	selection
@@ -157,7 +165,7 @@ func (e *envd) sendInput(request inputRequest) *rpcError {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if p.stdin == nil {
-			return errors.New("error writing to stdin: stdin not enabled or closed")
+			return fmt.Errorf("error writing to stdin: %w", errNoStdin)
 		}
 		if _, err := p.stdin.Write(request.Input.Stdin); err != nil {
 			return fmt.Errorf("error writing to stdin: %w", err)
