@@ -17,24 +17,30 @@ import (
 
 // deleted finds the files that have no name, O_TMPFILE's among them, and take space until the guest lets go of them.
 type deleted struct {
-	dirs  []string         // the guest's names for its writable directories
-	sizes map[uint64]int64 // by inode
+	dirs  []string // the guest's names for its writable directories
+	sizes map[fileID]int64
 
 	// unsized has the files that are only mapped, and how far. They may be larger.
-	unsized map[uint64]int64
+	unsized map[fileID]int64
 	// blind tells that there may be more: a process is closed to us, or descriptors are waiting in a socket.
 	blind bool
 }
 
+// fileID has an index in dirs in place of a device, which a mapping and a descriptor do not always agree on.
+type fileID struct {
+	dir   int
+	inode uint64
+}
+
 func findDeleted(helpers []int, dirs ...string) deleted {
-	d := deleted{dirs: dirs, sizes: map[uint64]int64{}, unsized: map[uint64]int64{}}
+	d := deleted{dirs: dirs, sizes: map[fileID]int64{}, unsized: map[fileID]int64{}}
 	for _, helper := range helpers {
 		for _, process := range jail.Descendants(helper) {
 			d.addProcess(process.ID)
 		}
 	}
-	maps.DeleteFunc(d.unsized, func(inode uint64, _ int64) bool {
-		_, known := d.sizes[inode]
+	maps.DeleteFunc(d.unsized, func(id fileID, _ int64) bool {
+		_, known := d.sizes[id]
 		return known
 	})
 	return d
@@ -72,8 +78,8 @@ func (d *deleted) addDescriptors(proc string) error {
 			info, _ := os.ReadFile(proc + "/fdinfo/" + descriptor.Name())
 			_, waiting, found := strings.Cut(string(info), "scm_fds: ")
 			d.blind = d.blind || found && !strings.HasPrefix(waiting, "0")
-		case d.isOurs(name) || errors.Is(err, unix.ENAMETOOLONG):
-			d.measure(link)
+		case d.deletedFrom(name) >= 0 || errors.Is(err, unix.ENAMETOOLONG):
+			d.measure(link, d.deletedFrom(name))
 		}
 	}
 	return err
@@ -81,34 +87,37 @@ func (d *deleted) addDescriptors(proc string) error {
 
 func (d *deleted) addMappings(proc, mappings string) {
 	for line := range strings.Lines(mappings) {
-		name := strings.IndexByte(line, '/')
-		if name < 0 || !d.isOurs(strings.TrimSuffix(line[name:], "\n")) {
+		id := fileID{dir: d.deletedFrom(strings.TrimSuffix(line[max(strings.IndexByte(line, '/'), 0):], "\n"))}
+		if id.dir < 0 {
 			continue
 		}
-		var start, end, offset, inode uint64
+		var start, end, offset uint64
 		var rights, device string
-		if _, err := fmt.Sscanf(line, "%x-%x %s %x %s %d", &start, &end, &rights, &offset, &device, &inode); err != nil {
+		if _, err := fmt.Sscanf(line, "%x-%x %s %x %s %d", &start, &end, &rights, &offset, &device, &id.inode); err != nil {
 			continue
 		}
 		// Only root may follow this link.
-		if !d.measure(fmt.Sprintf("%s/map_files/%x-%x", proc, start, end)) {
-			d.unsized[inode] = max(d.unsized[inode], int64(offset+end-start))
+		if !d.measure(fmt.Sprintf("%s/map_files/%x-%x", proc, start, end), id.dir) {
+			d.unsized[id] = max(d.unsized[id], int64(offset+end-start))
 		}
 	}
 }
 
-// isOurs leaves out what is in memory, and the host's libraries that an upgrade has replaced.
-func (d *deleted) isOurs(name string) bool {
-	return strings.HasSuffix(name, " (deleted)") && slices.ContainsFunc(d.dirs, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
+// deletedFrom returns an index in dirs, or -1. That leaves out what is in memory, and libraries that an upgrade of the host has replaced.
+func (d *deleted) deletedFrom(name string) int {
+	if !strings.HasSuffix(name, " (deleted)") {
+		return -1
+	}
+	return slices.IndexFunc(d.dirs, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
 }
 
-func (d *deleted) measure(link string) bool {
+func (d *deleted) measure(link string, dir int) bool {
 	var stat unix.Stat_t
 	if unix.Stat(link, &stat) != nil {
 		return false
 	}
 	if stat.Nlink == 0 {
-		d.sizes[stat.Ino] = stat.Size
+		d.sizes[fileID{dir, stat.Ino}] = stat.Size
 	}
 	return true
 }

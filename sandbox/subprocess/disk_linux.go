@@ -88,7 +88,7 @@ func (d *diskMeter) count() (u usage) {
 	defer d.lock.Unlock()
 	// In this order, a file that is deleted meanwhile is not counted twice.
 	now := reading{deleted: findDeleted(d.helpers, d.workspace.guest, d.temp.guest)}
-	for _, sizes := range []map[uint64]int64{now.sizes, now.unsized} {
+	for _, sizes := range []map[fileID]int64{now.sizes, now.unsized} {
 		for _, size := range sizes {
 			u.bytes, u.files = u.bytes+size, u.files+1
 		}

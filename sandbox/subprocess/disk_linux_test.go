@@ -27,7 +27,7 @@ func TestDeletedFilesThatAreHardToSee(t *testing.T) {
 }
 
 func TestEstimate(t *testing.T) {
-	mapped := func(inode uint64) deleted { return deleted{unsized: map[uint64]int64{inode: 1}} }
+	mapped := func(inode uint64) deleted { return deleted{unsized: map[fileID]int64{{inode: inode}: 1}} }
 	last := reading{deleted: mapped(1), counted: 10, estimated: 5, free: 100}
 	for name, c := range map[string]struct {
 		now  reading

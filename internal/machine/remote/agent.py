@@ -132,14 +132,15 @@ class Process:
         return number_after(b"Pss:", read_file(f"/proc/{self.pid}/smaps_rollup")) * 1024 or self.resident
 
 
-def is_deleted(name: bytes) -> bool:
-    return name.endswith(b" (deleted)") and name.startswith(WRITABLE)
+def deleted_from(name: bytes) -> bytes:
+    """Return the writable directory that a deleted file was in, or nothing for any other file."""
+    return next((top for top in WRITABLE if name.startswith(top) and name.endswith(b" (deleted)")), b"")
 
 
 def deleted_files() -> list[int]:
     """Return the sizes of the files that have no name, and take space for as long as they are open or mapped."""
-    opened: dict[int, int] = {}
-    mapped: dict[int, int] = {}  # only as far as the mapping shows
+    opened: dict[tuple[bytes, int], int] = {}  # by directory and inode
+    mapped: dict[tuple[bytes, int], int] = {}  # only as far as the mapping shows
     for pid in all_pids():
         try:
             links = [f"/proc/{pid}/fd/{fd}".encode() for fd in os.listdir(f"/proc/{pid}/fd")]
@@ -147,18 +148,20 @@ def deleted_files() -> list[int]:
             continue
         for link in links:
             try:
-                if is_deleted(os.readlink(link)):
+                top = deleted_from(os.readlink(link))
+                if top:
                     status = os.stat(link)
                     if status.st_nlink == 0:
-                        opened[status.st_ino] = status.st_blocks * 512
+                        opened[top, status.st_ino] = status.st_blocks * 512
             except OSError:  # it has just been closed
                 continue
         mappings = read_file(f"/proc/{pid}/maps")
         for line in mappings.splitlines() if b" (deleted)" in mappings else []:
             span, _, offset, _, inode, *name = line.split(None, 5)
-            if name and is_deleted(name[0]):
+            top = deleted_from(b"".join(name))
+            if top:
                 start, end = (int(address, 16) for address in span.split(b"-"))
-                mapped[int(inode)] = max(mapped.get(int(inode), 0), int(offset, 16) + end - start)
+                mapped[top, int(inode)] = max(mapped.get((top, int(inode)), 0), int(offset, 16) + end - start)
     return list({**mapped, **opened}.values())
 
 
