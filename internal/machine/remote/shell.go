@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/sandboa/sandboa/internal/machine/mirror"
@@ -29,11 +30,14 @@ const (
 	done
 } 2>/dev/null
 `
-	// The first byte of the output tells whether the program is there.
+	// The first line of the input has the variables. The first byte of the output tells whether the program is there.
 	supervise = sweep + `cd "$1" || exit
 [ "$2" = 0 ] || { ulimit -S -t "$2"; ulimit -H -t $(($2 + 1)); }
 command -v "$3" >/dev/null || { printf '?'; exit; }
-printf +; shift 3
+shift 3; newline='
+'
+IFS= read -r variables && eval "set -- $variables \"\$@\"" || exit
+printf +
 exec 3>&2 2>/dev/null
 (exec env -- "$@" 2>&3 3>&-); status=$?
 sweep; exit $status`
@@ -77,11 +81,12 @@ func (s *shell) exec(ctx context.Context, command sandbox.Command) (sandbox.Exit
 		return sandbox.Exit{}, refusal{context.Cause(ctx)}
 	}
 	args := []string{"sh", "-c", supervise, s.spared, s.options.Info.WorkingDir, strconv.FormatInt(cpuSeconds(s.config), 10), command.Args[0]}
-	for _, name := range slices.Sorted(maps.Keys(command.Env)) {
-		args = append(args, name+"="+command.Env[name])
+	stdin := variablesLine(command.Env)
+	if command.Stdin != nil {
+		stdin = io.MultiReader(stdin, command.Stdin)
 	}
 	stdout := &marked{Writer: command.Stdout}
-	status, err := s.box.Run(ctx, append(args, command.Args...), command.Stdin, stdout, command.Stderr)
+	status, err := s.box.Run(ctx, append(args, command.Args...), stdin, stdout, command.Stderr)
 	switch {
 	case ctx.Err() != nil || err == nil && stdout.mark() == '+' && status >= 128: // the shell itself may have been killed
 		before := s.memoryKills
@@ -102,6 +107,16 @@ func (s *shell) exec(ctx context.Context, command sandbox.Command) (sandbox.Exit
 		return sandbox.Exit{Code: status, Limit: sandbox.CPULimit}, nil
 	}
 	return sandbox.Exit{Code: status}, nil
+}
+
+// variablesLine quotes the variables for the shell. They are not arguments, because a cluster's audit log and an engine's events record those.
+func variablesLine(env map[string]string) io.Reader {
+	escape := strings.NewReplacer("'", `'\''`, "\n", `'"$newline"'`)
+	var line strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		line.WriteString("'" + escape.Replace(name+"="+env[name]) + "' ")
+	}
+	return strings.NewReader(line.String() + "\n")
 }
 
 func (s *shell) sweep() error {
