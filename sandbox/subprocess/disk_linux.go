@@ -44,7 +44,10 @@ func (r reading) isExact() bool { return !r.blind && len(r.unsized) == 0 }
 
 func newDiskMeter(workspace, temp place, config sandbox.Config) *diskMeter {
 	d := &diskMeter{workspace: workspace, temp: temp, limits: config.Limits}
-	d.base = d.count()
+	// What earlier sessions added counts, for as long as it is there.
+	found := d.count()
+	d.base.bytes = max(found.bytes-max(config.Used.Bytes, 0), 0)
+	d.base.files = max(found.files-max(int64(config.Used.Files), 0), 0)
 	return d
 }
 

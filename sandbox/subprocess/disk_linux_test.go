@@ -1,6 +1,9 @@
 package subprocess
 
 import (
+	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/sandboa/sandboa/internal/testing/remotetest"
@@ -24,6 +27,37 @@ func TestDeletedFilesThatAreHardToSee(t *testing.T) {
 			remotetest.StoppedByDisk(t, config, code)
 		}
 	})
+}
+
+func TestEarlierUseCounts(t *testing.T) {
+	t.Parallel()
+	config := configFor(t, nil)
+	config.Limits.MaxDisk, config.Limits.MaxFiles, config.PersistFiles = 3e6, 20, true
+	const addBytes, addFiles = "open('new', 'wb').write(bytes(2_000_000))", "for i in range(12): open(f'new{i}', 'w').close()"
+	for _, c := range []struct {
+		used  sandbox.Usage
+		code  string
+		limit any
+	}{
+		{sandbox.Usage{}, addBytes + "\n" + addFiles, nil},
+		{sandbox.Usage{Bytes: 2e6}, addBytes, "disk"},
+		{sandbox.Usage{Files: 12}, addFiles, "disk"},
+		{sandbox.Usage{Bytes: 4e6}, "import os; os.remove('0')\n" + addBytes, nil},
+	} {
+		config.Workspace, config.Used = t.TempDir(), c.used
+		for i := range 12 {
+			write(t, filepath.Join(config.Workspace, strconv.Itoa(i)), "")
+		}
+		write(t, filepath.Join(config.Workspace, "0"), strings.Repeat("x", 4e6))
+		if e := execute(t, config, c.code); e.Metadata["limit"] != c.limit || e.Success != (c.limit == nil) {
+			t.Errorf("%+v gave %+v", c, e)
+		}
+	}
+
+	// A session that starts over the limit can still make room.
+	config.Workspace, config.Used = t.TempDir(), sandbox.Usage{Bytes: 4e6}
+	write(t, filepath.Join(config.Workspace, "old"), strings.Repeat("x", 4e6))
+	remotetest.Gives(t, remotetest.Open(t, config), "import os, time; time.sleep(0.5); os.remove('old')\n"+addBytes, "2000000")
 }
 
 func TestEstimate(t *testing.T) {
