@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Result is what became of a Request. A fault of the script is a result, not a Go error.
@@ -44,7 +45,11 @@ func (r Result) Decode(v any) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(r.JSON))
 	decoder.UseNumber()
-	if err := decoder.Decode(v); err != nil {
+	err := decoder.Decode(v)
+	if _, ok := errors.AsType[*time.ParseError](err); ok {
+		err = fmt.Errorf("a time.Time needs a datetime with a time zone: %w", err)
+	}
+	if err != nil {
 		return fmt.Errorf("the script's last value does not fit %T: %w", v, err)
 	}
 	return nil

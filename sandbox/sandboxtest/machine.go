@@ -21,6 +21,7 @@ func machineChecks() []check {
 	return []check{
 		{"languages", runsLanguages}, {"files", movesFiles}, {"bridge", keepsTheBridgeClean}, {"dead worker", replacesWorkers},
 		{"stubborn script", replacesStubbornWorkers}, {"descendants", endsDescendants}, {"memory", boundsMemory}, {"processes", boundsProcesses},
+		{"figures", showsFiguresOnce},
 	}
 }
 

@@ -160,6 +160,7 @@ func givesJSON(t *testing.T, config sandbox.Config) {
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("decoded %+v, %v", got, err)
 	}
+	contains(t, "the error", fmt.Sprint(s.run("noon.replace(tzinfo=None)").Decode(new(time.Time))), "a datetime with a time zone")
 	failed := s.run("1 / 0")
 	if e, ok := errors.AsType[*sandbox.Exception](failed.Decode(&got)); !ok || e.Type != "ZeroDivisionError" || failed.JSON != nil {
 		t.Errorf("a failed script gave %+v", failed)
@@ -263,4 +264,36 @@ display("notes.png", "absent.png", "a\0b", ".", b"ab", {"type": "image"}, [1], N
 	}
 	_, err := s.Run(t.Context(), sandbox.Request{Functions: []sandbox.Function{{Name: "display", Call: echo}}})
 	contains(t, "the error", fmt.Sprint(err), `"display" has the name of a built-in`)
+}
+
+// fakeMatplotlib has two open figures. Their PNGs start as matplotlib's do, and differ by how they are saved.
+const fakeMatplotlib = `
+import sys, types
+class Figure:
+    def __init__(self, name): self.name = name
+    def savefig(self, file, dpi=100, bbox_inches=None, **_):
+        density = round(dpi / 0.0254).to_bytes(4, "big")
+        file.write(b"\x89PNG\r\n\x1a\nSoftware\0MatplotlibpHYs" + density + f"{bbox_inches} {self.name}".encode())
+figures = {1: Figure("a"), 2: Figure("b")}
+sys.modules["matplotlib.figure"] = types.SimpleNamespace(Figure=Figure)
+sys.modules["matplotlib.pyplot"] = types.SimpleNamespace(get_fignums=lambda: [*figures], figure=figures.get, close=id)
+`
+
+func showsFiguresOnce(t *testing.T, config sandbox.Config) {
+	s := open(t, config)
+	for code, want := range map[string]string{
+		"pass":                "ab",
+		"display(figures[2])": "ba",
+		"with open('b.png', 'wb') as file: figures[2].savefig(file, dpi=150)\ndisplay('b.png')": "ba",
+		"for _ in range(7): display(b'GIF89ax')":                                                "xxxxxxxa",
+	} {
+		result := s.run(fakeMatplotlib + code)
+		var got []byte
+		for _, image := range result.Images {
+			got = append(got, image.Data[len(image.Data)-1])
+		}
+		if string(got) != want {
+			t.Errorf("%s\ngave the images %s, want %s: %v %v", code, got, want, result.Error, result.Warnings)
+		}
+	}
 }

@@ -82,6 +82,9 @@ func Show(ctx context.Context, run Runner, request python.Request) python.Result
 	if result.Value != "" && !request.DiscardValue {
 		fmt.Fprintln(stdout, result.Value)
 	}
+	if count := len(result.Images); count > 0 {
+		fmt.Fprintf(stderr, "Warning: images cannot be shown here (%d); write them to files, or get them from `sandboa run --json`.\n", count)
+	}
 	ReportWarnings(stderr, result)
 	reportError(stderr, result)
 	if err := console.flush(); err != nil && result.ExitCode == 0 {

@@ -104,9 +104,11 @@ type values struct {
 // take reports whether an image or a last value is one that an honest worker could have sent.
 func (v *values) take(f protocol.Frame, limits sandbox.Limits) bool {
 	if f.Kind == protocol.FrameValue {
-		first := v.last == nil
+		if v.last != nil || len(f.Payload) > maxValueBytes(limits) || !utf8.Valid(f.Payload) || !json.Valid(f.Payload) {
+			return false
+		}
 		v.last = f.Payload
-		return first && len(f.Payload) <= maxValueBytes(limits) && utf8.Valid(f.Payload) && json.Valid(f.Payload)
+		return true
 	}
 	image, ok := protocol.ReadImage(f.Payload)
 	if !ok || len(v.images) == protocol.MaxImages {

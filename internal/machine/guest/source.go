@@ -16,12 +16,15 @@ var (
 	toolsSource string
 	//go:embed encode.py
 	encodeSource string
+	//go:embed figures.py
+	figuresSource string
 )
 
 // workerParts is the line that follows the worker's source: the modules that it compiles only when a script needs them.
 var workerParts = sync.OnceValue(func() []byte {
 	line, _ := json.Marshal(map[string]string{ // strings always have an encoding
-		"tools": toolsSource, "encode": encodeSource, "plain_data": pyjson.PlainDataSource, "images": hostcall.ImagesSource,
+		"tools": toolsSource, "encode": encodeSource, "figures": figuresSource,
+		"plain_data": pyjson.PlainDataSource, "images": hostcall.ImagesSource,
 	})
 	return append(line, '\n')
 })

@@ -290,7 +290,7 @@ class Worker:
         self.max_calls = 0
         self.warnings: list[str] = []
         self.max_images = self.max_image_bytes = 0
-        self.shown: list[Any] = []  # for each image of this call, its matplotlib figure or None
+        self.shown: list[tuple[Any, bytes]] = []  # the images of this call, each with its figure or None
         self.loop: Any = None
         self.module = types.ModuleType("__main__")
         self.own_module = sys.modules["__main__"]  # kept, or its globals could be cleared
@@ -535,7 +535,7 @@ class Worker:
             elif self.bridge.forked:
                 raise RuntimeError("display(): a child process cannot show images; save a file for its parent")
             else:
-                self.shown.append(value if images.is_figure(value) else None)
+                self.shown.append((value if images.is_figure(value) else None, image))
                 self.bridge.send(IMAGE, 0, image)
 
     def send_figures(self) -> None:
@@ -545,8 +545,7 @@ class Worker:
         if pyplot is None:
             return
         try:
-            numbers = pyplot.get_fignums() if self.interrupted != self.running else []
-            numbers = [number for number in numbers if pyplot.figure(number) not in shown]
+            numbers = load("figures").unseen(pyplot, shown) if self.interrupted != self.running else []
             room = self.max_images - len(shown)
             if len(numbers) > room:
                 self.warnings.append(f"only the first {room} of {len(numbers)} figures were taken.")

@@ -14,33 +14,38 @@ func (t *Type) WithDefaults(encoded []byte) []byte {
 	if err != nil {
 		return encoded // its decoder says what is wrong
 	}
-	return fill(nil, t.parsed, value)
+	return fillWhole(nil, t.parsed, value)
 }
 
-func fill(out []byte, s *schema.Schema, value rawjson.Value) []byte {
+func fillWhole(out []byte, s *schema.Schema, value rawjson.Value) []byte {
+	index := rawjson.NewIndex(value)
+	return fill(out, &index, s, value)
+}
+
+func fill(out []byte, index *rawjson.Index, s *schema.Schema, value rawjson.Value) []byte {
 	if s != nil && s.Ref != nil {
 		s = s.Ref
 	}
 	switch {
 	case s != nil && value.Kind() == rawjson.Array && s.Items != nil:
 		out = append(out, '[')
-		for item := range value.Items() {
-			out = fill(separate(out), s.Items, item)
+		for item := range index.Items(value) {
+			out = fill(separate(out), index, s.Items, item)
 		}
 		return append(out, ']')
 	case s != nil && value.Kind() == rawjson.Object && s.Additional != nil:
-		return fillObject(out, s, value)
+		return fillObject(out, index, s, value)
 	}
 	return append(out, value...)
 }
 
-func fillObject(out []byte, s *schema.Schema, value rawjson.Value) []byte {
+func fillObject(out []byte, index *rawjson.Index, s *schema.Schema, value rawjson.Value) []byte {
 	out = append(out, '{')
 	given := map[*schema.Schema]bool{}
-	for key, member := range value.Members() {
+	for key, member := range index.Members(value) {
 		property := s.Property(key.Text())
 		given[property] = true
-		out = fill(append(append(separate(out), key...), ':'), property, member)
+		out = fill(append(append(separate(out), key...), ':'), index, property, member)
 	}
 	for _, property := range s.Properties {
 		if given[property.Schema] {
@@ -52,7 +57,7 @@ func fillObject(out []byte, s *schema.Schema, value rawjson.Value) []byte {
 			standIn = rawjson.Value("{}")
 		}
 		if standIn != nil {
-			out = fill(append(append(separate(out), rawjson.Quote(property.Name)...), ':'), property.Schema, standIn)
+			out = fillWhole(append(append(separate(out), rawjson.Quote(property.Name)...), ':'), property.Schema, standIn)
 		}
 	}
 	return append(out, '}')
