@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
@@ -56,7 +57,7 @@ type decimal struct {
 
 func readDecimal(number rawjson.Value) (d decimal) {
 	text, negative := bytes.CutPrefix(number, []byte("-"))
-	if i := bytes.IndexAny(text, "eE"); i >= 0 {
+	if i := slices.IndexFunc(text, isExponentMark); i >= 0 {
 		d.exponent, _ = strconv.ParseInt(string(text[i+1:]), 10, 60) // saturates
 		text = text[:i]
 	}
@@ -76,6 +77,8 @@ func readDecimal(number rawjson.Value) (d decimal) {
 	d.negative = negative
 	return d
 }
+
+func isExponentMark(c byte) bool { return c == 'e' || c == 'E' }
 
 func (d decimal) digest(seed maphash.Seed) uint64 {
 	var room [32]byte
