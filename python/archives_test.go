@@ -161,6 +161,28 @@ await read()`})
 	}
 }
 
+func TestToolCallsDoNotRewriteALargeDirectory(t *testing.T) {
+	session, workspace, holds := archiveSession(t, python.Limits{})
+	seen := map[int]bool{}
+	count := python.Function{Name: "count", Call: func(context.Context, json.RawMessage) (json.RawMessage, error) {
+		archive, err := zip.OpenReader(filepath.Join(workspace, "a.zip"))
+		if err != nil {
+			return nil, err
+		}
+		seen[len(archive.File)] = true
+		return nil, archive.Close()
+	}}
+	result, err := session.Run(t.Context(), python.Request{Functions: []python.Function{count}, Code: `
+z = zipfile.ZipFile("a.zip", "a")
+for n in range(300): z.writestr(f"{n:0200}", "")
+for n in range(100): z.writestr(str(n), bytes(2000)); await count()`})
+	if err != nil || result.Error != nil || len(seen) < 2 || len(seen) > 4 {
+		t.Errorf("the tool saw these numbers of members: %v; %+v, %v", seen, result.Error, err)
+	}
+	holds("a.zip", "old=1 000...")
+	expect(t, session, `r = zipfile.ZipFile("a.zip"); len(r.namelist()), r.testzip()`, "(401, None)")
+}
+
 func TestAForgottenArchiveKeepsWhatALaterOneAdds(t *testing.T) {
 	session, _, holds := archiveSession(t, python.Limits{})
 	expect(t, session, holdArchives+`idle = zipfile.ZipFile("a.zip", "a")`, "",

@@ -46,6 +46,9 @@ type writer struct {
 	settled                bool
 	endingEnd, settledSize int64
 
+	// standIn is the offset of an earlier ending that was left beyond the data, or zero.
+	standIn int64
+
 	busy, finished bool
 	counted        object.Header // marks WalkPending's part
 }
@@ -160,6 +163,11 @@ func (w *writer) drain() error {
 	if m.output.Len() == 0 {
 		return nil
 	}
+	if w.end+int64(m.output.Len()+len(lastBlock)) > w.standIn {
+		if err := w.removeStandIn(); err != nil {
+			return err
+		}
+	}
 	follows := w.sink.Position() == w.end
 	if err := w.sink.WriteAt(m.output.String(), w.end); err != nil {
 		return err
@@ -194,7 +202,15 @@ func (w *writer) Settle(look vfs.Look) error {
 	if w.busy || canWait && w.owner.IsHeld(w.t) {
 		return nil
 	}
+	if z, ok := w.format.(*zipFormat); ok && look == vfs.Reading && z.isLarge() && !w.settled && w.owner.IsHeld(w.t) {
+		if done, err := z.writeStandIn(w); done || err != nil {
+			return err
+		}
+	}
 	if !w.settled {
+		if err := w.removeStandIn(); err != nil {
+			return err
+		}
 		size, err := w.sink.Size()
 		if err != nil {
 			return err
@@ -209,7 +225,18 @@ func (w *writer) Settle(look vfs.Look) error {
 	return nil
 }
 
+func (w *writer) removeStandIn() error {
+	if w.standIn == 0 {
+		return nil
+	}
+	w.standIn = 0
+	return w.sink.Cut(w.end)
+}
+
 func (w *writer) writeEnding() (err error) {
+	if err := w.removeStandIn(); err != nil {
+		return err
+	}
 	if w.member != nil {
 		w.member.flush()
 		if err := w.drain(); err != nil {

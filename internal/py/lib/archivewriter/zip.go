@@ -1,6 +1,7 @@
 package archivewriter
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -193,7 +194,7 @@ func (z *zipFormat) closeMember(w *writer) error {
 		if !z.seekable {
 			return nil
 		}
-		w.end = z.headerStart
+		w.end, w.standIn = z.headerStart, 0
 		if err := w.sink.Cut(w.end); err != nil {
 			return err
 		}
@@ -239,6 +240,38 @@ func (z *zipFormat) writeEnding(w *writer) (end int64, err error) {
 		}
 		count, last = count+1, string(z.record)
 	}
+	return z.writeDirectory(w, start, count, last)
+}
+
+// isLarge reports whether the directory costs too much to write for every tool call.
+func (z *zipFormat) isLarge() bool { return len(z.records) > 64<<10 }
+
+// writeStandIn keeps a large zip readable while the script holds it and adds to it. It writes
+// the directory as far beyond the data as it is long. Readers go on seeing that one until the
+// data reaches it, so the work stays in proportion to the data. It reports false if there is no room.
+func (z *zipFormat) writeStandIn(w *writer) (bool, error) {
+	if w.standIn != 0 {
+		return true, nil
+	}
+	start := w.end + int64(len(z.records))
+	size := start + z.endingSize()
+	if w.member != nil {
+		size += w.member.heldBack(0)
+	}
+	fits := size < math.MaxUint32 && w.sink.Reserve(size) == nil
+	if !fits {
+		return false, nil
+	}
+	w.standIn = start
+	_, err := z.writeDirectory(w, start, z.count, "")
+	if err != nil {
+		return false, cmp.Or(w.removeStandIn(), err)
+	}
+	return true, nil
+}
+
+// writeDirectory writes the records and then last, which make count entries, and returns the offset after them.
+func (z *zipFormat) writeDirectory(w *writer, start int64, count int, last string) (end int64, err error) {
 	w.t.Owe(len(z.records) / 16)
 	end = start
 	for rest := z.records; len(rest) > 0; {

@@ -81,6 +81,9 @@ func open(t *thread, a []value) (value, error) {
 	if err := openRaw(t, object.Ref(raw), file, mode.raw, a[6], a[7]); err != nil || mode.buffering == 0 {
 		return object.Ref(raw), err
 	}
+	if file := raw.file.Regular(); file != nil && raw.writable() && !raw.keepOpen {
+		file.HoldsBack = func() bool { return t.IsNearby(raw) }
+	}
 	buffer := object.Ref(newBuffer(t, raw, mode))
 	if mode.binary {
 		return buffer, nil

@@ -90,7 +90,7 @@ func rename(t *thread, function string, a []value) error {
 	if err := cmp.Or(err, refuseDirFD(a[2]), refuseDirFD(a[3])); err != nil {
 		return err
 	}
-	return osfile.Error(t, osfile.View(t).Rename(from.Name, to.Name), from.Value, to.Value)
+	return osfile.Error(t, osfile.View(t).Rename(&t.Budget, from.Name, to.Name), from.Value, to.Value)
 }
 
 func readLink(t *thread, a []value) (value, error) {

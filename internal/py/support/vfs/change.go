@@ -5,6 +5,8 @@ import (
 	"os"
 	"path"
 	"time"
+
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 // Mkdir makes one directory.
@@ -110,8 +112,8 @@ func (v *View) discard(p place, info fs.FileInfo, operation func() error) error 
 	return nil
 }
 
-// Rename moves a file or directory within one mount, replacing what is at the target.
-func (v *View) Rename(oldName, newName string) error {
+// Rename moves a file or directory, replacing what is at the target. If it has to copy, it spends b.
+func (v *View) Rename(b *budget.Budget, oldName, newName string) error {
 	from, source, err := v.existing(oldName)
 	if err != nil {
 		return err
@@ -127,8 +129,6 @@ func (v *View) Rename(oldName, newName string) error {
 	switch {
 	case v.isFixed(to):
 		return errno(EBUSY)
-	case to.mount != from.mount:
-		return explained(EXDEV, "use shutil.move")
 	case source.Mode()&fs.ModeSymlink != 0:
 		return explained(EPERM, "a moved link would point somewhere new")
 	case inside && rest == "":
@@ -137,6 +137,8 @@ func (v *View) Rename(oldName, newName string) error {
 		return errno(ENOTDIR)
 	case inside:
 		return errno(EINVAL)
+	case to.mount != from.mount:
+		return v.transfer(b, from, to, source)
 	}
 	if err := v.move(from, to, source); err != nil {
 		return err

@@ -131,6 +131,7 @@ func (f *File) WriteAt(data string, offset int64) error {
 		f.view.bytes += lacking
 		n.spare += lacking
 	}
+	n.bufferFile = nil
 	_, err := n.write(data, offset, forWriting)
 	return err
 }

@@ -21,6 +21,9 @@ const (
 
 // File is an open file, with a position of its own.
 type File struct {
+	// HoldsBack, if set, reports whether files that are open already should not yet see what was written.
+	HoldsBack func() bool
+
 	view   *View
 	node   *node // nil for /dev/null
 	flags  Flags
@@ -139,12 +142,12 @@ func (f *File) Read(p []byte) (int, error) {
 		return 0, nil
 	}
 	f.settle(Reading)
-	n, err := f.node.readAt(p, f.offset)
+	n, err := f.node.readAt(f, p, f.offset)
 	f.offset += int64(n)
 	return n, err
 }
 
-// Write writes at the file's position. Whoever looks through the view sees the data at once.
+// Write writes at the file's position. Whoever looks through the view sees the data at once, but see HoldsBack.
 func (f *File) Write(data string) error {
 	switch {
 	case f.closed || !f.flags.writes():
@@ -153,6 +156,11 @@ func (f *File) Write(data string) error {
 		return nil
 	}
 	f.settle(Final)
+	if len(f.node.buffer) == 0 {
+		f.node.bufferFile = f
+	} else if f.node.bufferFile != f {
+		f.node.bufferFile = nil
+	}
 	end, err := f.node.write(data, f.offset, f.flags.access())
 	if err == nil {
 		f.offset = end

@@ -48,6 +48,8 @@ type node struct {
 	buffer       []byte
 	bufferOffset int64
 	bufferAccess int
+	// bufferFile wrote all of the buffer, or is nil.
+	bufferFile *File
 	// failure is an error of a delayed write that nobody has been told of.
 	failure error
 
@@ -184,9 +186,18 @@ func (n *node) refresh() (fs.FileInfo, error) {
 	return info, translate(err)
 }
 
-func (n *node) readAt(p []byte, offset int64) (int, error) {
-	if err := n.sync(); err != nil {
-		return 0, err
+// hidesBufferFrom reports whether in CPython the buffer would still be with its writer.
+// A loop that appends to the file that it reads depends on that to end.
+func (n *node) hidesBufferFrom(reader *File) bool {
+	writer := n.bufferFile
+	return len(n.buffer) > 0 && writer != nil && writer != reader && !writer.closed && writer.HoldsBack != nil && writer.HoldsBack()
+}
+
+func (n *node) readAt(reader *File, p []byte, offset int64) (int, error) {
+	if !n.hidesBufferFrom(reader) {
+		if err := n.sync(); err != nil {
+			return 0, err
+		}
 	}
 	count, err := n.readHost(p, offset)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) && offset+int64(count) >= n.size {

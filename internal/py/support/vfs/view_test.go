@@ -94,13 +94,13 @@ func TestMounts(t *testing.T) {
 		want(t, failure(view.Open(file+"2", write)), vfs.EROFS)
 		want(t, view.Mkdir(file+"2"), vfs.EROFS)
 		want(t, view.Remove(file), vfs.EROFS)
-		want(t, view.Rename(file, "moved"), vfs.EROFS)
-		want(t, view.Rename("own", file), vfs.EROFS)
+		want(t, view.Rename(budget.New(budget.Limits{}), file, "moved"), vfs.EROFS)
+		want(t, view.Rename(budget.New(budget.Limits{}), "own", file), vfs.EROFS)
 	}
 	want(t, view.Mkdir("/a/new"), vfs.EROFS)
-	want(t, view.Rename("in", "out"), vfs.EBUSY)
+	want(t, view.Rename(budget.New(budget.Limits{}), "in", "out"), vfs.EBUSY)
 	want(t, view.Rmdir("/workspace"), vfs.EBUSY)
-	want(t, view.Rename("own", "/tmp/own"), vfs.EXDEV)
+	want(t, view.Rename(budget.New(budget.Limits{}), "own", "/tmp/own"), 0)
 
 	for _, mount := range []vfs.Mount{{Path: "docs", Dir: docs}, {Path: "/", Dir: docs}, {Path: "/workspace/.", Dir: docs}, {Path: "/neither"}} {
 		if _, err := vfs.New(vfs.Config{Workspace: docs, Mounts: []vfs.Mount{mount}}); err == nil {
@@ -148,7 +148,7 @@ func TestQuotas(t *testing.T) {
 	want(t, a.Truncate(100), 0)
 	want(t, view.Reset(), 0)
 	want(t, must(view.Open("e", write)).Write("x"), vfs.ENOSPC)
-	want(t, view.Rename("e", "a"), 0)
+	want(t, view.Rename(budget.New(budget.Limits{}), "e", "a"), 0)
 	want(t, must(view.Open("a", write)).Truncate(100), 0)
 }
 
@@ -199,7 +199,7 @@ func TestManyHandlesSeeOneContent(t *testing.T) {
 			contents[i] = resize(contents[i], offset)
 		case paths[i] == "":
 		case action < 99:
-			want(t, view.Rename(paths[i], fmt.Sprint("r", step)), 0)
+			want(t, view.Rename(budget.New(budget.Limits{}), paths[i], fmt.Sprint("r", step)), 0)
 			paths[i] = fmt.Sprint("r", step)
 		default:
 			want(t, view.Remove(paths[i]), 0)
