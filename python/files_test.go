@@ -120,7 +120,11 @@ func TestRefusalsSayWhy(t *testing.T) {
 	expect(t, openWith(t, python.Options{Workspace: t.TempDir(), Mounts: []python.Mount{{Path: "/docs", FS: fstest.MapFS{"f": {Data: []byte("x")}}}}}),
 		`import os, pathlib; os.system("true")`, refused+"(os.system: this sandbox has no processes",
 		`pathlib.Path("a").symlink_to("b")`, refused+"(os.symlink: this sandbox makes only files and directories",
-		`os.chmod("a", 0o755)`, refused+"(os.chmod: this sandbox has no permissions",
+		`open("a", "w"); os.chmod("a", 0o755)`, refused+"(this sandbox makes no file executable",
+		`os.chmod("a", 0o4644)`, refused+"(this sandbox makes no file executable",
+		`os.chmod("a", 0)`, refused+"(a file must stay readable",
+		`os.chmod(".", 0o700)`, refused+"(the permissions of /workspace are the host's",
+		`os.chmod("/docs/f", 0o600)`, "OSError: [Errno 30]",
 		`open("/docs/f", "a")`, "OSError: [Errno 30] Read-only file system (write under /workspace or /tmp): '/docs/f'",
 		`open("/docs/f").read()`, "'x'")
 }

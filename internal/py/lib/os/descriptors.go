@@ -74,7 +74,11 @@ func openDescriptor(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	file, err := osfile.Open(t, path, vfs.Flags(flags))
+	mode, err := modeArgument(t, a[2])
+	if err != nil {
+		return value{}, err
+	}
+	file, err := osfile.OpenAs(t, path, vfs.Flags(flags), mode)
 	if err != nil {
 		return value{}, err
 	}

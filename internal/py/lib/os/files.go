@@ -2,6 +2,7 @@ package os
 
 import (
 	"cmp"
+	"io/fs"
 	"math"
 	"time"
 
@@ -31,6 +32,12 @@ func refuseDirFD(v value) error {
 	return object.Errorf(object.NotImplementedError, "dir_fd unavailable on this platform")
 }
 
+// modeArgument drops the bits for a file's type, as the system does.
+func modeArgument(t *thread, v value) (fs.FileMode, error) {
+	mode, err := t.ToInt(v)
+	return fs.FileMode(mode & 0o7777), err
+}
+
 func defineFiles(d *object.ModuleDef) {
 	// The last parameter of each of these is dir_fd.
 	change := func(name, parameters string, operation func(*vfs.View, string) error) {
@@ -42,7 +49,21 @@ func defineFiles(d *object.ModuleDef) {
 			return object.None, osfile.Error(t, operation(osfile.View(t), path.Name), path.Value)
 		})
 	}
-	change("mkdir", "(path, mode=511, *, dir_fd=None)", (*vfs.View).Mkdir)
+	changeWithMode := func(name, parameters string, operation func(*vfs.View, string, fs.FileMode) error) {
+		d.Func(name+parameters, func(t *thread, a []value) (value, error) {
+			path, err := pathArgument(t, name, "path", pathTypes, a[0])
+			if err := cmp.Or(err, refuseDirFD(a[2])); err != nil {
+				return value{}, err
+			}
+			mode, err := modeArgument(t, a[1])
+			if err != nil {
+				return value{}, err
+			}
+			return object.None, osfile.Error(t, operation(osfile.View(t), path.Name, mode), path.Value)
+		})
+	}
+	changeWithMode("mkdir", "(path, mode=511, *, dir_fd=None)", (*vfs.View).MkdirAs)
+	changeWithMode("chmod", "(path, mode, *, dir_fd=None, follow_symlinks=True)", (*vfs.View).Chmod)
 	change("rmdir", "(path, *, dir_fd=None)", (*vfs.View).Rmdir)
 	change("remove", "(path, *, dir_fd=None)", (*vfs.View).Remove)
 	change("unlink", "(path, *, dir_fd=None)", (*vfs.View).Remove)

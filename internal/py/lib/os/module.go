@@ -108,6 +108,7 @@ func defineRefusals(d *object.ModuleDef) {
 		"execl execle execlp execlpe execv execve execvp execvpe spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe",
 		"this sandbox has no processes; do the work in Python, or call a tool")
 	refuse("link symlink mkfifo mknod", "this sandbox makes only files and directories; copy with shutil.copy")
-	refuse("chmod fchmod chown fchown lchown chroot umask setuid setgid", "this sandbox has no permissions to change; leave the call out")
+	refuse("fchmod", "this sandbox changes permissions only by path; use os.chmod")
+	refuse("chown fchown lchown chroot umask setuid setgid", "this sandbox has no users or umask to change; leave the call out")
 	refuse("dup dup2 fchdir fwalk", "this sandbox cannot share descriptors or open directories; use paths")
 }

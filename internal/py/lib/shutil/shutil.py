@@ -1,4 +1,4 @@
-"""Copying, moving and deleting files and trees. Times are copied; the sandbox has no permissions to copy."""
+"""Copying, moving and deleting files and trees. A copy of a private file is private too."""
 
 import os
 
@@ -47,14 +47,17 @@ def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
 
 
 def copymode(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
-    """Check that both files exist; there are no permissions to copy."""
-    os.stat(src, follow_symlinks=follow_symlinks)
-    os.stat(dst, follow_symlinks=follow_symlinks)
+    """Take from dst what src denies to other users. The owner's permissions stay, and none is added."""
+    allowed = os.stat(src, follow_symlinks=follow_symlinks).st_mode | 0o700
+    mode = os.stat(dst, follow_symlinks=follow_symlinks).st_mode & 0o777
+    if mode & ~allowed and os.path.abspath(dst) not in ("/workspace", "/tmp", "/dev/null"):
+        os.chmod(dst, mode & allowed)
 
 
 def copystat(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
-    """Copy a file's times."""
+    """Copy a file's times and permissions."""
     status = os.stat(src, follow_symlinks=follow_symlinks)
+    copymode(src, dst, follow_symlinks=follow_symlinks)
     os.utime(dst, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
@@ -62,7 +65,9 @@ def copy(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
     """Copy a file, into dst if that is a directory, and return the new path."""
     if os.path.isdir(dst):
         dst = os.path.join(dst, os.path.basename(src))
-    return copyfile(src, dst, follow_symlinks=follow_symlinks)
+    copyfile(src, dst, follow_symlinks=follow_symlinks)
+    copymode(src, dst, follow_symlinks=follow_symlinks)
+    return dst
 
 
 def copy2(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:

@@ -65,12 +65,12 @@ def _create(make: Any, suffix: Any, prefix: Any, dir: Any) -> tuple[Any, Any]:
 
 def mkstemp(suffix: Any = None, prefix: Any = None, dir: Any = None, text: bool = False) -> tuple[int, Any]:
     """Make a file, and return its open descriptor and its path."""
-    return _create(lambda path: os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL), suffix, prefix, dir)
+    return _create(lambda path: os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600), suffix, prefix, dir)
 
 
 def mkdtemp(suffix: Any = None, prefix: Any = None, dir: Any = None) -> Any:
     """Make a directory, and return its path."""
-    return _create(os.mkdir, suffix, prefix, dir)[1]
+    return _create(lambda path: os.mkdir(path, 0o700), suffix, prefix, dir)[1]
 
 
 def mktemp(suffix: str = "", prefix: str = template, dir: Any = None) -> str:

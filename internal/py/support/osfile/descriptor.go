@@ -1,6 +1,7 @@
 package osfile
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -87,6 +88,11 @@ func (tb *table) close(d *Descriptor) error {
 
 // Open opens a file under the lowest free number.
 func Open(t *object.Thread, path Path, flags vfs.Flags) (*Descriptor, error) {
+	return OpenAs(t, path, flags, fs.ModePerm)
+}
+
+// OpenAs is Open with the permissions of a new file.
+func OpenAs(t *object.Thread, path Path, flags vfs.Flags, mode fs.FileMode) (*Descriptor, error) {
 	if path.HasNull() {
 		return nil, object.ValueErrorf("embedded null byte")
 	}
@@ -94,7 +100,7 @@ func Open(t *object.Thread, path Path, flags vfs.Flags) (*Descriptor, error) {
 	if tb.view == nil {
 		tb.view, view.Collect = view, func() { tb.closeDropped(t) }
 	}
-	file, err := view.Open(path.Name, flags)
+	file, err := view.OpenAs(path.Name, flags, mode)
 	if err != nil {
 		return nil, Error(t, err, path.Value)
 	}

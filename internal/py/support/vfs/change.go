@@ -10,7 +10,10 @@ import (
 )
 
 // Mkdir makes one directory.
-func (v *View) Mkdir(name string) error {
+func (v *View) Mkdir(name string) error { return v.MkdirAs(name, directoryMode) }
+
+// MkdirAs is Mkdir with permissions, of which the owner keeps all.
+func (v *View) MkdirAs(name string, mode fs.FileMode) error {
 	p, err := v.locate(name)
 	if err != nil {
 		return err
@@ -23,7 +26,7 @@ func (v *View) Mkdir(name string) error {
 	if err != nil {
 		return err
 	}
-	if err := root.Mkdir(p.name, directoryMode); err != nil {
+	if err := root.Mkdir(p.name, mode&directoryMode|keptOnDirectory); err != nil {
 		return translate(err)
 	}
 	v.files++

@@ -3,6 +3,7 @@ package vfs
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 )
 
@@ -34,7 +35,10 @@ type File struct {
 func (f Flags) writes() bool { return f&(WriteOnly|ReadWrite) != 0 }
 
 // Open opens a regular file, or /dev/null.
-func (v *View) Open(name string, flags Flags) (*File, error) {
+func (v *View) Open(name string, flags Flags) (*File, error) { return v.OpenAs(name, flags, fileMode) }
+
+// OpenAs is Open with the permissions of a new file. Its owner can always read and write it, and nobody can execute it.
+func (v *View) OpenAs(name string, flags Flags, mode fs.FileMode) (*File, error) {
 	p, err := v.locate(name)
 	if err != nil {
 		return nil, err
@@ -53,7 +57,7 @@ func (v *View) Open(name string, flags Flags) (*File, error) {
 	v.writeBuffers()
 	f := &File{view: v, flags: flags}
 	if p.full != Null {
-		if f.node, err = v.openNode(p, flags); err != nil {
+		if f.node, err = v.openNode(p, flags, mode&fileMode|0o600); err != nil {
 			return nil, err
 		}
 		f.node.users++
@@ -91,7 +95,7 @@ func (v *View) checkOpen(p place, flags Flags) (create bool, err error) {
 	return false, err
 }
 
-func (v *View) openNode(p place, flags Flags) (*node, error) {
+func (v *View) openNode(p place, flags Flags, mode fs.FileMode) (*node, error) {
 	create, err := v.checkOpen(p, flags)
 	if err != nil {
 		return nil, err
@@ -104,7 +108,7 @@ func (v *View) openNode(p place, flags Flags) (*node, error) {
 			hostFlags |= os.O_EXCL
 		}
 	}
-	host, info, err := p.mount.openRegular(p.name, hostFlags)
+	host, info, err := p.mount.openRegular(p.name, hostFlags, mode)
 	if err != nil {
 		return nil, err
 	}

@@ -88,8 +88,8 @@ func (m *mount) stat(name string, follow bool) (info fs.FileInfo, err error) {
 	return info, translate(err)
 }
 
-// open opens what the caller has found to be a regular file or a directory.
-func (m *mount) open(name string, flags int) (fs.File, error) {
+// open opens what the caller has found to be a regular file or a directory. mode is for a file that it creates.
+func (m *mount) open(name string, flags int, mode fs.FileMode) (fs.File, error) {
 	if m.tree != nil {
 		name, err := m.resolveLinks(name, true)
 		if err != nil {
@@ -102,7 +102,7 @@ func (m *mount) open(name string, flags int) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := root.OpenFile(name, flags|neverBlock, fileMode)
+	file, err := root.OpenFile(name, flags|neverBlock, mode)
 	if err != nil {
 		return nil, translate(err)
 	}

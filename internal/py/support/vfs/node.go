@@ -118,7 +118,7 @@ func (n *node) activate(access int) error {
 	if n.host != nil && (access == forReading || access == n.access || n.unlinked) {
 		return nil
 	}
-	host, info, err := n.mount.openRegular(n.name, access)
+	host, info, err := n.mount.openRegular(n.name, access, 0)
 	if err == nil && n.mount.tree == nil && !os.SameFile(info, n.identity) {
 		_ = host.Close()
 		err = errno(ENOENT)
@@ -132,8 +132,8 @@ func (n *node) activate(access int) error {
 	return err
 }
 
-func (m *mount) openRegular(name string, flags int) (fs.File, fs.FileInfo, error) {
-	host, err := m.open(name, flags)
+func (m *mount) openRegular(name string, flags int, mode fs.FileMode) (fs.File, fs.FileInfo, error) {
+	host, err := m.open(name, flags, mode)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -141,7 +141,7 @@ func (v *View) List(b *budget.Budget, name string) ([]Entry, error) {
 
 func (m *mount) list(b *budget.Budget, name string, entries []Entry) ([]Entry, error) {
 	const batchSize, entrySize, entrySteps = 256, 64, 100
-	file, err := m.open(name, os.O_RDONLY)
+	file, err := m.open(name, os.O_RDONLY, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func copyTree(b *budget.Budget, from, to place) error {
 	switch {
 	case err != nil:
 	case info.IsDir():
-		err = copyDirectory(b, from, to)
+		err = copyDirectory(b, from, to, info.Mode().Perm())
 	case info.Mode().IsRegular():
 		err = copyFile(b, from, to, info.Mode().Perm())
 	default:
@@ -62,13 +62,13 @@ func copyTree(b *budget.Budget, from, to place) error {
 	return translate(to.mount.root.Chtimes(to.name, info.ModTime(), info.ModTime()))
 }
 
-func copyDirectory(b *budget.Budget, from, to place) error {
+func copyDirectory(b *budget.Budget, from, to place, mode fs.FileMode) error {
 	defer b.ReleaseTo(b.Reserved())
 	entries, err := from.mount.list(b, from.name, nil)
 	if err != nil {
 		return err
 	}
-	if err := to.mount.root.Mkdir(to.name, directoryMode); err != nil {
+	if err := to.mount.root.Mkdir(to.name, mode|keptOnDirectory); err != nil {
 		return translate(err)
 	}
 	for _, entry := range entries {
@@ -84,7 +84,7 @@ func copyDirectory(b *budget.Budget, from, to place) error {
 // copyFile keeps a private file private, but like every new file the copy is not executable.
 func copyFile(b *budget.Budget, from, to place, mode fs.FileMode) error {
 	const pieceSize = 1 << 20
-	source, _, err := from.mount.openRegular(from.name, forReading)
+	source, _, err := from.mount.openRegular(from.name, forReading, 0)
 	if err != nil {
 		return err
 	}
