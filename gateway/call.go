@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/gateway/internal/intake"
 	"github.com/sandboa/sandboa/internal/direct"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/tool"
@@ -28,6 +29,7 @@ const (
 
 // clientCall is one tools/call from the client.
 type clientCall struct {
+	received  *intake.Call
 	toolCalls atomic.Int64 // made by its script
 
 	// These are for run_python and the workspace tools.
@@ -47,7 +49,12 @@ func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*
 	if g.life.Err() != nil {
 		return failure(errShutdown), nil
 	}
-	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, callKey{}, new(clientCall)))
+	received, err := g.desk.Redeem(request.Params.Arguments)
+	if err != nil {
+		return failure(err), nil
+	}
+	defer received.Done()
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, callKey{}, &clientCall{received: received}))
 	defer cancel(nil)
 	defer context.AfterFunc(g.life, func() { cancel(errShutdown) })()
 	defer reportProgress(ctx, request)()
@@ -56,7 +63,7 @@ func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*
 	if err != nil {
 		return failure(err), nil
 	}
-	name, arguments := ctx.Value(calledNameKey{}).(string), request.Params.Arguments
+	name, arguments := ctx.Value(calledNameKey{}).(string), received.Arguments
 	if string(arguments) == "null" {
 		arguments = nil
 	}

@@ -70,6 +70,9 @@ func runFake(mode string) {
 		if mode == "grandchild" {
 			return
 		}
+	case "bulk":
+		serveBulk()
+		return
 	case "host":
 		client, _ := Connect([]Server{fake("s", "stubborn")}, ClientOptions{})
 		ctx := context.Background()

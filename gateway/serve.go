@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"math"
 	"sync"
 	"syscall"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sandboa/sandboa/event"
+	"github.com/sandboa/sandboa/gateway/internal/intake"
 	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
@@ -49,8 +51,8 @@ type Options struct {
 	OnEvent func(event.Event)
 }
 
-// maxRequestBytes leaves room for the largest script that a sandbox takes by default.
-const maxRequestBytes = 16 << 20
+// Calls in progress are bounded at so many for each session, and a low MaxSessions still allows leastCalls.
+const callsPerSession, leastCalls = 4, 1024
 
 var errShutdown = errors.New("the gateway is shutting down")
 
@@ -62,7 +64,8 @@ func ServeStdio(ctx context.Context, input io.Reader, output io.Writer, options 
 	}
 	defer g.close()
 	defer context.AfterFunc(ctx, func() { g.stop(errShutdown) })()
-	err = g.server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(input), Writer: leftOpen{output}, MaxLineLength: maxRequestBytes})
+	stream := g.desk.Stream(input, output)
+	err = g.server.Run(ctx, &mcp.IOTransport{Reader: stream, Writer: stream})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) || errors.Is(err, syscall.EPIPE) { // the client has gone
 		return nil
 	}
@@ -77,10 +80,6 @@ func unlessStopped(ctx context.Context, err error) error {
 	return err
 }
 
-type leftOpen struct{ io.Writer }
-
-func (leftOpen) Close() error { return nil }
-
 // gateway is the MCP server, whatever its transport.
 type gateway struct {
 	Options
@@ -88,6 +87,7 @@ type gateway struct {
 	server      *mcp.Server
 	events      *observe.Stream
 	catalogs    *catalogs
+	desk        *intake.Desk
 	sessions    *sessions
 	connections *connections
 	// directGate is for the client's own calls, which its user has approved.
@@ -132,6 +132,7 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	g.server = mcp.NewServer(implementation(), &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
+	g.desk = intake.NewDesk(max(leastCalls, callsPerSession*min(options.MaxSessions, math.MaxInt/callsPerSession)))
 	g.server.AddReceivingMiddleware(g.route)
 	changed := g.Client.nextChange()
 	g.addDispatcher()

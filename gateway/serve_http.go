@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sandboa/sandboa/gateway/internal/intake"
 )
 
 // Access says who may use a gateway over HTTP.
@@ -35,6 +37,11 @@ const (
 	sessionHeader  = "Mcp-Session-Id"
 	revisionHeader = "Mcp-Protocol-Version"
 	methodHeader   = "Mcp-Method"
+
+	// requestTimeout is how long a request has to arrive, with its body. It does not limit the response.
+	requestTimeout = 50 * time.Second
+	// maxHeaderBytes is what a request with no token can make the gateway hold.
+	maxHeaderBytes = 64 << 10
 
 	// shutdownGrace is how long running scripts have to finish.
 	shutdownGrace = 5 * time.Second
@@ -57,6 +64,9 @@ func ServeHTTP(ctx context.Context, listener net.Listener, access Access, option
 	server := &http.Server{
 		Handler:           access.checkHost(g.routes(access)),
 		ReadHeaderTimeout: 30 * time.Second,
+		ReadTimeout:       requestTimeout,
+		WriteTimeout:      intake.WriteTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(g.Logger.Handler(), slog.LevelWarn),
 	}
@@ -96,13 +106,13 @@ func (g *gateway) shutDown(server *http.Server) {
 func (g *gateway) routes(access Access) http.Handler {
 	// In the SDK a handler has sessions or serves the sessionless revision, never both.
 	handler := func(options mcp.StreamableHTTPOptions) http.Handler {
-		options.MaxRequestBodyBytes, options.DisableLocalhostProtection = maxRequestBytes, true // checkHost knows the allowed names
+		options.DisableLocalhostProtection = true // checkHost knows the allowed names
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return g.server }, &options)
 	}
 	withSessions := handler(mcp.StreamableHTTPOptions{SessionTimeout: max(connectionTimeout, g.IdleTimeout)})
 	sessionless := handler(mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
 
-	protocol := access.checkToken(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	protocol := access.checkToken(g.desk.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet || r.Header.Get(methodHeader) == "subscriptions/listen" { // it would never end by itself
 			ctx, cancel := context.WithCancel(r.Context())
 			defer cancel()
@@ -118,7 +128,7 @@ func (g *gateway) routes(access Access) http.Handler {
 			g.connections.drop(func(peer *mcp.ServerSession) bool { return peer.ID() == id })
 		}
 		withSessions.ServeHTTP(w, r)
-	}))
+	})))
 	routes := http.NewServeMux()
 	for _, path := range []string{"/mcp", "/mcp/{$}", "/{$}"} {
 		routes.Handle(path, protocol)

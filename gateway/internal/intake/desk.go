@@ -1,0 +1,146 @@
+// Package intake stands between the gateway's clients and the SDK's server, over stdio and HTTP.
+//
+// The SDK sees no large message. It is given a ticket in place of a call's arguments,
+// and a mark in place of each large part of a result. The bytes go round it.
+package intake
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/sandboa/sandboa/gateway/internal/wire"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+)
+
+// maxRequestBytes leaves room for the largest script that a sandbox takes by default.
+const maxRequestBytes = 16 << 20
+
+// Desk keeps the arguments of calls while their requests pass through the SDK.
+type Desk struct {
+	maxCalls int
+
+	lock     sync.Mutex // guards the calls and deliveries too
+	tickets  map[string]*Call
+	redeemed int
+}
+
+// NewDesk returns a desk that has up to maxCalls calls in progress.
+func NewDesk(maxCalls int) *Desk { return &Desk{maxCalls: maxCalls, tickets: map[string]*Call{}} }
+
+// Call is one tools/call request.
+type Call struct {
+	// Arguments is nil if the client gave none.
+	Arguments json.RawMessage
+	ticket    string
+	delivery  *delivery
+}
+
+// delivery is one message from a client, or one batch. It lasts until its transport and its calls are all done with it.
+type delivery struct {
+	desk     *Desk
+	shown    []byte       // to the SDK
+	requests []jsonrpc.ID // that will be answered
+	calls    []*Call
+
+	users    int
+	releases []func()
+	marks    map[string][]byte // the values, by their marks
+}
+
+// Redeem returns the call for the arguments that the SDK was given. Call [Call.Done] when it is over.
+func (d *Desk) Redeem(shown json.RawMessage) (*Call, error) {
+	arguments, _ := rawjson.Parse(shown)
+	ticket := string(arguments.Get("ticket").Text())
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	call := d.tickets[ticket]
+	switch {
+	case call == nil:
+		return nil, errors.New("the request was abandoned")
+	case d.redeemed >= d.maxCalls:
+		return nil, fmt.Errorf("the gateway has %d calls in progress, so this one was not run; try again later", d.redeemed)
+	}
+	delete(d.tickets, ticket)
+	d.redeemed++
+	call.delivery.users++
+	return call, nil
+}
+
+// Done ends a redeemed call.
+func (c *Call) Done() {
+	d := c.delivery.desk
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	d.redeemed--
+	c.delivery.leave()
+}
+
+// Keep puts off release until the call's result has been written, or cannot be.
+func (c *Call) Keep(release func()) {
+	c.delivery.desk.lock.Lock()
+	defer c.delivery.desk.lock.Unlock()
+	c.delivery.releases = append(c.delivery.releases, release)
+}
+
+// Mark returns what to put in the call's result in place of a value, which the client is then sent as it is.
+func (c *Call) Mark(value rawjson.Value) rawjson.Value {
+	if len(value) <= wire.SmallBytes {
+		return value
+	}
+	shown := fmt.Appendf(nil, `"%s"`, rand.Text()) // no text in a result can pass for it
+	value = wire.OneLine(value)
+	c.delivery.desk.lock.Lock()
+	defer c.delivery.desk.lock.Unlock()
+	c.delivery.marks[string(shown)] = value
+	return shown
+}
+
+// expand returns what the SDK wrote, with the values in place of their marks.
+func (v *delivery) expand(text []byte) net.Buffers {
+	v.desk.lock.Lock()
+	defer v.desk.lock.Unlock()
+	size := 0
+	for mark := range v.marks { // all have one size
+		size = len(mark)
+		break
+	}
+	var pieces net.Buffers
+	for at := 0; ; at++ {
+		quote := bytes.IndexByte(text[at:], '"')
+		at += quote
+		if size == 0 || quote < 0 || at+size > len(text) {
+			return append(pieces, text)
+		}
+		if value := v.marks[string(text[at:at+size])]; value != nil {
+			pieces = append(pieces, text[:at], value)
+			text, at = text[at+size:], -1
+		}
+	}
+}
+
+// close says that the transport is done with the delivery.
+func (v *delivery) close() {
+	v.desk.lock.Lock()
+	defer v.desk.lock.Unlock()
+	for _, call := range v.calls {
+		delete(v.desk.tickets, call.ticket)
+	}
+	v.leave()
+}
+
+func (v *delivery) leave() {
+	v.users--
+	if v.users > 0 {
+		return
+	}
+	for _, release := range v.releases {
+		release()
+	}
+}
