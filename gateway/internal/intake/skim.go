@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxBatch bounds the goroutines that one message starts.
-	maxBatch = 100
+	// A batch is bounded in the goroutines that it starts, and in what the SDK is shown of it.
+	maxBatch, maxBatchBytes = 100, 64 << 10
 	// maxObjectBytes is how much the SDK is shown of a request's parameters, and of their _meta.
 	maxObjectBytes = 8 * wire.SmallBytes
 	// maxCopiedBytes is the size of arguments that are copied, so that the rest of their message can go.
@@ -62,15 +62,16 @@ func (v *delivery) skimAll(m *wire.Message) error {
 		return err
 	}
 	var batch [][]byte
+	size := 0
 	for item := range message.Items() {
-		if len(batch) == maxBatch {
-			return fmt.Errorf("a batch may have at most %d messages", maxBatch)
+		if len(batch) == maxBatch || size > maxBatchBytes {
+			return fmt.Errorf("a batch may have at most %d messages, and %d KB apart from arguments", maxBatch, maxBatchBytes>>10)
 		}
 		shown, err := v.skim(item)
 		if err != nil {
 			return err
 		}
-		batch = append(batch, shown)
+		batch, size = append(batch, shown), size+len(shown)
 	}
 	if batch == nil {
 		return errors.New("the batch is empty")

@@ -16,6 +16,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/time/rate"
 
 	"github.com/sandboa/sandboa/gateway/internal/stdio"
 )
@@ -55,6 +56,7 @@ type Link struct {
 	end     context.CancelCauseFunc
 	retired atomic.Bool
 	deaf    atomic.Bool
+	pace    *rate.Limiter // of the server's requests
 
 	lock    sync.Mutex
 	waiting map[jsonrpc.ID]*exchange // our requests; nil for those that the SDK makes by itself
@@ -126,6 +128,7 @@ func Dial(ctx context.Context, options Options) (*Link, error) {
 
 func newLink(ctx context.Context, options Options) *Link {
 	l := &Link{options: options, owner: ctx, waiting: map[jsonrpc.ID]*exchange{}, owed: map[jsonrpc.ID]bool{}}
+	l.pace = rate.NewLimiter(maxOwed, maxOwed)
 	l.life, l.end = context.WithCancelCause(ctx)
 	return l
 }

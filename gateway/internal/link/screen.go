@@ -11,8 +11,8 @@ import (
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
-// maxOwed is how many of a server's requests, such as pings, may wait for their answers. Further ones
-// are dropped. To stop reading instead would hold up the answers to our calls, which are behind them.
+// maxOwed is how many of a server's requests, such as pings, may wait for their answers, and how many are
+// taken in a second. The rest are dropped. To stop reading instead would hold up the answers to our calls.
 const maxOwed = 128
 
 // outgoing is a message from the SDK, on its way to the server.
@@ -90,7 +90,7 @@ func (l *Link) screen(m *wire.Message) []byte {
 func (l *Link) owe(text rawjson.Value) bool {
 	l.lock.Lock()
 	defer l.lock.Unlock()
-	if len(l.owed) >= maxOwed {
+	if len(l.owed) >= maxOwed || !l.pace.Allow() {
 		return false
 	}
 	id := wire.ID(text)

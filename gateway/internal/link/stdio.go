@@ -3,6 +3,7 @@ package link
 import (
 	"context"
 	"errors"
+	"io"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -24,9 +25,13 @@ func (l *Link) overStdio() (_ mcp.Transport, err error) {
 	if l.process, err = stdio.Start(l.options.Command); err != nil {
 		return nil, err
 	}
-	lines := wire.NewReader(l.process, wire.Answers, maxMessageBytes)
+	return l.reading(l.process, maxMessageBytes), nil
+}
+
+func (l *Link) reading(stdout io.Reader, limit int) *stdioConnection {
+	lines := wire.NewReader(stdout, wire.Answers, limit)
 	lines.Shared = true
-	return &stdioConnection{l, lines}, nil
+	return &stdioConnection{l, lines}
 }
 
 func (c *stdioConnection) Connect(context.Context) (mcp.Connection, error) { return c, nil }
