@@ -136,7 +136,7 @@ func (g *gateway) inSession(ctx context.Context, current *catalog, peer *mcp.Ser
 	}
 	made.Tool.Handler = notCalled
 	answer, err := g.caller(current).Make(ctx, made)
-	result := answerResult(answer)
+	result := answerResult(call.received, answer)
 	result.IsError = !call.succeeded
 	if err != nil {
 		result = failure(err)
@@ -152,10 +152,10 @@ func notCalled(context.Context, json.RawMessage) (json.RawMessage, error) {
 	return nil, errors.ErrUnsupported
 }
 
-func answerResult(answer direct.Answer) *mcp.CallToolResult {
+func answerResult(received *intake.Call, answer direct.Answer) *mcp.CallToolResult {
 	result := textResult(answer.Text)
 	for _, image := range answer.Images {
-		result.Content = append(result.Content, &mcp.ImageContent{MIMEType: image.MediaType, Data: image.Data})
+		result.Content = append(result.Content, &mcp.ImageContent{MIMEType: image.MediaType, Data: received.MarkBytes(image.Data)})
 	}
 	return result
 }

@@ -155,7 +155,7 @@ func (c *catalogs) definitions(ctx context.Context, handles bool) ([]*mcp.Tool, 
 		return nil, err
 	}
 	description := current.python.Prompt(ctx)
-	if missing := c.gateway.Client.Unlisted(); missing != nil {
+	if missing := c.gateway.Client.unavailable(); missing != nil {
 		description = "These MCP servers are unavailable at present: " + strings.Join(missing, ", ") + ".\n\n" + description
 	}
 	if current.scripts {

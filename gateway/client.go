@@ -168,6 +168,16 @@ func (c *Client) Unlisted() (names []string) {
 	return names
 }
 
+// unavailable names the servers that have not listed their tools in this process.
+func (c *Client) unavailable() (names []string) {
+	for _, u := range c.upstreams {
+		if u.latestList() == nil {
+			names = append(names, u.server.Name)
+		}
+	}
+	return names
+}
+
 func (c *Client) nextChange() <-chan struct{} {
 	c.lock.Lock()
 	defer c.lock.Unlock()

@@ -213,15 +213,27 @@ func TestRequestsStayBytes(t *testing.T) {
 			expect(t, string(send(callOfTool("size", meta+`,"arguments":{"a":`, "[", 11_000, strings.Repeat("]", 11_000)+"}"))), "10,000 levels")
 			expect(t, string(send(callOfTool("size", meta+`,"arguments":{"a":`, "[", 1100, strings.Repeat("]", 1100)+"}"))), "2206")
 
-			image := answerOf(`{"content":[{"type":"image","mimeType":"image/png","data":"`, "AAAABBBBCCCC", n, `"}]}`)
-			arguments, _ := json.Marshal(image)
-			request := callOfTool("make", meta+`,"arguments":`+strings.ReplaceAll(string(arguments), "ID", `\u0049D`), "", 0, "")
-			withinFourTimes(t, "an image passed on", image.size(), func() {
-				answer, _ := rawjson.Parse(send(request))
-				if content := answer.Get("result").Get("content"); bytes.Count(content, []byte(image.Unit)) != n {
-					t.Errorf("got %.300s", answer)
-				}
-			})
+			for what, c := range map[string]struct {
+				answer recipe
+				want   string
+				times  int
+			}{
+				"an image":         {answerOf(`{"content":[{"type":"image","mimeType":"image/png","data":"`, "AAAABBBBCCCC", n, `"}]}`), "AAAABBBBCCCC", n},
+				"a file":           {answerOf(`{"content":[{"type":"resource","resource":{"uri":"a:b","blob":"`, "AAAABBBBCCCC", n, `"}}]}`), "AAAABBBBCCCC", n},
+				"a block's _meta":  {answerOf(`{"content":[{"type":"text","text":"kept","_meta":{`, `"a":[{},{}],`, n, `"a":0}}]}`), "kept", 1},
+				"a result's _meta": {answerOf(`{"content":[{"type":"text","text":"kept"}],"_meta":{`, `"a":[{},{}],`, n, `"a":0}}`), "kept", 1},
+				"many images":      {answerOf(`{"structuredContent":["kept"],"content":[`, `{"type":"image"},`, n, `{}]}`), "kept", 1},
+				"a cut result":     {answerOf(`{"content":[{"type":"text","text":"[`, `{\"é\":12345},`, n, `0]"}]}`), "The result was cut", 1},
+			} {
+				arguments, _ := json.Marshal(c.answer)
+				request := callOfTool("make", meta+`,"arguments":`+strings.ReplaceAll(string(arguments), "ID", `\u0049D`), "", 0, "")
+				withinFourTimes(t, what+", passed on", c.answer.size(), func() {
+					answer, _ := rawjson.Parse(send(request))
+					if bytes.Count(answer.Get("result").Get("content"), []byte(c.want)) != c.times {
+						t.Errorf("%s: got %.300s", what, answer)
+					}
+				})
+			}
 			expect(t, string(send(small)), "42")
 		})
 	}

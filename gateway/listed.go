@@ -4,16 +4,24 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"unicode/utf8"
+	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sandboa/sandboa/gateway/internal/intake"
+	"github.com/sandboa/sandboa/gateway/internal/wire"
 	"github.com/sandboa/sandboa/internal/direct"
+	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
+	"github.com/sandboa/sandboa/tool"
 )
 
 // relay lets a direct call's images and resources reach the client as the server sent them.
 type relay struct {
+	called   *tool.Tool
+	received *intake.Call
+	maxChars int
+
 	envelope rawjson.Value
 	value    json.RawMessage
 }
@@ -26,9 +34,9 @@ func (g *gateway) callListed(ctx context.Context, current *catalog, peer *mcp.Se
 	if !g.usesHandles(peer) { // with handles, a call that has none belongs to no session
 		caller.Workspace = connectionFiles{g, peer}
 	}
-	original := new(relay)
+	original := &relay{called: call.Tool, received: callOf(ctx).received, maxChars: caller.MaxChars}
 	call.Fits = func(value json.RawMessage) bool {
-		return bytes.Equal(value, original.value) && original.textChars() <= caller.MaxChars
+		return bytes.Equal(value, original.value) && original.fits()
 	}
 	answer, err := caller.Make(context.WithValue(ctx, relayKey{}, original), call)
 	if err != nil {
@@ -43,37 +51,64 @@ func (g *gateway) callListed(ctx context.Context, current *catalog, peer *mcp.Se
 	return result
 }
 
-// textChars counts what a client would give its model as text: all but the bytes of images, sound and files.
-func (r *relay) textChars() (chars int) {
-	chars = utf8.RuneCount(r.envelope.Get("structuredContent"))
+// fits holds the cap against what a client would give its model as text: all but the bytes of images, sound and files.
+func (r *relay) fits() bool {
+	chars := fit.Chars(r.envelope.Get("structuredContent"))
 	for block := range r.envelope.Get("content").Items() {
-		chars += utf8.RuneCount(block) - len(block.Get("data")) - len(block.Get("resource").Get("blob"))
+		chars += fit.Chars(block) - len(block.Get("data")) - len(block.Get("resource").Get("blob"))
 	}
-	return chars
+	return chars <= r.maxChars
 }
 
 // result sends on no text but what the rules have seen, as they left it, and no more than the cap.
 func (r *relay) result(answer direct.Answer) *mcp.CallToolResult {
-	result := answerResult(answer)
 	if answer.Cut {
-		return result
+		return answerResult(r.received, answer)
 	}
-	var original mcp.CallToolResult
-	untouched := bytes.Equal(answer.Value, r.value) && json.Unmarshal(r.envelope, &original) == nil
-	if untouched && original.StructuredContent == nil {
-		return &mcp.CallToolResult{Content: original.Content}
-	}
-	if value, _ := rawjson.Parse(answer.Value); value.Kind() == rawjson.Object { // all that the older revisions allow
-		result.StructuredContent = answer.Value
-	}
-	if !untouched {
-		return result
-	}
-	for _, block := range original.Content {
-		switch block.(type) {
-		case *mcp.ImageContent, *mcp.AudioContent:
-			result.Content = append(result.Content, block)
+	untouched := bytes.Equal(answer.Value, r.value)
+	structured := r.envelope.Get("structuredContent").Kind() != rawjson.Null
+	if untouched && !structured && r.fits() {
+		if content, ok := r.content(func(rawjson.Value) bool { return true }); ok {
+			return &mcp.CallToolResult{Content: content}
 		}
 	}
+	result := answerResult(r.received, answer)
+	if value, _ := rawjson.Parse(answer.Value); value.Kind() == rawjson.Object { // all that the older revisions allow
+		result.StructuredContent = json.RawMessage(r.received.Mark(value))
+	}
+	if untouched && structured {
+		media, _ := r.content(func(kind rawjson.Value) bool { return kind.Is("image") || kind.Is("audio") })
+		result.Content = append(result.Content, media...)
+	}
 	return result
+}
+
+// content returns the server's blocks of some kinds, with marks for their data. It
+// fails if the SDK cannot read them, or if the rest of them is too large to show it.
+func (r *relay) content(wanted func(kind rawjson.Value) bool) ([]mcp.Content, bool) {
+	room := 8*r.maxChars + 64<<10 // more than any blocks that fit the cap can need
+	var blocks [][]byte
+	for block := range r.envelope.Get("content").Items() {
+		if !wanted(block.Get("type")) {
+			continue
+		}
+		data := block.Get("data")
+		if data == nil {
+			data = block.Get("resource").Get("blob")
+		}
+		pieces := [][]byte{block}
+		if data.Kind() == rawjson.String {
+			pieces = wire.Splice(block, data, r.received.Mark(data))
+		}
+		for _, piece := range pieces {
+			room -= len(piece)
+		}
+		if room < 0 {
+			return nil, false
+		}
+		blocks = append(blocks, bytes.Join(pieces, nil))
+	}
+	var result mcp.CallToolResult
+	err := json.Unmarshal(fmt.Appendf(nil, `{"content":[%s]}`, bytes.Join(blocks, []byte(","))), &result)
+	return result.Content, err == nil
 }

@@ -101,7 +101,7 @@ func TestServerThatIsDownKeepsItsNames(t *testing.T) {
 	}
 
 	writeFile(t, staging.Env["DOWN"], "")
-	start(misconfigured, unknown)
+	expect(t, scripts(t, start(misconfigured, unknown)).Run(t.Context(), "print(await prod_append()); await append()"), "prod", "NameError")
 	client := start(staging, unknown)
 	_ = os.Remove(staging.Env["DOWN"])
 	eventually(t, "staging is up", func() bool { return facts(client.Tools(t.Context())) == known })
@@ -111,6 +111,8 @@ func TestServerThatIsDownKeepsItsNames(t *testing.T) {
 	expect(t, session.Run(t.Context(), "print(await prod_append(), await echo()); await append()"), "prod {}", "NameError")
 	expect(t, session.Run(t.Context(), "await staging_append()"), "ToolError", "staging is unavailable, so the tool was not called")
 	expect(t, scripts(t, start(misconfigured, known)).Run(t.Context(), "await staging_append()"), "ToolError", "API_KEY is not set")
+	_, definitions := serve(t, false, Options{Client: start(staging, known)}).join(lastHandshakeRevision).list()
+	expect(t, definitions, "unavailable at present: staging.")
 
 	path := rememberedPath(cache, staging)
 	expect(t, contents(path), `"version":1`, "Uses [redacted].", "!sk-1234")

@@ -158,13 +158,16 @@ func (u *upstream) settle(ctx context.Context) {
 
 // knownTools returns the server's latest list, or else the remembered one, or else nil.
 func (u *upstream) knownTools() *toolList {
-	u.lock.Lock()
-	listed := u.listed
-	u.lock.Unlock()
-	if listed == nil {
-		return u.recalled()
+	if listed := u.latestList(); listed != nil {
+		return listed
 	}
-	return listed
+	return u.recalled()
+}
+
+func (u *upstream) latestList() *toolList {
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	return u.listed
 }
 
 func (u *upstream) supervise() {

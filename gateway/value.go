@@ -42,12 +42,17 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		defer answer.Release() // from here a script's own budget counts the value
+		relay, _ := ctx.Value(relayKey{}).(*relay)
+		if relay != nil && relay.called.Source == t.Source && relay.called.Name == t.Name {
+			relay.received.Keep(answer.Release)
+		} else {
+			defer answer.Release() // from here a script's own budget counts the value
+		}
 		value, err := valueOf(answer.Result)
 		if err != nil { // a server that refuses a key often quotes it
 			return nil, errors.New(u.secrets.explain(err))
 		}
-		if relay, ok := ctx.Value(relayKey{}).(*relay); ok {
+		if relay != nil {
 			relay.envelope, relay.value = answer.Result, value
 		}
 		return value, nil

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/internal/ids"
@@ -73,10 +72,13 @@ func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error)
 		}
 		return Answer{}, err
 	}
-	answer = Answer{Text: Text(shown), Images: result.Images, Value: result.Value, Failure: result.Failure}
-	tooLong := len(answer.Text) > c.MaxChars && utf8.RuneCountInString(answer.Text) > c.MaxChars
+	text := textOf(shown)
+	answer = Answer{Images: result.Images, Value: result.Value, Failure: result.Failure}
+	tooLong := len(text) > c.MaxChars && fit.Chars(text) > c.MaxChars
 	if tooLong && call.Perform == nil && (call.Fits == nil || !call.Fits(result.Value)) {
-		answer.Text, answer.Cut = fit.Lines(c.MaxChars, fit.Whole(answer.Text), fit.Whole(c.howToGetTheWhole(ctx, made, result.Value))), true
+		answer.Text, answer.Cut = fit.Lines(c.MaxChars, fit.StartOfBytes(text, c.MaxChars), fit.Whole(c.howToGetTheWhole(ctx, made, result.Value))), true
+	} else {
+		answer.Text = string(text)
 	}
 	return answer, nil
 }
@@ -89,11 +91,13 @@ func (c *Caller) Refuse(ctx context.Context, call Call, problem error) error {
 }
 
 // Text returns a JSON string's text, and any other value as it is.
-func Text(value json.RawMessage) string {
+func Text(value json.RawMessage) string { return string(textOf(value)) }
+
+func textOf(value json.RawMessage) []byte {
 	if parsed, _ := rawjson.Parse(value); parsed.Kind() == rawjson.String {
-		return string(parsed.Text())
+		return parsed.Text()
 	}
-	return string(value)
+	return value
 }
 
 // howToGetTheWhole saves the result if scripts cannot fetch it for themselves.
@@ -105,11 +109,11 @@ func (c *Caller) howToGetTheWhole(ctx context.Context, call tool.Call, value jso
 		}
 	}
 	if c.Workspace != nil {
-		text, name := Text(value), "tool-results/"+call.ID+".txt"
-		if text == string(value) {
+		text, name := textOf(value), "tool-results/"+call.ID+".txt"
+		if len(text) == len(value) {
 			name = "tool-results/" + call.ID + ".json"
 		}
-		if c.Workspace.WriteFile(ctx, name, []byte(text)) == nil {
+		if c.Workspace.WriteFile(ctx, name, text) == nil {
 			return fmt.Sprintf(lead+"A Python script gets the whole from the file %q; print only what you need.", name)
 		}
 	}

@@ -46,6 +46,27 @@ func Start(prefix, text string, limit int) Part {
 	return p
 }
 
+// StartOfBytes returns text as a part, without copying much more of it than limit characters.
+func StartOfBytes(text []byte, limit int) Part {
+	end := 0
+	for n := 0; n < limit && end < len(text); n++ {
+		_, size := utf8.DecodeRune(text[end:])
+		end += size
+	}
+	p := Whole(string(text[:end]))
+	p.chars += Chars(text[end:])
+	return p
+}
+
+// Chars is [utf8.RuneCount], which copies all of a text that is not ASCII.
+func Chars(text []byte) (chars int) {
+	for ; len(text) > 0; chars++ {
+		_, size := utf8.DecodeRune(text)
+		text = text[size:]
+	}
+	return chars
+}
+
 // IsEmpty reports whether the part has no characters.
 func (p Part) IsEmpty() bool { return p.chars == 0 }
 

@@ -7,6 +7,7 @@ package intake
 import (
 	"bytes"
 	"crypto/rand"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +22,11 @@ import (
 
 // maxRequestBytes leaves room for the largest script that a sandbox takes by default.
 const maxRequestBytes = 16 << 20
+
+const (
+	markRandomBytes = 18
+	markBytes       = markRandomBytes/3*4 + len(`""`)
+)
 
 // Desk keeps the arguments of calls while their requests pass through the SDK.
 type Desk struct {
@@ -86,41 +92,48 @@ func (c *Call) Done() {
 func (c *Call) Keep(release func()) {
 	c.delivery.desk.lock.Lock()
 	defer c.delivery.desk.lock.Unlock()
+	if c.delivery.users == 0 {
+		release()
+		return
+	}
 	c.delivery.releases = append(c.delivery.releases, release)
 }
 
 // Mark returns what to put in the call's result in place of a value, which the client is then sent as it is.
+// It is a string that no text in a result can guess, and is base64 too, so the SDK takes it for an image's data.
 func (c *Call) Mark(value rawjson.Value) rawjson.Value {
-	if len(value) <= wire.SmallBytes {
-		return value
-	}
-	shown := fmt.Appendf(nil, `"%s"`, rand.Text()) // no text in a result can pass for it
-	value = wire.OneLine(value)
+	return rawjson.Quote(base64.StdEncoding.EncodeToString(c.mark(wire.OneLine(value))))
+}
+
+// MarkBytes is [Call.Mark] for data that the SDK would send as base64.
+func (c *Call) MarkBytes(data []byte) []byte {
+	value := append(make([]byte, 0, base64.StdEncoding.EncodedLen(len(data))+len(`""`)), '"')
+	return c.mark(append(base64.StdEncoding.AppendEncode(value, data), '"'))
+}
+
+func (c *Call) mark(value []byte) []byte {
+	random := make([]byte, markRandomBytes)
+	_, _ = rand.Read(random) // it never fails
 	c.delivery.desk.lock.Lock()
 	defer c.delivery.desk.lock.Unlock()
-	c.delivery.marks[string(shown)] = value
-	return shown
+	c.delivery.marks[`"`+base64.StdEncoding.EncodeToString(random)+`"`] = value
+	return random
 }
 
 // expand returns what the SDK wrote, with the values in place of their marks.
 func (v *delivery) expand(text []byte) net.Buffers {
 	v.desk.lock.Lock()
 	defer v.desk.lock.Unlock()
-	size := 0
-	for mark := range v.marks { // all have one size
-		size = len(mark)
-		break
-	}
 	var pieces net.Buffers
 	for at := 0; ; at++ {
 		quote := bytes.IndexByte(text[at:], '"')
 		at += quote
-		if size == 0 || quote < 0 || at+size > len(text) {
+		if len(v.marks) == 0 || quote < 0 || at+markBytes > len(text) {
 			return append(pieces, text)
 		}
-		if value := v.marks[string(text[at:at+size])]; value != nil {
+		if value := v.marks[string(text[at:at+markBytes])]; value != nil {
 			pieces = append(pieces, text[:at], value)
-			text, at = text[at+size:], -1
+			text, at = text[at+markBytes:], -1
 		}
 	}
 }
