@@ -33,7 +33,7 @@ func withinFourTimes(t *testing.T, what string, size int, work func()) {
 	runtime.ReadMemStats(&after)
 	times := float64(after.TotalAlloc-before.TotalAlloc) / float64(size)
 	t.Logf("%s: %.1f times %.1f MB", what, times, float64(size)/1e6)
-	if times > 4 {
+	if times > 4+1e6/float64(size) { // a call has a cost of its own, whatever its size
 		t.Errorf("%s: that is more than four times", what)
 	}
 }

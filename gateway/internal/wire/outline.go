@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 
@@ -61,14 +62,17 @@ func (o *Outline) scan(piece []byte) {
 
 // skipNested returns how much of piece is inside the present member's object or array.
 func (o *Outline) skipNested(piece []byte) int {
-	for i, c := range piece {
-		switch {
+	for i := 0; i < len(piece); i++ {
+		switch c := piece[i]; {
 		case o.escaped:
 			o.escaped = false
-		case c == '"':
-			o.inString = !o.inString
 		case o.inString:
-			o.escaped = c == '\\'
+			text, _, quoted := bytes.Cut(piece[i:], []byte(`"`))
+			endsInEscape := (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
+			o.inString, o.escaped = !quoted || endsInEscape, !quoted && endsInEscape
+			i += len(text)
+		case c == '"':
+			o.inString = true
 		case c == '{' || c == '[':
 			o.depth++
 		case c == '}' || c == ']':

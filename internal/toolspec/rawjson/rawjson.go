@@ -66,7 +66,7 @@ func (v Value) Text() []byte {
 	if bytes.IndexByte(v, '\\') < 0 {
 		return v[1 : len(v)-1]
 	}
-	return v.AppendText(nil)
+	return v.AppendText(make([]byte, 0, len(v)))
 }
 
 // AppendText appends a string's contents, which are never longer than the string. It makes
