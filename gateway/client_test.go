@@ -62,7 +62,7 @@ func TestRealSchemas(t *testing.T) {
 	expect(t, session.Prompt(t.Context()),
 		"echo(zebra: int = 9007199254740993, apple: Any = None) -> str | list[Any] | dict[str, Any]",
 		"Returns: text, parsed if it is a JSON object or array",
-		"tree(root: Node, depth: int | None = None) -> TreeResult", "children: NotRequired[list[Node]]",
+		"tree(root: Node, depth: Annotated[int, ", "] | None = None) -> TreeResult", "children: NotRequired[list[Node]]",
 		"faulty(**kwargs: Any)", "!A second one")
 	expect(t, session.Run(t.Context(), "print(await echo(2**63 - 1, 2.0), await faulty(x=1), await tree({'children': [{}]}, None))"),
 		"{'zebra': 9223372036854775807, 'apple': 2.0} {'x': 1} {'root': {'children': [{}]}, 'depth': None}")
