@@ -46,7 +46,10 @@ type Execution struct {
 // RunnerFactory opens a runner. ctx bounds the opening, not the runner's life.
 type RunnerFactory func(ctx context.Context, config Config) (Runner, error)
 
-var runners = map[string]RunnerFactory{}
+var (
+	runners        = map[string]RunnerFactory{}
+	languageChecks = map[string]func(language string) error{}
+)
 
 // RegisterRunner makes a runner available under a name. Call it from an init
 // function. It panics if the name is empty or taken.
@@ -60,6 +63,14 @@ func RegisterRunner(name string, factory RunnerFactory) {
 		panic(fmt.Sprintf("runner %q is registered twice", name))
 	}
 	runners[name] = factory
+}
+
+// RegisterLanguageCheck lets the runner of that name refuse a language, in lower case, before
+// anything is opened for it. Call it from an init function. A runner without one is given every language.
+func RegisterLanguageCheck(name string, check func(language string) error) {
+	registryLock.Lock()
+	defer registryLock.Unlock()
+	languageChecks[name] = check
 }
 
 // RunnerNames returns the names of the registered runners, sorted.
@@ -77,7 +88,7 @@ func NewRunner(config Config) (Runner, error) {
 		return nil, err
 	}
 	registryLock.RLock()
-	factory := runners[config.Type]
+	factory, checkLanguage := runners[config.Type], languageChecks[config.Type]
 	registryLock.RUnlock()
 	if factory == nil {
 		return nil, fmt.Errorf("no runner is registered for the sandbox type %q (available: %s); import its package, "+
@@ -86,7 +97,7 @@ func NewRunner(config Config) (Runner, error) {
 	if err := config.createWorkspace(); err != nil {
 		return nil, err
 	}
-	r := &lazyRunner{config: config, factory: factory, opening: make(chan struct{}, 1)}
+	r := &lazyRunner{config: config, factory: factory, checkLanguage: checkLanguage, opening: make(chan struct{}, 1)}
 	r.life, r.end = context.WithCancel(context.Background())
 	return r, nil
 }
@@ -97,6 +108,8 @@ type lazyRunner struct {
 	factory RunnerFactory
 	life    context.Context
 	end     context.CancelFunc
+
+	checkLanguage func(string) error // may be nil
 
 	inUse   sync.RWMutex  // shared by the running calls
 	opening chan struct{} // holds a token while kept is looked at or opened
@@ -109,6 +122,12 @@ func (r *lazyRunner) Execute(ctx context.Context, snippet Snippet) (execution Ex
 	if r.life.Err() != nil {
 		return execution, protocol.ErrClosed
 	}
+	snippet.Language = strings.ToLower(cmp.Or(snippet.Language, "python"))
+	if r.checkLanguage != nil {
+		if err := r.checkLanguage(snippet.Language); err != nil {
+			return execution, err
+		}
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(r.life, func() { cancel(protocol.ErrClosed) })()
@@ -119,7 +138,6 @@ func (r *lazyRunner) Execute(ctx context.Context, snippet Snippet) (execution Ex
 	if !r.config.PersistFiles {
 		defer func() { err = errors.Join(err, runner.Close()) }()
 	}
-	snippet.Language = strings.ToLower(cmp.Or(snippet.Language, "python"))
 	execution, err = runner.Execute(ctx, snippet)
 	metadata := map[string]any{}
 	maps.Copy(metadata, r.config.Metadata)

@@ -35,5 +35,6 @@ func Register(name string, open func(ctx context.Context, config sandbox.Config)
 		m.StopWarmWorker()
 		return m, nil
 	})
+	sandbox.RegisterLanguageCheck(name, guest.CheckLanguage)
 	openers.Store(name, open)
 }

@@ -140,20 +140,35 @@ func (m *Machine) env() map[string]string {
 	return env
 }
 
+// programs says what runs each language.
+var programs = map[string]string{
+	"python": "python3", "python3": "python3", "py": "python3",
+	"bash": "bash", "sh": "sh",
+	"javascript": "node", "node": "node", "js": "node",
+}
+
+// CheckLanguage refuses a language that no machine runs.
+func CheckLanguage(language string) error {
+	if programs[language] == "" {
+		return fmt.Errorf("unknown language %q; use python, bash, sh, javascript or node", language)
+	}
+	return nil
+}
+
 // Execute runs a snippet.
 func (m *Machine) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.Execution, error) {
 	command := sandbox.Command{Stdout: snippet.Stdout, Stderr: snippet.Stderr}
 	// From a file, a program has source lines in its tracebacks, and cannot read itself as input.
 	file := path.Join(m.Info().TempDir, fmt.Sprint("snippet", m.snippets.Add(1)))
-	switch snippet.Language {
-	case "python", "python3", "py":
+	switch program := programs[snippet.Language]; program {
+	case "python3":
 		command.Args = []string{"python3", file + ".py"}
 	case "bash", "sh":
-		command.Args = []string{snippet.Language, file + ".sh"}
-	case "javascript", "node", "js": // from its input, Node looks for modules in the working directory
+		command.Args = []string{program, file + ".sh"}
+	case "node": // from its input, Node looks for modules in the working directory
 		command.Args, command.Stdin = []string{"node", "-"}, strings.NewReader(snippet.Code)
 	default:
-		return sandbox.Execution{}, fmt.Errorf("unknown language %q; use python, bash, sh, javascript or node", snippet.Language)
+		return sandbox.Execution{}, CheckLanguage(snippet.Language)
 	}
 	i, err := m.prepare(ctx)
 	if err != nil {
