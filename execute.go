@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/sandboa/sandboa/internal/machine/precheck"
+	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/subprocess" // the default machine
@@ -88,7 +89,9 @@ func (e *Executor) ExecuteCode(ctx context.Context, code string, options CodeOpt
 			warnings = append(warnings, SecurityWarning(warning))
 		}
 	}
+	ctx, span := telemetry.StartSnippet(ctx, config.Type, code)
 	execution, err := runner.Execute(ctx, sandbox.Snippet{Code: code, Language: options.Language, Stdout: options.Stdout, Stderr: options.Stderr})
+	span.EndScript(ctx, execution.ExitCode, snippetFault(execution), err)
 	if len(warnings) > 0 && execution.Metadata != nil {
 		execution.Metadata["securityWarnings"] = warnings
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/sandboa/sandboa/event"
 	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/observe"
+	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -49,6 +50,10 @@ func (s *Session) newScript() *script { return &script{session: s, id: ids.New("
 
 func (p *script) execute(ctx context.Context, request sandbox.Request) (result Result, err error) {
 	s := p.session
+	ctx, span := telemetry.StartScript(ctx, s.id, p.id, request.Code)
+	if span != nil {
+		defer func() { span.EndScript(ctx, result.ExitCode, scriptFault(result.Error), err) }()
+	}
 	if len(s.listeners) > 0 {
 		end := p.startEvents(ctx, &request)
 		defer func() { end(&result, err) }()

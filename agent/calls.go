@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/sandboa/sandboa/internal/direct"
+	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -40,7 +41,7 @@ func (s *step) answerCalls(ctx context.Context, response Response) {
 			if earlier != nil {
 				<-earlier
 			}
-			text, images, err := s.call(ctx, t, call, problem)
+			text, images, err := s.call(telemetry.WithModelCallID(ctx, call.ID), t, call, problem)
 			if err != nil {
 				text = "Error: " + fmt.Sprint(err)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/observe"
+	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -115,6 +116,8 @@ func (c *Chat) Run(ctx context.Context, input Input) (result Result, err error) 
 	}
 
 	r := &run{chat: c, opened: input.Session}
+	ctx, span := telemetry.StartRun(ctx)
+	defer func() { r.endSpan(ctx, span, result, err) }()
 	r.events = observe.New(input.OnEvent, func(cause any) { r.listenerPanic.CompareAndSwap(nil, &cause) })
 	defer r.events.End(errors.New("the run ended before the call did"))
 	if hasText {

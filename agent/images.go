@@ -11,13 +11,13 @@ const imagesRefusedNote = "\n(The images could not be shown to you. Work from th
 // generate calls the model. If its server turns down a request that has images,
 // as a text-only one does, and takes the same without them, the chat drops them.
 func (c *Chat) generate(ctx context.Context, request Request) (Response, error) {
-	response, err := c.agent.Model.Generate(ctx, request)
+	response, err := c.callModel(ctx, request)
 	var failure interface{ MayBeAboutImages() bool }
 	if !errors.As(err, &failure) || !failure.MayBeAboutImages() || !slices.ContainsFunc(request.Messages, func(m Message) bool { return len(m.Images) > 0 }) {
 		return response, err
 	}
 	request.Messages = withoutImages(request.Messages)
-	if response, err = c.agent.Model.Generate(ctx, request); err == nil {
+	if response, err = c.callModel(ctx, request); err == nil {
 		c.lock.Lock()
 		defer c.lock.Unlock()
 		c.history = withoutImages(c.history)

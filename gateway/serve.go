@@ -133,7 +133,7 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
 	g.desk = intake.NewDesk(max(leastCalls, callsPerSession*min(options.MaxSessions, math.MaxInt/callsPerSession)))
-	g.server.AddReceivingMiddleware(g.route)
+	g.server.AddReceivingMiddleware(g.traceCalls, g.route)
 	changed := g.Client.nextChange()
 	g.addDispatcher()
 	go g.passOnChanges(changed)

@@ -331,7 +331,7 @@ func (u *upstream) call(ctx context.Context, t *tool.Tool, arguments json.RawMes
 		if now := u.knownTools().byName[t.Name]; now != nil && now.Default.Action > t.Default.Action {
 			return link.Answer{}, fmt.Errorf("the tool was not called, since %s now; that applies from the next script", now.Default.Reason)
 		}
-		envelope, fate, err := l.CallTool(ctx, t.Name, arguments)
+		envelope, fate, err := u.callTraced(ctx, l, t.Name, arguments)
 		switch {
 		case err == nil:
 			return envelope, nil

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sandboa/sandboa/agent"
 	"github.com/sandboa/sandboa/agent/internal/wire"
+	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
@@ -50,6 +51,7 @@ func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Resp
 	for !r.complete && stream.Next() {
 		r.add(stream.Current())
 	}
+	telemetry.DescribeModel(ctx, telemetry.Model{Provider: provider, Name: m.name, ReplyID: r.id, ReplyModel: r.model, FinishReason: string(r.stop), Response: raw})
 	failed := agent.Response{Usage: r.usage()}
 	switch {
 	case !r.complete:
@@ -165,6 +167,7 @@ type reply struct {
 	stop     sdk.StopReason
 	complete bool
 
+	id, model                              string
 	fresh, cacheRead, cacheWritten, output int64
 }
 
@@ -177,6 +180,7 @@ type block struct {
 func (r *reply) add(event sdk.MessageStreamEventUnion) {
 	switch event.Type {
 	case "message_start":
+		r.id, r.model = event.Message.ID, event.Message.Model
 		u := event.Message.Usage
 		r.count(u.InputTokens, u.CacheReadInputTokens, u.CacheCreationInputTokens, u.OutputTokens)
 	case "content_block_start":

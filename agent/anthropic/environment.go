@@ -24,7 +24,8 @@ func withDefaults(options []option.RequestOption) []option.RequestOption {
 		client := sdk.NewClient(slices.Concat([]option.RequestOption{option.WithMiddleware(first)}, bare, options)...)
 		return client.Get(context.Background(), "", nil, nil, option.WithoutOpenTelemetry())
 	})
-	options = slices.Concat([]option.RequestOption{option.WithHTTPClient(wire.NewHTTPClient())}, options)
+	// The agent has a span for the call, and the SDK's own would count its tokens twice.
+	options = slices.Concat([]option.RequestOption{option.WithHTTPClient(wire.NewHTTPClient()), option.WithoutOpenTelemetry()}, options)
 	if home.Contains(address) {
 		return options
 	}

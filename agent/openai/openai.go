@@ -19,6 +19,7 @@ import (
 
 	"github.com/sandboa/sandboa/agent"
 	"github.com/sandboa/sandboa/agent/internal/wire"
+	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
@@ -50,6 +51,7 @@ func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Resp
 	for stream.Next() {
 		r.add(stream.Current())
 	}
+	telemetry.DescribeModel(ctx, telemetry.Model{Provider: provider, Name: m.name, ReplyID: r.id, ReplyModel: r.model, FinishReason: r.finish, Response: raw})
 	if r.finish == "content_filter" {
 		return agent.Response{Usage: r.usage}, errors.New("openai: the provider's content filter stopped the reply")
 	}
@@ -131,6 +133,7 @@ type reply struct {
 	onText          func(string)
 	text, reasoning strings.Builder
 	calls           []*partialCall
+	id, model       string
 	finish          string
 	usage           agent.Usage
 }
@@ -142,6 +145,7 @@ type partialCall struct {
 }
 
 func (r *reply) add(chunk sdk.ChatCompletionChunk) {
+	r.id, r.model = cmp.Or(r.id, chunk.ID), cmp.Or(r.model, chunk.Model)
 	if u := chunk.Usage; u.PromptTokens+u.CompletionTokens > 0 {
 		r.usage = agent.Usage{InputTokens: u.PromptTokens, CachedTokens: u.PromptTokensDetails.CachedTokens, OutputTokens: u.CompletionTokens}
 	}

@@ -7,12 +7,17 @@ import (
 
 	"github.com/sandboa/sandboa/event"
 	"github.com/sandboa/sandboa/internal/protocol"
+	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/tool"
 )
 
-// Call tells of a call's start, its question and its end. The call has its ID and
-// its Caller, name is what that caller knows the tool by, and do passes it through a gate.
-func (s *Stream) Call(ctx context.Context, call tool.Call, name string, do func(context.Context, tool.Call) (tool.Result, error)) (tool.Result, error) {
+// Call tells of a call's start, its question and its end, and gives it a span. The call has its
+// ID and its Caller, name is what that caller knows the tool by, and do passes it through a gate.
+func (s *Stream) Call(ctx context.Context, call tool.Call, name string, do func(context.Context, tool.Call) (tool.Result, error)) (result tool.Result, err error) {
+	ctx, span := telemetry.StartCall(ctx, &call, name)
+	if span != nil {
+		defer func() { span.EndCall(ctx, &result, err) }()
+	}
 	if s == nil {
 		return do(ctx, call)
 	}
@@ -26,7 +31,7 @@ func (s *Stream) Call(ctx context.Context, call tool.Call, name string, do func(
 		asked.Kind, asked.Reason, asked.Scope = event.QuestionAsked, reason, scope
 		s.Send(asked)
 	}
-	result, err := do(ctx, call)
+	result, err = do(ctx, call)
 	ended := started
 	ended.Kind, ended.Result, ended.Err = event.CallEnded, result.Value, result.Failure
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sandboa/sandboa/agent"
@@ -47,6 +48,14 @@ func (f *Failure) Error() string { return f.message }
 
 // Unwrap returns the SDK's error, and [agent.ErrContextFull] if it is that.
 func (f *Failure) Unwrap() []error { return f.causes }
+
+// ErrorType is the HTTP status, for a span. It is empty if the error came in the stream.
+func (f *Failure) ErrorType() string {
+	if f.status == http.StatusOK {
+		return ""
+	}
+	return strconv.Itoa(f.status)
+}
 
 // MayBeAboutImages reports whether a server that takes no images, or not these, might answer so. They share no code or wording for it.
 func (f *Failure) MayBeAboutImages() bool {

@@ -51,8 +51,8 @@ func (l *Link) ListTools(ctx context.Context, cursor string) (Answer, error) {
 	return answer, err
 }
 
-// CallTool calls a tool once.
-func (l *Link) CallTool(ctx context.Context, name string, arguments json.RawMessage) (Answer, Fate, error) {
+// CallTool calls a tool once. meta is for params._meta, and may be nil.
+func (l *Link) CallTool(ctx context.Context, name string, arguments json.RawMessage, meta map[string]any) (Answer, Fate, error) {
 	e, shown := new(exchange), rawjson.Value(arguments)
 	if len(arguments) > maxHeaderBytes {
 		whole, err := rawjson.Parse(arguments)
@@ -62,7 +62,7 @@ func (l *Link) CallTool(ctx context.Context, name string, arguments json.RawMess
 		e.arguments, shown = whole, wire.Prune(whole, maxHeaderBytes)
 	}
 	return l.send(ctx, e, func(ctx context.Context) error {
-		_, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(shown)})
+		_, err := l.session.CallTool(ctx, &mcp.CallToolParams{Meta: meta, Name: name, Arguments: json.RawMessage(shown)})
 		return err
 	})
 }
