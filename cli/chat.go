@@ -8,7 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"os/signal"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,6 +15,7 @@ import (
 	"github.com/sandboa/sandboa/agent"
 	"github.com/sandboa/sandboa/cli/internal/collector"
 	"github.com/sandboa/sandboa/cli/internal/console"
+	"github.com/sandboa/sandboa/cli/internal/signals"
 )
 
 func chatCommand() *cobra.Command {
@@ -124,7 +124,7 @@ func readMessage(read lineReader) (string, error) {
 func (c *conversation) turn(ctx context.Context, message string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	interrupt, stop := signals.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	context.AfterFunc(interrupt, func() {
 		stop() // a second Ctrl-C ends the program, should a tool ignore the first

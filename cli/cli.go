@@ -33,7 +33,7 @@ func Main() {
 	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(),
 		initCommand(), trustCommand(), sandboxesCommand(), doctorCommand())
 
-	err := root.Execute()
+	err := traced(root.Execute)
 	status, reported := errors.AsType[console.ExitStatus](err)
 	if err != nil && !reported {
 		fmt.Fprintln(os.Stderr, "sandboa:", printable(err.Error()))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"syscall"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/cli/internal/console"
+	"github.com/sandboa/sandboa/cli/internal/signals"
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -53,7 +53,7 @@ func execCommand() *cobra.Command {
 			if call.RunIn = &selected; !asJSON {
 				call.Stdout, call.Stderr = os.Stdout, os.Stderr
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := signals.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			execution, err := sandboa.ExecuteCode(ctx, code, call)
 			if ctx.Err() != nil {

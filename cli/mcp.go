@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/cli/internal/collector"
+	"github.com/sandboa/sandboa/cli/internal/signals"
 	"github.com/sandboa/sandboa/gateway"
 	"github.com/sandboa/sandboa/internal/units"
 	"github.com/sandboa/sandboa/tool"
@@ -42,7 +43,7 @@ func mcpCommand() *cobra.Command {
 			"Over HTTP, clients send the bearer token in " + tokenVariable + ". If that is not set, one is made and printed.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := signals.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a client that has gone is an error to clean up after, not death
 			context.AfterFunc(ctx, stop)                            // a second signal ends the process at once

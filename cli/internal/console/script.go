@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
 
+	"github.com/sandboa/sandboa/cli/internal/signals"
 	"github.com/sandboa/sandboa/python"
 )
 
@@ -52,7 +52,7 @@ func ReadScript(args []string) (python.Request, error) {
 
 // Execute runs a request until it ends or Ctrl-C is pressed. Whatever stops it is put in the result.
 func Execute(ctx context.Context, run Runner, request python.Request) python.Result {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	ctx, stop := signals.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	result, err := run(ctx, request)
 	switch {
