@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboa/sandboa/agent"
-	"github.com/sandboa/sandboa/cli/internal/collector"
 	"github.com/sandboa/sandboa/cli/internal/console"
 	"github.com/sandboa/sandboa/cli/internal/signals"
+	"github.com/sandboa/sandboa/internal/collector"
 )
 
 func chatCommand() *cobra.Command {

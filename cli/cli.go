@@ -10,8 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboa/sandboa/cli/internal/collector"
 	"github.com/sandboa/sandboa/cli/internal/console"
+	"github.com/sandboa/sandboa/internal/collector"
+	"github.com/sandboa/sandboa/internal/worker"
 	_ "github.com/sandboa/sandboa/sandbox/docker" // the machines register themselves
 	_ "github.com/sandboa/sandboa/sandbox/e2b"
 	_ "github.com/sandboa/sandboa/sandbox/kubernetes"
@@ -34,6 +35,7 @@ func Main() {
 		initCommand(), trustCommand(), sandboxesCommand(), doctorCommand())
 
 	err := traced(root.Execute)
+	worker.RetireIdle()
 	status, reported := errors.AsType[console.ExitStatus](err)
 	if err != nil && !reported {
 		fmt.Fprintln(os.Stderr, "sandboa:", printable(err.Error()))

@@ -94,6 +94,9 @@ func examine(ctx context.Context, file *config.Config, name string) (err error) 
 		return errors.New(result.Error.Error())
 	}
 	fmt.Printf("%s: works, with Python %s\n", name, result.Stdout)
+	if isolation := session.Describe().Isolation; isolation != "" {
+		fmt.Println("  isolation:", isolation)
+	}
 	if shell := session.Describe().Shell; shell != nil {
 		examineMachine(ctx, shell)
 	}

@@ -17,10 +17,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboa/sandboa/cli/internal/collector"
 	"github.com/sandboa/sandboa/cli/internal/signals"
 	"github.com/sandboa/sandboa/gateway"
+	"github.com/sandboa/sandboa/internal/collector"
 	"github.com/sandboa/sandboa/internal/units"
+	"github.com/sandboa/sandboa/sandbox/embedded"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -103,6 +104,9 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 	}
 	if !overHTTP {
 		return gateway.ServeStdio(ctx, os.Stdin, protocol, options)
+	}
+	if options.Sandbox.Type == "embedded" && len(options.Sandbox.Settings) == 0 { // one client must not be able to end the others' service
+		options.Sandbox.Settings = embedded.InWorkers()
 	}
 	listener, err := net.Listen("tcp", listenAddress(f.address))
 	if err != nil {

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/cli/internal/collector"
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/gateway"
+	"github.com/sandboa/sandboa/internal/collector"
 	"github.com/sandboa/sandboa/sandbox/machine"
 	"github.com/sandboa/sandboa/tool"
 )

@@ -165,6 +165,9 @@ func (a *allowList) checkSandbox(entry node, byDefault bool) {
 			a.each(n, func(mount node) { check(mount, reads) })
 		case n.isOneOf("python_path"):
 			_ = n.eachItem(func(dir node) error { check(dir, reads); return nil })
+		case entry.key == embedded && n.isOneOf("isolation"):
+			isolation, fixed := n.fixedText()
+			a.allowIf(fixed && isolation == "process", n, id) // "none" takes away the gateway's default
 		case entry.key == embedded:
 			a.allowIf(n.isOneOf("enabled") || n.isOneOf(limitKeys()...), n, id)
 		case n.isOneOf(settingkeys.TransferDirs):

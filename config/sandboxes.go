@@ -76,7 +76,7 @@ func (s *Sandbox) read(n node) error {
 	}
 	fields = append(fields, s.limitFields()...)
 	if s.Type == embedded {
-		return n.section(fields...)
+		return n.section(append(fields, field{"isolation", s.readIsolation})...)
 	}
 	fields = append(fields, field{settingkeys.Snake(settingkeys.TransferDirs), list(&s.TransferDirs, hostPath)},
 		field{"pool_size", parsed(&s.PoolSize, "a number", poolSize)}, field{"pool_imports", list(&s.PoolImports, text)})
@@ -118,6 +118,13 @@ func (s *Sandbox) read(n node) error {
 func (s *Sandbox) readWorkspace(n node) error {
 	s.WorkspaceOnDemand = false
 	return hostPath(&s.Workspace)(n)
+}
+
+func (s *Sandbox) readIsolation(n node) error {
+	var isolation string
+	err := choice(&isolation, "none", "process")(n)
+	s.Settings = fmt.Appendf(nil, `{"isolation": %q}`, isolation)
+	return err
 }
 
 func (s *Sandbox) readMount(n node) error {

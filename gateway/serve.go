@@ -105,6 +105,9 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	if overHTTP && options.Sandbox.Workspace == "" { // it only holds the sessions' own
 		options.Sandbox.Workspace, options.Sandbox.WorkspaceOnDemand = workdir.Parent, true
 	}
+	if overHTTP {
+		options.Sandbox.WorkspaceRoot = options.Sandbox.Workspace
+	}
 	var err error
 	if options.Sandbox, err = options.Sandbox.Resolve(sandbox.ForSessions); err != nil {
 		return nil, err

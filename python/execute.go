@@ -144,12 +144,13 @@ func (s *Session) identifyScript(request *Request) error {
 func (s *Session) reportStop(cause error, result *Result) error {
 	t, limits := s.interpreter.Thread, s.options.Limits
 	var e *object.Exception
+	timeout, _ := cause.(protocol.Timeout)
 	switch cause {
 	case budget.ErrCPU:
 		e = object.Errorf(object.TimeoutError, "the session used its %g s of CPU time", limits.MaxDuration.Seconds())
 		result.Reset = true
-	case errTimeout:
-		e = object.Errorf(object.TimeoutError, "the call took longer than %g s", limits.Timeout.Seconds())
+	case timeout:
+		e = object.Errorf(object.TimeoutError, "%s", timeout.Error())
 	case budget.ErrMemory:
 		e = object.Errorf(object.MemoryError, "the script kept growing after it reached the memory limit")
 	default:

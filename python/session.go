@@ -25,8 +25,6 @@ import (
 // ErrClosed is the error of a call to a closed session, and of the call that Close ended.
 var ErrClosed = protocol.ErrClosed
 
-var errTimeout = errors.New("the call's time ran out")
-
 // Session keeps variables, functions and imports from one call to the next. It
 // is safe for concurrent use: calls run one after another, in order.
 type Session struct {
@@ -87,7 +85,7 @@ func (s *Session) Run(ctx context.Context, request Request) (Result, error) {
 	}
 	if timeout := s.options.Limits.Timeout; timeout > 0 {
 		var stop context.CancelFunc
-		ctx, stop = pause.WithTimeout(ctx, timeout, errTimeout)
+		ctx, stop = pause.WithTimeout(ctx, timeout, protocol.Timeout(timeout))
 		defer stop()
 	}
 	s.host.begin(ctx, &request, functions.byName)

@@ -32,6 +32,8 @@ type Description struct {
 	MaxOutput    int64
 	MaxProcesses int
 
+	// Isolation tells an operator what stands between the code and the host. It is not in the prompt.
+	Isolation string
 	// Notes is Markdown for the model, about anything else.
 	Notes string
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/workdir"
 )
 
@@ -40,7 +41,8 @@ func (c Config) Resolve(use Use) (Config, error) {
 	}
 	c.Type = CanonicalName(cmp.Or(c.Type, "embedded"))
 	if use == ForSessions && c.Workspace == "" {
-		c.Workspace, c.WorkspaceOnDemand = workdir.Own(), true
+		c.WorkspaceRoot = workdir.Absolute(cmp.Or(c.WorkspaceRoot, workdir.Parent))
+		c.Workspace, c.WorkspaceOnDemand = c.WorkspaceRoot+string(os.PathSeparator)+ids.New("ws"), true
 	}
 	return c, nil
 }

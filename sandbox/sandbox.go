@@ -32,10 +32,13 @@ type Config struct {
 	Type string
 	// Workspace is the host directory that scripts see, read-write, as
 	// /workspace. It is created when the sandbox opens, and sessions that name the same one
-	// share it. A session that names none gets its own, in .workspaces, which is kept.
+	// share it. A session that names none gets its own, which is kept, in WorkspaceRoot or else in .workspaces.
 	Workspace string
 	// WorkspaceOnDemand creates the workspace only when it is first needed.
 	WorkspaceOnDemand bool
+	// WorkspaceRoot, if set, is a directory that holds Workspace, and nothing but workspaces. Embedded sessions
+	// share worker processes only if they have the same root, since a worker's jail lets it write nowhere else.
+	WorkspaceRoot string
 	// Used is what earlier sessions have added to the workspace. It counts against MaxDisk and MaxFiles.
 	Used Usage
 	// Mounts are further directories, all read-only.

@@ -14,7 +14,7 @@ type Frame struct {
 	Payload []byte
 }
 
-// The kinds of frame. The Python worker has the same list.
+// The kinds of frame. The Python worker has the same list, up to those for many sessions.
 const (
 	// From the host.
 	FrameRun       = 'R'
@@ -31,6 +31,19 @@ const (
 	FrameImage  = 'p'
 	FrameValue  = 'v'
 	FrameDone   = 'd'
+
+	// The rest are for a worker that holds many sessions.
+
+	// FrameSession says, in either direction, whose the next frames are.
+	FrameSession = 's'
+	FrameOpen    = 'O'
+	FrameClose   = 'C'
+	FrameClosed  = 'z'
+	// FrameWritten says how many bytes of output the host has written.
+	FrameWritten = 'W'
+	// FrameMemory says how much memory the worker's sessions hold, and FrameWithhold how much of its capacity others need.
+	FrameMemory   = 'm'
+	FrameWithhold = 'M'
 )
 
 const (
@@ -44,33 +57,48 @@ const (
 // ErrFrame says that a worker does not keep to the protocol.
 var ErrFrame = errors.New("it sent something that the host does not understand")
 
-// Append appends the frame as it is sent.
-func (f Frame) Append(data []byte) []byte {
+// AppendHeader appends what comes before the payload.
+func (f Frame) AppendHeader(data []byte) []byte {
 	data = append(data, f.Kind)
 	data = binary.BigEndian.AppendUint32(data, f.ID)
-	data = binary.BigEndian.AppendUint32(data, uint32(len(f.Payload)))
-	return append(data, f.Payload...)
+	return binary.BigEndian.AppendUint32(data, uint32(len(f.Payload)))
 }
+
+// Append appends the frame as it is sent.
+func (f Frame) Append(data []byte) []byte { return append(f.AppendHeader(data), f.Payload...) }
 
 // ReadWorkerFrame reads a frame from a worker, which is not trusted.
 func ReadWorkerFrame(from io.Reader) (Frame, error) {
-	var header [headerBytes]byte
-	if _, err := io.ReadFull(from, header[:]); err != nil {
+	f, size, err := readHeader(from)
+	if err != nil {
 		return Frame{}, err
 	}
-	f := Frame{Kind: header[0], ID: binary.BigEndian.Uint32(header[1:])}
-	size := binary.BigEndian.Uint32(header[5:])
 	switch f.Kind {
-	case FrameReady, FrameStdout, FrameStderr, FrameCall, FrameCancel, FrameFiles, FrameImage, FrameValue, FrameDone:
+	case FrameReady, FrameStdout, FrameStderr, FrameCall, FrameCancel, FrameFiles, FrameImage, FrameValue, FrameDone, FrameSession, FrameClosed, FrameMemory:
 	default:
 		return Frame{}, ErrFrame
 	}
 	if size > MaxFrameBytes {
 		return Frame{}, ErrFrame
 	}
-	var err error
 	f.Payload, err = readPayload(from, int(size))
 	return f, err
+}
+
+// ReadHostFrame reads a frame from the host, which is trusted.
+func ReadHostFrame(from io.Reader) (Frame, error) {
+	f, size, err := readHeader(from)
+	if err == nil {
+		f.Payload = make([]byte, size)
+		_, err = io.ReadFull(from, f.Payload)
+	}
+	return f, err
+}
+
+func readHeader(from io.Reader) (f Frame, size uint32, err error) {
+	var header [headerBytes]byte
+	_, err = io.ReadFull(from, header[:])
+	return Frame{Kind: header[0], ID: binary.BigEndian.Uint32(header[1:])}, binary.BigEndian.Uint32(header[5:]), err
 }
 
 // readPayload grows its buffer as the bytes arrive, so that a false length costs little.

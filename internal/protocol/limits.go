@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"time"
 )
@@ -65,4 +66,11 @@ func (l Limits) WithDefaults() Limits {
 type MemoryPool interface {
 	Size() int64
 	Used() int64
+}
+
+// Timeout is the cause with which [Limits.Timeout] ends a call's context.
+type Timeout time.Duration
+
+func (t Timeout) Error() string {
+	return fmt.Sprintf("the call took longer than %g s", time.Duration(t).Seconds())
 }

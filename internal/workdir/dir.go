@@ -7,15 +7,11 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/protocol"
 )
 
 // Parent holds the workspaces that nobody named. It is not inside .workspace, where the command line's scripts could read them.
 const Parent = ".workspaces"
-
-// Own returns the path of a workspace that no other session has. It creates nothing.
-func Own() string { return Absolute(Parent) + string(filepath.Separator) + ids.New("ws") }
 
 // Absolute fixes a directory now, since it is opened later and the process may have moved by then.
 func Absolute(dir string) string {

@@ -1,18 +1,23 @@
-// Package embedded registers the Go interpreter as the sandbox "embedded". It
-// runs inside the caller's process and needs nothing installed.
+// Package embedded registers the Go interpreter as the sandbox "embedded". It needs
+// nothing installed, and runs inside the caller's process or, with [InWorkers], in worker processes.
 //
 // The root package imports it; a program that uses [sandbox.Open] alone imports it for its effect.
 package embedded
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"sync"
 
 	"github.com/sandboa/sandboa/internal/workdir"
+	"github.com/sandboa/sandboa/internal/worker"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
+	_ "github.com/sandboa/sandboa/sandbox/subprocess" // its jail confines the workers
 )
 
 func init() {
@@ -22,47 +27,89 @@ func init() {
 
 const useMachine = `use a machine, such as "subprocess"`
 
-// checkConfig refuses what only a machine can do.
-func checkConfig(config *sandbox.Config) error {
-	err := config.Refuse(useMachine, sandbox.SettingImage, sandbox.SettingWorkingDir, sandbox.SettingEnv, sandbox.SettingNetwork,
-		sandbox.SettingMaxProcesses, sandbox.SettingPackages, sandbox.SettingTransferDirs, sandbox.SettingPool)
-	if err != nil {
-		return err
-	}
-	return config.DecodeSettings(nil)
+// The values of the setting "isolation".
+const inProcess, inWorkers = "none", "process"
+
+// InWorkers returns the [sandbox.Config.Settings] that run the interpreter in worker
+// processes, as "isolation": "process" does. A worker is this program's own binary, started again.
+func InWorkers() json.RawMessage { return json.RawMessage(`{"isolation": "` + inWorkers + `"}`) }
+
+// setup is a configuration that has been checked.
+type setup struct {
+	options       python.Options
+	workspaceRoot string
+	isolation     string
 }
 
-func openSession(_ context.Context, config sandbox.Config) (sandbox.Session, error) {
-	if err := checkConfig(&config); err != nil {
-		return nil, err
-	}
-	if err := config.Refuse("a session's answer is capped by MaxOutputChars, and its held output by its memory limit", sandbox.SettingMaxOutput); err != nil {
-		return nil, err
-	}
-	return open(optionsOf(&config))
-}
-
-func optionsOf(config *sandbox.Config) python.Options {
-	return python.Options{
+// newSetup refuses what only a machine can do.
+func newSetup(config *sandbox.Config) (setup, error) {
+	s := setup{isolation: inProcess, workspaceRoot: config.WorkspaceRoot, options: python.Options{
 		Workspace: workdir.Absolute(config.Workspace), Mounts: config.Mounts, PythonPath: config.PythonPath,
 		Limits: config.Limits, DiskUsed: config.Used.Bytes, FilesUsed: config.Used.Files,
+	}}
+	err := config.Refuse(useMachine, sandbox.SettingImage, sandbox.SettingWorkingDir, sandbox.SettingEnv, sandbox.SettingNetwork,
+		sandbox.SettingMaxProcesses, sandbox.SettingPackages, sandbox.SettingTransferDirs, sandbox.SettingPool)
+	if err != nil || len(config.Settings) == 0 {
+		return s, err
 	}
+	isolation := inProcess
+	if err := config.DecodeSettings(map[string]any{"isolation": &isolation}); err != nil {
+		return s, err
+	}
+	if isolation != inProcess && isolation != inWorkers {
+		return s, fmt.Errorf("isolation is %q; it must be %q or %q", isolation, inProcess, inWorkers)
+	}
+	s.isolation = isolation
+	return s, nil
+}
+
+func openSession(ctx context.Context, config sandbox.Config) (sandbox.Session, error) {
+	s, err := newSetup(&config)
+	if err == nil {
+		err = config.Refuse("a session's answer is capped by MaxOutputChars, and its held output by its memory limit", sandbox.SettingMaxOutput)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.open(ctx)
+}
+
+// interpreter is one in this process, or in a worker.
+type interpreter interface {
+	Run(context.Context, sandbox.Request) (sandbox.Result, error)
+	Limits() sandbox.Limits
+	Close() error
 }
 
 type session struct {
-	*python.Session
-	options python.Options
+	interpreter
+	setup
 
 	describe    sync.Once
 	description *sandbox.Description
 }
 
-func open(options python.Options) (sandbox.Session, error) {
-	interpreter, err := python.NewSession(options)
+func (s setup) open(ctx context.Context) (_ sandbox.Session, err error) {
+	opened := &session{setup: s}
+	if s.isolation == inWorkers {
+		opened.interpreter, err = worker.Open(ctx, s.options, cmp.Or(s.workspaceRoot, s.options.Workspace))
+	} else {
+		opened.interpreter, err = python.NewSession(s.options)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &session{Session: interpreter, options: options}, nil
+	return opened, nil
+}
+
+func (s setup) describeIsolation() string {
+	switch {
+	case s.isolation == inProcess:
+		return "the interpreter, in the host's own process"
+	case worker.JailKind() == "":
+		return "the interpreter, in a worker process that has no jail"
+	}
+	return "the interpreter, in a worker process that is jailed by " + worker.JailKind()
 }
 
 var modules = sync.OnceValue(python.Modules)
@@ -75,7 +122,7 @@ func (s *session) Describe() sandbox.Description {
 			Python: "3.14", Modules: slices.Clip(modules()), Packages: workdir.Importable(s.options.PythonPath),
 			Workspace: s.options.Workspace, WorkingDir: "/workspace", TempDir: "/tmp", Limits: limits,
 			Files:   &workdir.Files{Dir: s.options.Workspace, SeenAs: "/workspace", Limits: &limits},
-			Sibling: func(context.Context) (sandbox.Session, error) { return open(s.options) },
+			Sibling: s.open, Isolation: s.describeIsolation(),
 		}
 		for _, mount := range s.options.Mounts {
 			if _, err := os.Stat(mount.Dir); mount.FS != nil || err == nil {

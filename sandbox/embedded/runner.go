@@ -12,23 +12,23 @@ import (
 
 	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/internal/scratch"
-	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
 // runner runs each snippet in a new session, on one workspace.
 type runner struct {
 	config    sandbox.Config
+	setup     setup
 	temporary *scratch.Dir // holds the workspace, unless the configuration names one
 }
 
 func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err error) {
-	if err := checkConfig(&config); err != nil {
-		return nil, err
-	}
 	config.Limits.Timeout = cmp.Or(config.Limits.Timeout, guest.DefaultTimeout)
 	config.MaxOutput = cmp.Or(config.MaxOutput, guest.DefaultMaxOutput)
 	r := &runner{config: config}
+	if r.setup, err = newSetup(&config); err != nil {
+		return nil, err
+	}
 	if config.Workspace != "" {
 		return r, nil
 	}
@@ -36,6 +36,7 @@ func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err
 		return nil, err
 	}
 	r.config.Workspace = filepath.Join(r.temporary.Path, "workspace")
+	r.setup.options.Workspace, r.setup.workspaceRoot = r.config.Workspace, ""
 	if err := os.Mkdir(r.config.Workspace, 0o777); err != nil {
 		return nil, errors.Join(err, r.temporary.Remove())
 	}
@@ -46,7 +47,7 @@ func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.
 	if snippet.Language != "python" {
 		return sandbox.Execution{}, fmt.Errorf(`the embedded sandbox runs only python; for %s, use a machine, such as "subprocess"`, snippet.Language)
 	}
-	session, err := python.NewSession(optionsOf(&r.config))
+	session, err := r.setup.open(ctx)
 	if err != nil {
 		return sandbox.Execution{}, err
 	}
@@ -64,7 +65,7 @@ func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.
 		exit.Limit, err = sandbox.Limit(limit), nil
 	}
 	config := r.config
-	config.Limits = session.Limits()
+	config.Limits = session.Describe().Limits
 	execution := output.Execution(exit, config)
 	if r.config.Keep {
 		execution.Metadata["directory"] = r.config.Workspace

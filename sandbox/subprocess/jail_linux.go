@@ -93,7 +93,7 @@ func (m *local) prepare() (err error) {
 	}
 	if m.isolation != unconfined {
 		version := landlockVersion()
-		rules := policy{shared: m.isolation == landlocked, network: m.config.Network}
+		rules := policy{shared: m.isolation == landlocked, network: m.config.Network, worker: m.isWorker}
 		rules.noSignals = rules.shared && version < landlockScopes
 		if m.plan.Filter, err = seccompFilter(rules); err != nil {
 			return err
@@ -115,7 +115,9 @@ func (m *local) prepare() (err error) {
 	}
 	m.plan.Rlimits = m.rlimits()
 	m.info.Metadata["protections"] = append(protections, "rlimits")
-	m.disk = newDiskMeter(m.places[0], m.places[1], m.config)
+	if !m.isWorker {
+		m.disk = newDiskMeter(m.places[0], m.places[1], m.config)
+	}
 	return nil
 }
 

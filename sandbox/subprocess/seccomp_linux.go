@@ -19,6 +19,8 @@ type policy struct {
 	shared    bool // the guest has no namespaces of its own
 	network   bool
 	noSignals bool // Landlock is too old to keep signals inside
+	// worker is our own interpreter, which sets modes and times in its workspaces, and whose runtime signals its own threads.
+	worker bool
 }
 
 const (
@@ -107,7 +109,9 @@ func (p policy) denied() []string {
 	if p.noSignals {
 		names += " " + signalling
 	}
-	return strings.Fields(names)
+	return slices.DeleteFunc(strings.Fields(names), func(name string) bool {
+		return p.worker && (name == "fchmod" || name == "tgkill")
+	})
 }
 
 // deniedWhen lists the calls that are denied when all of some conditions hold.
@@ -148,7 +152,9 @@ func (p policy) deniedWhen() (rules []seccomp.NameWithConditions) {
 	deny("socket", other(unix.AF_INET), other(unix.AF_INET6))
 	// One end of a pair of datagram sockets can send to any address.
 	deny("socketpair", test(1, seccomp.BitsSet, unix.SOCK_DGRAM))
-	deny("utimensat", test(1, seccomp.NotEqual, 0))
+	if !p.worker {
+		deny("utimensat", test(1, seccomp.NotEqual, 0))
+	}
 	deny("ioctl", is(1, unix.FS_IOC_SETFLAGS)...)
 	for _, name := range []string{"prlimit64", "sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr"} {
 		deny(name, test(0, seccomp.NotEqual, 0))

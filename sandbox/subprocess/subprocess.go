@@ -63,6 +63,7 @@ type local struct {
 	config    sandbox.Config
 	isolation string
 	programs  *programs
+	isWorker  bool // it runs our own interpreter, which holds the limits on files itself
 	state     *scratch.Dir
 	keepState bool    // it holds a workspace that is to be inspected
 	places    []place // the workspace, the temporary directory, then the mounts
@@ -208,11 +209,16 @@ func (m *local) Exec(ctx context.Context, command sandbox.Command) (sandbox.Exit
 	return exit, err
 }
 
+// ownPipe is input that a process may read for itself, with nothing copying it.
+type ownPipe struct{ *os.File }
+
 // start starts a process with a command's streams. It does not wait for the input, as exec.Cmd would.
 func start(process *exec.Cmd, streams sandbox.Command) (err error) {
 	process.Stdout, process.Stderr = streams.Stdout, streams.Stderr
 	var input io.WriteCloser
-	if streams.Stdin != nil {
+	if pipe, ok := streams.Stdin.(ownPipe); ok {
+		process.Stdin = pipe.File
+	} else if streams.Stdin != nil {
 		if input, err = process.StdinPipe(); err != nil {
 			return err
 		}

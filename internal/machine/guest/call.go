@@ -1,7 +1,6 @@
 package guest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/protocol"
+	"github.com/sandboa/sandboa/internal/wire"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -20,7 +20,6 @@ const (
 	interruptGrace = 2 * time.Second
 	// maxWaitingBytes bounds the arguments that the host holds for one script.
 	maxWaitingBytes = 256 << 20
-	maxWarnings     = 20
 )
 
 // call is the host's side of one request. Only the goroutine of run uses it, but for the fields that are atomic.
@@ -30,22 +29,34 @@ type call struct {
 	config    sandbox.Config
 	functions calls.Functions
 	output    *Output
-	values    values
+	reply     wire.Reply
 
 	accepted, interrupted bool
 	digest                *string                // of the working directory afterwards, if the worker gave one
 	interim               atomic.Pointer[string] // the same, as of the latest tool call
 
 	workers *calls.Workers
-	tools   *calls.Dispatcher
-	made    int
+}
+
+// maxValueBytes bounds the JSON of the last value. A machine kills a worker that passes its
+// memory limit, so the JSON, with the copies made to send it, must be a small part of that.
+func maxValueBytes(limits *sandbox.Limits) int {
+	most := int64(protocol.MaxFrameBytes)
+	for _, limit := range []int64{int64(limits.MaxResultBytes), limits.MaxMemory / 16} {
+		if limit > 0 {
+			most = min(most, limit)
+		}
+	}
+	return int(most)
 }
 
 func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (result sandbox.Result, err error) {
-	payload, err := c.encode(request)
-	if err != nil {
+	c.reply = wire.Reply{Stdout: c.output.Stdout(), Stderr: c.output.Stderr(), MaxWaitingBytes: maxWaitingBytes}
+	if c.reply.Request, err = wire.NewRequest(request, &c.config.Limits, maxValueBytes(&c.config.Limits)); err != nil {
 		return result, err
 	}
+	c.reply.Request.Digest = c.worker.host.mirror != nil
+	payload := c.reply.Request.Payload()
 	sent := make(chan struct{})
 	go func() {
 		defer close(sent)
@@ -54,8 +65,8 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 	done, alive := c.serve(ctx, id, sent)
 	c.digest, c.interrupted = done.Digest, c.interrupted && !done.LateInterrupt
 
-	result = sandbox.Result{Value: done.Value, Error: done.Error, ExitCode: done.ExitCode, Exited: done.Exited, Reset: !alive}
-	result.Warnings = done.Warnings[:min(len(done.Warnings), maxWarnings)]
+	result = c.reply.Result(&done)
+	result.Reset = !alive
 	result.Stdout, result.Stderr = c.output.held[0].String(), c.output.held[1].String()
 	limit, limited := errors.AsType[LimitError](context.Cause(ctx))
 	switch {
@@ -70,15 +81,17 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 	case !alive:
 		result.Error, result.ExitCode = c.worker.exception(c.config), cmp.Or(c.worker.exit.Code, 1)
 	}
-	c.values.addTo(&result, request, done, err)
+	if err == nil {
+		c.reply.AddJSON(&result, &done)
+	}
 	return result, err
 }
 
 // serve handles frames until the request is done. If the worker is not alive, it has been stopped.
-func (c *call) serve(ctx context.Context, id uint32, sent <-chan struct{}) (done report, alive bool) {
+func (c *call) serve(ctx context.Context, id uint32, sent <-chan struct{}) (done wire.Report, alive bool) {
 	toolCtx, endTools := context.WithCancel(ctx)
-	c.tools = calls.New(toolCtx, calls.Options{Functions: c.functions, Limits: &c.config.Limits, Workers: c.workers, Invoke: c.invoke, Deliver: c.answer})
-	defer c.tools.Close()
+	c.reply.Calls = calls.New(toolCtx, calls.Options{Functions: c.functions, Limits: &c.config.Limits, Workers: c.workers, Invoke: c.invoke, Deliver: c.answer})
+	defer c.reply.Calls.Close()
 	defer endTools()
 	var expired <-chan time.Time
 	for cancelled := ctx.Done(); ; {
@@ -94,10 +107,10 @@ func (c *call) serve(ctx context.Context, id uint32, sent <-chan struct{}) (done
 				return done, !done.Strays
 			case !c.handle(f):
 				c.worker.stop(protocol.ErrFrame)
-				return report{}, false
+				return wire.Report{}, false
 			}
-		case <-c.tools.Finished():
-			c.tools.Collect(nil)
+		case <-c.reply.Calls.Finished():
+			c.reply.Calls.Collect(nil)
 		case <-cancelled:
 			c.interrupted, cancelled, expired = true, nil, time.After(interruptGrace)
 			if context.Cause(ctx) == protocol.ErrClosed {
@@ -119,50 +132,26 @@ func (c *call) handle(f protocol.Frame) bool {
 	switch f.Kind {
 	case protocol.FrameReady:
 		c.accepted = true
-	case protocol.FrameStdout:
-		_, _ = c.output.Stdout().Write(f.Payload)
-	case protocol.FrameStderr:
-		_, _ = c.output.Stderr().Write(f.Payload)
-	case protocol.FrameImage, protocol.FrameValue:
-		return c.values.take(f, c.config.Limits)
 	case protocol.FrameFiles:
 		var digest *string
 		if json.Unmarshal(f.Payload, &digest) != nil {
 			return false
 		}
 		c.interim.Store(digest)
-	case protocol.FrameCall:
-		c.made++
-		if limit := c.config.Limits.MaxCalls; limit > 0 && c.made > limit || c.tools.HeldBytes()+int64(len(f.Payload)) > maxWaitingBytes {
-			return false
-		}
-		name, arguments, _ := bytes.Cut(f.Payload, []byte("\n"))
-		return c.tools.Start(uint64(f.ID), string(name), arguments)
-	case protocol.FrameCancel:
-		c.tools.Cancel(uint64(f.ID))
 	default:
-		return false
+		return c.reply.Take(f)
 	}
 	return true
 }
 
 // invoke gives a function the script's files, and the script the function's, as if both saw one directory.
 func (c *call) invoke(ctx context.Context, function *protocol.Function, arguments json.RawMessage) (json.RawMessage, error) {
-	if !bytes.HasPrefix(arguments, []byte("{")) || !json.Valid(arguments) {
-		return nil, &protocol.CallError{Kind: protocol.WrongArguments, Message: "the arguments are not a JSON object"}
-	}
 	if host := c.worker.host; host.mirror != nil {
 		c.machine.shareWithHost(host, c.interim.Load())
 		defer c.machine.shareWithGuest(host)
 	}
-	return function.Call(ctx, arguments)
+	return wire.Invoke(ctx, function, arguments)
 }
 
 // answer blocks until the worker takes the outcome, so the call keeps its place until then.
-func (c *call) answer(outcome calls.Outcome) {
-	f := protocol.Frame{Kind: protocol.FrameResult, ID: uint32(outcome.ID), Payload: outcome.Result}
-	if failure := outcome.Failure; failure != nil {
-		f.Kind, f.Payload = protocol.FrameFailure, append([]byte{byte(failure.Kind)}, failure.Message...)
-	}
-	c.worker.send(f)
-}
+func (c *call) answer(outcome calls.Outcome) { c.worker.send(wire.Answer(outcome)) }

@@ -82,7 +82,7 @@ func NewPool(ctx context.Context, config sandbox.Config, open Opener, size int, 
 func machineOnly(config sandbox.Config) sandbox.Config {
 	config.Workspace, config.PersistFiles, config.Metadata, config.MaxOutput = "", false, nil, DefaultMaxOutput
 	config.Packages, config.TransferDirs, config.Pool = nil, nil, nil
-	config.WorkspaceOnDemand, config.Used = false, sandbox.Usage{}
+	config.WorkspaceOnDemand, config.WorkspaceRoot, config.Used = false, "", sandbox.Usage{}
 	l := config.Limits
 	config.Limits = sandbox.Limits{MaxDuration: l.MaxDuration, MaxMemory: l.MaxMemory, MaxDisk: l.MaxDisk, MaxFiles: l.MaxFiles, MaxOpenFiles: l.MaxOpenFiles}
 	return config

@@ -29,6 +29,13 @@ func (p *Pool) Held() int64 {
 	return p.held
 }
 
+// Adjust counts memory that sessions in other processes have taken, or with a negative number given back.
+func (p *Pool) Adjust(bytes int64) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.held += bytes
+}
+
 // grantFromPool is grant, for a limit that the other sessions lower.
 func (b *Budget) grantFromPool(live, request, limit int64) error {
 	p := b.limits.Pool
