@@ -25,6 +25,8 @@ type Request struct {
 	MaxImages, MaxImageBytes  int
 	// Digest asks for a summary of the working directory, before each tool call and at the end.
 	Digest bool
+	// Exit asks CPython to do what it does when a program ends.
+	Exit bool
 	// HoldStdout and HoldStderr ask the interpreter to hold that output, as the session's memory, until the end.
 	HoldStdout, HoldStderr bool `json:",omitempty"`
 }

@@ -15,19 +15,25 @@ import (
 func sessionChecks() []check {
 	return []check{
 		{"state", keepsState}, {"errors", reportsErrors}, {"tools", callsTools}, {"parallel tools", callsInParallel},
-		{"timeout", timesOut}, {"cancel and close", cancelsAndCloses},
+		{"timeout", timesOut}, {"cancel and close", cancelsAndCloses}, {"files left open", finishesOpenFiles},
 	}
 }
 
 type session struct {
 	sandbox.Session
 	t         *testing.T
+	workspace string
 	functions []sandbox.Function
 }
 
 func open(t *testing.T, config sandbox.Config) *session {
 	t.Helper()
-	config.Workspace = t.TempDir()
+	return openOn(t, config, t.TempDir())
+}
+
+func openOn(t *testing.T, config sandbox.Config, workspace string) *session {
+	t.Helper()
+	config.Workspace = workspace
 	opened, err := sandbox.Open(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
@@ -37,7 +43,7 @@ func open(t *testing.T, config sandbox.Config) *session {
 			t.Errorf("Close: %v", err)
 		}
 	})
-	return &session{Session: opened, t: t}
+	return &session{Session: opened, t: t, workspace: workspace}
 }
 
 func (s *session) run(code string) sandbox.Result {
@@ -211,4 +217,17 @@ func cancelsAndCloses(t *testing.T, config sandbox.Config) {
 	if _, err := s.Run(t.Context(), sandbox.Request{Code: "1"}); err == nil {
 		t.Error("a closed session ran code")
 	}
+}
+
+func finishesOpenFiles(t *testing.T, config sandbox.Config) {
+	s := open(t, config)
+	s.gives(`import gzip, zipfile
+with zipfile.ZipFile('a.zip', 'w') as z: z.writestr('old', '1')
+plain, packed, archive = open('plain', 'w'), gzip.open('packed.gz', 'wt'), zipfile.ZipFile('a.zip', 'a')
+plain.write('text'); packed.write('more'); archive.writestr('new', 'x' * 100_000)`, "")
+	if err := s.Close(); err != nil {
+		t.Error(err)
+	}
+	openOn(t, config, s.workspace).gives("import gzip, zipfile\nopen('plain').read(), gzip.open('packed.gz').read(), zipfile.ZipFile('a.zip').namelist()",
+		"('text', b'more', ['old', 'new'])")
 }

@@ -29,6 +29,7 @@ type call struct {
 	config    sandbox.Config
 	functions calls.Functions
 	output    *Output
+	exits     bool // it is the session's last
 	reply     wire.Reply
 
 	accepted, interrupted bool
@@ -55,7 +56,7 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 	if c.reply.Request, err = wire.NewRequest(request, &c.config.Limits, maxValueBytes(&c.config.Limits)); err != nil {
 		return result, err
 	}
-	c.reply.Request.Digest = c.worker.host.mirror != nil
+	c.reply.Request.Digest, c.reply.Request.Exit = c.worker.host.mirror != nil, c.exits
 	payload := c.reply.Request.Payload()
 	sent := make(chan struct{})
 	go func() {

@@ -3,7 +3,9 @@ package guest
 import (
 	"context"
 	"errors"
+	"io"
 	"sync"
+	"time"
 
 	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/pause"
@@ -145,17 +147,39 @@ func (s *Session) ensureWorker(ctx context.Context, i *instance) error {
 	}
 }
 
+// exitGrace is how long a worker may take to finish what scripts have left open.
+const exitGrace = 5 * time.Second
+
+// exit ends the worker as a program ends, so that files and archives which are still open are completed.
+func (s *Session) exit() error {
+	w := s.worker
+	if w == nil {
+		return nil
+	}
+	s.worker = nil
+	defer w.stop(protocol.ErrClosed)
+	if s.turns.Count() == 0 || w.hasEnded() || w.host.loss() != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeoutCause(context.Background(), exitGrace, protocol.ErrClosed)
+	defer cancel()
+	c := &call{machine: s.Machine, worker: w, config: s.Machine.Config, workers: &s.workers, exits: true}
+	c.output = NewOutput(io.Discard, io.Discard, -1, nil)
+	_, late := c.run(ctx, uint32(s.turns.Count()+1), &sandbox.Request{Filename: "<exit>", DiscardValue: true})
+	if late != nil {
+		late = errors.New("Python took too long to finish what the script left open")
+	}
+	return errors.Join(late, s.Machine.settle(context.Background(), w.host, c.digest))
+}
+
 // Close implements [sandbox.Session].
 func (s *Session) Close() error {
 	err := s.turns.Close(func() error {
-		if s.worker != nil {
-			s.worker.stop(protocol.ErrClosed)
-			s.worker = nil
-		}
+		err := s.exit()
 		if s.isSibling {
-			return nil
+			return err
 		}
-		return s.Machine.Close()
+		return errors.Join(err, s.Machine.Close())
 	})
 	return errors.Join(err, s.workers.Wait())
 }

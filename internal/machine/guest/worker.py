@@ -392,6 +392,8 @@ class Worker:
                     raise KeyboardInterrupt
                 self.set_inputs(request["Inputs"], input_data)
                 compiling = True
+                if request["Exit"]:
+                    self.release_everything()
                 codes = self.compile(request["Code"], request["Filename"])
                 compiling = False
                 value, report["Value"] = self.evaluate(codes, request["DiscardValue"])
@@ -446,6 +448,21 @@ class Worker:
         if data is not None:
             self.bridge.send(VALUE, 0, data)
         return {"NotData": problem}
+
+    def release_everything(self) -> None:
+        """Let go of what scripts hold, the newest first, so that each file is completed before the one beneath it."""
+        import atexit
+        import gc
+
+        atexit._run_exitfuncs()
+        self.script = None
+        ours = self.directory + os.sep
+        imported = [m for m in list(sys.modules.values()) if isinstance(m, types.ModuleType)]
+        for module in self.module, *(m for m in reversed(imported) if str(vars(m).get("__file__")).startswith(ours)):
+            names = vars(module)
+            for name in reversed([name for name in names if not str(name).startswith("__")]):
+                names.pop(name, None)
+        gc.collect()
 
     def end_processes(self) -> bool:
         # A daemon that could not be adopted is left to the machine, which ends it with the worker.
