@@ -58,7 +58,7 @@ var confined = map[string][]string{
 	"k8s.io":                          {"sandbox/kubernetes"},
 	"github.com/openai":               {"agent/openai", "agent/internal", "cli", "examples"},
 	"github.com/anthropics":           {"agent/anthropic", "agent/internal", "cli", "examples"},
-	"go.opentelemetry.io/otel/sdk":    {"cli"},
+	"go.opentelemetry.io/otel/sdk":    {"cli", "internal/testing"},
 	module + "/sandbox/docker":        {"cli", "bench"},
 	module + "/sandbox/e2b":           {"cli", "bench"},
 	module + "/sandbox/kubernetes":    {"cli", "bench"},
