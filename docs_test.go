@@ -25,6 +25,31 @@ func TestMachineSnippetsRun(t *testing.T) {
 	checkSnippets(t, "docs/machines.md")
 }
 
+// The guide is followed as a reader would: each Go block is saved as the file
+// that its first line names, and each text block is the output of the files so far.
+func TestGuideSnippetsRun(t *testing.T) {
+	text, err := os.ReadFile("docs/guide.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, runs := t.TempDir(), 0
+	for _, block := range regexp.MustCompile("(?s)```(go|text)\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+		language, content := block[1], block[2]
+		if language == "go" {
+			name, _, _ := strings.Cut(strings.TrimPrefix(content, "// "), "\n")
+			saveFile(t, dir, name, content)
+			continue
+		}
+		runs++
+		if got := runProgram(t, dir); got != content {
+			t.Errorf("the guide shows:\n%s\nand the program printed:\n%s", content, got)
+		}
+	}
+	if runs == 0 {
+		t.Error("the guide shows no output")
+	}
+}
+
 func checkSnippets(t *testing.T, pages ...string) {
 	// The README's output depends on the Go release, so only its shape is known.
 	readmeOutput := regexp.MustCompile(`^(\w+ +\d+\n){3}$`)
@@ -56,11 +81,32 @@ func runSnippet(t *testing.T, code string) string {
 			program += `import "` + name + "\"\n"
 		}
 	}
-	file := filepath.Join(t.TempDir(), "main.go")
-	if err := os.WriteFile(file, []byte(program+code), 0o600); err != nil {
+	dir := t.TempDir()
+	saveFile(t, dir, "main.go", program+code)
+	return runProgram(t, dir)
+}
+
+func saveFile(t *testing.T, dir, name, content string) {
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	output, err := exec.CommandContext(t.Context(), "go", "run", file).CombinedOutput()
+}
+
+// runProgram builds dir's files in this module, and runs them in dir, so that their workspaces are made there.
+func runProgram(t *testing.T, dir string) string {
+	files, err := filepath.Glob(filepath.Join(dir, "*.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	binary := filepath.Join(dir, "program.exe")
+	build := exec.CommandContext(t.Context(), "go", append([]string{"build", "-ldflags=-s -w", "-o", binary}, files...)...)
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Errorf("%v", err)
+		return string(output)
+	}
+	run := exec.CommandContext(t.Context(), binary)
+	run.Dir = dir
+	output, err := run.CombinedOutput()
 	if err != nil {
 		t.Errorf("%v", err)
 	}
