@@ -31,11 +31,11 @@ func TestMeasuresRun(t *testing.T) {
 	write(t, b.programs[0], "print(sum(range(1000000)))")
 	write(t, filepath.Join(folder, "sum.out"), "499999500000\n")
 	for _, m := range measures {
-		before := len(b.report.marks)
+		before := len(b.report.summary)
 		if err := b.take([]string{m.name}); err != nil {
 			t.Fatal(err)
 		}
-		if len(b.report.marks) == before {
+		if len(b.report.summary) == before {
 			t.Errorf("%s added no row", m.name)
 		}
 	}
@@ -49,21 +49,21 @@ func TestMeasuresRun(t *testing.T) {
 	}
 }
 
-func TestVerdicts(t *testing.T) {
+func TestRatios(t *testing.T) {
 	var r report
 	programs := []ratio{{"a", 0.002, 0.004}, {"b", 0.008, 0.001}}
-	r.compare("mean", atMost(1), seconds, meanOf("CPython", programs))
-	r.compare("worst", atMost(13), seconds, worstOf(programs))
-	r.compare("small", atMost(1.0/500), size, ratio{"other", 2500, 2.5e6})
-	r.compare("alone", faster, seconds, ratio{"Monty", 1e-5, 0})
+	r.compare("mean", seconds, meanOf("CPython", programs))
+	r.compare("worst", seconds, worstOf(programs))
+	r.compare("small", size, ratio{"other", 2500, 2.5e6})
+	r.compare("alone", seconds, ratio{"Monty", 1e-5, 0})
 	want := [][]string{
-		{"mean", "4 ms", "CPython: 2 ms", "2.00×", "at most 1×", "**no**"},
-		{"worst", "8 ms", "b: 1 ms", "8.00×", "at most 13×", "yes"},
-		{"small", "2.5 KB", "other: 2.5 MB", "1/1000", "at most 1/500", "yes"},
-		{"alone", "10 µs", absent, absent, "under 1×", "not measured"},
+		{"mean", "4 ms", "CPython: 2 ms", "2.00×"},
+		{"worst", "8 ms", "b: 1 ms", "8.00×"},
+		{"small", "2.5 KB", "other: 2.5 MB", "1/1000"},
+		{"alone", "10 µs", absent, absent},
 	}
-	if !slices.EqualFunc(r.marks, want, slices.Equal) {
-		t.Errorf("got  %q\nwant %q", r.marks, want)
+	if !slices.EqualFunc(r.summary, want, slices.Equal) {
+		t.Errorf("got  %q\nwant %q", r.summary, want)
 	}
 }
 

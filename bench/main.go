@@ -44,6 +44,7 @@ var measures = []measure{
 	{"memory", (*bench).measureMemory},
 	{"growth", (*bench).measureGrowth},
 	{"cores", (*bench).measureCores},
+	{"workers", (*bench).measureWorkers}, // last, since it tunes this process's collector
 }
 
 func main() {

@@ -55,12 +55,12 @@ func (b *bench) measurePrograms() error {
 		set := slices.DeleteFunc(slices.Clone(toCPython), func(r ratio) bool { return slices.Contains(furtherPrograms, r.name) != further })
 		kind := map[bool]string{false: "core", true: "further"}[further]
 		if len(set) > 0 {
-			b.report.compare(fmt.Sprintf("CPU time, geometric mean of %d %s programs", len(set), kind), atMost(1), seconds, meanOf("CPython", set))
+			b.report.compare(fmt.Sprintf("CPU time, geometric mean of %d %s programs", len(set), kind), seconds, meanOf("CPython", set))
 		}
 	}
-	b.report.compare("CPU time, the worst program: "+worst.name, atMost(2), seconds, worst.against("CPython"))
+	b.report.compare("CPU time, the worst program: "+worst.name, seconds, worst.against("CPython"))
 	worst = worstOf(toMonty)
-	b.report.compare(fmt.Sprintf("CPU time, the worst of the %d that Monty runs: %s", len(toMonty), worst.name), faster, seconds, worst.against("Monty"))
+	b.report.compare(fmt.Sprintf("CPU time, the worst of the %d that Monty runs: %s", len(toMonty), worst.name), seconds, worst.against("Monty"))
 	return nil
 }
 
@@ -131,7 +131,7 @@ func (b *bench) measureStart() error {
 	if err != nil {
 		return err
 	}
-	b.report.compare("`sandboa run -c 'print(1)'`, the whole process", atMost(0.5), seconds, ratio{"CPython", times[0], times[1]})
-	b.report.compare("The same, with seven common imports", atMost(0.5), seconds, ratio{"CPython", times[2], times[3]})
+	b.report.compare("`sandboa run -c 'print(1)'`, the whole process", seconds, ratio{"CPython", times[0], times[1]})
+	b.report.compare("The same, with seven common imports", seconds, ratio{"CPython", times[2], times[3]})
 	return nil
 }

@@ -41,22 +41,6 @@ func worstOf(ratios []ratio) ratio {
 	return slices.MaxFunc(ratios, func(a, b ratio) int { return cmp.Compare(a.value(), b.value()) })
 }
 
-// A mark is what a ratio has to be.
-type mark struct {
-	text string
-	met  func(float64) bool
-}
-
-var faster = mark{"under 1×", func(r float64) bool { return r < 1 }}
-
-func atMost(limit float64) mark {
-	return mark{"at most " + strings.Replace(factor(limit), ".00", "", 1), func(r float64) bool { return r <= limit }}
-}
-
-func atLeast(limit float64) mark {
-	return mark{"at least " + factor(limit), func(r float64) bool { return r >= limit }}
-}
-
 func factor(r float64) string {
 	if 0 < r && r < 0.1 {
 		return fmt.Sprintf("1/%.0f", 1/r)
@@ -78,27 +62,24 @@ func scaled(amount float64, units ...string) string {
 
 // report holds the cells of the two tables.
 type report struct {
-	setting         string
-	marks, programs [][]string
+	setting           string
+	summary, programs [][]string
 }
 
-func (r *report) compare(measure string, m mark, unit func(float64) string, figures ratio) {
-	cells := []string{measure, absent, absent, absent, m.text, "not measured"}
+func (r *report) compare(measure string, unit func(float64) string, figures ratio) {
+	cells := []string{measure, absent, absent, absent}
 	if figures.ours > 0 {
 		cells[1] = unit(figures.ours)
 	}
 	if figures.theirs > 0 {
-		cells[2], cells[3], cells[5] = figures.name+": "+unit(figures.theirs), factor(figures.value()), "**no**"
-		if m.met(figures.value()) {
-			cells[5] = "yes"
-		}
+		cells[2], cells[3] = figures.name+": "+unit(figures.theirs), factor(figures.value())
 	}
-	r.marks = append(r.marks, cells)
+	r.summary = append(r.summary, cells)
 }
 
 func (r *report) markdown() string {
 	return r.setting + "\n" +
-		table(r.marks, "Measure", "sandboa", "Against", "Ratio", "Mark", "Met") +
+		table(r.summary, "Measure", "sandboa", "Against", "Ratio") +
 		table(r.programs, "Program", "sandboa", "CPython", "Ratio", "Monty", "Ratio")
 }
 

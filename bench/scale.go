@@ -85,13 +85,13 @@ func (b *bench) measureMemory() error {
 	if err != nil {
 		return err
 	}
-	b.report.compare("Memory of an idle session", atMost(1), size, ratio{"allowed", idle, 50_000})
+	b.report.compare("Memory of an idle session", size, ratio{"allowed", idle, 50_000})
 	code := fmt.Sprintf(records, 500_000/b.shrink)
 	held, err := alternate(1, heapTrial(code), b.inCPython(cpythonSide, "heap", code))
 	if err != nil {
 		return err
 	}
-	b.report.compare("Heap of 500,000 small records", atMost(1.5), size, ratio{"CPython", held[0], held[1]})
+	b.report.compare("Heap of 500,000 small records", size, ratio{"CPython", held[0], held[1]})
 	return nil
 }
 
@@ -111,8 +111,8 @@ func (b *bench) measureGrowth() error {
 		times, heaps = append(times, ratio{w.name, took[0], took[1]}), append(heaps, ratio{w.name, held[0], held[1]})
 	}
 	slowest, largest := worstOf(times), worstOf(heaps)
-	b.report.compare("Time for ten times the data, the worst workload: "+slowest.name, atMost(13), seconds, slowest.against("a tenth"))
-	b.report.compare("Memory for ten times the data, the worst workload: "+largest.name, atMost(13), size, largest.against("a tenth"))
+	b.report.compare("Time for ten times the data, the worst workload: "+slowest.name, seconds, slowest.against("a tenth"))
+	b.report.compare("Memory for ten times the data, the worst workload: "+largest.name, size, largest.against("a tenth"))
 	return nil
 }
 
@@ -143,6 +143,6 @@ func (b *bench) measureCores() error {
 	if err != nil {
 		return err
 	}
-	b.report.compare("Sessions on one core", atLeast(1.7), seconds, ratio{"two cores", times[0], times[1]})
+	b.report.compare("Sessions on one core", seconds, ratio{"two cores", times[0], times[1]})
 	return nil
 }

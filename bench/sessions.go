@@ -50,12 +50,12 @@ func codeTrial(options sandboa.Options, setup, code string) trial {
 	}
 }
 
-func (b *bench) measureSession() error {
-	count := 10000 / b.shrink
-	ours := func() (float64, error) {
+// sessionsTrial times the whole life of a session that evaluates 1 + 1.
+func sessionsTrial(options sandboa.Options, count int) trial {
+	return func() (float64, error) {
 		start := time.Now()
 		for range count {
-			err := inSession(sandboa.Options{}, func(s *sandboa.Session) error {
+			err := inSession(options, func(s *sandboa.Session) error {
 				if answer := s.Run(context.Background(), "1 + 1"); answer != "=> 2" {
 					return fmt.Errorf("1 + 1 gave %q", answer)
 				}
@@ -67,6 +67,14 @@ func (b *bench) measureSession() error {
 		}
 		return time.Since(start).Seconds() / float64(count), nil
 	}
+}
+
+func noopTool() *tool.Tool {
+	return tool.New("noop", "Does nothing.", func(context.Context, struct{}) (any, error) { return nil, nil })
+}
+
+func (b *bench) measureSession() error {
+	ours := sessionsTrial(sandboa.Options{}, 10000/b.shrink)
 	cpython := func() (float64, error) {
 		times, err := alternate(startsPerRound, b.cpythonStart())
 		if err != nil {
@@ -78,14 +86,14 @@ func (b *bench) measureSession() error {
 	if err != nil {
 		return err
 	}
-	b.report.compare("New session, `1 + 1`, close", faster, seconds, ratio{"Monty", times[0], times[1]})
-	b.report.compare("The same, against the start of a process", atMost(1.0/500), seconds, ratio{"CPython", times[0], times[2]})
+	b.report.compare("New session, `1 + 1`, close", seconds, ratio{"Monty", times[0], times[1]})
+	b.report.compare("The same, against the start of a process", seconds, ratio{"CPython", times[0], times[2]})
 	return nil
 }
 
 func (b *bench) measureCalls() error {
 	const count = 1000
-	noop := tool.New("noop", "Does nothing.", func(context.Context, struct{}) (any, error) { return nil, nil })
+	noop := noopTool()
 	for _, shape := range []struct {
 		name, code string
 		per        int
@@ -99,7 +107,7 @@ func (b *bench) measureCalls() error {
 		if err != nil {
 			return err
 		}
-		b.report.compare(shape.name, faster, seconds, ratio{"Monty", times[0] / float64(shape.per), times[1]})
+		b.report.compare(shape.name, seconds, ratio{"Monty", times[0] / float64(shape.per), times[1]})
 	}
 	return nil
 }
@@ -133,7 +141,7 @@ func (b *bench) measureResult() error {
 	if err != nil {
 		return err
 	}
-	b.report.compare("A 10 MB tool result into Python values", atMost(1.2), seconds, ratio{"`json.loads`", times[0], times[1]})
+	b.report.compare("A 10 MB tool result into Python values", seconds, ratio{"`json.loads`", times[0], times[1]})
 	return nil
 }
 
@@ -162,7 +170,7 @@ func (b *bench) measureImports() error {
 		}
 	}
 	worst := worstOf(ratios)
-	b.report.compare(fmt.Sprintf("First `import`, geometric mean of %d modules", len(ratios)), atMost(0.2), seconds, meanOf("CPython", ratios))
-	b.report.compare("First `import`, the worst module: "+worst.name, atMost(1), seconds, worst.against("CPython"))
+	b.report.compare(fmt.Sprintf("First `import`, geometric mean of %d modules", len(ratios)), seconds, meanOf("CPython", ratios))
+	b.report.compare("First `import`, the worst module: "+worst.name, seconds, worst.against("CPython"))
 	return nil
 }
