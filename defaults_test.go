@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -28,6 +30,9 @@ func TestSessionsThatNameNoWorkspaceStayApart(t *testing.T) {
 		t.Errorf("sessions that wrote nothing left %v", entries)
 	}
 	expect(t, first, "open('diary', 'w').write('private')", "=> 7")
+	if info, err := os.Stat(filepath.Dir(first.Workspace())); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o700 {
+		t.Errorf("other accounts can enter it: %v, %v", info, err)
+	}
 	for _, other := range []*sandboa.Session{second, start(".workspace")} {
 		expect(t, other, "import os; os.listdir()", "=> []")
 	}
@@ -110,5 +115,17 @@ func TestToolsFollowNoLinkOutOfTheWorkspace(t *testing.T) {
 	}
 	if session.Files().WriteFile(t.Context(), "out/secret", nil) == nil {
 		t.Error("it wrote outside")
+	}
+}
+
+func TestARuleOnScriptsCoversBash(t *testing.T) {
+	testenv.NeedsJail(t, sandbox.Config{})
+	bash := open(t, sandboa.Options{Sandbox: sandbox.Config{Type: "subprocess"}}).WorkspaceTools()[0]
+	ask := tool.Glob(tool.Verdict{Action: tool.Ask}, "run_python")
+	if _, err := (&tool.Gate{Rules: []tool.Rule{ask}}).Call(t.Context(), tool.Call{Tool: bash, Arguments: []byte(`{"command": ":"}`)}); !strings.Contains(fmt.Sprint(err), "approval") {
+		t.Error(err)
+	}
+	if got := (&tool.Gate{Rules: []tool.Rule{ask, tool.Glob(tool.Verdict{Action: tool.Permit}, "bash")}}).Standing(t.Context(), bash); got != tool.Allow {
+		t.Errorf("an allow rule left it at %d", got)
 	}
 }

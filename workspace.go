@@ -29,6 +29,7 @@ func (s *Session) WorkspaceTools() []*tool.Tool {
 			tool.New("read_file", "Read a text file in the sandbox.", w.read),
 			tool.New("write_file", "Write a text file in the sandbox, replacing any that is there.", w.write),
 			tool.New("list_files", "List a directory in the sandbox.", w.list))
+		tools[0].Like = s.Tool() // or a model that may not run a script would run it through bash
 	}
 	if d.Shell != nil && len(d.TransferDirs) > 0 {
 		where := fmt.Sprintf(" The host's path must be in %s; a relative one is in the first.", strings.Join(d.TransferDirs, " or "))

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/scratch"
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -138,7 +138,7 @@ func (t *sessions) newSandbox(s *session) *ondemand.Session {
 			<-earlier // it shares the workspace, and may still be copying files there
 		}
 		if t.private && s.directory == nil {
-			if err = os.MkdirAll(t.workspace(), 0o777); err != nil {
+			if err = workdir.Make(t.workspace()); err != nil {
 				return nil, err
 			}
 			if s.directory, err = scratch.New(t.workspace(), directoryPrefix, config.Keep); err != nil {

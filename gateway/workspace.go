@@ -58,7 +58,7 @@ func (f connectionFiles) WriteFile(ctx context.Context, name string, data []byte
 
 // withHandle returns a tool's definition, with the parameter `session` where requests need one.
 func withHandle(t *tool.Tool, handles bool) *tool.Tool {
-	defined := &tool.Tool{Name: t.Name, Source: t.Source, Description: t.Description, InputSchema: t.InputSchema}
+	defined := &tool.Tool{Name: t.Name, Source: t.Source, Description: t.Description, InputSchema: t.InputSchema, Like: t.Like}
 	if handles {
 		schema, _ := rawjson.Parse(t.InputSchema)
 		out := []byte("{")

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -111,8 +112,7 @@ func (g *Gate) Verdict(ctx context.Context, t *Tool) Verdict {
 	return verdict
 }
 
-func (g *Gate) checkTool(ctx context.Context, t *Tool) (strictest Verdict, failure error) {
-	permitted := false
+func (g *Gate) checkRules(ctx context.Context, t *Tool) (strictest Verdict, permitted bool, failure error) {
 	for _, rule := range g.Rules {
 		verdict, err := recovering(func() (Verdict, error) { return rule.CheckTool(ctx, t) })
 		if err != nil {
@@ -123,8 +123,18 @@ func (g *Gate) checkTool(ctx context.Context, t *Tool) (strictest Verdict, failu
 			strictest, failure = Verdict{Action: action, Reason: verdict.Reason}, err
 		}
 	}
+	return strictest, permitted, failure
+}
+
+func (g *Gate) checkTool(ctx context.Context, t *Tool) (Verdict, error) {
+	strictest, permitted, failure := g.checkRules(ctx, t)
 	if action := t.Default.Action.restriction(); !permitted && action > strictest.Action {
 		strictest, failure = Verdict{Action: action, Reason: t.Default.Reason}, nil
+	}
+	if t.Like != nil && !permitted {
+		if verdict, _, err := g.checkRules(ctx, t.Like); verdict.Action > strictest.Action {
+			strictest, failure = Verdict{Action: verdict.Action, Reason: cmp.Or(verdict.Reason, "it can do all that "+t.Like.Name+" can")}, err
+		}
 	}
 	if strictest.Action == Ask && g.allowed(toolAllowance(t)) {
 		return Verdict{}, nil

@@ -38,6 +38,8 @@ type Tool struct {
 	// Default is the tool's standing unless a rule says [Permit]: Ask for one that
 	// destroys data, say. A stricter rule still wins.
 	Default Verdict
+	// Like, if set, is a tool whose powers this one has too. What the rules say of it is then part of this one's default.
+	Like *Tool
 	// Title, Annotations and Meta are MCP's title, annotations and _meta, which the gateway passes on to its client.
 	Title             string
 	Annotations, Meta json.RawMessage
@@ -79,7 +81,7 @@ func (t *Tool) WithCallers(callers Caller) *Tool {
 func (t *Tool) Clone() *Tool {
 	copied := &Tool{
 		Name: t.Name, Source: t.Source, Qualified: t.Qualified, Description: t.Description,
-		InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Callers: t.Callers, Default: t.Default,
+		InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Callers: t.Callers, Default: t.Default, Like: t.Like,
 		Title: t.Title, Annotations: t.Annotations, Meta: t.Meta, Handler: t.Handler,
 	}
 	err := t.Check()

@@ -13,6 +13,16 @@ import (
 // Parent holds the workspaces that nobody named. It is not inside .workspace, where the command line's scripts could read them.
 const Parent = ".workspaces"
 
+// Make creates a workspace. Parent holds the files of all of a program's users, so no other account of the host may enter it.
+func Make(dir string) error {
+	for _, above := range []string{dir, filepath.Dir(dir)} {
+		if filepath.Base(above) == Parent {
+			_ = os.Mkdir(above, 0o700) // what follows reports a failure
+		}
+	}
+	return os.MkdirAll(dir, 0o777)
+}
+
 // Absolute fixes a directory now, since it is opened later and the process may have moved by then.
 func Absolute(dir string) string {
 	// filepath.Abs also checks $PWD against the disk, a tenth of the time that a short session takes.

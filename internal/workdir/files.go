@@ -98,7 +98,7 @@ func (f *Files) WriteFile(_ context.Context, name string, data []byte) error {
 }
 
 func (f *Files) write(name string, data []byte) error {
-	if err := os.MkdirAll(f.Dir, 0o777); err != nil {
+	if err := Make(f.Dir); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(f.Dir)

@@ -98,7 +98,7 @@ func resolveRoot(root string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return resolved, err
 	}
-	if err := os.MkdirAll(root, 0o777); err != nil {
+	if err := workdir.Make(root); err != nil {
 		return "", err
 	}
 	return filepath.EvalSymlinks(root)

@@ -28,6 +28,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/internal/settingkeys"
+	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/machine"
@@ -123,7 +124,7 @@ func (m *local) makePlaces() error {
 		workspace = filepath.Join(m.state.Path, "workspace")
 	}
 	for _, p := range []place{{m.config.WorkingDir, workspace, true}, {"/tmp", filepath.Join(m.state.Path, "tmp"), true}} {
-		if err := os.MkdirAll(p.host, 0o777); err != nil {
+		if err := workdir.Make(p.host); err != nil {
 			return err
 		}
 		if err := m.addPlace(p); err != nil {

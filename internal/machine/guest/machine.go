@@ -207,6 +207,9 @@ func (m *Machine) run(ctx context.Context, i *instance, command sandbox.Command,
 	if err := m.settle(ctx, i, nil); err != nil {
 		output.Warn(err.Error())
 	}
+	if warning := m.newLinks(i); warning != "" {
+		output.Warn(warning)
+	}
 	config := m.Config
 	config.Limits.Timeout = timeout
 	execution := output.Execution(exit, config)

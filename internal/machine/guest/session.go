@@ -93,6 +93,9 @@ func (s *Session) Run(ctx context.Context, request sandbox.Request) (sandbox.Res
 		if err := s.Machine.settle(ctx, c.worker.host, c.digest); err != nil {
 			result.Warnings = append(result.Warnings, err.Error())
 		}
+		if warning := s.Machine.newLinks(c.worker.host); warning != "" {
+			result.Warnings = append(result.Warnings, warning)
+		}
 		if c.worker.host.loss() != nil && result.Reset && context.Cause(ctx) != protocol.ErrClosed {
 			result.Warnings = append(result.Warnings, machineLost)
 		}

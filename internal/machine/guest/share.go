@@ -33,6 +33,16 @@ func (m *Machine) shareWithGuest(i *instance) {
 	}
 }
 
+// newLinks returns a warning about the links that the guest has made and the host's copy lacks, or nothing.
+func (m *Machine) newLinks(i *instance) string {
+	if i.mirror == nil {
+		return ""
+	}
+	m.busy <- struct{}{}
+	defer m.unlock()
+	return i.mirror.NewLinks()
+}
+
 func same(a, b *string) bool { return a != nil && b != nil && *a == *b }
 
 // hostFiles is the workspace on the host, once that has what a cancelled call left in the guest.

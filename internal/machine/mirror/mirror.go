@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,9 @@ type Mirror struct {
 	dir     string
 	limits  sandbox.Limits
 	known   map[string]stamps // each file as it was when the two sides last agreed
+
+	links     []string // the guest's, when its files were last listed
+	toldLinks int
 }
 
 type stamps struct {
@@ -31,9 +35,9 @@ type stamps struct {
 
 // guestStamp changes when a file of the guest does.
 type guestStamp struct {
-	dir, executable bool
-	size            int64
-	times           string
+	dir, executable, private bool
+	size                     int64
+	times                    string
 }
 
 // New returns the mirror of a directory, which is made when the guest first has something to put in it.
@@ -44,7 +48,7 @@ func New(machine sandbox.Machine, dir string, limits sandbox.Limits) *Mirror {
 const (
 	// No name holds two slashes, so they can end one that holds a newline.
 	// GNU's stat does not work in some versions of gVisor, and BusyBox's find cannot print.
-	listScript = `set -- . \( -type f -o -type d \)
+	listScript = `set -- . \( -type f -o -type d -o -type l \)
 find . -prune -printf '' 2>/dev/null && exec find "$@" -printf '%M|%s|%T@ %C@|%p//\n'
 exec find "$@" -exec stat -c '%A|%s|%y %z|%n//' {} +`
 	maxListBytes = 64 << 20
@@ -61,24 +65,50 @@ func (m *Mirror) list(ctx context.Context) (listed map[string]guestStamp, whole 
 		return nil, false, err
 	}
 	listed, whole = map[string]guestStamp{}, false
+	var links []string
 	for line := range strings.SplitSeq(output.text.String(), "//\n") {
 		fields := strings.SplitN(line, "|", 4)
-		if len(fields) < 4 || len(fields[0]) < len("drwx") {
+		if len(fields) < 4 || len(fields[0]) < len("drwxrwxrwx") {
 			continue
 		}
 		mode := fields[0]
+		private := mode[4] != 'r' && mode[7] != 'r'
 		size, _ := strconv.ParseUint(fields[1], 10, 48)
 		switch name := strings.TrimPrefix(fields[3], "./"); {
 		case name == ".":
 			whole = err == nil
 		case !isLocal(name):
+		case mode[0] == 'l':
+			links = append(links, name)
 		case mode[0] == 'd':
-			listed[name] = guestStamp{dir: true}
+			listed[name] = guestStamp{dir: true, private: private}
 		default:
-			listed[name] = guestStamp{executable: mode[3] == 'x', size: int64(size), times: fields[2]}
+			listed[name] = guestStamp{private: private, executable: mode[3] == 'x', size: int64(size), times: fields[2]}
 		}
 	}
+	m.links = links
 	return listed, whole, nil
+}
+
+// NewLinks returns a warning if the guest has made links, which do not cross, since the last time that it was called.
+func (m *Mirror) NewLinks() string {
+	told := m.toldLinks
+	m.toldLinks = len(m.links)
+	if len(m.links) <= told {
+		return ""
+	}
+	return fmt.Sprintf("symbolic links in the working directory, such as %.200q, are not kept once this sandbox ends (it has %d); copy what must last", slices.Max(m.links), len(m.links))
+}
+
+// permissions takes from most what a file's copy must not have.
+func permissions(most fs.FileMode, executable, private bool) fs.FileMode {
+	if !executable {
+		most &^= 0o111
+	}
+	if private {
+		most &^= 0o077
+	}
+	return most
 }
 
 // isLocal reports whether the host can have a file of this name.

@@ -30,7 +30,7 @@ func (m *Mirror) Pull(ctx context.Context) error {
 	if err := checkSize(total, len(listed), m.limits); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(m.dir, 0o777); err != nil {
+	if err := workdir.Make(m.dir); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(m.dir)
@@ -47,7 +47,7 @@ func (m *Mirror) Pull(ctx context.Context) error {
 		case twins[name]:
 			p.record(name, stamp, errors.New("the host's file system takes it for another name that differs only in case"))
 		case stamp.dir:
-			p.record(name, stamp, root.MkdirAll(name, 0o777))
+			p.record(name, stamp, root.MkdirAll(name, permissions(0o777, true, stamp.private)))
 		default:
 			p.wanted[name] = stamp
 		}
@@ -166,10 +166,7 @@ func (p *pull) fetch(ctx context.Context, name string) {
 // store takes no more than the size that was listed, so the total stays within the
 // limit. A file that has grown since has a new stamp, and the next Pull takes it again.
 func (p *pull) store(name string, content io.Reader) error {
-	mode := os.FileMode(0o666)
-	if p.wanted[name].executable {
-		mode = 0o777
-	}
+	mode := permissions(0o777, p.wanted[name].executable, p.wanted[name].private)
 	return workdir.Replace(p.root, name, mode, func(file io.Writer) error {
 		_, err := io.Copy(file, io.LimitReader(content, p.wanted[name].size))
 		return err

@@ -18,18 +18,19 @@ import (
 	"github.com/sandboa/sandboa/sandbox"
 )
 
-// hostStamp changes when a file of the host does. That of a directory never does.
+// hostStamp changes when a file of the host does. That of a directory does only with its mode.
 type hostStamp struct {
-	dir, executable bool
-	size            int64
-	modified        time.Time
+	dir, executable, private bool
+	size                     int64
+	modified                 time.Time
 }
 
 func stampOf(info fs.FileInfo) hostStamp {
+	private := info.Mode()&0o044 == 0
 	if info.IsDir() {
-		return hostStamp{dir: true}
+		return hostStamp{dir: true, private: private}
 	}
-	return hostStamp{executable: info.Mode()&0o100 != 0, size: info.Size(), modified: info.ModTime()}
+	return hostStamp{private: private, executable: info.Mode()&0o100 != 0, size: info.Size(), modified: info.ModTime()}
 }
 
 // survey lists the directories and regular files, and refuses more than the guest may hold.
@@ -109,7 +110,7 @@ func pack(to io.Writer, files fs.FS, entries map[string]hostStamp) error {
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		var err error
 		if entries[name].dir {
-			err = archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o755, ModTime: time.Now().Truncate(time.Second)})
+			err = archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: int64(permissions(0o755, true, entries[name].private)), ModTime: time.Now().Truncate(time.Second)})
 		} else {
 			err = packFile(archive, files, name, entries[name])
 		}
@@ -126,10 +127,7 @@ func packFile(archive *tar.Writer, files fs.FS, name string, stamp hostStamp) er
 		return err
 	}
 	defer file.Close()
-	header := &tar.Header{Name: name, Mode: 0o644, Size: stamp.size, ModTime: stamp.modified.Truncate(time.Second)}
-	if stamp.executable {
-		header.Mode = 0o755
-	}
+	header := &tar.Header{Name: name, Mode: int64(permissions(0o755, stamp.executable, stamp.private)), Size: stamp.size, ModTime: stamp.modified.Truncate(time.Second)}
 	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}

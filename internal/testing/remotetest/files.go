@@ -67,10 +67,10 @@ func Workspace(t *testing.T, config sandbox.Config) {
 		t.Fatal(err)
 	}
 
-	Gives(t, s, `shutil.rmtree('way out'); shutil.rmtree('gone'); P('edited').write_text('5')
+	Contains(t, Run(t, s, `shutil.rmtree('way out'); shutil.rmtree('gone'); P('edited').write_text('5')
 os.remove('becomes dir'); os.makedirs('becomes dir/empty')
 for name in '-rf', 'a\nb', 'c\\n|é *': P(name).write_text(name)
-os.link('kept', 'twin'); os.link('twin', 'triplet'); os.symlink('/etc/passwd', 'link'); os.mkfifo('pipe')`, "")
+os.link('kept', 'twin'); os.link('twin', 'triplet'); os.symlink('/etc/passwd', 'link'); os.mkfifo('pipe')`), `such as "link", are not kept`)
 	want := map[string]string{
 		"kept": "1", "twin": "1", "triplet": "1", "edited": "5", "becomes dir": "/", "becomes dir/empty": "/", "-rf": "-rf", "a\nb": "a\nb", `c\n|é *`: `c\n|é *`,
 	}
@@ -84,6 +84,17 @@ os.link('kept', 'twin'); os.link('twin', 'triplet'); os.symlink('/etc/passwd', '
 		t.Fatal(err)
 	}
 	Gives(t, s, "os.system('new/run'), P('edited').read_text(), P('a\\nb').exists()", "ran\n(0, '66', False)")
+
+	// A private file stays so, whichever side made it.
+	if err := os.Chmod(filepath.Join(dir, "edited"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	Gives(t, s, "P('edited').write_text('66'); os.close(os.open('key', os.O_CREAT, 0o600)); os.mkdir('vault', 0o700)", "")
+	for _, name := range []string{"edited", "key", "vault"} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.Mode()&0o077 != 0 {
+			t.Errorf("%s is %v: %v", name, info, err)
+		}
+	}
 
 	// A host that ignores case can hold only one of these, and the guest keeps both.
 	Run(t, s, "P('Case').write_text('A'); P('case').write_text('a')")

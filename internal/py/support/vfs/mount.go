@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/scratch"
+	"github.com/sandboa/sandboa/internal/workdir"
 )
 
 // The modes of what scripts create, before the umask.
@@ -47,7 +48,7 @@ func (m *mount) openRoot(create bool) (*os.Root, error) {
 		}
 	}
 	if create && err == nil {
-		err = os.MkdirAll(m.dir, directoryMode)
+		err = workdir.Make(m.dir)
 	}
 	if err == nil {
 		// With a final dot, anything but a directory fails before it is opened.
