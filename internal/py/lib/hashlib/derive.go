@@ -4,10 +4,9 @@ import (
 	"crypto/hmac"
 	"crypto/subtle"
 	"encoding/binary"
+	"hash"
 	"math"
-	"time"
-
-	"golang.org/x/crypto/scrypt"
+	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
@@ -28,7 +27,6 @@ func secrets(t *thread, passwordArgument, saltArgument value) (password, salt []
 	return both[0], both[1], nil
 }
 
-// pbkdf2HMAC has its own loop, because crypto/pbkdf2 cannot be interrupted.
 func pbkdf2HMAC(t *thread, a []value) (value, error) {
 	alg, err := find(a[0])
 	if err != nil {
@@ -54,22 +52,56 @@ func pbkdf2HMAC(t *thread, a []value) (value, error) {
 	case length < 1:
 		return value{}, object.ValueErrorf("key length must be greater than 0.")
 	}
-	mac, key := hmac.New(alg.new, password), t.NewBuilder()
-	key.Grow(length)
-	for index := uint32(1); key.Len() < length && key.Err() == nil; index++ {
-		link, block := binary.BigEndian.AppendUint32(salt[:len(salt):len(salt)], index), make([]byte, mac.Size())
+	if err := t.Reserve(length); err != nil {
+		return value{}, err
+	}
+	key := make([]byte, length)
+	if err := stretch(t, alg.new, password, salt, iterations, key); err != nil {
+		return value{}, err
+	}
+	return t.NewBytes(string(key)), nil
+}
+
+// absorb hashes data in pieces, between which the budget is checked.
+func absorb(t *thread, h hash.Hash, data []byte) error {
+	for piece := range slices.Chunk(data, 1<<14) {
+		if err := t.Spend(16 + len(piece)>>2); err != nil {
+			return err
+		}
+		h.Write(piece)
+	}
+	return nil
+}
+
+// stretch fills key, which is zero, by PBKDF2. It has its own loop, because crypto/pbkdf2 cannot be interrupted.
+func stretch(t *thread, newHash func() hash.Hash, password, salt []byte, iterations int, key []byte) error {
+	// HMAC would hash a long password at one go.
+	if h := newHash(); len(password) > h.BlockSize() {
+		if err := absorb(t, h, password); err != nil {
+			return err
+		}
+		password = h.Sum(nil)
+	}
+	mac := hmac.New(newHash, password)
+	var link []byte
+	for index := uint32(1); len(key) > 0; index++ {
+		mac.Reset()
+		if err := absorb(t, mac, salt); err != nil {
+			return err
+		}
+		link = binary.BigEndian.AppendUint32(link[:0], index)
 		for range iterations {
-			if err := t.Spend(16 + len(link)>>2); err != nil {
-				return value{}, err
+			if err := t.Spend(32); err != nil {
+				return err
 			}
-			mac.Reset()
 			mac.Write(link)
 			link = mac.Sum(link[:0])
-			subtle.XORBytes(block, block, link)
+			mac.Reset()
+			subtle.XORBytes(key, key, link)
 		}
-		key.WriteBytes(block[:min(len(block), length-key.Len())])
+		key = key[min(len(key), len(link)):]
 	}
-	return key.Bytes()
+	return nil
 }
 
 func scryptKey(t *thread, a []value) (value, error) {
@@ -96,13 +128,9 @@ func scryptKey(t *thread, a []value) (value, error) {
 	if err := t.Reserve(memory + 2*length); err != nil {
 		return value{}, err
 	}
-	const perBlockMix, perSaltByte = 400 * time.Nanosecond, time.Nanosecond
-	if err := t.Afford(time.Duration(n*r*p+length/32)*perBlockMix + time.Duration(4*r*p*len(salt))*perSaltByte); err != nil {
+	key := make([]byte, length)
+	if err := scrypt(t, password, salt, n, r, p, key); err != nil {
 		return value{}, err
-	}
-	key, err := scrypt.Key(password, salt, n, r, p, length)
-	if err != nil {
-		return value{}, object.ValueErrorf("Invalid parameter combination for n, r, p, maxmem.")
 	}
 	return t.NewBytes(string(key)), nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
@@ -126,6 +127,13 @@ func squeeze(t *thread, a []value) ([]byte, error) {
 	}
 	state, _ := object.Self[*hashObject](a[0]).state.(*shake)
 	reader, digest := state.SHAKE, make([]byte, length)
-	_, err = reader.Read(digest)
-	return digest, err
+	for piece := range slices.Chunk(digest, 1<<14) {
+		if err := t.Spend(len(piece) >> 2); err != nil {
+			return nil, err
+		}
+		if _, err := reader.Read(piece); err != nil {
+			return nil, err
+		}
+	}
+	return digest, nil
 }
