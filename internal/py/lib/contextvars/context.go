@@ -2,8 +2,6 @@
 package contextvars
 
 import (
-	"slices"
-
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -27,13 +25,19 @@ func init() {
 // Context maps context variables to values.
 type Context struct {
 	object.Header
-	entered bool
-	// bindings alternates variables and values. Copies share it, so it is replaced and never changed.
-	bindings *object.Tuple
+	entered  bool
+	length   int
+	bindings *Bindings
 }
 
+const contextSize = 24
+
 // Active knows a session's current context.
-type Active struct{ current *Context }
+type Active struct {
+	current *Context
+	// variables counts those that have been made.
+	variables uint64
+}
 
 // Of returns the session's Active.
 func Of(t *object.Thread) *Active { return object.State[Active](t) }
@@ -44,17 +48,17 @@ func (a *Active) Walk(w *object.Walker) { object.Visit(w, a.current) }
 // Current returns the context that variables are read from and set in.
 func (a *Active) Current() *Context {
 	if a.current == nil {
-		a.current = &Context{bindings: object.EmptyTuple}
+		a.current = new(Context)
 	}
 	return a.current
 }
 
-// Version returns a token that stays the same for as long as every Get gives the same value.
-func (a *Active) Version() *object.Tuple { return a.Current().bindings }
+// Version returns a token that stays the same for as long as every Get gives the same value. It is nil while nothing is set.
+func (a *Active) Version() *Bindings { return a.Current().bindings }
 
 // Get returns the value of a ContextVar in the current context, or absent.
-func (a *Active) Get(t *object.Thread, variable object.Value) object.Value {
-	return a.Current().get(t, variable)
+func (a *Active) Get(variable object.Value) object.Value {
+	return a.Current().get(variable)
 }
 
 // Set gives a ContextVar a value in the current context.
@@ -74,71 +78,44 @@ func (*Context) Type() *object.Type { return contextType }
 
 // Walk implements object.Object.
 func (c *Context) Walk(w *object.Walker) {
-	w.Add(16)
+	w.Add(contextSize)
 	object.Visit(w, c.bindings)
 }
 
 // Copy returns an independent context with the same values.
 func (c *Context) Copy(t *object.Thread) *Context {
-	t.Note(16)
-	return &Context{bindings: c.bindings}
+	t.Note(contextSize)
+	return &Context{length: c.length, bindings: c.bindings}
 }
 
-// find returns the position of a variable's binding, or -1.
-func (c *Context) find(t *object.Thread, key object.Value) int {
-	items := c.bindings.Items
-	t.Owe(len(items) / 8)
-	wanted, _ := key.Object().(*variable)
-	for i := 0; i < len(items); i += 2 {
-		if bound, _ := items[i].Object().(*variable); bound == wanted {
-			return i
-		}
-	}
-	return -1
-}
-
-func (c *Context) get(t *object.Thread, variable object.Value) object.Value {
-	if i := c.find(t, variable); i >= 0 {
-		return c.bindings.Items[i+1]
-	}
-	return object.Value{}
+func (c *Context) get(key object.Value) object.Value {
+	return c.bindings.get(object.Self[*variable](key))
 }
 
 // bind sets a variable, or unsets it if value is absent.
-func (c *Context) bind(t *object.Thread, variable, value object.Value) error {
-	old := c.bindings.Items
-	if err := t.ChargeItems(len(old)+4, object.ValueSize); err != nil {
-		return err
+func (c *Context) bind(t *object.Thread, key, value object.Value) error {
+	v := object.Self[*variable](key)
+	if c.bindings.get(v).Present() {
+		c.length--
 	}
-	items := append(make([]object.Value, 0, len(old)+2), old...)
-	switch i := c.find(t, variable); {
-	case i >= 0 && value.Absent():
-		items = slices.Delete(items, i, i+2)
-	case i >= 0:
-		items[i+1] = value
-	case value.Present():
-		items = append(items, variable, value)
+	if value.Present() {
+		c.length++
 	}
-	c.bindings = &object.Tuple{Items: items}
-	return nil
+	c.bindings = c.bindings.with(t, v, value, v.serial)
+	return t.Tick()
 }
 
 // snapshot returns the bindings as a dict.
-func snapshot(t *object.Thread, self object.Value) (d *object.Dict, err error) {
-	d = t.NewDict()
-	items := object.Self[*Context](self).bindings.Items
-	for i := 0; i < len(items) && err == nil; i += 2 {
-		err = d.Set(t, items[i], items[i+1])
-	}
-	t.Owe(len(items))
-	return d, err
+func snapshot(t *object.Thread, self object.Value) (*object.Dict, error) {
+	d := t.NewDict()
+	return d, object.Self[*Context](self).bindings.addTo(t, d)
 }
 
 func lookUp(t *object.Thread, a []object.Value) (object.Value, error) {
 	if a[1].Type() != variableType {
 		return object.Value{}, object.TypeErrorf("a ContextVar key was expected, got %s", t.Describe(a[1]))
 	}
-	return object.Self[*Context](a[0]).get(t, a[1]), nil
+	return object.Self[*Context](a[0]).get(a[1]), nil
 }
 
 func defineContext(d *object.TypeDef) {
@@ -146,8 +123,8 @@ func defineContext(d *object.TypeDef) {
 		if len(a) > 2 || a[1].Present() {
 			return object.Value{}, object.TypeErrorf("Context() does not accept any arguments")
 		}
-		t.Note(16)
-		return object.Ref(&Context{bindings: object.EmptyTuple}), nil
+		t.Note(contextSize)
+		return object.Ref(new(Context)), nil
 	})
 	d.Method("run(self, callable, /, *args, **kwargs)", runInContext)
 	d.Method("copy(self, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
@@ -168,7 +145,7 @@ func defineContext(d *object.TypeDef) {
 		v, err := lookUp(t, a)
 		return object.Bool(v.Present()), err
 	})
-	for _, name := range [...]string{"keys", "values", "items", "__iter__", "__len__"} {
+	for _, name := range [...]string{"keys", "values", "items", "__iter__"} {
 		d.Method(name+"(self, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 			bindings, err := snapshot(t, a[0])
 			if err != nil {
@@ -177,6 +154,9 @@ func defineContext(d *object.TypeDef) {
 			return t.CallMethod(object.Ref(bindings), t.MakeStr(name))
 		})
 	}
+	d.Method("__len__(self, /)", func(_ *object.Thread, a []object.Value) (object.Value, error) {
+		return object.Int(object.Self[*Context](a[0]).length), nil
+	})
 	d.Method("__eq__(self, value, /)", contextsEqual)
 	d.Unhashable()
 }

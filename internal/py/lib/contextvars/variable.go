@@ -14,13 +14,14 @@ var (
 
 type variable struct {
 	object.Header
+	serial         uint64
 	name, fallback object.Value
 }
 
 func (*variable) Type() *object.Type { return variableType }
 
 func (v *variable) Walk(w *object.Walker) {
-	w.Add(56)
+	w.Add(64)
 	w.Value(v.name, v.fallback)
 }
 
@@ -57,14 +58,16 @@ func defineVariable(d *object.TypeDef) {
 		if !a[1].IsInstance(object.StrType) {
 			return object.Value{}, object.TypeErrorf("context variable name must be a str")
 		}
-		t.Note(56)
-		return object.Ref(&variable{name: a[1], fallback: a[2]}), nil
+		t.Note(64)
+		active := Of(t)
+		active.variables++
+		return object.Ref(&variable{serial: active.variables, name: a[1], fallback: a[2]}), nil
 	})
 	d.Getter("name", func(_ *object.Thread, self object.Value) (object.Value, error) {
 		return object.Self[*variable](self).name, nil
 	})
 	d.Method("get(self, default=?, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
-		v := Of(t).Current().get(t, a[0]).Or(a[1]).Or(object.Self[*variable](a[0]).fallback)
+		v := Of(t).Current().get(a[0]).Or(a[1]).Or(object.Self[*variable](a[0]).fallback)
 		if v.Absent() {
 			return v, object.NewException(object.LookupError, a[0])
 		}
@@ -73,7 +76,7 @@ func defineVariable(d *object.TypeDef) {
 	d.Method("set(self, value, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		c := Of(t).Current()
 		t.Note(64)
-		k := &token{context: c, variable: a[0], old: c.get(t, a[0])}
+		k := &token{context: c, variable: a[0], old: c.get(a[0])}
 		return object.Ref(k), c.bind(t, a[0], a[1])
 	})
 	d.Method("reset(self, token, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {

@@ -70,7 +70,7 @@ type session struct {
 	defaults, basic, extended *context
 	// last is the variable's value as of version.
 	last    *context
-	version *object.Tuple
+	version *contextvars.Bindings
 }
 
 func (s *session) Walk(w *object.Walker) {
@@ -105,10 +105,10 @@ func addTemplates(t *thread, m *object.Module) error {
 // current returns the running task's context.
 func current(t *thread) (*context, error) {
 	s := object.State[session](t)
-	if s.version == s.active.Version() {
+	if s.version == s.active.Version() && s.version != nil {
 		return s.last, nil
 	}
-	if ctx, ok := s.active.Get(t, s.variable).Object().(*context); ok {
+	if ctx, ok := s.active.Get(s.variable).Object().(*context); ok {
 		s.last, s.version = ctx, s.active.Version()
 		return ctx, nil
 	}
