@@ -82,4 +82,4 @@ class ExtendedInterpolation(_References):
         if ":" in name:
             complaint = f"More than one ':' found: {found.string[found.end() :]!r}"
             raise failures.InterpolationSyntaxError(option, section, complaint)
-        return parser.get(other, name, raw=True), dict(parser.items(other, raw=True)), other
+        return parser.get(other, name, raw=True), parser._visible(other, None), other

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import ChainMap
 from collections.abc import MutableMapping
 from functools import partial
 
@@ -154,9 +155,9 @@ class RawConfigParser(MutableMapping):
             raise _failures.NoSectionError(section)
         return self._sections[section]
 
-    def _visible(self, section: Any, overrides: Any) -> dict[str, Any]:
+    def _visible(self, section: Any, overrides: Any) -> ChainMap[str, Any]:
         given = {self.optionxform(key): None if v is None else str(v) for key, v in (overrides or {}).items()}
-        return {**self._defaults, **self._own(section), **given}
+        return ChainMap(given, self._own(section), self._defaults)
 
     def optionxform(self, optionstr: str) -> str:
         return optionstr.lower()
