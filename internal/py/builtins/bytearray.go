@@ -234,7 +234,7 @@ func byteArrayRepr(t *thread, a []value) (value, error) {
 	b.Fail(err)
 	b.WriteString(a[0].Type().Name)
 	b.WriteString("(b")
-	writeQuoted(&b, s, reprQuote(s), kindByteArray)
+	writeQuoted(t, &b, s, reprQuote(s), kindByteArray)
 	b.Byte(')')
 	return b.Str()
 }

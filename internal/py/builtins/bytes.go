@@ -30,7 +30,7 @@ func defineBytes(d *object.TypeDef) {
 			s := object.Self[*object.Bytes](a[0]).String()
 			b := t.NewBuilder()
 			b.Byte('b')
-			writeQuoted(&b, s, reprQuote(s), kindBytes)
+			writeQuoted(t, &b, s, reprQuote(s), kindBytes)
 			return b.Str()
 		})
 	}
@@ -218,15 +218,26 @@ func (k textKind) compareBytes(t *thread, o op.Compare, self, other value) (valu
 		!object.IsBytesLike(other) || k == kindBytes && !other.IsInstance(object.BytesType) {
 		return object.NotImplemented, nil
 	}
-	y, err := t.BytesOf(other)
+	if k == kindBytes {
+		return compareText(t, o, object.Self[*object.Bytes](self).String(), object.Self[*object.Bytes](other).String())
+	}
+	x := object.Self[*object.ByteArray](self).Data
+	y, err := object.ViewBytes(other)
 	if err != nil {
 		return value{}, err
 	}
-	if k == kindBytes {
-		return compareText(t, o, object.Self[*object.Bytes](self).String(), y)
+	if o.IsEquality() && len(x) != y.Len() {
+		return object.Bool(o == op.Ne), nil
 	}
-	data := object.Self[*object.ByteArray](self).Data
-	return compareText(t, o, string(data[:min(len(data), len(y)+1)]), y)
+	// Only strings can be compared without knowing what y is, so pieces are copied up to the first difference.
+	const piece = 256
+	for at := 0; ; at += piece {
+		left, right := string(x[at:min(at+piece, len(x))]), y.Part(at, min(at+piece, y.Len()))
+		if left != right || len(left) < piece {
+			t.Owe(at >> 5)
+			return compareText(t, o, left, right)
+		}
+	}
 }
 
 func bytesDecode(t *thread, a []value) (value, error) {

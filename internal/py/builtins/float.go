@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/internal/py/support/format"
 	"github.com/sandboa/sandboa/internal/py/support/libm"
 )
@@ -160,7 +162,11 @@ func floatFromHex(t *thread, a []value) (value, error) {
 	if !ok {
 		return value{}, object.TypeErrorf("bad argument type for built-in operation")
 	}
-	if err := t.Spend(len(s.String())); err != nil {
+	if !s.IsASCII() {
+		return value{}, object.ValueErrorf(invalidHexFloat)
+	}
+	const copies = 4
+	if err := cmp.Or(t.Reserve(budget.Product(s.Len(), copies)), t.Spend(s.Len())); err != nil {
 		return value{}, err
 	}
 	text := format.TrimSpace(s.String())
@@ -171,7 +177,7 @@ func floatFromHex(t *thread, a []value) (value, error) {
 	f, ok := floatParseHex(strings.TrimPrefix(strings.ToLower(text), "0x"))
 	switch {
 	case !ok:
-		return value{}, object.ValueErrorf("invalid hexadecimal floating-point string")
+		return value{}, object.ValueErrorf(invalidHexFloat)
 	case math.IsInf(f, 0):
 		return value{}, object.OverflowErrorf("hexadecimal value too large to represent as a float")
 	case negative:
@@ -179,6 +185,8 @@ func floatFromHex(t *thread, a []value) (value, error) {
 	}
 	return numberOfClass(t, a[0], object.Float(f))
 }
+
+const invalidHexFloat = "invalid hexadecimal floating-point string"
 
 // floatParseHex reads lower-case digits, with an optional point and exponent.
 func floatParseHex(text string) (float64, bool) {

@@ -56,6 +56,9 @@ func formatPercent(t *thread, typ *object.Type, template, args value) (value, er
 	if !template.IsInstance(typ) {
 		return object.NotImplemented, nil
 	}
+	if s, ok := object.As[*object.Str](template); ok && s.String() == "%s" && args.Type() == object.StrType {
+		return args, nil
+	}
 	b := t.NewBuilder()
 	if s, ok := object.As[*object.Str](template); ok {
 		b.Fail(format.Percent(t, &b, s.String(), args, false))

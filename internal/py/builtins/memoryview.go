@@ -32,9 +32,11 @@ type memoryView struct {
 	readOnly              bool
 	// shape is nil for one dimension. With more, the items are contiguous.
 	shape []int
+	// hashed is the hash once it is known, or 0.
+	hashed uint32
 }
 
-const memoryViewSize = 120
+const memoryViewSize = 128
 
 func (*memoryView) Type() *object.Type { return memoryViewType }
 
@@ -46,7 +48,7 @@ func (m *memoryView) Walk(w *object.Walker) {
 func (m *memoryView) derive(t *thread) *memoryView {
 	t.Note(memoryViewSize)
 	derived := *m
-	derived.Header = object.Header{}
+	derived.Header, derived.hashed = object.Header{}, 0
 	return &derived
 }
 
@@ -316,15 +318,17 @@ func (m *memoryView) hash(t *thread, _ []value) (value, error) {
 	if !m.isBytes() {
 		return value{}, object.ValueErrorf("memoryview: hashing is restricted to formats 'B', 'b' or 'c'")
 	}
-	if _, err := t.Hash(m.source); err != nil {
-		return value{}, err
+	if m.hashed == 0 {
+		if _, err := t.Hash(m.source); err != nil {
+			return value{}, err
+		}
+		content, err := m.content(t)
+		if err != nil {
+			return value{}, err
+		}
+		m.hashed = uint32(t.ShareBytes(content).Hash())
 	}
-	content, err := m.content(t)
-	if err != nil {
-		return value{}, err
-	}
-	hash, err := t.Hash(t.NewBytes(content))
-	return object.Int64(hash), err
+	return object.Int64(int64(m.hashed)), nil
 }
 
 func (m *memoryView) toBytes(t *thread, a []value) (value, error) {

@@ -2,7 +2,6 @@ package builtins
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/op"
@@ -77,7 +76,7 @@ func abstractClassError(t *thread, class *object.Type) error {
 		noun = "methods"
 	}
 	return object.TypeErrorf("Can't instantiate abstract class %s without an implementation for abstract %s '%s'",
-		class.Name, noun, strings.Join(names, "', '"))
+		class.Name, noun, object.JoinQuoted(names, "', '"))
 }
 
 func objectInit(t *thread, a []value) (value, error) {
@@ -177,7 +176,11 @@ func objectSetClass(t *thread, self, v value) error {
 	case !class.IsClass() || !old.IsClass():
 		return object.TypeErrorf("__class__ assignment only supported for mutable types or ModuleType subclasses")
 	}
-	if sameLayout(old, class) {
+	same, err := sameLayout(t, old, class)
+	if err != nil {
+		return err
+	}
+	if same {
 		switch o := self.Object().(type) {
 		case object.Attributed:
 			o.AsInstance().SetType(class)

@@ -191,13 +191,17 @@ func reprQuote(s string) byte {
 }
 
 // writeQuoted writes a literal. Non-ASCII bytes are escaped unless they are printable characters of a str.
-func writeQuoted(b *object.Builder, s string, quote byte, k textKind) {
+func writeQuoted(t *thread, b *object.Builder, s string, quote byte, k textKind) {
 	b.Byte(quote)
 	plain := 0
 	for i := 0; i < len(s); {
 		if c := s[i]; c > '\'' && c < 0x7F && c != '\\' {
 			i++
 			continue
+		}
+		if err := t.Tick(); err != nil {
+			b.Fail(err)
+			return
 		}
 		r, size := rune(s[i]), 1
 		if r >= utf8.RuneSelf && k == kindStr {
@@ -211,6 +215,9 @@ func writeQuoted(b *object.Builder, s string, quote byte, k textKind) {
 		}
 		b.WriteString(s[plain:i])
 		b.ShortEscape(r)
+		if b.Err() != nil {
+			return
+		}
 		i += size
 		plain = i
 	}
@@ -222,7 +229,7 @@ func strRepr(t *thread, a []value) (value, error) {
 	s := object.Self[*object.Str](a[0]).String()
 	b := t.NewBuilder()
 	b.Grow(len(s) + 2)
-	writeQuoted(&b, s, reprQuote(s), kindStr)
+	writeQuoted(t, &b, s, reprQuote(s), kindStr)
 	return b.Str()
 }
 

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"cmp"
 	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
@@ -30,14 +31,17 @@ func (k textKind) defineCase(d *object.TypeDef) {
 		k.defineClass(d, "isdecimal", isASCIIDigit, ucd.IsDecimal)
 		k.defineClass(d, "isnumeric", isASCIIDigit, ucd.IsNumeric)
 		k.defineClass(d, "isspace", func(c byte) bool { return inByteSet(strSpaces, c) }, ucd.IsSpace)
-		k.defineTest(d, "isidentifier", func(v textView) bool { return syntax.IsIdentifier(v.s) })
-		k.defineTest(d, "isprintable", func(v textView) bool { return allRunes(v.s, unicode.IsPrint) })
+		k.defineTest(d, "isidentifier", func(t *thread, v textView) bool {
+			first, _ := object.DecodeRune(v.s)
+			return v.s != "" && syntax.StartsIdentifier(first) && allRunes(t, v.s, syntax.InIdentifier)
+		})
+		k.defineTest(d, "isprintable", func(t *thread, v textView) bool { return allRunes(t, v.s, unicode.IsPrint) })
 		d.Method("isascii(self, /)", func(_ *thread, a []value) (value, error) {
 			return object.Bool(object.Self[*object.Str](a[0]).IsASCII()), nil
 		})
 	} else {
 		k.defineClass(d, "isspace", func(c byte) bool { return inByteSet(bytesSpaces, c) }, nil)
-		k.defineTest(d, "isascii", func(v textView) bool { return object.IsASCII(v.s) })
+		k.defineTest(d, "isascii", func(_ *thread, v textView) bool { return object.IsASCII(v.s) })
 	}
 	for style, name := range styles {
 		d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) { return k.changeCase(t, a[0], caseStyle(style)) })
@@ -45,19 +49,24 @@ func (k textKind) defineCase(d *object.TypeDef) {
 	k.defineClass(d, "isalpha", isASCIILetter, unicode.IsLetter)
 	k.defineClass(d, "isdigit", isASCIIDigit, ucd.IsDigit)
 	k.defineClass(d, "isalnum", func(c byte) bool { return isASCIILetter(c) || isASCIIDigit(c) }, ucd.IsAlnum)
-	k.defineTest(d, "islower", func(v textView) bool { return v.casesSeen() == seenLower })
-	k.defineTest(d, "isupper", func(v textView) bool { return v.casesSeen() == seenUpper })
-	k.defineTest(d, "istitle", func(v textView) bool { return v.isTitle() })
+	k.defineTest(d, "islower", func(t *thread, v textView) bool { return v.hasOnly(t, seenLower) })
+	k.defineTest(d, "isupper", func(t *thread, v textView) bool { return v.hasOnly(t, seenUpper) })
+	k.defineTest(d, "istitle", func(t *thread, v textView) bool { return v.isTitle(t) })
 }
 
 func isASCIILetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isASCIIDigit(c byte) bool  { return c-'0' < 10 }
 
-func (k textKind) defineTest(d *object.TypeDef, name string, test func(textView) bool) *object.Builtin {
+// defineTest adds a test of the characters. It may give up when a Tick fails: since
+// it allocates nothing, that can only be a stop, which then replaces its answer.
+func (k textKind) defineTest(d *object.TypeDef, name string, test func(*thread, textView) bool) *object.Builtin {
 	return d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) {
 		v, err := k.view(t, a[0])
-		t.Owe(len(v.s) >> 2)
-		return object.Bool(test(v)), err
+		if err = cmp.Or(err, t.Tick()); err != nil {
+			return value{}, err
+		}
+		passed := test(t, v)
+		return object.Bool(passed), t.Halted()
 	})
 }
 
@@ -67,10 +76,11 @@ func (k textKind) defineClass(d *object.TypeDef, name string, narrow func(byte) 
 	for c := range members {
 		members[c] = narrow(byte(c))
 	}
-	test := k.defineTest(d, name, func(v textView) bool {
+	test := k.defineTest(d, name, func(t *thread, v textView) bool {
 		if v.wide {
-			return allRunes(v.s, wide)
+			return allRunes(t, v.s, wide)
 		}
+		t.Owe(len(v.s) >> 5)
 		return allBytes(v.s, &members)
 	})
 	k.withShortcut(test, classShortcut(&members))
@@ -85,9 +95,9 @@ func allBytes(s string, members *[256]bool) bool {
 	return s != ""
 }
 
-func allRunes(s string, test func(rune) bool) bool {
+func allRunes(t *thread, s string, test func(rune) bool) bool {
 	for _, r := range object.Runes(s) {
-		if !test(r) {
+		if !test(r) || t.Tick() != nil {
 			return false
 		}
 	}
@@ -122,17 +132,19 @@ func (v *textView) caseAt(i int) (seen, size int) {
 	return seen, size
 }
 
-func (v *textView) casesSeen() (all int) {
-	for i := 0; i < len(v.s) && all&(all-1) == 0; {
+// hasOnly reports whether there are cased characters, and all are of one case.
+func (v *textView) hasOnly(t *thread, wanted int) bool {
+	all := 0
+	for i := 0; i < len(v.s) && all&^wanted == 0 && t.Tick() == nil; {
 		seen, size := v.caseAt(i)
 		all, i = all|seen, i+size
 	}
-	return all
+	return all == wanted
 }
 
-func (v *textView) isTitle() (anyCased bool) {
+func (v *textView) isTitle(t *thread) (anyCased bool) {
 	inWord := false
-	for i := 0; i < len(v.s); {
+	for i := 0; i < len(v.s) && t.Tick() == nil; {
 		seen, size := v.caseAt(i)
 		if seen != 0 && inWord != (seen == seenLower) {
 			return false

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"bytes"
 	"math"
 	"strings"
 
@@ -200,6 +201,8 @@ func (k textKind) count(t *thread, a []value) (value, error) {
 		return object.Int(object.CountRunes(w.s) + 1), nil
 	case needle == "":
 		return object.Int(w.size() + 1), nil
+	case len(needle) == 1 && w.data != nil:
+		return object.Int(bytes.Count(w.data, []byte(needle))), nil
 	case w.data != nil:
 		if err := t.Reserve(len(w.data)); err != nil {
 			return value{}, err

@@ -20,7 +20,7 @@ func defineTuple(d *object.TypeDef) {
 	})
 	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) { return itemsRepr(t, a[0], "()") })
 	d.Method("__hash__(self, /)", func(t *thread, a []value) (value, error) {
-		hash, err := t.HashItems(tupleOf(a[0]).Items)
+		hash, err := t.HashTuple(tupleOf(a[0]))
 		return object.Int64(hash), err
 	})
 	d.Compare(func(t *thread, o op.Compare, self, other value) (value, error) {

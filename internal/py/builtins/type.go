@@ -108,7 +108,7 @@ func defineTypeAncestry(d *object.TypeDef) {
 	typeAttribute(d, "__bases__", func(t *thread, class *object.Type) (value, error) {
 		return t.NewTuple(typeValues(class.Bases)...), nil
 	}, typeSetBases)
-	d.Getter("__base__", func(_ *thread, self value) (value, error) {
+	d.Getter("__base__", func(t *thread, self value) (value, error) {
 		bases := typeSelf(self).Bases
 		switch len(bases) {
 		case 0:
@@ -116,7 +116,7 @@ func defineTypeAncestry(d *object.TypeDef) {
 		case 1:
 			return object.Ref(bases[0]), nil
 		}
-		base, err := primaryBase(bases)
+		base, err := primaryBase(t, bases)
 		return object.RefOrNone(base), err
 	})
 }
@@ -169,12 +169,8 @@ func typeSubclasses(t *thread, a []value) (value, error) {
 			}
 		}
 	}
-	for _, c := range t.Classes() {
-		if slices.Contains(c.Bases, class) {
-			found = append(found, c)
-		}
-	}
-	return object.Ref(t.NewList(typeValues(found))), t.Spend(len(t.Classes()))
+	found = append(found, t.Subclasses(class)...)
+	return object.Ref(t.NewList(typeValues(found))), t.Spend(len(found))
 }
 
 func typeDict(t *thread, self value) (value, error) {

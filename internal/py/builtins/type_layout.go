@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,26 +27,38 @@ func layoutOf(typ *object.Type) *object.Type {
 	return typ.Native
 }
 
-func allSlots(typ *object.Type) (names []string) {
+// allSlots counts how often each name is a slot of a type or its ancestors.
+func allSlots(t *thread, typ *object.Type) (map[string]int, error) {
+	names := map[string]int{}
 	for _, base := range typ.MRO {
 		for _, name := range base.Slots {
-			names = append(names, name.String())
+			names[name.String()]++
+			if err := t.Tick(); err != nil {
+				return nil, err
+			}
 		}
 	}
-	slices.Sort(names)
-	return names
+	return names, nil
 }
 
 // sameLayout reports whether an instance of a can become one of b.
-func sameLayout(a, b *object.Type) bool {
+func sameLayout(t *thread, a, b *object.Type) (bool, error) {
 	const storage = object.HasDict | object.HasSlots
-	return layoutOf(a.Native) == layoutOf(b.Native) && a.Flags&storage == b.Flags&storage && slices.Equal(allSlots(a), allSlots(b))
+	if layoutOf(a.Native) != layoutOf(b.Native) || a.Flags&storage != b.Flags&storage {
+		return false, nil
+	}
+	ofA, errA := allSlots(t, a)
+	ofB, errB := allSlots(t, b)
+	return maps.Equal(ofA, ofB), cmp.Or(errA, errB)
 }
 
 // primaryBase returns the base whose layout extends that of all the others.
-func primaryBase(bases []*object.Type) (*object.Type, error) {
+func primaryBase(t *thread, bases []*object.Type) (*object.Type, error) {
 	best := bases[0]
 	for _, base := range bases {
+		if err := t.Spend(1 + len(base.MRO)/8); err != nil {
+			return nil, err
+		}
 		if !base.Has(object.Subclassable) {
 			return nil, object.TypeErrorf("type '%s' is not an acceptable base type", base.MessageName())
 		}
@@ -112,7 +126,7 @@ func inconsistentOrder(lists [][]*object.Type) error {
 	var seen []*object.Type
 	for _, list := range lists[:min(len(lists), shown)] {
 		if !slices.Contains(seen, list[0]) {
-			seen, names = append(seen, list[0]), append(names, list[0].Name)
+			seen, names = append(seen, list[0]), append(names, list[0].Name[:min(len(list[0].Name), 200)])
 		}
 	}
 	return object.TypeErrorf("Cannot create a consistent method resolution order (MRO) for bases %s", strings.Join(names, ", "))
@@ -138,6 +152,9 @@ func resolveMRO(t *thread, class *object.Type) error {
 		return err
 	}
 	items, err := t.ToTuple(result)
+	if err == nil {
+		err = t.ChargeItems(len(items.Items), 8)
+	}
 	if err != nil {
 		return err
 	}
@@ -188,12 +205,18 @@ func planStorage(t *thread, name string, bases []*object.Type, primary *object.T
 	if varies && len(items.Items) > 0 && !native.IsSubtype(object.TupleType) {
 		return plan, object.TypeErrorf("nonempty __slots__ not supported for subtype of '%s'", primary.MessageName())
 	}
+	// No walk reaches the slots until the class is made, so they are reserved.
+	const slotSize = 64
+	owner := strings.TrimLeft(name, "_")
 	for _, item := range items.Items {
+		if err := t.Tick(); err != nil {
+			return plan, err
+		}
 		slot, ok := object.As[*object.Str](item)
 		if !ok {
 			return plan, object.TypeErrorf("__slots__ items must be strings, not '%s'", item.TypeName())
 		}
-		if err := t.Charge(64 + len(name) + len(slot.String())); err != nil {
+		if err := t.Reserve(slotSize + len(slot.String())); err != nil {
 			return plan, err
 		}
 		switch text := slot.String(); {
@@ -210,7 +233,10 @@ func planStorage(t *thread, name string, bases []*object.Type, primary *object.T
 		case varies:
 			return plan, object.TypeErrorf("nonempty __slots__ not supported for subtype of '%s'", primary.MessageName())
 		default:
-			if owner := strings.TrimLeft(name, "_"); owner != "" && strings.HasPrefix(text, "__") && !strings.HasSuffix(text, "__") {
+			if owner != "" && strings.HasPrefix(text, "__") && !strings.HasSuffix(text, "__") {
+				if err := t.Reserve(len(owner)); err != nil {
+					return plan, err
+				}
 				slot = t.MakeStr("_" + owner + text)
 			}
 			if namespace.GetStr(slot).Present() && text != "__qualname__" && text != "__classcell__" && text != "__classdictcell__" {
@@ -231,8 +257,14 @@ func typeSetBases(t *thread, class *object.Type, v value) error {
 	case len(items.Items) == 0:
 		return object.TypeErrorf("can only assign non-empty tuple to %s.__bases__, not ()", class.Name)
 	}
+	if err := t.ChargeItems(len(items.Items), 8); err != nil {
+		return err
+	}
 	bases := make([]*object.Type, len(items.Items))
 	for i, item := range items.Items {
+		if err := t.Tick(); err != nil {
+			return err
+		}
 		if bases[i], ok = item.Object().(*object.Type); !ok {
 			return object.TypeErrorf("%s.__bases__ must be tuple of classes, not '%s'", class.Name, item.TypeName())
 		}
@@ -240,11 +272,19 @@ func typeSetBases(t *thread, class *object.Type, v value) error {
 			return object.TypeErrorf("a __bases__ item causes an inheritance cycle")
 		}
 	}
-	primary, err := primaryBase(bases)
+	primary, err := primaryBase(t, bases)
 	if err != nil {
 		return err
 	}
-	if old, _ := primaryBase(class.Bases); old != nil && (!sameLayout(old, primary) || old.Native != primary.Native) {
+	old, err := primaryBase(t, class.Bases)
+	if err != nil {
+		return err
+	}
+	same, err := sameLayout(t, old, primary)
+	if err != nil {
+		return err
+	}
+	if !same || old.Native != primary.Native {
 		return object.TypeErrorf("__bases__ assignment: '%s' deallocator differs from '%s'", primary.MessageName(), old.MessageName())
 	}
 	// A class's MRO is longer than those of its bases, so this order puts bases first.
@@ -252,11 +292,11 @@ func typeSetBases(t *thread, class *object.Type, v value) error {
 	slices.SortStableFunc(affected, func(a, b *object.Type) int { return len(a.MRO) - len(b.MRO) })
 	t.Owe(len(t.Classes()))
 	oldBases, oldOrders := class.Bases, make([][]*object.Type, 0, len(affected))
-	class.Bases = bases
+	t.SetBases(class, bases)
 	for _, c := range affected {
 		oldOrders = append(oldOrders, c.MRO)
-		if err := resolveMRO(t, c); err != nil {
-			class.Bases = oldBases
+		if err := cmp.Or(t.Reserve(8*len(c.MRO)), resolveMRO(t, c), t.Tick()); err != nil {
+			t.SetBases(class, oldBases)
 			for i, order := range oldOrders {
 				affected[i].MRO = order
 			}

@@ -32,7 +32,7 @@ func typeNew(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	winner, err := object.Metaclass(meta, given)
+	winner, err := t.Metaclass(meta, given)
 	if err != nil {
 		return value{}, err
 	}
@@ -65,6 +65,9 @@ func typeBases(t *thread, given []value) ([]*object.Type, error) {
 	if len(given) == 0 {
 		return []*object.Type{object.ObjectType}, nil
 	}
+	if err := t.ChargeItems(len(given), 8); err != nil {
+		return nil, err
+	}
 	bases := make([]*object.Type, len(given))
 	for i, v := range given {
 		base, ok := v.Object().(*object.Type)
@@ -72,7 +75,7 @@ func typeBases(t *thread, given []value) ([]*object.Type, error) {
 			if t.Lookup(v.Type(), object.NameMROEntries).Present() {
 				return nil, object.TypeErrorf("type() doesn't support MRO entry resolution; use types.new_class()")
 			}
-			if _, err := object.Metaclass(object.TypeType, given); err != nil {
+			if _, err := t.Metaclass(object.TypeType, given); err != nil {
 				return nil, err
 			}
 			return nil, object.TypeErrorf("bases must be types")
@@ -105,7 +108,7 @@ func buildClass(t *thread, meta *object.Type, name string, bases []*object.Type,
 	if strings.IndexByte(name, 0) >= 0 {
 		return nil, object.ValueErrorf("type name must not contain null characters")
 	}
-	primary, err := primaryBase(bases)
+	primary, err := primaryBase(t, bases)
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func (a *analyser) lazily(node any, description string, exprs ...syntax.Expr) {
 }
 
 func (a *analyser) use(name string) {
-	name = a.scope.mangle(name)
+	name = a.mangle(a.scope, name)
 	a.scope.viewOf(name).symbol(name).flags |= used
 }
 
@@ -81,7 +81,7 @@ func (a *analyser) bind(at syntax.Node, name string, flags symbolFlags) *symbol 
 		}
 		a.fail(at, "cannot assign to __debug__")
 	}
-	sym := a.scope.symbol(a.scope.mangle(name))
+	sym := a.scope.symbol(a.mangle(a.scope, name))
 	sym.flags |= bound | flags
 	return sym
 }
@@ -227,7 +227,7 @@ func boundName(alias *syntax.Alias) string {
 
 func (a *analyser) declare(at syntax.Node, names []string, keyword string, flag symbolFlags) {
 	for _, name := range names {
-		sym := a.scope.symbol(a.scope.mangle(name))
+		sym := a.scope.symbol(a.mangle(a.scope, name))
 		switch {
 		case sym.is(parameter):
 			a.fail(at, "name '%s' is parameter and %s", name, keyword)
@@ -294,7 +294,7 @@ func (a *analyser) function(node syntax.Node, args *syntax.Arguments, isAsync bo
 	s.isAsync = isAsync
 	a.within(s, func() {
 		for _, arg := range parametersOf(args) {
-			if s.symbols[s.mangle(arg.Arg)] != nil {
+			if s.symbols[a.mangle(s, arg.Arg)] != nil {
 				a.fail(arg, "duplicate argument '%s' in function definition", arg.Arg)
 			}
 			a.bind(arg, arg.Arg, parameter)
@@ -310,7 +310,7 @@ func (a *analyser) class(s *syntax.ClassDef) {
 		a.expressions(s.Bases)
 		a.keywords(s.Keywords)
 		body := a.newScope(s, classScope)
-		body.private = strings.TrimLeft(s.Name, "_")
+		body.private = &privateNames{class: strings.TrimLeft(s.Name, "_")}
 		a.within(body, func() {
 			if len(s.TypeParams) > 0 {
 				a.use(typeParamsName)
@@ -338,7 +338,7 @@ func (a *analyser) generic(node syntax.Node, params []*syntax.TypeParam, visit f
 		a.bind(node, typeParamsName, 0)
 		hasDefault := false
 		for _, p := range params {
-			if s.symbols[s.mangle(p.Name)] != nil {
+			if s.symbols[a.mangle(s, p.Name)] != nil {
 				a.fail(p, "duplicate type parameter '%s'", p.Name)
 			}
 			if hasDefault && p.DefaultValue == nil {

@@ -180,7 +180,7 @@ func (a *analyser) namedExpression(e *syntax.NamedExpr) {
 		a.fail(e, "assignment expression cannot be used in a comprehension iterable expression")
 	}
 	a.expression(e.Value)
-	name, owner := a.scope.mangle(e.Target.ID), a.scope
+	name, owner := a.mangle(a.scope, e.Target.ID), a.scope
 	for ; owner.isComprehension(); owner = owner.parent {
 		sym := owner.symbol(name)
 		if sym.is(loopVariable) {

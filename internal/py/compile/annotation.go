@@ -57,7 +57,7 @@ func (u *unit) reachAnnotation(s *syntax.AnnAssign) {
 	case !found:
 	case u.stringAnnotations:
 		dict := u.result(u.top, none, Instr{Op: LoadName, C: u.site("__annotations__")})
-		u.emit(Instr{Op: SetItem, A: u.load(syntax.Unparse(s.Annotation), none), B: dict, C: u.load(u.scope.annotated[i].name, none)})
+		u.emit(Instr{Op: SetItem, A: u.load(u.unparse(s.Annotation), none), B: dict, C: u.load(u.scope.annotated[i].name, none)})
 	case u.scope.annotated[i].conditional:
 		u.emit(Instr{Op: SetAdd, A: u.loadVariable(u.scope.hiddenCell(annotatedCell), none), B: u.load(int64(i), none)})
 	}
@@ -91,7 +91,7 @@ func (u *unit) pushAnnotate(owner any, list []annotation) int32 {
 		}
 		inner.top = dict + 1
 		value := inner.annotationValue(entry.value)
-		inner.emit(Instr{Op: SetItem, A: value, B: dict, C: inner.load(u.scope.mangle(entry.name), none)})
+		inner.emit(Instr{Op: SetItem, A: value, B: dict, C: inner.load(u.mangle(u.scope, entry.name), none)})
 		inner.place(skip)
 	}
 	inner.emit(Instr{Op: Return, A: dict})
@@ -100,7 +100,7 @@ func (u *unit) pushAnnotate(owner any, list []annotation) int32 {
 
 // annotationValue pushes an annotation in the format that was asked for.
 func (u *unit) annotationValue(e syntax.Expr) int32 {
-	text := syntax.Unparse(e)
+	text := u.unparse(e)
 	if u.stringAnnotations {
 		return u.load(text, none)
 	}

@@ -49,7 +49,7 @@ func (u *unit) store(target syntax.Expr, src int32, spent bool) {
 	case *syntax.Name:
 		u.storeName(e.ID, src, spent)
 	case *syntax.Attribute:
-		u.emit(Instr{Op: SetAttr, A: src, B: u.value(e.Value), C: u.site(u.scope.mangle(e.Attr))})
+		u.emit(Instr{Op: SetAttr, A: src, B: u.value(e.Value), C: u.site(u.mangle(u.scope, e.Attr))})
 	case *syntax.Subscript:
 		container := u.value(e.Value)
 		if key, ok := stringOf(e.Slice); ok {
@@ -146,7 +146,7 @@ func (u *unit) augmentedAssign(s *syntax.AugAssign) {
 		r := u.binary(mark, u.registerOf(e), s.Op, op.InPlace, u.loadName(e.ID, none), s.Value)
 		u.storeName(e.ID, r, true)
 	case *syntax.Attribute:
-		owner, name := u.value(e.Value), u.scope.mangle(e.Attr)
+		owner, name := u.value(e.Value), u.mangle(u.scope, e.Attr)
 		update(Instr{Op: GetAttr, B: owner, C: u.site(name)}, Instr{Op: SetAttr, B: owner, C: u.site(name)})
 	case *syntax.Subscript:
 		container := u.value(e.Value)
@@ -178,7 +178,7 @@ func (u *unit) delete(target syntax.Expr) {
 	case *syntax.Name:
 		u.deleteName(e.ID)
 	case *syntax.Attribute:
-		u.emit(Instr{Op: DeleteAttr, B: u.value(e.Value), C: u.site(u.scope.mangle(e.Attr))})
+		u.emit(Instr{Op: DeleteAttr, B: u.value(e.Value), C: u.site(u.mangle(u.scope, e.Attr))})
 	case *syntax.Subscript:
 		container := u.value(e.Value)
 		u.emit(Instr{Op: DeleteItem, B: container, C: u.value(e.Slice)})

@@ -78,6 +78,9 @@ type Code struct {
 	Consts   []any
 	Sites    []int32
 	Children []*Code
+
+	// Derived, in a module's code, is the size of the names and docstrings that were made for it and all code within it.
+	Derived int
 }
 
 // Tuple is a constant tuple.

@@ -28,6 +28,8 @@ type compiler struct {
 	budget *budget.Budget
 	err    error
 	scopes map[scopeKey]*scope
+	// derived becomes Code.Derived.
+	derived int
 
 	warnings syntax.Warnings
 	// stringAnnotations is `from __future__ import annotations`.
@@ -56,6 +58,7 @@ func Compile(source string, options Options, b *budget.Budget) (*Code, error) {
 			c.err = c.Warn(warning)
 		}
 	}
+	code.Derived = c.derived
 	return code, c.err
 }
 
@@ -84,7 +87,7 @@ var futureFeatures = []string{
 func isFuture(s *syntax.ImportFrom) bool { return s.Module == "__future__" && s.Level == 0 }
 
 func (c *compiler) readFutures(body []syntax.Stmt) {
-	if docstring(body) != nil {
+	if _, ok := rawDocstring(body); ok {
 		body = body[1:]
 	}
 	for _, stmt := range body {
@@ -109,7 +112,7 @@ func (c *compiler) readFutures(body []syntax.Stmt) {
 func (c *compiler) module(s *scope, body []syntax.Stmt) *Code {
 	u := c.newUnit(nil, s, "<module>", 1)
 	u.prologue()
-	if doc := docstring(body); doc != nil && c.Mode == syntax.Exec && (len(body) > 1 || !c.ReturnLast) {
+	if doc := c.docstring(body); doc != nil && c.Mode == syntax.Exec && (len(body) > 1 || !c.ReturnLast) {
 		u.storeConstant("__doc__", *doc)
 	}
 	u.startAnnotations()

@@ -2,7 +2,6 @@ package compile
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
@@ -30,7 +29,7 @@ func (u *unit) pushDefaults(args *syntax.Arguments) (parts uint8) {
 	keywords := new(syntax.Dict)
 	for i, value := range args.KwDefaults {
 		if value != nil {
-			keywords.Keys = append(keywords.Keys, &syntax.Constant{Value: u.scope.mangle(args.KwOnlyArgs[i].Arg)})
+			keywords.Keys = append(keywords.Keys, &syntax.Constant{Value: u.mangle(u.scope, args.KwOnlyArgs[i].Arg)})
 			keywords.Values = append(keywords.Values, value)
 		}
 	}
@@ -83,7 +82,7 @@ func (u *unit) functionDefinition(s *syntax.FunctionDef) {
 				parts |= HasAnnotate
 			}
 			inner := u.newFunction(s, s.Name, firstLine, s.Args)
-			inner.code.Doc = docstring(s.Body)
+			inner.code.Doc = u.docstring(s.Body)
 			inner.statements(s.Body)
 			inner.emit(Instr{Op: Return, A: inner.load(nil, none)})
 			function := u.makeFunction(first, none, inner, parts)
@@ -125,7 +124,7 @@ func (u *unit) classBody(s *syntax.ClassDef, firstLine int32) *unit {
 	if len(s.TypeParams) > 0 {
 		body.storeInNamespace("__type_params__", body.loadVariable(body.lookup(typeParamsName).variable, none))
 	}
-	if doc := docstring(s.Body); doc != nil {
+	if doc := u.docstring(s.Body); doc != nil {
 		body.storeInNamespace("__doc__", body.load(*doc, none))
 	}
 	body.startAnnotations()
@@ -134,6 +133,7 @@ func (u *unit) classBody(s *syntax.ClassDef, firstLine int32) *unit {
 		body.storeAnnotate("__annotate_func__")
 	}
 	var attributes Tuple
+	u.budget.Owe(len(body.scope.selfAttributes))
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(body.scope.selfAttributes))) {
 		attributes = append(attributes, name)
 	}
@@ -149,57 +149,4 @@ func (u *unit) classBody(s *syntax.ClassDef, firstLine int32) *unit {
 		body.emit(Instr{Op: Return, A: body.load(nil, none)})
 	}
 	return body
-}
-
-// docstring returns a body's docstring, without the indentation that its lines share.
-func docstring(body []syntax.Stmt) *string {
-	if len(body) == 0 {
-		return nil
-	}
-	stmt, ok := body[0].(*syntax.ExprStmt)
-	if !ok {
-		return nil
-	}
-	text, ok := stringOf(stmt.Value)
-	if !ok {
-		return nil
-	}
-	lines := strings.Split(expandTabs(text), "\n")
-	margin := -1
-	for _, line := range lines[1:] {
-		if indent := indentOf(line); indent < len(line) && (margin < 0 || indent < margin) {
-			margin = indent
-		}
-	}
-	lines[0] = lines[0][indentOf(lines[0]):]
-	for i := 1; i < len(lines); i++ {
-		lines[i] = lines[i][min(max(margin, 0), indentOf(lines[i])):]
-	}
-	text = strings.Join(lines, "\n")
-	return &text
-}
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-
-func expandTabs(text string) string {
-	const tabSize = 8
-	if !strings.Contains(text, "\t") {
-		return text
-	}
-	var b strings.Builder
-	column := 0
-	for _, c := range []byte(text) {
-		switch {
-		case c == '\t':
-			b.WriteString("        "[column%tabSize:])
-			column = 0
-			continue
-		case c == '\n' || c == '\r':
-			column = 0
-		case c&0xC0 != 0x80:
-			column++
-		}
-		b.WriteByte(c)
-	}
-	return b.String()
 }

@@ -319,7 +319,7 @@ func (u *unit) attribute(e *syntax.Attribute, dst int32) int32 {
 	} else {
 		in.B = u.value(e.Value)
 	}
-	u.line, in.C = e.EndLine, u.site(u.scope.mangle(e.Attr))
+	u.line, in.C = e.EndLine, u.site(u.mangle(u.scope, e.Attr))
 	return u.result(mark, dst, in)
 }
 

@@ -23,7 +23,7 @@ func (u *unit) inside(b *block, generate func()) {
 func (u *unit) leave(at syntax.Node, depth int, jump func()) {
 	blocks, protection := u.blocks, u.protection
 	u.branch(func() {
-		for i := len(blocks) - 1; i >= depth; i-- {
+		for i := len(blocks) - 1; i >= depth && u.err == nil; i-- {
 			if blocks[i].sealed {
 				u.fail(at, "'break', 'continue' and 'return' cannot appear in an except* block")
 			}

@@ -21,6 +21,9 @@ func (u *unit) match(s *syntax.Match) {
 	subject := u.push(s.Subject)
 	var done label
 	for i, c := range s.Cases {
+		if u.err != nil {
+			return
+		}
 		m := &matcher{unit: u, captures: map[string]int32{}, seen: map[string]bool{}}
 		var names []string
 		walkPattern(c.Pattern, func(_ syntax.Pattern, name string) {
@@ -47,6 +50,9 @@ func (u *unit) match(s *syntax.Match) {
 
 // pattern jumps to fail unless subject matches. Only a last alternative may match everything.
 func (m *matcher) pattern(pattern syntax.Pattern, subject int32, fail *label, isLast bool) {
+	if !m.spend(0) {
+		return
+	}
 	mark := m.top
 	m.at(pattern)
 	switch p := pattern.(type) {
@@ -188,7 +194,7 @@ func (m *matcher) checkKeys(p *syntax.MatchMapping) {
 		case *syntax.JoinedStr:
 			m.fail(p, "mapping pattern keys may only match literals and attribute lookups")
 		}
-		text := syntax.Unparse(key)
+		text := m.unparse(key)
 		if seen[text] {
 			m.fail(p, "mapping pattern checks duplicate key (%s)", text)
 		}
@@ -218,7 +224,7 @@ func (m *matcher) mapping(p *syntax.MatchMapping, subject int32, fail *label) {
 
 func (m *matcher) class(p *syntax.MatchClass, subject int32, fail *label) {
 	if len(p.Patterns)+len(p.KwdAttrs) > math.MaxUint8 {
-		m.fail(p, "too many sub-patterns in class pattern %s", syntax.Unparse(p.Cls))
+		m.fail(p, "too many sub-patterns in class pattern %s", m.unparse(p.Cls))
 		return
 	}
 	var names Tuple

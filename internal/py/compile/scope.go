@@ -1,8 +1,6 @@
 package compile
 
 import (
-	"strings"
-
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 
@@ -35,8 +33,8 @@ type scope struct {
 	ordered []*symbol
 	// hidden holds the cells of a class or module that only nested code sees, such as __class__.
 	hidden []*symbol
-	// private is the class name that mangles __names here.
-	private string
+	// private mangles __names here. It is nil outside classes.
+	private *privateNames
 	// description completes "... cannot be used within" for the scopes that forbid yield, await and :=.
 	description string
 
@@ -103,13 +101,6 @@ func (s *scope) hasNamespace() bool { return s.kind <= classScope }
 
 func (s *scope) isComprehension() bool {
 	return s.kind == comprehensionScope || s.kind == generatorScope
-}
-
-func (s *scope) mangle(name string) string {
-	if s.private == "" || !strings.HasPrefix(name, "__") || strings.HasSuffix(name, "__") || strings.Contains(name, ".") {
-		return name
-	}
-	return "_" + s.private + name
 }
 
 // symbol returns the entry for a mangled name, adding it if need be.
@@ -191,6 +182,9 @@ func (s *scope) enclosingVariable(name string) *symbol {
 // resolve decides what each name of a scope refers to, once all scopes are known.
 func (c *compiler) resolve(s *scope) {
 	for _, sym := range s.ordered {
+		if !c.spend(0) { // each name may be sought through thousands of scopes
+			return
+		}
 		switch {
 		case sym.is(declaredGlobal):
 			// The module's own code then means the global too, even when exec gives it locals.

@@ -4,7 +4,7 @@ import "github.com/sandboa/sandboa/internal/py/syntax"
 
 func (u *unit) statements(body []syntax.Stmt) {
 	for _, stmt := range body {
-		if u.err != nil {
+		if !u.spend(0) { // statements that generate nothing take time too
 			return
 		}
 		mark := u.top
@@ -108,7 +108,7 @@ func (u *unit) assert(s *syntax.Assert) {
 func (u *unit) importModules(s *syntax.Import) {
 	mark := u.top
 	for _, alias := range s.Names {
-		module := u.result(mark, none, Instr{Op: Import, X: flag(alias.AsName == ""), C: u.constant(Tuple{u.scope.mangle(alias.Name)})})
+		module := u.result(mark, none, Instr{Op: Import, X: flag(alias.AsName == ""), C: u.constant(Tuple{u.mangle(u.scope, alias.Name)})})
 		u.storeName(boundName(alias), module, true)
 	}
 }
@@ -124,7 +124,7 @@ func (u *unit) importNames(s *syntax.ImportFrom) {
 			u.emit(Instr{Op: ImportStar, A: module})
 			continue
 		}
-		value := u.result(module+1, none, Instr{Op: ImportFrom, B: module, C: u.constant(u.scope.mangle(alias.Name))})
+		value := u.result(module+1, none, Instr{Op: ImportFrom, B: module, C: u.constant(u.mangle(u.scope, alias.Name))})
 		u.storeName(boundName(alias), value, true)
 	}
 }

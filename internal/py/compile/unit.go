@@ -31,6 +31,8 @@ type unit struct {
 
 	constants map[any]int32
 	free      []*symbol
+	// freeIndex finds a position in free, once that is too long to search.
+	freeIndex map[*symbol]int
 }
 
 // protection is the exception context of the code being generated; see Note.
@@ -41,9 +43,15 @@ const (
 	none int32 = -1
 	// instrSize covers an instruction, its note, and a share of the constants and of slice growth.
 	instrSize = 128
+	// unitSize covers a unit and its Code, and variableSize one entry of Variables or Free, with slice growth.
+	unitSize     = 768
+	variableSize = 128
+	// maxSearched is the most free variables that are searched one by one.
+	maxSearched = 16
 )
 
 func (c *compiler) newUnit(parent *unit, s *scope, name string, line int32) *unit {
+	c.spend(unitSize)
 	code := &Code{Name: name, QualName: name, FirstLine: line, IsFunction: !s.hasNamespace()}
 	switch asynchronous := s.isAsync || s.awaits; {
 	case asynchronous && s.yields:
@@ -59,19 +67,9 @@ func (c *compiler) newUnit(parent *unit, s *scope, name string, line int32) *uni
 	return &unit{compiler: c, code: code, parent: parent, scope: s, line: line, protection: protection{none, none}}
 }
 
-func (u *unit) qualify(name string) string {
-	home := u.scope.home
-	if sym := home.symbols[home.mangle(name)]; home.kind == moduleScope || sym != nil && sym.is(declaredGlobal) {
-		return name
-	}
-	if home.kind == functionScope {
-		return u.code.QualName + ".<locals>." + name
-	}
-	return u.code.QualName + "." + name
-}
-
 // prologue gives the variables their registers and cells.
 func (u *unit) prologue() {
+	u.budget.Owe(len(u.scope.ordered))
 	for _, sym := range slices.Concat(u.scope.ordered, u.scope.hidden) {
 		if sym.variable == sym {
 			u.declare(sym)
@@ -87,6 +85,7 @@ func (u *unit) prologue() {
 }
 
 func (u *unit) declare(sym *symbol) {
+	u.spend(variableSize)
 	sym.register, sym.assigned = u.temporary(), false
 	if sym.scope.hiddenCell(sym.name) != sym {
 		u.code.Variables = append(u.code.Variables, Variable{sym.name, sym.register, sym.is(captured), u.here(), math.MaxInt32})
@@ -118,6 +117,9 @@ func (u *unit) inline(s *scope, generate func()) {
 
 func (u *unit) finish() *Code {
 	for _, sym := range u.free {
+		if u.err != nil {
+			break
+		}
 		u.code.Free = append(u.code.Free, sym.name)
 		u.code.Captures = append(u.code.Captures, u.parent.cell(sym))
 	}
@@ -129,10 +131,21 @@ func (u *unit) cell(variable *symbol) int32 {
 	if variable.scope.home == u.scope.home {
 		return variable.register
 	}
-	u.budget.Owe(len(u.free) / 8)
-	i := slices.Index(u.free, variable)
-	if i < 0 {
-		i, u.free = len(u.free), append(u.free, variable)
+	if i := slices.Index(u.free[:min(len(u.free), maxSearched)], variable); i >= 0 {
+		return ^int32(i)
+	}
+	if i, ok := u.freeIndex[variable]; ok {
+		return ^int32(i)
+	}
+	// Every function between a variable and its use passes it on, so there can be one entry for each pair.
+	u.spend(variableSize)
+	i := len(u.free)
+	u.free = append(u.free, variable)
+	if i == maxSearched {
+		u.freeIndex = map[*symbol]int{}
+	}
+	if i >= maxSearched {
+		u.freeIndex[variable] = i
 	}
 	return ^int32(i)
 }
@@ -212,6 +225,7 @@ func (u *unit) constant(value any) int32 {
 	case float64:
 		key = floatBits(math.Float64bits(v))
 	case Tuple, Keywords, *Template, *big.Int, complex128:
+		u.spend(constantSize(value))
 		u.code.Consts = append(u.code.Consts, value)
 		return int32(len(u.code.Consts) - 1)
 	}
@@ -220,6 +234,7 @@ func (u *unit) constant(value any) int32 {
 		if u.constants == nil {
 			u.constants = map[any]int32{}
 		}
+		u.spend(constantSize(value))
 		i = int32(len(u.code.Consts))
 		u.constants[key], u.code.Consts = i, append(u.code.Consts, value)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func (u *unit) lookup(name string) *symbol {
-	name = u.scope.mangle(name)
+	name = u.mangle(u.scope, name)
 	return u.scope.viewOf(name).symbol(name)
 }
 
@@ -146,6 +146,10 @@ type outcome struct {
 func (u *unit) branch(generate func()) outcome {
 	mark, unreachable := len(u.trail), u.unreachable
 	generate()
+	u.budget.Owe(len(u.trail) - mark)
+	if !u.spend(0) {
+		u.trail = u.trail[:mark]
+	}
 	o := outcome{slices.Clone(u.trail[mark:]), u.unreachable}
 	for _, v := range o.assigned {
 		v.assigned = false

@@ -27,6 +27,12 @@ func (t *Thread) NewBytes(s string) Value {
 	return Ref(&Bytes{s: s})
 }
 
+// ShareBytes is NewBytes for content that has been charged already, and takes constant time.
+func (t *Thread) ShareBytes(s string) *Bytes {
+	t.Note(StrSize)
+	return &Bytes{s: s}
+}
+
 // Type implements Object.
 func (*Bytes) Type() *Type { return BytesType }
 
@@ -100,10 +106,7 @@ func (t *Thread) BytesOf(v Value) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if view.mutable == nil {
-		return strings.Clone(view.fixed), nil
-	}
-	return string(view.mutable), nil
+	return view.Copy(0, view.Len()), nil
 }
 
 // WritableBytes returns the content of a bytes-like object that may be written in place, until Python code next runs.
@@ -214,6 +217,14 @@ func (v BytesView) Part(from, to int) string {
 		return string(v.mutable[from:to])
 	}
 	return v.fixed[from:to]
+}
+
+// Copy is Part that shares nothing.
+func (v BytesView) Copy(from, to int) string {
+	if v.mutable != nil {
+		return string(v.mutable[from:to])
+	}
+	return strings.Clone(v.fixed[from:to])
 }
 
 // EachBlock hands data to Go code that wants byte slices, in blocks between which the budget is checked.

@@ -48,7 +48,22 @@ func NewException(typ *Type, args ...Value) *Exception {
 }
 
 // maxQuoted bounds each text in a message, which is built without the budget.
-const maxQuoted = 1 << 20
+const maxQuoted = 1 << 18
+
+// JoinQuoted is strings.Join for a message: it stops where Errorf would cut the text off.
+func JoinQuoted(texts []string, separator string) string {
+	var b strings.Builder
+	for i, text := range texts {
+		if b.Len() > maxQuoted {
+			break
+		}
+		if i > 0 {
+			b.WriteString(separator)
+		}
+		b.WriteString(text[:min(len(text), maxQuoted+1)])
+	}
+	return b.String()
+}
 
 // Errorf makes an exception with a message.
 func Errorf(typ *Type, format string, args ...any) *Exception {

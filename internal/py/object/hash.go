@@ -91,7 +91,9 @@ func HashFloat(f float64) int64 {
 }
 
 // HashItems returns the hash of a tuple of items: xxHash's round over theirs, as in CPython.
-func (t *Thread) HashItems(items []Value) (int64, error) {
+func (t *Thread) HashItems(items []Value) (int64, error) { return t.hashItems(items, 0) }
+
+func (t *Thread) hashItems(items []Value, level int) (int64, error) {
 	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
 	if err := t.Enter(); err != nil {
 		return 0, err
@@ -104,7 +106,12 @@ func (t *Thread) HashItems(items []Value) (int64, error) {
 			item = int64(s.hash)
 		} else if !items[i].IsSmallInt() || uint64(item) >= HashModulus {
 			var err error
-			if item, err = t.Hash(items[i]); err != nil {
+			if inner, ok := items[i].ref.(*Tuple); ok {
+				item, err = t.hashTuple(inner, level+1)
+			} else {
+				item, err = t.Hash(items[i])
+			}
+			if err != nil {
 				t.Leave()
 				return 0, err
 			}
@@ -116,6 +123,43 @@ func (t *Thread) HashItems(items []Value) (int64, error) {
 		return 1546275796, nil
 	}
 	return int64(h), nil
+}
+
+// tupleHashes remembers the hashes of the latest large tuples, which have no room for one. A large
+// key that is looked up again and again, as by a cached function, then costs no more than a small one.
+type tupleHashes struct {
+	last  uint32
+	slots [255]struct {
+		tuple *Tuple
+		hash  int64
+	}
+}
+
+// rememberedLevels of a key have their hashes remembered: the key, and the tuples in it, such as a cached
+// function's arguments. The many rows within those would only push other keys out.
+const rememberedLevels = 2
+
+// HashTuple returns hash(tp).
+func (t *Thread) HashTuple(tp *Tuple) (int64, error) { return t.hashTuple(tp, 0) }
+
+func (t *Thread) hashTuple(tp *Tuple, level int) (int64, error) {
+	const costly = 48
+	if tp.hashSlot != 0 && t.hashes != nil {
+		if slot := &t.hashes.slots[tp.hashSlot-1]; slot.tuple == tp {
+			return slot.hash, nil
+		}
+	}
+	before := t.Steps()
+	hash, err := t.hashItems(tp.Items, level)
+	if t.Steps()-before >= costly && level < rememberedLevels && err == nil && !tp.Frozen() {
+		if t.hashes == nil {
+			t.hashes = new(tupleHashes)
+		}
+		tp.hashSlot = t.hashes.last%uint32(len(t.hashes.slots)) + 1
+		slot := &t.hashes.slots[tp.hashSlot-1]
+		t.hashes.last, slot.tuple, slot.hash = tp.hashSlot, tp, hash
+	}
+	return hash, err
 }
 
 // IdentityHash returns object.__hash__(v).
@@ -130,7 +174,7 @@ func (t *Thread) Hash(v Value) (int64, error) {
 		t.Owe(len(o.s) >> 6) // also pays for comparing with an equal key
 		return o.Hash(), nil
 	case *Tuple:
-		return t.HashItems(o.Items)
+		return t.hashTuple(o, 0)
 	case floatTag:
 		if math.IsNaN(v.Float()) {
 			return t.IdentityHash(v), nil

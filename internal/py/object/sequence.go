@@ -11,7 +11,9 @@ type List struct {
 // Tuple is a Python tuple. Items does not change once the tuple has been handed to Python.
 type Tuple struct {
 	Header
-	Items []Value
+	// hashSlot, unless it is 0, is where the session's tupleHashes may still have the hash.
+	hashSlot uint32
+	Items    []Value
 }
 
 const sequenceSize = 32

@@ -27,8 +27,10 @@ func (t *Thread) askClasses(v, classes Value, hook *Str, test func(v, class Valu
 			return false, err
 		}
 		defer t.Leave()
-		t.Owe(len(alternatives.Items))
 		for _, class := range alternatives.Items {
+			if err := t.Tick(); err != nil {
+				return false, err
+			}
 			if yes, err := test(v, class); yes || err != nil {
 				return yes, err
 			}
@@ -78,8 +80,11 @@ func (t *Thread) RealSubclass(v Value, class *Type) (bool, error) {
 }
 
 // Metaclass returns the most derived of meta and the types of the bases.
-func Metaclass(meta *Type, bases []Value) (*Type, error) {
+func (t *Thread) Metaclass(meta *Type, bases []Value) (*Type, error) {
 	for _, base := range bases {
+		if err := t.Tick(); err != nil {
+			return nil, err
+		}
 		switch other := base.Type(); {
 		case meta.IsSubtype(other):
 		case other.IsSubtype(meta):

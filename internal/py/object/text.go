@@ -52,6 +52,10 @@ func (t *Thread) ASCII(v Value) (*Str, error) {
 			b.Byte(byte(r))
 		} else {
 			b.Escape(r)
+			b.Fail(t.Tick())
+		}
+		if b.err != nil {
+			break
 		}
 	}
 	text, err := b.Text()

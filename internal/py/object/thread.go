@@ -26,6 +26,7 @@ type Thread struct {
 	spare     [2][]byte // the buffers of finished Builders: for the next one, and for one within it
 	classes   []*Type   // every live class that the session has made, in order
 
+	subclasses subclassIndex
 	spareTuple *Tuple
 	keysShown  int // counts the times that a dict or set has passed a key to __eq__
 
@@ -34,6 +35,7 @@ type Thread struct {
 	lookups     *lookupCache
 	coldLookups int
 	recent      *recentStrs
+	hashes      *tupleHashes
 	coldStrs    int
 	frozenIDs   map[Object]uint32
 	lastID      uint32
@@ -121,7 +123,7 @@ func (t *Thread) CloseScopeKeeping(s Scope, n int) {
 
 // ResetScopes drops every temporary, between two calls of the session.
 func (t *Thread) ResetScopes() {
-	t.kept, t.arguments, t.inRepr, t.recent, t.spareTuple = nil, nil, nil, nil, nil
+	t.kept, t.arguments, t.inRepr, t.recent, t.hashes, t.spareTuple = nil, nil, nil, nil, nil, nil
 }
 
 // pushArguments returns n absent values that stay valid until popArguments.

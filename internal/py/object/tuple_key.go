@@ -55,7 +55,7 @@ func (t *Thread) BuildTuple(items []Value) *Tuple {
 	if spare == nil || len(spare.Items) != len(items) {
 		return TupleOf(items...)
 	}
-	t.spareTuple = nil
+	t.spareTuple, spare.hashSlot = nil, 0
 	for i := range spare.Items { // faster than copy for so few
 		spare.Items[i] = items[i]
 	}

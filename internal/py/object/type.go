@@ -132,6 +132,34 @@ func (t *Thread) NewClass(meta *Type, name string, bases, mro []*Type, native *T
 // Classes returns the classes that the session has made, oldest first.
 func (t *Thread) Classes() []*Type { return t.classes }
 
+// subclassIndex lists, for each base, those of the session's first count classes that name it.
+type subclassIndex struct {
+	count  int
+	byBase map[*Type][]*Type
+}
+
+// Subclasses returns the classes that have base among their bases, oldest first.
+func (t *Thread) Subclasses(base *Type) []*Type {
+	index := &t.subclasses
+	if index.byBase == nil {
+		index.byBase = map[*Type][]*Type{}
+	}
+	for _, c := range t.classes[index.count:] {
+		t.Note(32 * len(c.Bases))
+		t.Owe(len(c.Bases))
+		for _, b := range c.Bases {
+			index.byBase[b] = append(index.byBase[b], c)
+		}
+	}
+	index.count = len(t.classes)
+	return index.byBase[base]
+}
+
+// SetBases changes the bases of a class. The caller corrects the MROs.
+func (t *Thread) SetBases(class *Type, bases []*Type) {
+	class.Bases, t.subclasses = bases, subclassIndex{}
+}
+
 func (t *Thread) forgetDeadClasses() {
 	live := make([]*Type, 0, len(t.classes))
 	for _, c := range t.classes {
@@ -139,7 +167,7 @@ func (t *Thread) forgetDeadClasses() {
 			live = append(live, c)
 		}
 	}
-	t.classes = live
+	t.classes, t.subclasses = live, subclassIndex{}
 }
 
 // Type returns the metaclass.

@@ -84,7 +84,7 @@ func Visit[P Pointer](w *Walker, pointers ...P) {
 func (t *Thread) measure(ctx context.Context) int64 {
 	t.lastMark = t.lastMark%(frozenMark-1) + 1
 	w := &Walker{mark: t.lastMark}
-	t.shapes, t.lookups, t.recent, t.big, t.spareTuple = nil, nil, nil, nil, nil
+	t.shapes, t.lookups, t.recent, t.hashes, t.big, t.spareTuple = nil, nil, nil, nil, nil, nil
 	Visit(w, t.Modules, t.Builtins)
 	w.Items(t.kept)
 	w.Items(t.arguments)

@@ -11,7 +11,7 @@ func IsIdentifier(s string) bool { return s != "" && identifierLength(s) == len(
 // identifierLength returns how many bytes at the start of s form a name.
 func identifierLength(s string) int {
 	for i, r := range s {
-		if !startsIdentifier(r) && (i == 0 || !continuesIdentifier(r)) {
+		if !StartsIdentifier(r) && (i == 0 || !continuesIdentifier(r)) {
 			return i
 		}
 	}
@@ -24,14 +24,17 @@ func isDigit(c byte) bool  { return c-'0' < 10 }
 // isWordByte reports whether c can be part of a name; non-ASCII names are checked later.
 func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c >= utf8.RuneSelf }
 
-// startsIdentifier is Unicode's XID_Start, and the underscore.
-func startsIdentifier(r rune) bool {
+// StartsIdentifier is Unicode's XID_Start, and the underscore.
+func StartsIdentifier(r rune) bool {
 	if r < utf8.RuneSelf {
 		return isLetter(byte(r))
 	}
 	return unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start) &&
 		!unicode.Is(unicode.Pattern_Syntax, r) && !normalizesToSpace(r) && !normalizesToMark(r)
 }
+
+// InIdentifier reports whether a name may have r after its first character.
+func InIdentifier(r rune) bool { return StartsIdentifier(r) || continuesIdentifier(r) }
 
 // continuesIdentifier is what XID_Continue adds to XID_Start.
 func continuesIdentifier(r rune) bool {

@@ -56,7 +56,7 @@ func checkInvariants(t *testing.T, source string, mode Mode) {
 		if pos := s.Position(); pos.Line < 1 || pos.EndLine < pos.Line {
 			t.Errorf("%q: statement at %v", source, pos)
 		}
-		if s, ok := s.(*ExprStmt); ok && Unparse(s.Value) == "" {
+		if s, ok := s.(*ExprStmt); ok && unparsed(s.Value) == "" {
 			t.Errorf("%q: unparsed to nothing", source)
 		}
 	}

@@ -63,7 +63,7 @@ func answer(s sample) string {
 	if mode == Eval {
 		value := module.Body[0].(*ExprStmt).Value
 		if s.mode == "annotation" {
-			return Unparse(value)
+			return unparsed(value)
 		}
 		tree = value
 	}

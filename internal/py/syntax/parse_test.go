@@ -126,7 +126,7 @@ func TestUnparseOfNestedFStringsStaysSmall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := len(Unparse(module.Body[0].(*ExprStmt).Value)); got > 16*len(source) {
+	if got := len(unparsed(module.Body[0].(*ExprStmt).Value)); got > 16*len(source) {
 		t.Errorf("%d bytes from a source of %d", got, len(source))
 	}
 }
@@ -177,4 +177,9 @@ func BenchmarkParse(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func unparsed(e Expr) string {
+	text, _ := Unparse(e, budget.New(budget.Limits{}))
+	return text
 }

@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -83,9 +85,22 @@ func (p *parser) identifier() string {
 	}
 	t := p.next()
 	if t.nonASCII {
-		return norm.NFKC.String(p.text(t))
+		return p.normalized(p.text(t))
 	}
 	return p.text(t)
+}
+
+// normalized returns the NFKC form of a name, which the library cannot be stopped from finding.
+func (p *parser) normalized(name string) string {
+	const long, perByte, copies = 1 << 12, 200 * time.Nanosecond, 8
+	if len(name) > long {
+		err := cmp.Or(p.budget.Reserve(budget.Product(len(name), copies)), p.budget.Afford(time.Duration(len(name))*perByte))
+		if err != nil {
+			p.halt(err)
+			return name
+		}
+	}
+	return norm.NFKC.String(name)
 }
 
 // rewind moves back to an earlier token.

@@ -1,14 +1,38 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+)
 
 // Unparse returns the text that Python keeps for an annotation under
-// "from __future__ import annotations".
-func Unparse(e Expr) string {
-	var u unparser
+// "from __future__ import annotations". The error is one from b, in which the text stays reserved.
+func Unparse(e Expr, b *budget.Budget) (string, error) {
+	u := unparser{meter: &meter{budget: b}}
 	u.expr(e, precConditional)
-	return u.String()
+	return u.String(), u.err
 }
+
+// meter pays for the text of an expression and of the f-strings in it. Its first error sticks.
+type meter struct {
+	budget *budget.Budget
+	err    error
+}
+
+// afford pays for copies of a text, and reports whether to make them.
+func (m *meter) afford(text string, copies int) bool {
+	if m.err == nil {
+		m.err = m.budget.Reserve(budget.Product(len(text), copies))
+	}
+	if m.err == nil {
+		m.err = m.budget.Tick()
+	}
+	return m.err == nil
+}
+
+// quotedCopies is what quoting takes: an escape is up to four times its character, and the result is copied.
+const quotedCopies = 8
 
 // maxRequoting bounds how often the text of nested f-strings is quoted again,
 // which doubles its backslashes. Deeper fields are written as they are.
@@ -16,12 +40,15 @@ const maxRequoting = 4
 
 type unparser struct {
 	strings.Builder
+	*meter
 	fstrings int // how many enclose the text
 }
 
 func (u *unparser) write(texts ...string) {
 	for _, text := range texts {
-		u.WriteString(text)
+		if u.afford(text, 2) {
+			u.WriteString(text)
+		}
 	}
 }
 
@@ -132,7 +159,11 @@ func (u *unparser) atom(e Expr) {
 	case *Name:
 		u.write(e.ID)
 	case *Constant:
-		u.write(e.Kind, constantText(e.Value))
+		text, _ := e.Value.(string)
+		content, _ := e.Value.(Bytes)
+		if u.afford(text+string(content), quotedCopies) {
+			u.write(e.Kind, constantText(e.Value))
+		}
 	case *Attribute:
 		u.expr(e.Value, precAtom)
 		if isIntLiteral(e.Value) {
@@ -278,11 +309,11 @@ func (u *unparser) parameters(args *Arguments) {
 }
 
 func (u *unparser) fstring(prefix string, parts []Expr) {
-	body := unparser{fstrings: u.fstrings + 1}
+	body := unparser{meter: u.meter, fstrings: u.fstrings + 1}
 	body.fstringParts(parts)
 	if body.fstrings > maxRequoting {
 		u.write(prefix, "'", body.String(), "'")
-	} else {
+	} else if u.afford(body.String(), quotedCopies) {
 		u.write(prefix, quote(body.String(), false))
 	}
 }
@@ -292,12 +323,12 @@ func (u *unparser) fstringParts(parts []Expr) {
 		switch part := part.(type) {
 		case *Constant:
 			text, _ := part.Value.(string)
-			if u.fstrings > maxRequoting {
+			if u.fstrings > maxRequoting && u.afford(text, quotedCopies) {
 				text = escape(text, '\'', false)
 			}
 			u.write(strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}"))
 		case *FormattedValue:
-			value := unparser{fstrings: u.fstrings}
+			value := unparser{meter: u.meter, fstrings: u.fstrings}
 			value.expr(part.Value, precOr)
 			u.field(value.String(), part.Conversion, part.FormatSpec)
 		case *Interpolation:

@@ -3,7 +3,6 @@ package vm
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -159,7 +158,7 @@ func (fn *Function) bindKeyword(t *thread, regs []value, kwargs *object.Dict, na
 		}
 	}
 	if len(misused) > 0 {
-		return object.TypeErrorf("%s() got some positional-only arguments passed as keyword arguments: '%s'", fn.QualName(), strings.Join(misused, ", "))
+		return object.TypeErrorf("%s() got some positional-only arguments passed as keyword arguments: '%s'", fn.QualName(), object.JoinQuoted(misused, ", "))
 	}
 	return object.UnexpectedKeyword(fn.QualName(), name.String(), known)
 }
@@ -203,7 +202,7 @@ func (fn *Function) bindDefaults(regs []value, given int) error {
 func (fn *Function) missingArguments(kind string, names []string) error {
 	last := len(names) - 1
 	list := "'" + names[last] + "'"
-	if others := "'" + strings.Join(names[:last], "', '") + "'"; last == 1 {
+	if others := "'" + object.JoinQuoted(names[:last], "', '") + "'"; last == 1 {
 		list = others + " and " + list
 	} else if last > 1 {
 		list = others + ", and " + list

@@ -22,7 +22,7 @@ func (m *machine) buildClass(operands []value) (value, error) {
 			return value{}, err
 		}
 	}
-	if meta, err = chooseMetaclass(meta, bases); err != nil {
+	if meta, err = chooseMetaclass(t, meta, bases); err != nil {
 		return value{}, err
 	}
 	namespace, err := prepareNamespace(t, meta, []value{name, object.Ref(bases)}, kwargs)
@@ -87,7 +87,7 @@ func resolveBases(t *thread, written *object.Tuple) (*object.Tuple, error) {
 	return t.ToTuple(object.Ref(bases))
 }
 
-func chooseMetaclass(explicit value, bases *object.Tuple) (value, error) {
+func chooseMetaclass(t *thread, explicit value, bases *object.Tuple) (value, error) {
 	winner, isType := explicit.Object().(*object.Type)
 	switch {
 	case explicit.Present() && !isType:
@@ -98,7 +98,7 @@ func chooseMetaclass(explicit value, bases *object.Tuple) (value, error) {
 	default:
 		winner = object.TypeType
 	}
-	winner, err := object.Metaclass(winner, bases.Items)
+	winner, err := t.Metaclass(winner, bases.Items)
 	return object.RefOrNone(winner), err
 }
 

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"math/big"
 	"slices"
@@ -17,13 +18,15 @@ type source struct {
 	object.Header
 	filename, text string
 	isLibrary      bool
+	// derived is the size of the names and docstrings that the compiler made of text.
+	derived int
 }
 
 // program is compiled code with its constants as values. A library module's is shared by all sessions.
 type program struct {
 	object.Header
 	*compile.Code
-	// instrs takes the place of Instrs.
+	// instrs and consts take the place of Instrs and Consts.
 	instrs   []instruction
 	source   *source
 	consts   []value
@@ -97,11 +100,15 @@ func compileProgram(t *thread, src *source, options compile.Options) (*program, 
 	} else if err != nil {
 		return nil, err
 	}
+	src.derived = compiled.Derived
 	if src.isLibrary {
 		src.Freeze()
 	}
+	defer t.ReleaseTo(t.Reserved())
 	l := linker{t: t, source: src, strs: map[string]*object.Str{}}
-	return l.link(compiled), nil
+	l.reserve(src.derived)
+	p := l.link(compiled)
+	return p, l.err
 }
 
 // Parse returns the tree of a source, or raises SyntaxError. The tree's memory stays reserved until the native call returns.
@@ -135,6 +142,16 @@ type linker struct {
 	t      *thread
 	source *source
 	strs   map[string]*object.Str
+	// err is the first error of the budget. What is linked after it is incomplete.
+	err error
+}
+
+// reserve pays for a part of the program, which no walk reaches until it is whole, and reports whether to go on.
+func (l *linker) reserve(bytes int) bool {
+	if l.err == nil && !l.source.isLibrary {
+		l.err = cmp.Or(l.t.Reserve(bytes), l.t.Tick())
+	}
+	return l.err == nil
 }
 
 func (l *linker) link(compiled *compile.Code) *program {
@@ -143,6 +160,7 @@ func (l *linker) link(compiled *compile.Code) *program {
 	for i, constant := range compiled.Consts {
 		p.consts[i] = l.constant(constant)
 	}
+	p.Consts = nil
 	for _, v := range p.Variables[:p.Positional+p.KeywordOnly] {
 		p.parameters = append(p.parameters, l.str(v.Name))
 	}
@@ -151,15 +169,17 @@ func (l *linker) link(compiled *compile.Code) *program {
 	}
 	if l.source.isLibrary {
 		p.Freeze()
-	} else {
-		l.t.Note(p.size())
 	}
+	l.reserve(p.size() + len(p.consts)*object.ValueSize)
 	return p
 }
 
 func (l *linker) str(text string) *object.Str {
+	if !l.reserve(0) {
+		return object.EmptyStr
+	}
 	s, ok := l.strs[text]
-	if !ok {
+	if !ok && l.reserve(len(text)) {
 		if l.source.isLibrary && len(text) > 1 {
 			s = object.StaticStr(text)
 		} else {
@@ -167,7 +187,7 @@ func (l *linker) str(text string) *object.Str {
 		}
 		l.strs[text] = s
 	}
-	return s
+	return cmp.Or(s, object.EmptyStr)
 }
 
 // share freezes a constant of library code.
@@ -223,9 +243,11 @@ func (l *linker) constant(constant any) value {
 		return l.share(k)
 	case *compile.Template:
 		tp := &template{Template: c, specs: make([]format.Prepared, len(c.Fields))}
+		tp.isBare = len(c.Fields) == 1 && c.Fields[0] == compile.Field{} && c.Tail == ""
 		for i, field := range c.Fields {
 			tp.specs[i] = format.Prepare(l.t, l.str(field.Spec))
 		}
+		l.reserve(object.SizeOf(object.Ref(tp)))
 		return l.share(tp)
 	}
 	return object.None
@@ -248,7 +270,8 @@ func (k *keywords) Walk(w *object.Walker) {
 }
 
 func (p *program) size() int {
-	return 352 + instructionSize*len(p.instrs) + 16*(cap(p.Notes)+cap(p.Consts)) + 32*cap(p.Variables) + 4*cap(p.Sites) + 8*cap(p.Handlers)
+	return 352 + instructionSize*len(p.instrs) + 16*(cap(p.Notes)+cap(p.Free)) + 32*cap(p.Variables) +
+		8*(cap(p.Handlers)+cap(p.Children)+cap(p.children)+cap(p.parameters)) + 4*(cap(p.Sites)+cap(p.Captures))
 }
 
 func (p *program) Type() *object.Type { return object.CodeType }
@@ -259,7 +282,7 @@ func (p *program) Walk(w *object.Walker) {
 	object.Visit(w, p.children...)
 	object.Visit(w, p.parameters...)
 	if w.First(&p.source.Header) {
-		w.Add(len(p.source.text) + len(p.source.filename))
+		w.Add(len(p.source.text) + len(p.source.filename) + p.source.derived)
 	}
 }
 
@@ -285,6 +308,7 @@ func (c *Code) prepare(t *thread) {
 
 func (c *Code) child(t *thread, i int32) *Code {
 	if c.inner == nil {
+		t.Note(8 * len(c.children))
 		c.inner = make([]*Code, len(c.children))
 	}
 	if c.inner[i] == nil {

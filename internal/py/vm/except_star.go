@@ -23,7 +23,7 @@ func newGroup(t *thread, members value) (*object.Exception, error) {
 // splitGroup moves what the classes catch from state[0] to state[1], and reports whether there was any.
 func splitGroup(t *thread, state []value, classes value) (bool, error) {
 	catchesGroups := false
-	if err := classesOf(classes, func(class *object.Type) {
+	if err := classesOf(t, classes, func(class *object.Type) {
 		catchesGroups = catchesGroups || class.IsSubtype(object.BaseExceptionGroup)
 	}); err != nil {
 		return false, err
@@ -35,7 +35,11 @@ func splitGroup(t *thread, state []value, classes value) (bool, error) {
 	if rest.IsNone() {
 		return false, nil
 	}
-	if whole, _ := catches(classes, rest); whole {
+	whole, err := catches(t, classes, rest)
+	if err != nil {
+		return false, err
+	}
+	if whole {
 		if !isGroup(rest) {
 			group, err := newGroup(t, t.NewTuple(rest))
 			if err != nil {

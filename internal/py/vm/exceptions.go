@@ -105,8 +105,10 @@ func (m *machine) raise(exception, cause value) error {
 	return e
 }
 
-// classesOf returns the classes that an except clause names.
-func classesOf(classes value, visit func(*object.Type)) error {
+const maxUntickedClasses = 64
+
+// classesOf visits the classes that an except clause names.
+func classesOf(t *thread, classes value, visit func(*object.Type)) error {
 	all := []value{classes}
 	if tuple, ok := object.As[*object.Tuple](classes); ok {
 		all = tuple.Items
@@ -117,15 +119,21 @@ func classesOf(classes value, visit func(*object.Type)) error {
 			return object.TypeErrorf("catching classes that do not inherit from BaseException is not allowed")
 		}
 		visit(class)
+		// Only a long tuple ticks, so that a handler of MemoryError is never refused.
+		if len(all) > maxUntickedClasses {
+			if err := t.Tick(); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-func catches(classes, exception value) (caught bool, err error) {
+func catches(t *thread, classes, exception value) (caught bool, err error) {
 	if class, ok := classes.Object().(*object.Type); ok && exception.Type() == class {
 		return true, nil
 	}
-	err = classesOf(classes, func(class *object.Type) { caught = caught || exception.IsInstance(class) })
+	err = classesOf(t, classes, func(class *object.Type) { caught = caught || exception.IsInstance(class) })
 	return caught, err
 }
 
@@ -173,8 +181,8 @@ func (*machine) prepareExit(f *frame, in *compile.Instr) error {
 	return nil
 }
 
-func (*machine) jumpIfUncaught(f *frame, in *compile.Instr) error {
-	caught, err := catches(f.regs[in.B], f.regs[in.A])
+func (m *machine) jumpIfUncaught(f *frame, in *compile.Instr) error {
+	caught, err := catches(m.t, f.regs[in.B], f.regs[in.A])
 	return f.jumpIf(in, !caught, err)
 }
 

@@ -158,22 +158,24 @@ func (c *Code) variableNames(cells bool) (names []string) {
 }
 
 // usedNames returns co_names: the globals, attributes and modules that the code names, each once.
-func (c *Code) usedNames() (names []string) {
-	seen := map[string]bool{}
+func (c *Code) usedNames() (names []value) {
+	seen := map[*object.Str]bool{} // the linker has made equal strs one object
 	for _, in := range c.instrs {
-		var constant any
+		var constant value
 		switch in.Op {
 		case compile.LoadGlobal, compile.StoreGlobal, compile.DeleteGlobal, compile.LoadName, compile.StoreName, compile.DeleteName,
 			compile.GetAttr, compile.SetAttr, compile.DeleteAttr, compile.LoadMethod, compile.LoadSuper:
-			constant = c.Consts[c.Sites[in.C]]
+			constant = c.consts[c.Sites[in.C]]
 		case compile.Import:
-			constant = c.Consts[in.C].(compile.Tuple)[0]
+			if names, ok := c.consts[in.C].ExactItems(); ok { // not so where the compiler imports for itself
+				constant = names[0]
+			}
 		case compile.ImportFrom:
-			constant = c.Consts[in.C]
+			constant = c.consts[in.C]
 		default:
 		}
-		if name, ok := constant.(string); ok && !seen[name] {
-			names, seen[name] = append(names, name), true
+		if name, ok := constant.Object().(*object.Str); ok && !seen[name] {
+			names, seen[name] = append(names, object.Ref(name)), true
 		}
 	}
 	return names
@@ -196,6 +198,7 @@ func renameCode(t *thread, a []value) (value, error) {
 			return value{}, err
 		}
 	}
+	src.derived = c.source.derived + len(compiled.Name) + len(compiled.QualName)
 	p := new(*c.program)
 	p.Header, p.Code, p.source = object.Header{}, &compiled, &src
 	t.Note(p.size())
@@ -220,7 +223,7 @@ func defineCode(d *object.TypeDef) {
 		if err := t.Spend(len(c.instrs)); err != nil {
 			return value{}, err
 		}
-		return strTuple(t, c.usedNames()), nil
+		return t.NewTuple(c.usedNames()...), nil
 	})
 	getter("co_varnames", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(false)) })
 	getter("co_cellvars", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(true)) })

@@ -11,6 +11,8 @@ type template struct {
 	operand
 	*compile.Template
 	specs []format.Prepared
+	// isBare is set for f"{x}", which is x itself if that is a str.
+	isBare bool
 }
 
 func (tp *template) Walk(w *object.Walker) {
@@ -69,6 +71,9 @@ func (tp *template) formatEarly(t *thread, field int, v value) (value, error) {
 }
 
 func (tp *template) build(t *thread, values []value) (value, error) {
+	if tp.isBare && values[0].Type() == object.StrType {
+		return values[0], nil
+	}
 	b := t.NewBuilder()
 	for i := range tp.Fields {
 		field, v := &tp.Fields[i], values[i]

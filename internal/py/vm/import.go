@@ -160,10 +160,11 @@ func (m *machine) importInstruction(f *frame, in *compile.Instr) (value, error) 
 	}
 	module, err := t.Call(hook, names[0], object.Ref(f.globals), locals, from, object.Int(int(in.B)))
 	if from.IsNone() && in.X == 0 { // import a.b as c
-		for _, part := range strings.Split(name, ".")[1:] {
-			if err == nil {
-				module, err = m.importFrom(module, t.MakeStr(part))
-			}
+		_, rest, more := strings.Cut(name, ".")
+		for more && err == nil {
+			var part string
+			part, rest, more = strings.Cut(rest, ".")
+			module, err = m.importFrom(module, t.MakeStr(strings.Clone(part)))
 		}
 	}
 	return module, err

@@ -3,7 +3,6 @@ package collections
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -192,9 +191,9 @@ func (c *tupleConstructor) bind(t *thread, row, keywords []value, names []*objec
 }
 
 func (c *tupleConstructor) missing(quoted []string) error {
-	last, list := len(quoted)-1, strings.Join(quoted, " and ")
+	last, list := len(quoted)-1, object.JoinQuoted(quoted, " and ")
 	if last > 1 {
-		list = strings.Join(quoted[:last], ", ") + ", and " + quoted[last]
+		list = object.JoinQuoted(quoted[:last], ", ") + ", and " + quoted[last]
 	}
 	return object.TypeErrorf("%s.__new__() missing %s: %s", c.name, object.Plural(len(quoted), "required positional argument"), list)
 }

@@ -1,7 +1,6 @@
 package io
 
 import (
-	"bytes"
 	"math"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -15,8 +14,7 @@ func init() { bytesIOType.Define(defineBytesIO) }
 
 type bytesIO struct {
 	Stream
-	// content is a bytearray so that getbuffer can make a view of it.
-	content  object.ByteArray
+	content  bytesContent
 	position int
 	// ending is that of an archive which is being written here, while it is pending.
 	ending osfile.Ending
@@ -53,6 +51,9 @@ func defineBytesIO(d *object.TypeDef) {
 	}))
 	d.Method("getbuffer(self, /)", whileOpen(func(b *bytesIO, t *thread, _ []value) (value, error) {
 		memoryView, err := t.ImportFrom("builtins", "memoryview")
+		if err == nil {
+			err = b.content.makeWritable(t)
+		}
 		if err != nil {
 			return value{}, err
 		}
@@ -65,7 +66,7 @@ func defineBytesIO(d *object.TypeDef) {
 		if err != nil {
 			return value{}, err
 		}
-		return b.take(t, b.line(limit))
+		return b.take(t, b.lineSize(limit))
 	}))
 	d.Method("write(self, b, /)", whileOpen(func(b *bytesIO, t *thread, a []value) (value, error) {
 		data, err := t.BytesOf(a[1])
@@ -82,7 +83,8 @@ func defineBytesIO(d *object.TypeDef) {
 	d.Method("close(self, /)", func(_ *thread, a []value) (value, error) {
 		b := object.Self[*bytesIO](a[0])
 		b.ending = nil
-		b.closed, b.content.Data = true, nil
+		b.closed = true
+		b.content.set(nil)
 		return object.None, nil
 	})
 	d.Method("__getstate__(self, /)", whileOpen(func(b *bytesIO, t *thread, a []value) (value, error) {
@@ -104,47 +106,33 @@ func defineBytesIO(d *object.TypeDef) {
 }
 
 func (b *bytesIO) reset(t *thread, initial value) error {
-	data := ""
-	if !initial.IsNone() {
-		var err error
-		if data, err = t.BytesOf(initial); err != nil {
+	content, ok := initial.Object().(*object.Bytes)
+	if !ok && !initial.IsNone() {
+		data, err := t.BytesOf(initial)
+		if err != nil {
 			return err
 		}
+		content = t.ShareBytes(data)
 	}
-	b.closed, b.content.Data, b.position = false, nil, 0
-	err := b.write(t, data)
-	b.position = 0
-	return err
+	b.content.set(content)
+	b.closed, b.position = false, 0
+	return nil
 }
 
-func (b *bytesIO) getValue(t *thread, _ []value) (value, error) {
-	if err := t.Charge(len(b.content.Data)); err != nil {
-		return value{}, err
-	}
-	return t.NewBytes(string(b.content.Data)), nil
-}
+func (b *bytesIO) getValue(t *thread, _ []value) (value, error) { return b.content.whole(t) }
 
-// ahead returns up to limit unread bytes.
-func (b *bytesIO) ahead(limit int) []byte {
-	rest := b.content.Data[min(b.position, len(b.content.Data)):]
-	return rest[:atMost(len(rest), limit)]
-}
+// unread returns how many bytes are left, up to limit.
+func (b *bytesIO) unread(limit int) int { return atMost(max(b.content.len()-b.position, 0), limit) }
 
-func (b *bytesIO) line(limit int) []byte {
-	rest := b.ahead(limit)
-	if i := bytes.IndexByte(rest, '\n'); i >= 0 {
-		return rest[:i+1]
-	}
-	return rest
-}
+func (b *bytesIO) lineSize(limit int) int { return b.content.lineSize(b.position, b.unread(limit)) }
 
-// take moves past data, which is what comes next, and returns it.
-func (b *bytesIO) take(t *thread, data []byte) (value, error) {
-	if err := t.Charge(len(data)); err != nil {
-		return value{}, err
+// take reads the next size bytes.
+func (b *bytesIO) take(t *thread, size int) (value, error) {
+	data, err := b.content.part(t, b.position, size)
+	if err == nil {
+		b.position += size
 	}
-	b.position += len(data)
-	return t.NewBytes(string(data)), nil
+	return data, err
 }
 
 func (b *bytesIO) read(t *thread, a []value) (value, error) {
@@ -152,7 +140,7 @@ func (b *bytesIO) read(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	return b.take(t, b.ahead(limit))
+	return b.take(t, b.unread(limit))
 }
 
 // Next implements object.Iterator.
@@ -160,8 +148,8 @@ func (b *bytesIO) Next(t *thread) (value, error) {
 	if err := b.settle(vfs.Glance); err != nil {
 		return value{}, err
 	}
-	if line := b.line(-1); len(line) > 0 {
-		return b.take(t, line)
+	if size := b.lineSize(-1); size > 0 {
+		return b.take(t, size)
 	}
 	return value{}, b.checkOpen()
 }
@@ -170,13 +158,9 @@ func (b *bytesIO) write(t *thread, data string) error {
 	if data == "" {
 		return nil
 	}
-	overlap := len(b.ahead(len(data)))
-	content, err := extend(t, b.content.Data, max(b.position-len(b.content.Data), 0), len(data)-overlap)
-	if err != nil {
+	if err := b.content.write(t, b.position, data); err != nil {
 		return err
 	}
-	copy(content[b.position:], data[:overlap])
-	b.content.Data = append(content, data[overlap:]...)
 	b.position += len(data)
 	return t.SpendBytes(len(data))
 }
@@ -195,7 +179,7 @@ func (b *bytesIO) seek(t *thread, a []value) (value, error) {
 	case seekCurrent:
 		origin = b.position
 	case seekEnd:
-		origin = len(b.content.Data)
+		origin = b.content.len()
 	default:
 		return value{}, object.ValueErrorf("invalid whence (%d, should be 0, 1 or 2)", whence)
 	}
@@ -216,8 +200,8 @@ func (b *bytesIO) truncate(t *thread, a []value) (value, error) {
 	case size < 0:
 		return value{}, object.ValueErrorf("negative size value %d", size)
 	}
-	if size < len(b.content.Data) {
-		b.content.Data = shrink(b.content.Data, size)
+	if size < b.content.len() {
+		err = b.content.truncate(t, size)
 	}
-	return object.Int(size), nil
+	return object.Int(size), err
 }

@@ -2,6 +2,7 @@ package io
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -18,11 +19,15 @@ type stringIO struct {
 	position int // in characters; it may be past the end
 	offset   int // the byte offset of position, or len(text) if that is past the end
 	newlines newlines
+	// marks holds the byte offset of every markSpacing-th character, as far as a seek has needed them.
+	marks []int32
 }
+
+const markSpacing = 128
 
 func (s *stringIO) Walk(w *object.Walker) {
 	s.Instance.Walk(w)
-	w.Add(80)
+	w.Add(104 + 4*cap(s.marks))
 	w.Add(cap(s.text))
 }
 
@@ -85,7 +90,7 @@ func defineStringIO(d *object.TypeDef) {
 	d.Method("flush(self, /)", returning(object.None))
 	d.Method("close(self, /)", func(_ *thread, a []value) (value, error) {
 		s := object.Self[*stringIO](a[0])
-		s.closed, s.text, s.length, s.offset = true, nil, 0, 0
+		s.closed, s.text, s.marks, s.length, s.offset = true, nil, nil, 0, 0
 		return object.None, nil
 	})
 	d.Getter("line_buffering", func(_ *thread, self value) (value, error) {
@@ -114,6 +119,7 @@ func stringIOInit(t *thread, a []value) (value, error) {
 		return value{}, object.TypeErrorf("initial_value must be str or None, not %s", a[1].TypeName())
 	}
 	s.closed, s.newlines, s.text, s.length, s.position, s.offset = false, mode, nil, 0, 0, 0
+	s.marks = nil
 	var err error
 	if ok {
 		err = s.write(t, initial)
@@ -143,13 +149,16 @@ func (s *stringIO) take(t *thread, size int) (value, error) {
 func (s *stringIO) lineSize(limit int) int {
 	rest := s.text[s.offset:]
 	if limit >= 0 {
-		size, _ := skipCharacters(rest[:min(len(rest), 4*min(limit, len(rest)))], limit)
-		rest = rest[:size]
+		rest = rest[:min(len(rest), utf8.UTFMax*min(limit, len(rest)))]
 	}
 	if end := lineEnd(rest, s.newlines.ending); end >= 0 {
-		return end
+		rest = rest[:end]
 	}
-	return len(rest)
+	if limit < 0 {
+		return len(rest)
+	}
+	size, _ := skipCharacters(rest, limit)
+	return size
 }
 
 // Next implements object.Iterator.
@@ -187,8 +196,10 @@ func (s *stringIO) write(t *thread, str *object.Str) error {
 		}
 		if replaced == len(text) {
 			copy(s.text[s.offset:], text)
+			s.moveMarks(count)
 		} else {
 			t.Owe(len(s.text) >> 6)
+			s.forgetMarks(s.position)
 			s.text = slices.Replace(s.text, s.offset, s.offset+replaced, []byte(text)...)
 		}
 	}
@@ -226,18 +237,34 @@ func (s *stringIO) offsetOf(t *thread, position int) int {
 	case s.length == len(s.text):
 		return position
 	}
-	offset, distance := s.offset, position-min(s.position, s.length)
-	if position < -distance {
-		offset, distance = 0, position
+	mark := position / markSpacing
+	if len(s.marks) <= mark {
+		t.Note(4 * (mark + 1 - len(s.marks)))
+		t.Owe((mark + 1 - len(s.marks)) * markSpacing >> 4)
 	}
-	t.Owe(max(distance, -distance) >> 4)
-	for distance < 0 {
-		if offset--; s.text[offset]&0xC0 != 0x80 {
-			distance++
-		}
+	if len(s.marks) == 0 {
+		s.marks = append(s.marks, 0)
 	}
-	size, _ := skipCharacters(s.text[offset:], distance)
-	return offset + size
+	for len(s.marks) <= mark {
+		last := s.marks[len(s.marks)-1]
+		size, _ := skipCharacters(s.text[last:], markSpacing)
+		s.marks = append(s.marks, last+int32(size))
+	}
+	size, _ := skipCharacters(s.text[s.marks[mark]:], position%markSpacing)
+	return int(s.marks[mark]) + size
+}
+
+// moveMarks corrects the marks among count characters that have just been written over as many bytes.
+func (s *stringIO) moveMarks(count int) {
+	for mark := s.position/markSpacing + 1; mark < len(s.marks) && mark*markSpacing <= s.position+count; mark++ {
+		size, _ := skipCharacters(s.text[s.marks[mark-1]:], markSpacing)
+		s.marks[mark] = s.marks[mark-1] + int32(size)
+	}
+}
+
+// forgetMarks drops the marks after a position at which the text changes.
+func (s *stringIO) forgetMarks(position int) {
+	s.marks = s.marks[:min(len(s.marks), position/markSpacing+1)]
 }
 
 func (s *stringIO) moveTo(t *thread, position int) {
@@ -283,6 +310,7 @@ func (s *stringIO) truncate(t *thread, a []value) (value, error) {
 	}
 	if size < s.length {
 		s.text = shrink(s.text, s.offsetOf(t, size))
+		s.forgetMarks(size)
 		s.length, s.offset = size, min(s.offset, len(s.text))
 	}
 	return object.Int(size), nil

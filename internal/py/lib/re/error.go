@@ -70,7 +70,10 @@ func locate(t *object.Thread, source, position object.Value) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	s, err := newSubject(t, source)
+	s, err := newSubject(source)
+	if err == nil && s.excerpt != nil {
+		s.excerpt.text, err = t.BytesOf(source)
+	}
 	if err != nil {
 		return place{}, err
 	}

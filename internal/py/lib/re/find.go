@@ -42,6 +42,12 @@ func (f finder) on(t *object.Thread, p *pattern, text, pos, endpos object.Value)
 	if err := c.open(t, p, text, pos, endpos); err != nil {
 		return object.Value{}, err
 	}
+	// An operation that goes through everything is quicker on one copy.
+	if c.excerpt != nil && f.kind != yieldsMatch && c.from == 0 {
+		if err := c.copyPart(t, 0, int(c.to)); err != nil {
+			return object.Value{}, err
+		}
+	}
 	switch f.kind {
 	case yieldsMatch:
 		return c.nextMatch(t, f.mode)
@@ -102,7 +108,7 @@ func (p *pattern) split(t *object.Thread, text, maxSplit object.Value) (object.V
 		return object.Value{}, err
 	}
 	var c cursor
-	if err := c.open(t, p, text, object.Value{}, object.Value{}); err != nil {
+	if err := c.openWhole(t, p, text); err != nil {
 		return object.Value{}, err
 	}
 	list := t.NewList(nil)

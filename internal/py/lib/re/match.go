@@ -94,7 +94,12 @@ func definePosition(d *object.TypeDef, name string, get func(t *object.Thread, m
 }
 
 // edge returns an entry of spans as a Python index.
-func (m *match) edge(i int) object.Value { return object.Int(m.index(int(m.spans[i]))) }
+func (m *match) edge(i int) object.Value {
+	if m.excerpt != nil && m.spans[i] >= 0 {
+		return object.Int(m.excerpt.start + int(m.spans[i]))
+	}
+	return object.Int(m.index(int(m.spans[i])))
+}
 
 func span(t *object.Thread, m *match, group int) object.Value {
 	return t.NewTuple(m.edge(2*group), m.edge(2*group+1))

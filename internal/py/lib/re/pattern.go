@@ -24,6 +24,8 @@ type pattern struct {
 	template template
 	// names are those of program.Names, made when first needed.
 	names []*object.Str
+	// groupIndex maps them to their numbers, once it has been asked for.
+	groupIndex *object.Dict
 }
 
 const patternSize = 160
@@ -34,6 +36,7 @@ func (p *pattern) Walk(w *object.Walker) {
 	w.Add(patternSize + p.program.Size() + p.template.size())
 	w.Value(p.source)
 	object.Visit(w, p.names...)
+	object.Visit(w, p.groupIndex)
 }
 
 func init() { patternType.Define(definePattern) }
@@ -89,7 +92,11 @@ func (p *pattern) groupNames(t *object.Thread) []*object.Str {
 
 func patternGroupIndex(t *object.Thread, self object.Value) (object.Value, error) {
 	defer t.CloseScope(t.OpenScope())
-	p, index := object.Self[*pattern](self), t.NewDict()
+	p := object.Self[*pattern](self)
+	if p.groupIndex != nil {
+		return builtins.NewMappingProxy(t, object.Ref(p.groupIndex)), nil
+	}
+	index := t.NewDict()
 	for i, name := range p.groupNames(t) {
 		if err := index.SetStr(t, name, object.Int(p.program.Names()[i].Number)); err != nil {
 			return object.Value{}, err
@@ -98,6 +105,7 @@ func patternGroupIndex(t *object.Thread, self object.Value) (object.Value, error
 	if index.Len() == 0 {
 		return object.Ref(index), nil
 	}
+	p.groupIndex = index
 	return builtins.NewMappingProxy(t, object.Ref(index)), nil
 }
 

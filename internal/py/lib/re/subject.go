@@ -8,45 +8,52 @@ import (
 	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
-// subject is a str or bytes-like object to match against. One of str and bytes is set.
+// subject is a str or bytes-like object to match against.
 type subject struct {
 	source object.Value
-	str    *object.Str
-	// bytes is a copy if source is mutable.
-	bytes *object.Bytes
+	// str is set for a str, and excerpt for a bytes-like object that is not bytes.
+	str     *object.Str
+	excerpt *excerpt
 }
 
-func newSubject(t *object.Thread, v object.Value) (subject, error) {
+func newSubject(v object.Value) (subject, error) {
 	if s, ok := object.As[*object.Str](v); ok {
 		return subject{source: v, str: s}, nil
 	}
-	if b, ok := object.As[*object.Bytes](v); ok {
-		return subject{source: v, bytes: b}, nil
+	if _, ok := object.As[*object.Bytes](v); ok {
+		return subject{source: v}, nil
 	}
 	if !object.IsBytesLike(v) {
 		return subject{}, object.TypeErrorf("expected string or bytes-like object, got '%s'", v.TypeName())
 	}
-	content, err := t.BytesOf(v)
-	return subject{source: v, bytes: object.Self[*object.Bytes](t.NewBytes(content))}, err
+	view, err := object.ViewBytes(v)
+	return subject{source: v, excerpt: &excerpt{whole: view.Len()}}, err
 }
 
 func (s *subject) walk(w *object.Walker) {
 	w.Value(s.source)
-	object.Visit(w, s.bytes)
+	object.Visit(w, s.excerpt)
 }
 
+// text returns what spans are offsets into.
 func (s *subject) text() string {
-	if s.str == nil {
-		return s.bytes.String()
+	switch {
+	case s.str != nil:
+		return s.str.String()
+	case s.excerpt != nil:
+		return s.excerpt.text
 	}
-	return s.str.String()
+	return object.Self[*object.Bytes](s.source).String()
 }
 
 func (s *subject) len() int {
-	if s.str == nil {
-		return len(s.bytes.String())
+	switch {
+	case s.str != nil:
+		return s.str.Len()
+	case s.excerpt != nil:
+		return s.excerpt.whole
 	}
-	return s.str.Len()
+	return len(s.text())
 }
 
 // offset converts a Python index to a byte offset, and index converts back. -1 stays as it is.
@@ -68,10 +75,11 @@ func (s *subject) slice(t *object.Thread, from, to int) object.Value {
 	if s.str != nil {
 		return t.Substring(s.str, from, to)
 	}
-	if to-from == len(s.bytes.String()) {
-		return object.Ref(s.bytes)
+	text := s.text()
+	if to-from == len(text) && s.excerpt == nil {
+		return s.source.Base()
 	}
-	return t.NewBytes(strings.Clone(s.bytes.String()[from:to]))
+	return t.NewBytes(strings.Clone(text[from:to]))
 }
 
 // group returns the text of a group, or fallback if it did not match.
@@ -111,7 +119,7 @@ func (c *cursor) open(t *object.Thread, p *pattern, text, pos, endpos object.Val
 			return err
 		}
 	}
-	switch c.subject, err = newSubject(t, text); {
+	switch c.subject, err = newSubject(text); {
 	case err != nil:
 		return err
 	case p.bytes && c.str != nil:
@@ -129,6 +137,9 @@ func (c *cursor) open(t *object.Thread, p *pattern, text, pos, endpos object.Val
 func (c *cursor) advance(t *object.Thread, mode regex.Mode) ([]int32, error) {
 	if c.afterEmpty {
 		mode = mode.NotEmpty()
+	}
+	if c.excerpt != nil && (c.excerpt.start > 0 || len(c.excerpt.text) < int(c.to)) {
+		return c.advanceInExcerpts(t, mode)
 	}
 	matcher := c.pattern.matcher
 	text := regex.Subject{Text: c.text()[:c.to], ASCII: c.str != nil && c.str.IsASCII()}

@@ -99,7 +99,7 @@ func (p *pattern) substitute(t *object.Thread, repl, text, count object.Value, w
 	} else if s.template, err = p.parseTemplate(t, repl); err != nil {
 		return object.Value{}, err
 	}
-	if err := s.open(t, p, text, object.Value{}, object.Value{}); err != nil {
+	if err := s.openWhole(t, p, text); err != nil {
 		return object.Value{}, err
 	}
 	result, made, err := s.run(t, limit)

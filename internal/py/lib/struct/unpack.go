@@ -74,40 +74,48 @@ func (l *layout) iterUnpack(t *thread, a []value) (value, error) {
 	if l.size == 0 {
 		return value{}, errorf("cannot iteratively unpack with a struct of length 0")
 	}
-	data, err := t.BytesOf(a[0])
+	data, err := object.ViewBytes(a[0])
 	if err != nil {
 		return value{}, err
 	}
-	if len(data)%l.size != 0 {
+	if data.Len()%l.size != 0 {
 		return value{}, errorf("iterative unpacking requires a buffer of a multiple of %d bytes", l.size)
 	}
-	t.Note(40)
-	return object.Ref(&unpackIterator{layout: l, data: object.Self[*object.Bytes](t.NewBytes(data))}), nil
+	t.Note(64)
+	return object.Ref(&unpackIterator{layout: l, source: a[0], size: data.Len()}), nil
 }
 
 type unpackIterator struct {
 	object.Header
 	layout *layout
-	data   *object.Bytes
-	offset int
+	source value
+	// size is the length that source had at first.
+	offset, size int
 }
 
 func (*unpackIterator) Type() *object.Type { return iteratorType }
 
 func (it *unpackIterator) Walk(w *object.Walker) {
-	w.Add(40)
+	w.Add(64)
 	object.Visit(w, it.layout)
-	object.Visit(w, it.data)
+	w.Value(it.source)
 }
 
 func (it *unpackIterator) Remaining() int {
-	return (len(it.data.String()) - it.offset) / it.layout.size
+	return (it.size - it.offset) / it.layout.size
 }
 
 func (it *unpackIterator) Next(t *thread) (value, error) {
 	if it.Remaining() == 0 {
 		return value{}, nil
 	}
+	data, err := object.ViewBytes(it.source)
+	if err != nil {
+		return value{}, err
+	}
+	if data.Len() < it.size {
+		return value{}, object.Errorf(object.BufferError, "the buffer has shrunk during iter_unpack; unpack a copy of it instead")
+	}
 	it.offset += it.layout.size
-	return it.layout.decode(t, it.data.String()[it.offset-it.layout.size:])
+	return it.layout.decode(t, data.Part(it.offset-it.layout.size, it.offset))
 }

@@ -58,6 +58,14 @@ class WeakSet(MutableSet):
     def discard(self, value: Any) -> None:
         self.data.discard(value)
 
+    def pop(self) -> Any:
+        if not self.data:
+            raise KeyError("pop from empty WeakSet")
+        return self.data.pop()
+
+    def clear(self) -> None:
+        self.data.clear()
+
     def update(self, other: Any) -> None:
         self.data.update(map(_referable, other))
 

@@ -56,6 +56,7 @@ type Budget struct {
 	reserved  int64
 	depth     int
 
+	steps   int64 // those spent up to the last poll
 	granted int64 // the sum of all additions to room
 	unseen  int64 // room that Begin has given since memory was last measured
 	lease   int64 // what the pool has set aside
@@ -94,6 +95,7 @@ func (b *Budget) Limits() Limits { return b.limits }
 // Pause, Unpause and all steps between them must happen on one goroutine.
 func (b *Budget) Begin(ctx context.Context) {
 	b.ctx, b.stop = ctx, nil
+	b.steps = b.Steps()
 	b.fuel, b.depth, b.reserved = stepsPerPoll, 0, 0
 	b.alarm = time.AfterFunc(alarmInterval, func() { b.pollBelow.Store(math.MaxInt32) })
 	b.clock.resume()
@@ -120,23 +122,26 @@ func (b *Budget) Unpause() error {
 // CPUUsed returns the CPU time that the session has spent.
 func (b *Budget) CPUUsed() time.Duration { return b.clock.used() }
 
+// Steps returns about how many steps the session has spent: a poll that comes early counts as a full stretch.
+func (b *Budget) Steps() int64 { return b.steps + int64(stepsPerPoll-b.fuel) }
+
 // Tick spends one step. Every loop whose length the script controls calls it.
 func (b *Budget) Tick() error {
 	b.fuel--
-	if b.fuel < 0 {
+	if b.fuel < int(b.pollBelow.Load()) {
 		return b.Poll()
 	}
 	return nil
 }
 
 // Due spends one step and reports whether Poll must be called. It is Tick for
-// the dispatch loop, which has state to save first. It also heeds the alarm.
+// the dispatch loop, which has state to save first.
 func (b *Budget) Due() bool {
 	b.fuel--
 	return b.fuel < int(b.pollBelow.Load())
 }
 
-// HeedAlarm makes the next step poll if much time has passed since the last poll.
+// HeedAlarm makes the next Enter poll, as Tick would, if much time has passed since the last poll.
 // It goes before a call that native code may repeat, whose cost it cannot know.
 func (b *Budget) HeedAlarm() {
 	if b.pollBelow.Load() != 0 {
@@ -147,7 +152,7 @@ func (b *Budget) HeedAlarm() {
 // Spend spends n steps at once, before work that is linear in n and cannot fail.
 func (b *Budget) Spend(n int) error {
 	b.fuel -= n
-	if b.fuel < 0 {
+	if b.fuel < int(b.pollBelow.Load()) {
 		return b.Poll()
 	}
 	return nil
@@ -177,7 +182,7 @@ func (b *Budget) Poll() error {
 	if err := b.Stopped(); err != nil {
 		return err
 	}
-	b.fuel = stepsPerPoll
+	b.steps, b.fuel = b.Steps(), stepsPerPoll
 	if b.pollBelow.Load() != 0 {
 		b.pollBelow.Store(0)
 		if b.alarm != nil {

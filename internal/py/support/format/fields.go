@@ -160,6 +160,9 @@ type expansion struct {
 
 // Expand returns template.format(*args, **kwargs); kwargs may be absent.
 func Expand(t *thread, template string, args []value, kwargs value) (value, error) {
+	if template == "{}" && len(args) > 0 && args[0].Type() == object.StrType {
+		return args[0], nil
+	}
 	e := expansion{t: t, args: args, mapping: kwargs}
 	return e.run(template)
 }

@@ -120,7 +120,7 @@ func (m *Matcher) greedyRun(in *instruction, next, pos int) int {
 
 func (m *Matcher) wideGreedyRun(in *instruction, next, pos int) int {
 	s := m.text
-	floor, short := in.test.run(s, pos, int(in.min))
+	floor, short := in.test.run(m.budget, s, pos, int(in.min))
 	var end int
 	switch {
 	case short > 0:
@@ -131,7 +131,7 @@ func (m *Matcher) wideGreedyRun(in *instruction, next, pos int) int {
 	case in.max == unbounded && in.test.stopper != "":
 		end = in.test.runToStopper(s, floor)
 	default:
-		end, _ = in.test.run(s, floor, int(in.max-in.min))
+		end, _ = in.test.run(m.budget, s, floor, int(in.max-in.min))
 	}
 	m.budget.Owe((end - pos) / scannedPerStep)
 	if in.yieldsWide && end > floor {
@@ -159,7 +159,7 @@ func (m *Matcher) shorten(in *instruction, next, end, floor int) int {
 
 // lazyRun consumes the shortest run after which the rest can match, and returns its end or -1.
 func (m *Matcher) lazyRun(in *instruction, next, pos int) int {
-	end, short := in.test.run(m.text, pos, int(in.min))
+	end, short := in.test.run(m.budget, m.text, pos, int(in.min))
 	m.budget.Owe((end - pos) / scannedPerStep)
 	if short > 0 {
 		return -1
@@ -177,6 +177,8 @@ func (m *Matcher) lengthen(in *instruction, next, from int, spare int32) int {
 			pos = -1
 		case members[s[pos]]:
 			pos++
+		case m.budget.Tick() != nil:
+			pos = -1
 		default:
 			pos = in.test.stepWide(s, pos)
 		}

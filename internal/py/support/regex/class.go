@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sandboa/sandboa/internal/py/support/budget"
 )
 
 type charRange struct{ lo, hi rune }
@@ -226,14 +228,15 @@ func (t *charTest) runToStopper(s string, pos int) int {
 }
 
 // run returns the end of a run of at most limit members at pos, and how many it falls short by.
-func (t *charTest) run(s string, pos, limit int) (end, short int) {
+// It ends early if the call is stopped, which the matcher finds at its next step.
+func (t *charTest) run(b *budget.Budget, s string, pos, limit int) (end, short int) {
 	for ; limit > 0 && pos < len(s); limit-- {
 		if t.table[s[pos]] {
 			pos++
 			continue
 		}
 		next := t.stepWide(s, pos)
-		if next < 0 {
+		if next < 0 || b.Tick() != nil {
 			break
 		}
 		pos = next

@@ -70,7 +70,7 @@ func (c testCase) run(b *budget.Budget) ([]string, error) {
 		return nil, err
 	}
 	parts := append([]string{fmt.Sprint("flags=", re.Flags())}, re.Warnings()...)
-	subject := Subject{c.Subject, isASCII(c.Subject)}
+	subject := Subject{Text: c.Subject, ASCII: isASCII(c.Subject)}
 	pos := len(string([]rune(c.Subject)[:c.Pos]))
 	var m Matcher
 	describe := func() { parts = append(parts, fmt.Sprintf("%v%d", m.Spans(), m.LastGroup())) }

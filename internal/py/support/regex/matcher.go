@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"math"
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/support/budget"
@@ -30,6 +31,9 @@ type Subject struct {
 	Text string
 	// ASCII promises that Text is all ASCII, which makes matching quicker.
 	ASCII bool
+	// CutBefore and CutAfter say that Text, for a bytes pattern, is an excerpt of a
+	// subject that goes on at that end. Find then fails with ErrExcerpt unless the rest cannot matter.
+	CutBefore, CutAfter bool
 }
 
 const (
@@ -55,11 +59,17 @@ type Matcher struct {
 	// narrow says that every character is one byte long.
 	narrow bool
 	// A match may not end before minEnd.
-	minEnd int
+	minEnd              int
+	cutBefore, cutAfter bool
+	// headroom is the room on the stack below which attempt calls replenish: for an excerpt, always.
+	headroom int
 }
 
+// maxPushed is the most choices that one instruction pushes.
+const maxPushed = 2
+
 // Find looks for a match from byte offset pos, which is at a character's start
-// or the end. It fails only with an error of the budget.
+// or the end. It fails only with ErrExcerpt or an error of the budget.
 func (m *Matcher) Find(b *budget.Budget, re *Regexp, subject Subject, pos int, mode Mode) (found bool, err error) {
 	if pos > len(subject.Text) {
 		return false, nil
@@ -73,6 +83,10 @@ func (m *Matcher) Find(b *budget.Budget, re *Regexp, subject Subject, pos int, m
 		spans[i] = -1
 	}
 	m.budget, m.re, m.text, m.narrow = b, re, subject.Text, subject.ASCII || re.bytes
+	m.cutBefore, m.cutAfter, m.headroom = subject.CutBefore, subject.CutAfter, maxPushed
+	if m.cutBefore || m.cutAfter {
+		m.headroom = math.MaxInt
+	}
 	switch mode {
 	case SearchOn, PrefixOn:
 		m.minEnd = pos + 1
@@ -85,6 +99,9 @@ func (m *Matcher) Find(b *budget.Budget, re *Regexp, subject Subject, pos int, m
 	reserved := b.Reserved()
 	if mode <= SearchOn {
 		found, err = m.search(pos)
+		if !found && err == nil && m.cutAfter && re.start.strategy != atTextStart {
+			err = ErrExcerpt
+		}
 	} else {
 		found, err = m.attempt(pos)
 	}
@@ -117,9 +134,8 @@ func (m *Matcher) attempt(start int) (bool, error) {
 	m.stack = m.stack[:0]
 	pc, pos := 0, start
 	for {
-		// No instruction pushes more than two choices.
-		if m.budget.Due() || cap(m.stack)-len(m.stack) < 2 {
-			if err := m.replenish(); err != nil {
+		if m.budget.Due() || cap(m.stack)-len(m.stack) < m.headroom {
+			if err := m.replenish(pc, pos); err != nil {
 				return false, err
 			}
 		}
@@ -261,9 +277,12 @@ func (m *Matcher) attempt(start int) (bool, error) {
 	}
 }
 
-// replenish settles the budget and makes room on the stack.
-func (m *Matcher) replenish() error {
-	if cap(m.stack)-len(m.stack) < 2 {
+// replenish settles the budget, makes room on the stack, and checks that an instruction stays within an excerpt.
+func (m *Matcher) replenish(pc, pos int) error {
+	if m.headroom > maxPushed && m.mayReachCut(&m.re.program[pc], pos) {
+		return ErrExcerpt
+	}
+	if cap(m.stack)-len(m.stack) < maxPushed {
 		size := max(32, 2*cap(m.stack))
 		if err := m.budget.Reserve(budget.Product(size-cap(m.stack), choiceBytes)); err != nil {
 			return err

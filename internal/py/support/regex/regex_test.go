@@ -38,7 +38,7 @@ func TestLongWorkIsStopped(t *testing.T) {
 		cancel()
 		b := budget.New(budget.Limits{})
 		b.Begin(ctx)
-		_, err := new(Matcher).Find(b, mustCompile(t, pattern), Subject{text, isASCII(text)}, 0, Search)
+		_, err := new(Matcher).Find(b, mustCompile(t, pattern), Subject{Text: text, ASCII: isASCII(text)}, 0, Search)
 		b.End()
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v, want cancellation", pattern, err)
@@ -121,7 +121,7 @@ func FuzzRegex(f *testing.F) {
 				want = slices.Clone(m.Spans())
 			}
 		}
-		found, err := m.Find(b, re, Subject{text, isASCII(text)}, 0, Search)
+		found, err := m.Find(b, re, Subject{Text: text, ASCII: isASCII(text)}, 0, Search)
 		if err == nil && (found != (want != nil) || found && !slices.Equal(m.Spans(), want)) {
 			t.Fatalf("search gave %t %v, want %v", found, m.Spans(), want)
 		}
@@ -139,7 +139,7 @@ func BenchmarkFindAll(b *testing.B) {
 		fmt.Fprintf(&log, "2025-03-%02dT10:00:00Z INFO [worker-%d] GET /api/v1/users/%d from 10.0.%d.1 took=%dms user=p%d@example.com\n",
 			i%28, i%8, i, i%256, i*17%900, i%50)
 	}
-	subject := Subject{log.String(), true}
+	subject := Subject{Text: log.String(), ASCII: true}
 	for _, c := range [][2]string{
 		{"line", `(?m)^(\d{4}-\d{2}-\d{2})T(\d{2}):\d{2}:\d{2}Z ([A-Z]+) \[([\w-]+)\] (.*)$`},
 		{"address", `\b\d{1,3}(?:\.\d{1,3}){3}\b`},

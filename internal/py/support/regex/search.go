@@ -107,7 +107,7 @@ func (m *Matcher) search(pos int) (bool, error) {
 			return found, err
 		}
 		if plan.run != nil && plan.strategy != byRunsEnd {
-			end, _ := plan.run.run(s, start, unbounded)
+			end, _ := plan.run.run(m.budget, s, start, unbounded)
 			m.budget.Owe((end - start) / scannedPerStep)
 			resume = max(resume, end)
 		}
@@ -162,7 +162,7 @@ func (m *Matcher) runStart(test *charTest, floor, end int) int {
 			end--
 			continue
 		}
-		if m.narrow || test.stepWide(s, previous(s, end)) < 0 {
+		if m.narrow || test.stepWide(s, previous(s, end)) < 0 || m.budget.Tick() != nil {
 			break
 		}
 		end = previous(s, end)

@@ -10,6 +10,9 @@ import (
 // maxCandidates is more names than object.Suggest will consider.
 const maxCandidates = 1000
 
+// maxNameLength is longer than any name that it suggests, and keeps the sorting of candidates quick.
+const maxNameLength = 1000
+
 // Hint returns what CPython adds to the message of a misspelt name, such as ". Did you mean: 'x'?", or "".
 func Hint(t *object.Thread, e *object.Exception) string {
 	name, named := object.As[*object.Str](e.Field("name"))
@@ -45,7 +48,7 @@ func attributeHint(t *object.Thread, holder object.Value, name string) string {
 	var candidates []string
 	seen := 0
 	err = t.Each(listing, func(v object.Value) error {
-		if s, ok := object.As[*object.Str](v); ok && (strings.HasPrefix(name, "_") || !strings.HasPrefix(s.String(), "_")) {
+		if s, ok := object.As[*object.Str](v); ok && s.Len() <= maxNameLength && (strings.HasPrefix(name, "_") || !strings.HasPrefix(s.String(), "_")) {
 			candidates = append(candidates, s.String())
 		}
 		if seen++; seen > maxCandidates {
