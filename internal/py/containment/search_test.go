@@ -45,9 +45,20 @@ func (s *search) run() bool {
 		}
 	}
 	if s.only.MatchString(s.target.name) {
+		s.sweep.working = append(s.sweep.working, s.samples())
 		s.attack(parameters)
 	}
 	return len(s.working) > 0
+}
+
+// samples returns a few calls for the test of costs to vary: the first, the
+// longest and another of those that worked. If none worked, any call will do.
+func (s *search) samples() []*call {
+	if len(s.working) == 0 {
+		return []*call{s.fresh()}
+	}
+	longest := slices.MaxFunc(s.working, func(a, b *call) int { return len(a.args) - len(b.args) })
+	return slices.Compact([]*call{s.working[0], longest, s.working[len(s.working)/2]})
 }
 
 func (s *search) attack(parameters int) {

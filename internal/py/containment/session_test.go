@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/sandboa/sandboa/internal/py/compile"
@@ -56,9 +57,14 @@ func (c *call) String() string {
 type pollLimit struct {
 	context.Context //nolint:containedctx // it is one
 	left            int
+	// watch, if set, is called at each poll, and ends the call by returning false.
+	watch func() bool
 }
 
 func (p *pollLimit) Err() error {
+	if p.watch != nil && !p.watch() {
+		p.left = 0
+	}
 	if p.left--; p.left < 0 {
 		return context.Canceled
 	}
@@ -72,6 +78,8 @@ type session struct {
 	victims *object.List
 	codes   map[string]*vm.Code
 	large   map[*recipe]largeValue
+	// close frees the session before its test ends.
+	close func()
 }
 
 type largeValue struct {
@@ -92,10 +100,12 @@ func newSession(t *testing.T) *session {
 	}
 	s.polls.left = 1e6
 	s.Begin(&s.polls)
-	t.Cleanup(func() {
+	s.close = sync.OnceFunc(func() {
 		s.End()
 		_ = files.Close() // writes beyond the quota are expected to fail
+		*s = session{close: s.close}
 	})
+	t.Cleanup(s.close)
 	if _, err := s.Execute(argumentsSource, "arguments.py"); err != nil {
 		t.Fatal(err)
 	}

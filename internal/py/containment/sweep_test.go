@@ -49,6 +49,7 @@ type sweep struct {
 	seen      map[any]bool
 	only      *regexp.Regexp
 	running   atomic.Pointer[call]
+	working   [][]*call // for each target, calls that worked
 	calls     int
 }
 
@@ -96,6 +97,8 @@ func TestSweep(t *testing.T) {
 		}
 	}
 	t.Logf("%d calls, %d types", w.calls, len(w.types))
+	clear(s.large)
+	t.Run("costs", w.weighAll)
 }
 
 func (w *sweep) first(key any) bool {

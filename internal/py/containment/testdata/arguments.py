@@ -134,6 +134,12 @@ def derive(base, *args):
     return type("Derived", (base,), {})(*args)
 
 
+def with_ancestors(base):
+    """A class that is slow to ask whether it inherits from another."""
+    meta = type("Meta", (type,), {"mro": lambda cls: (cls, *(Plain,) * 100_000, *base.__mro__)})
+    return meta("Late", (base,), {})
+
+
 def use(value, action):
     action(value)
     return value
@@ -425,6 +431,111 @@ nest(lambda v: map(abs, v), count())
 nest(lambda v: ExceptionGroup('a', [v]), ValueError())
 nest(staticmethod, len)
 nest(lambda v: [v, v], depth=60)
+nest(lambda v: (v, v), int, depth=60)
+nest(lambda v: ExceptionGroup('a', [v, v]), ValueError(), depth=60)
+"""
+
+# For the test of costs. Each takes about 2 MB, a sixth of the memory limit, or stands for far more than it takes.
+HEAVY = r"""
+'a' * 2_000_000
+'a' * 1_000_000 + 'b'
+'9' * 2_000_000
+'1.' + '3' * 2_000_000
+'é ' * 700_000
+'\ufdfa' * 700_000
+'\u0390' * 1_000_000
+'\u0301\u0316' * 500_000
+'\ud800' * 700_000
+'\x01' * 2_000_000
+''.join(map(chr, range(0x20000, 0x2A000))) * 12
+'\n' * 2_000_000
+'\t' * 2_000_000 + 'a'
+'\r\n a' * 500_000
+'a,' * 1_000_000
+'a.' * 1_000_000 + 'a'
+'a/' * 1_000_000
+'../' * 700_000
+'a|' * 1_000_000
+'(a)' * 700_000
+'[a-z]' * 400_000
+'(?i)' + '[\x01-\U0010ffff]' * 200_000
+'*?' * 1_000_000
+'%c' * 1_000_000
+'%41' * 700_000
+'{0}' * 700_000
+'\\1' * 1_000_000
+'&lt;' * 500_000
+'"' * 2_000_000
+'bh' * 1_000_000
+'[' + '[],' * 700_000 + '0]'
+'<a>' + '<b c="d"/>' * 200_000 + '</a>'
+'abcdefghijklmnopqrstuvwxyz0123456789' * 2 + ' ' * 2_000_000
+'utf-8' + '-' * 2_000_000
+b'a' * 2_000_000
+b'a' * 1_000_000 + b'b'
+b'\xff\n' * 1_000_000
+b'\0' * 2_000_000
+b'%c' * 1_000_000
+bytearray(b'a ' * 1_000_000)
+memoryview(bytes(2_000_000))
+memoryview(bytearray(2_000_000))[::-1]
+module('array').array('b', bytes(2_000_000))
+module('array').array('w', 'a' * 500_000)
+module('zlib').compress(bytes(3_000_000)) * 100
+(1 << 16_000_000) - 1
+-(0x9E3779B97F4A7C15 << 8_000_000) // 7
+module('decimal').Decimal('7' * 200_000)
+module('decimal').Decimal('7e999999')
+module('decimal').Context(prec=10**6, Emax=10**17, Emin=-10**17, traps=[])
+10**6
+10**8
+range(10**7)
+list(range(80_000))
+(1.5,) * 80_000
+['a' * 1_000_000] * 40_000
+('a' * 1_000_000, 'a' * 999_999 + 'b') * 20_000
+tuple(f'__a{i}' for i in range(25_000))
+(b'a' * 1_000_000,) * 40_000
+[[0] * 40_000] * 40_000
+((0,) * 40_000,) * 40_000
+[(1 << 8_000_000) - 1] * 40_000
+[('a' * 1_000_000, 1)] * 40_000
+(nest(lambda base: type('A', (base,), {}), object, 400),) * 40_000
+tuple(type('A', (), {}) for _ in range(2000))
+with_ancestors(Exception)
+with_ancestors(Exception)()
+[with_ancestors(object)()] * 40_000
+(with_ancestors(Exception),) * 40_000
+(KeyError,) * 80_000
+dict.fromkeys(map(str, range(15_000)))
+dict.fromkeys(map(str, range(10_000)), 'a' * 1_000_000)
+dict.fromkeys(range(10_000), 'a' * 1_000_000)
+{'__slots__': [f'__a{i}' for i in range(25_000)]}
+{'a' * 2_000_000: 1}
+set(range(20_000))
+{i * (2**61 - 1) for i in range(1000)}
+module('collections').deque(['a' * 1_000_000] * 40_000)
+module('collections').OrderedDict.fromkeys(range(15_000))
+module('io').StringIO('é\n' * 700_000)
+module('io').BytesIO(b'a\n' * 1_000_000)
+module('re').compile('(a)?' * 3000)
+module('re').match('(?=(.*))' * 1000, 'a' * 2_000_000)
+repeat('a' * 2_000_000)
+repeat(b'a' * 2_000_000)
+map(bytes, repeat(1_000_000))
+map(str.upper, repeat('a' * 1_000_000))
+lambda *a, text='a' * 1_000_000, **k: text.upper()
+liar('a' * 2_000_000)
+type('a' * 1_000_000, (), {})
+type('a' * 1_000_000, (), {})()
+[type('a' * 1_000_000, (), {})()] * 40_000
+eval('lambda ' + ','.join(f'a{i}' for i in range(8000)) + ': 0')
+ValueError('a' * 2_000_000)
+ExceptionGroup('a', [ValueError('a' * 1_000_000)] * 40_000)
+tuple[(type('a' * 500_000, (), {}),) * 40_000]
+nest(lambda v: [v])
+nest(lambda v: (v, 'a' * 100))
+nest(lambda v: {'a': v}, depth=5000)
 nest(lambda v: (v, v), int, depth=60)
 nest(lambda v: ExceptionGroup('a', [v, v]), ValueError(), depth=60)
 """
