@@ -58,7 +58,7 @@ func (p *script) bridge(function string, t *tool.Tool) func(context.Context, jso
 		p.lock.Lock()
 		p.entries[entry].Status = status
 		p.lock.Unlock()
-		return result.Value, raised
+		return p.resultForScript(function, result), raised
 	}
 }
 

@@ -3,6 +3,7 @@ package sandboa
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"sync"
 
 	"github.com/sandboa/sandboa/internal/fit"
@@ -45,6 +46,7 @@ func (s *Session) runForModel(ctx context.Context, code string, stdout, stderr *
 	stdout.Add(o.Stdout)
 	stderr.Add(o.Stderr)
 	o.notes = s.renderNotes(ctx, o, s.unheard.end(ctx, p), showsImages)
+	o.notes = strings.TrimSpace(o.notes + "\n" + p.notesOnBlocks())
 	return o
 }
 

@@ -276,7 +276,7 @@ func (p *parrot) Run(ctx context.Context, request sandbox.Request) (sandbox.Resu
 	return sandbox.Result{Stdout: "squawk\n", Value: string(value)}, err
 }
 func (p *parrot) Describe() sandbox.Description { return sandbox.Description{Notes: "A parrot."} }
-func (p *parrot) Close() error     { p.closed = true; return nil }
+func (p *parrot) Close() error                  { p.closed = true; return nil }
 
 func init() {
 	sandbox.Register("parrot", func(context.Context, sandbox.Config) (sandbox.Session, error) { return new(parrot), nil })

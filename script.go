@@ -40,8 +40,9 @@ type script struct {
 	id      string
 	events  *observe.Stream // nil if nobody listens
 
-	lock    sync.Mutex
-	entries []ToolCall
+	lock       sync.Mutex
+	entries    []ToolCall
+	blockNotes []string
 }
 
 var errScriptEnded = errors.New("the script ended before the call did, so it may or may not have had its effect")

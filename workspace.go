@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -73,19 +74,24 @@ func (w workspace) checkSize(name string, size int64) error {
 func (w workspace) bash(ctx context.Context, in struct {
 	Command string `json:"command"`
 }) (string, error) {
-	printed := &fit.Capped{Limit: w.maxChars}
+	printed := fit.NewEnds(w.maxChars)
 	execution, err := w.Execute(ctx, sandbox.Snippet{Code: in.Command, Language: "bash", Stdout: printed, Stderr: printed})
-	return w.answer(printed, execution), err
+	return w.answer(ctx, printed, execution), err
 }
 
-func (w workspace) answer(printed *fit.Capped, execution sandbox.Execution) string {
+func (w workspace) answer(ctx context.Context, printed *fit.Ends, execution sandbox.Execution) string {
 	var outcome string
 	if limit, stopped := execution.Metadata["limit"]; stopped {
 		outcome = fmt.Sprintf("Error: exit status %d (%s)", execution.ExitCode, limit)
 	} else if !execution.Success {
 		outcome = fmt.Sprint("Error: exit status ", execution.ExitCode)
 	}
-	return cmp.Or(fit.Lines(w.maxChars, printed.Part(), fit.Whole(outcome)), "(no output)")
+	room := w.maxChars
+	if outcome != "" {
+		tool.SetFailure(ctx, errors.New(strings.TrimPrefix(outcome, "Error: ")))
+		room = max(room-len(outcome)-len("\n"), room/2)
+	}
+	return cmp.Or(fit.Lines(w.maxChars, fit.Whole(printed.Cut(room)), fit.Whole(outcome)), "(no output)")
 }
 
 // listDirectory is not ls, whose long form does not work in some versions of gVisor.
@@ -102,10 +108,10 @@ except OSError as error:
 func (w workspace) list(ctx context.Context, in struct {
 	Path string `json:"path,omitempty" jsonschema:"the default is the working directory"`
 }) (string, error) {
-	printed := &fit.Capped{Limit: w.maxChars}
+	printed := fit.NewEnds(w.maxChars)
 	command := sandbox.Command{Args: []string{"python3", "-I", "-S", "-c", listDirectory, cmp.Or(in.Path, ".")}, Stdout: printed, Stderr: printed}
 	execution, err := w.Run(ctx, command)
-	return w.answer(printed, execution), err
+	return w.answer(ctx, printed, execution), err
 }
 
 func (w workspace) read(ctx context.Context, in struct {

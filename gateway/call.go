@@ -137,7 +137,7 @@ func (g *gateway) inSession(ctx context.Context, current *catalog, peer *mcp.Ser
 	made.Tool.Handler = notCalled
 	answer, err := g.caller(current).Make(ctx, made)
 	result := answerResult(call.received, answer)
-	result.IsError = !call.succeeded
+	result.IsError = !call.succeeded || answer.Failure != nil
 	if err != nil {
 		result = failure(err)
 	}

@@ -28,9 +28,9 @@ func TestScriptsGetValues(t *testing.T) {
 	text := func(text string) string { return fmt.Sprintf(`{"type":"text","text":%q}`, text) }
 	blocks := func(blocks ...string) string { return `{"content":[` + strings.Join(blocks, ",") + `]}` }
 	for envelope, want := range map[string]string{
-		`{"content":[` + text("no") + `],"structuredContent":{"z":9007199254740993,"a":1.0}}`: "{'z': 9007199254740993, 'a': 1.0}",
-		`{"content":[` + text("yes") + `],"structuredContent":null}`:                          "'yes'",
-		`{"structuredContent":{"huge":1e999}}`:                                                "{'huge': inf}",
+		`{"content":[` + text(`{"a": 1.0, "z": 9007199254740993}`) + `],"structuredContent":{"z":9007199254740993,"a":1.0}}`: "{'z': 9007199254740993, 'a': 1.0}",
+		`{"content":[` + text("yes") + `],"structuredContent":null}`:                                                         "'yes'",
+		`{"structuredContent":{"huge":1e999}}`:                                                                               "{'huge': inf}",
 
 		blocks(text(` {"z": 18446744073709551615, "a": [1.0]}`)): "{'z': 18446744073709551615, 'a': [1.0]}",
 		blocks(text("[1, 2]")):             "[1, 2]",

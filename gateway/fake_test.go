@@ -143,6 +143,11 @@ func serveByHand() {
 			var in struct{ Envelope string }
 			_ = json.Unmarshal(request.Params.Arguments, &in)
 			answer(in.Envelope)
+		case "tools/call boxed":
+			var in struct{ Stray, Envelope string }
+			_ = json.Unmarshal(request.Params.Arguments, &in)
+			fmt.Print(in.Stray)
+			answer(in.Envelope)
 		case "tools/call echo", "tools/call faulty", "tools/call tree", "tools/call grown":
 			structured(request.Params.Arguments)
 		case "tools/call append":

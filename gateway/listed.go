@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -35,6 +36,7 @@ func (g *gateway) callListed(ctx context.Context, current *catalog, peer *mcp.Se
 		caller.Workspace = connectionFiles{g, peer}
 	}
 	original := &relay{called: call.Tool, received: callOf(ctx).received, maxChars: caller.MaxChars}
+	call.PassesBlocks = true
 	call.Fits = func(value json.RawMessage) bool {
 		return bytes.Equal(value, original.value) && original.fits()
 	}
@@ -55,7 +57,7 @@ func (g *gateway) callListed(ctx context.Context, current *catalog, peer *mcp.Se
 func (r *relay) fits() bool {
 	chars := fit.Chars(r.envelope.Get("structuredContent"))
 	for block := range r.envelope.Get("content").Items() {
-		chars += fit.Chars(block) - len(block.Get("data")) - len(block.Get("resource").Get("blob"))
+		chars += textChars(block)
 	}
 	return chars <= r.maxChars
 }
@@ -68,7 +70,7 @@ func (r *relay) result(answer direct.Answer) *mcp.CallToolResult {
 	untouched := bytes.Equal(answer.Value, r.value)
 	structured := r.envelope.Get("structuredContent").Kind() != rawjson.Null
 	if untouched && !structured && r.fits() {
-		if content, ok := r.content(func(rawjson.Value) bool { return true }); ok {
+		if content, ok := r.content(r.envelope.Get("content"), func(rawjson.Value) bool { return true }); ok {
 			return &mcp.CallToolResult{Content: content}
 		}
 	}
@@ -76,20 +78,43 @@ func (r *relay) result(answer direct.Answer) *mcp.CallToolResult {
 	if value, _ := rawjson.Parse(answer.Value); value.Kind() == rawjson.Object { // all that the older revisions allow
 		result.StructuredContent = json.RawMessage(r.received.Mark(value))
 	}
-	if untouched && structured {
-		media, _ := r.content(func(kind rawjson.Value) bool { return kind.Is("image") || kind.Is("audio") })
-		result.Content = append(result.Content, media...)
-	}
+	result.Content = append(result.Content, r.beside(answer)...)
 	return result
 }
 
-// content returns the server's blocks of some kinds, with marks for their data. It
+// beside returns the blocks that came with a value, as far as the cap has room for their text.
+func (r *relay) beside(answer direct.Answer) []mcp.Content {
+	room := r.maxChars - utf8.RuneCountInString(answer.Text)
+	whole := true
+	content, ok := r.content(rawjson.Value(answer.Blocks), func(block rawjson.Value) bool {
+		if kind := block.Get("type"); kind.Is("image") || kind.Is("audio") {
+			return true
+		}
+		chars := textChars(block)
+		if chars > room {
+			whole = false
+			return false
+		}
+		room -= chars
+		return true
+	})
+	if !ok || !whole {
+		content = append(content, &mcp.TextContent{Text: "Further content came with this result, and was left out for its size or its form."})
+	}
+	return content
+}
+
+func textChars(block rawjson.Value) int {
+	return fit.Chars(block) - len(block.Get("data")) - len(block.Get("resource").Get("blob"))
+}
+
+// content returns some of a list's blocks, with marks for their data. It
 // fails if the SDK cannot read them, or if the rest of them is too large to show it.
-func (r *relay) content(wanted func(kind rawjson.Value) bool) ([]mcp.Content, bool) {
+func (r *relay) content(list rawjson.Value, wanted func(block rawjson.Value) bool) ([]mcp.Content, bool) {
 	room := 8*r.maxChars + 64<<10 // more than any blocks that fit the cap can need
 	var blocks [][]byte
-	for block := range r.envelope.Get("content").Items() {
-		if !wanted(block.Get("type")) {
+	for block := range list.Items() {
+		if !wanted(block) {
 			continue
 		}
 		data := block.Get("data")

@@ -239,7 +239,7 @@ func TestRulesDecideWhatIsListed(t *testing.T) {
 	for envelope, want := range map[string]string{
 		`{"content":[{"type":"text","text":"look"},` + image + `]}`:                           "look<media>",
 		`{"content":[{"type":"text","text":"hunter2"}]}`:                                      "***",
-		`{"content":[{"type":"text","text":"hunter2"},` + image + `],"structuredContent":{}}`: "{}<media>",
+		`{"content":[{"type":"text","text":"hunter2"},` + image + `],"structuredContent":{}}`: "{}***<media>",
 		`{"content":[{"type":"text","text":"no"}],"isError":true}`:                            "isError Error: no",
 	} {
 		if got := u.call(t.Context(), "reply", map[string]string{"envelope": envelope}); got != want {

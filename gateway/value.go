@@ -37,6 +37,7 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		Annotations:  objectOrNil(definition.Get("annotations")),
 		Meta:         objectOrNil(definition.Get("_meta")),
 	}
+	boxed := isBoxed(definition)
 	t.Handler = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
 		answer, err := u.call(ctx, t, arguments)
 		if err != nil {
@@ -52,6 +53,10 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		if err != nil { // a server that refuses a key often quotes it
 			return nil, errors.New(u.secrets.explain(err))
 		}
+		if inner := onlyMember(answer.Result.Get("structuredContent"), boxKey); boxed && inner != nil {
+			value = json.RawMessage(inner)
+		}
+		tool.SetBlocks(ctx, furtherBlocks(answer.Result))
 		if relay != nil {
 			relay.envelope, relay.value = answer.Result, value
 		}
@@ -65,6 +70,9 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		}
 	}
 	if output := definition.Get("outputSchema"); output.Kind() != rawjson.Null {
+		if boxed {
+			output = rawjson.Value(unboxedSchema(output))
+		}
 		if _, err := schema.Parse(output); err == nil {
 			t.OutputSchema = json.RawMessage(output)
 		}

@@ -27,6 +27,12 @@ func TestMachine(t *testing.T) {
 			return u.call(t.Context(), name, arguments)
 		}
 		call("bash", "command", "printf mine >note")
+		long := call("bash", "command", "seq 100000; echo the cause; exit 3")
+		expect(t, long, "isError 1\n2\n", "chars truncated]", "100000\nthe cause\nError: exit status 3")
+		if len(long) > len("isError ")+20000 {
+			t.Errorf("%s: bash gave %d characters", revision, len(long))
+		}
+		expect(t, call("bash", "command", "echo Error: no"), "!isError")
 		if got := call("read_file", "path", "note"); got != "mine" {
 			t.Errorf("%s: read %q", revision, got)
 		}

@@ -125,18 +125,20 @@ func (g *Gate) checkCanAsk(call Call, reason string) error {
 	return nil
 }
 
-// ask puts one question at a time, so that an answer for the chat also settles the calls that wait behind it.
+// ask puts one question at a time, unless AskTogether is set, so that an answer for the chat also settles the calls that wait behind it.
 func (g *Gate) ask(ctx context.Context, call Call, questions []question) error {
 	if err := g.checkCanAsk(call, reasons(questions)); err != nil {
 		return err
 	}
 	defer pause.Hold(ctx)()
-	g.makeTurn.Do(func() { g.turn = make(chan struct{}, 1) })
-	select {
-	case g.turn <- struct{}{}:
-		defer func() { <-g.turn }()
-	case <-ctx.Done():
-		return cancelled(ctx)
+	if !g.AskTogether {
+		g.makeTurn.Do(func() { g.turn = make(chan struct{}, 1) })
+		select {
+		case g.turn <- struct{}{}:
+			defer func() { <-g.turn }()
+		case <-ctx.Done():
+			return cancelled(ctx)
+		}
 	}
 	questions = slices.DeleteFunc(questions, func(q question) bool { return g.allowed(q.allowance) })
 	if len(questions) == 0 {

@@ -29,6 +29,9 @@ type Call struct {
 	Scope string
 	// Failed is set for [Rule.CheckResult] when the result is the text of the tool's error.
 	Failed bool
+	// Blocks is set for [Rule.CheckResult] when the result is the list of content blocks that
+	// came beside a value, which the rule has already seen. An error withholds only these.
+	Blocks bool
 	// Images is set for [Rule.CheckResult] when a script's answer comes with
 	// images. If the rule changes or blocks the answer, they are withheld.
 	Images []Image
@@ -51,8 +54,8 @@ type callKey struct{}
 
 // CallFrom returns the call that a handler is serving, given the handler's context. Outside a handler it has no ID.
 func CallFrom(ctx context.Context) Call {
-	if call, ok := ctx.Value(callKey{}).(*Call); ok {
-		return *call
+	if s, ok := ctx.Value(callKey{}).(*serving); ok {
+		return s.call
 	}
 	return Call{Workspace: noWorkspace{}}
 }
@@ -61,6 +64,8 @@ func CallFrom(ctx context.Context) Call {
 type Result struct {
 	// Value is JSON.
 	Value json.RawMessage
+	// Blocks is a JSON array of the content that came beside the value, or nil. See [SetBlocks].
+	Blocks json.RawMessage
 	// Images are shown to the model beside the value.
 	Images []Image
 	// Failure is set when the value describes work that failed, as the answer of a script that raised does.

@@ -28,6 +28,8 @@ type Gate struct {
 	// Otherwise its call is refused, and the model is told to call the tool directly.
 	// A sandbox-only tool cannot be called directly, so its calls always wait.
 	ApproveInScripts bool
+	// AskTogether lets calls of Approve overlap, for an approver that shows several questions at once.
+	AskTogether bool
 	// CannotAsk replaces the advice to call the tool directly, where no model reads it.
 	CannotAsk string
 	// Observe is told of each call as it arrives, and the function that it
@@ -62,7 +64,7 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	if call.Workspace == nil {
 		call.Workspace = noWorkspace{}
 	}
-	call.Failed, call.Images, call.Scope = false, nil, ""
+	call.Failed, call.Blocks, call.Images, call.Scope = false, false, nil, ""
 	if g.Observe != nil {
 		if done := g.Observe(ctx, call); done != nil {
 			defer func() { done(result.Value, err) }()
@@ -77,10 +79,12 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	if perform == nil {
 		perform = runHandler
 	}
-	result, err = recovering(func() (Result, error) { return perform(context.WithValue(ctx, callKey{}, new(call)), call) })
+	served := &serving{call: call}
+	result, err = recovering(func() (Result, error) { return perform(context.WithValue(ctx, callKey{}, served), call) })
 	if err != nil {
 		return Result{}, g.checkFailure(ctx, call, err)
 	}
+	served.addTo(&result)
 	if len(result.Value) == 0 {
 		result.Value = json.RawMessage("null")
 	}
@@ -92,6 +96,11 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 		if result.Failure != nil {
 			result.Failure = errors.New("it failed")
 		}
+	}
+	if err != nil {
+		result.Blocks = nil
+	} else if result.Blocks != nil {
+		result.Blocks = g.checkBlocks(ctx, call, result.Blocks, !bytes.Equal(checked, result.Value))
 	}
 	result.Value = checked
 	return result, err

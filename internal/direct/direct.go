@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/internal/ids"
@@ -37,6 +38,8 @@ type Call struct {
 	Perform func(context.Context, tool.Call) (tool.Result, error)
 	// Fits, if set, can spare a long result the cut, as when most of it reaches the model as sound.
 	Fits func(value json.RawMessage) bool
+	// PassesBlocks leaves the blocks beside the value out of the answer's text and images, for a caller that sends them on itself.
+	PassesBlocks bool
 }
 
 // Answer is what the model is given.
@@ -47,14 +50,16 @@ type Answer struct {
 	// Value is the whole result, after the rules, and Cut reports that Text is only the start of it.
 	Value json.RawMessage
 	Cut   bool
-	// Failure is that of a script, which Text describes.
+	// Blocks is what came beside the value, after the rules.
+	Blocks json.RawMessage
+	// Failure is that of a script or a command, which Text describes.
 	Failure error
 }
 
 // Make makes a call.
 func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error) {
 	made := tool.Call{Tool: call.Tool, Arguments: call.Arguments, Caller: tool.Direct, ID: ids.New("call"), Workspace: c.Workspace}
-	var shown json.RawMessage
+	var shown, beside json.RawMessage
 	result, err := c.Events.Call(ctx, made, call.Name, func(ctx context.Context, made tool.Call) (tool.Result, error) {
 		result, err := c.Gate.Do(ctx, made, call.Perform)
 		if err == nil && !json.Valid(result.Value) {
@@ -63,6 +68,12 @@ func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error)
 		shown = result.Value
 		if err == nil && call.Perform == nil {
 			shown, result.Images = tool.TakeImages(result.Value)
+		}
+		if result.Blocks != nil && !call.PassesBlocks {
+			// They are taken together, so that the images are numbered and bounded as one result's.
+			shown, result.Images = tool.TakeImages(slices.Concat([]byte("["), result.Value, []byte(","), result.Blocks, []byte("]")))
+			pair := slices.Collect(rawjson.Value(shown).Items())
+			shown, beside = json.RawMessage(pair[0]), json.RawMessage(pair[1])
 		}
 		return result, err
 	})
@@ -73,7 +84,16 @@ func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error)
 		return Answer{}, err
 	}
 	text := textOf(shown)
-	answer = Answer{Images: result.Images, Value: result.Value, Failure: result.Failure}
+	if beside != nil {
+		text = slices.Clip(text)
+		for block := range rawjson.Value(beside).Items() {
+			if block.Get("type").Is("text") && block.Get("text") != nil {
+				block = block.Get("text")
+			}
+			text = append(append(text, '\n'), textOf(json.RawMessage(block))...)
+		}
+	}
+	answer = Answer{Images: result.Images, Value: result.Value, Blocks: result.Blocks, Failure: result.Failure}
 	tooLong := len(text) > c.MaxChars && fit.Chars(text) > c.MaxChars
 	if tooLong && call.Perform == nil && (call.Fits == nil || !call.Fits(result.Value)) {
 		answer.Text, answer.Cut = fit.Lines(c.MaxChars, fit.StartOfBytes(text, c.MaxChars), fit.Whole(c.howToGetTheWhole(ctx, made, result.Value))), true

@@ -1,15 +1,19 @@
 package link
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"hash/maphash"
 	"io"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sandboa/sandboa/gateway/internal/stdio"
 	"github.com/sandboa/sandboa/gateway/internal/wire"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 // chatterBytes is how much is logged of a line that is no message, such as a banner.
@@ -17,9 +21,12 @@ const chatterBytes = 2000
 
 // stdioConnection is the SDK's transport and connection to a process.
 type stdioConnection struct {
-	link  *Link
-	lines *wire.Reader
+	link      *Link
+	lines     *wire.Reader
+	lastReply atomic.Uint64 // the hash of our latest answer to the server
 }
+
+var replySeed = maphash.MakeSeed()
 
 func (l *Link) overStdio() (_ mcp.Transport, err error) {
 	if l.process, err = stdio.Start(l.options.Command); err != nil {
@@ -31,7 +38,7 @@ func (l *Link) overStdio() (_ mcp.Transport, err error) {
 func (l *Link) reading(stdout io.Reader, limit int) *stdioConnection {
 	lines := wire.NewReader(stdout, wire.Answers, limit)
 	lines.Shared = true
-	return &stdioConnection{l, lines}
+	return &stdioConnection{link: l, lines: lines}
 }
 
 func (c *stdioConnection) Connect(context.Context) (mcp.Connection, error) { return c, nil }
@@ -46,6 +53,9 @@ func (c *stdioConnection) Read(context.Context) (jsonrpc.Message, error) {
 		if err != nil {
 			return nil, err
 		}
+		if !line.Versioned {
+			c.skipStray(line)
+		}
 		if !line.Versioned || line.ID == nil && line.HasError {
 			c.link.options.Command.Chatter(string(line.Text[:min(len(line.Text), chatterBytes)]))
 		} else if line.ID == nil && line.HasResult { // to skip it would leave its call waiting
@@ -58,6 +68,26 @@ func (c *stdioConnection) Read(context.Context) (jsonrpc.Message, error) {
 	}
 }
 
+// skipStray finds a message after text that had no line break. A server that logs
+// what it reads writes such lines too, so what may be a message of ours is passed over.
+func (c *stdioConnection) skipStray(line *wire.Message) {
+	text, outline := line.Text, line.Outline
+	stray := line.SkipStray()
+	if stray == nil {
+		return
+	}
+	isAnswer := line.Method == nil && line.ID != nil && (line.HasResult || line.HasError)
+	if isAnswer && maphash.Bytes(replySeed, line.Text) != c.lastReply.Load() || onlyServersSend(line.Method) {
+		c.link.options.Command.Chatter(string(stray[:min(len(stray), chatterBytes)]))
+		return
+	}
+	line.Text, line.Outline = text, outline
+}
+
+func onlyServersSend(method rawjson.Value) bool {
+	return method.Is("ping") || method.Is("elicitation/create") || method.Is("roots/list") || bytes.HasSuffix(method, []byte(`/list_changed"`))
+}
+
 func (c *stdioConnection) Write(ctx context.Context, message jsonrpc.Message) error {
 	text, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
@@ -65,6 +95,9 @@ func (c *stdioConnection) Write(ctx context.Context, message jsonrpc.Message) er
 	}
 	out := c.link.prepare(ctx, text)
 	defer c.link.sent(out)
+	if out.reply != nil {
+		c.lastReply.Store(maphash.Bytes(replySeed, text))
+	}
 	if out.exchange != nil {
 		out.exchange.note(MaybeDelivered, nil)
 	}

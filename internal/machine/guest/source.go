@@ -24,7 +24,7 @@ var (
 var workerParts = sync.OnceValue(func() []byte {
 	line, _ := json.Marshal(map[string]string{ // strings always have an encoding
 		"tools": toolsSource, "encode": encodeSource, "figures": figuresSource,
-		"plain_data": pyjson.PlainDataSource, "images": hostcall.ImagesSource,
+		"plain_data": pyjson.PlainDataSource, "images": hostcall.ImagesSource, "blocks": hostcall.BlocksSource,
 	})
 	return append(line, '\n')
 })

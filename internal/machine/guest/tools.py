@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Coroutine
 from typing import Any
 
-from _sandboa_worker import CALL, CANCEL, RESULT, ToolError, Worker, dumps, load_encoder, loads
+from _sandboa_worker import CALL, CANCEL, RESULT, ToolError, Worker, dumps, load, load_encoder, loads
 
 WRONG_ARGUMENTS, REFUSED = 1, 2
 MAX_ARGUMENTS = 60 << 20
+BLOCKS_MARK = b"\x1e"  # as in the host's hostcall.BlocksMark
 
 
 class Tool:
@@ -103,6 +104,8 @@ class Tool:
                 worker.bridge.send(CANCEL, ident)
         if kind == RESULT:
             try:
+                if answer[:1] == BLOCKS_MARK:
+                    return load("blocks").with_blocks(loads(answer[1:]))
                 return loads(answer) if answer else None
             except ValueError as error:
                 raise ToolError(f"{self.__name__}: its result is not valid JSON: {error}") from None

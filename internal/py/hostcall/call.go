@@ -2,7 +2,6 @@ package hostcall
 
 import (
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
-	"github.com/sandboa/sandboa/internal/py/lib/json"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -42,7 +41,7 @@ func (c *call) finish(t *object.Thread, completion object.Completion) (object.Va
 	case size == 0:
 		return object.None, nil
 	}
-	result, err := json.Decode(t, completion.Result)
+	result, err := decodeResult(t, completion.Result)
 	if object.Matches(err, object.ValueError) {
 		err = object.Errorf(ToolError, "%s: its result is not valid JSON: %s", c.name, message(t, err))
 	}
