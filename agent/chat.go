@@ -30,24 +30,30 @@ type Chat struct {
 	gate      *tool.Gate
 	sandbox   *chatSandbox // nil unless its runs open their own
 	names     sandboa.Names
+	standIns  *standIns
 	turn      chan struct{} // holds a token during a run
 
 	lock    sync.Mutex
 	history []Message
+	cuts    cuts
+	edition int // counts the replacements of history
 }
 
 // NewChat starts an empty conversation.
 func (a *Agent) NewChat(options ChatOptions) *Chat {
-	c := &Chat{agent: &a.options, workspace: options.Workspace, turn: make(chan struct{}, 1)}
+	c := &Chat{agent: &a.options, workspace: options.Workspace, standIns: new(standIns), turn: make(chan struct{}, 1)}
 	if code := a.options.Code; code != nil && code.Session == nil {
 		c.sandbox = a.newChatSandbox(options.Workspace)
 	}
-	c.gate = &tool.Gate{Approve: options.Approve, ApproveInScripts: a.options.ApproveInScripts}
 	if options.Approve == nil {
-		c.gate.Approve = a.options.Approve
+		options.Approve = a.options.Approve
+	}
+	c.gate = &tool.Gate{Approve: c.standIns.approver(options.Approve), ApproveInScripts: a.options.ApproveInScripts}
+	for _, rule := range a.options.Rules {
+		c.gate.Rules = append(c.gate.Rules, ruleOnOriginals{rule, c.standIns})
 	}
 	if len(a.options.Rules) > 0 {
-		c.gate.Rules = append(slices.Clip(a.options.Rules), tool.RuleFuncs{Tool: c.keepHidden})
+		c.gate.Rules = append(c.gate.Rules, tool.RuleFuncs{Tool: c.keepHidden})
 	}
 	return c
 }
@@ -169,7 +175,8 @@ func (c *Chat) History() []Message {
 func (c *Chat) SetHistory(messages []Message) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	c.history = slices.Clone(messages)
+	c.history, c.cuts = slices.Clone(messages), nil
+	c.edition++
 }
 
 // Allow records that the user has allowed, for this chat, a tool that asks first.

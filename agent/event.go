@@ -10,9 +10,10 @@ type EventKind = event.Kind
 
 // The kinds of event that a run has even without code execution.
 const (
-	TextArrived   = event.TextArrived
-	ModelReplied  = event.ModelReplied
-	CallStarted   = event.CallStarted
-	QuestionAsked = event.QuestionAsked
-	CallEnded     = event.CallEnded
+	TextArrived      = event.TextArrived
+	ModelReplied     = event.ModelReplied
+	ContextShortened = event.ContextShortened
+	CallStarted      = event.CallStarted
+	QuestionAsked    = event.QuestionAsked
+	CallEnded        = event.CallEnded
 )

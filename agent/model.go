@@ -17,8 +17,15 @@ type Model interface {
 	Generate(ctx context.Context, request Request) (Response, error)
 }
 
-// ErrContextFull says that the conversation no longer fits the model. The chat
-// keeps its history, so that the caller can shorten it and go on.
+// ToolLimiter is a [Model] that takes only so many tools in a request. Past that, the
+// last ones become sandbox-only. A Model that wraps another should pass this method on.
+type ToolLimiter interface {
+	// MaxTools returns the number, or zero for any.
+	MaxTools() int
+}
+
+// ErrContextFull says that the conversation no longer fits the model. A run returns it only if shortening
+// the tools' results did not help. The chat keeps its history, so that the caller can shorten it and go on.
 var ErrContextFull = errors.New("the conversation does not fit in the model's context window")
 
 // Request is all that a model is sent for one step.
@@ -45,6 +52,12 @@ type Response struct {
 	Usage   Usage
 	// Truncated reports that the reply reached a limit on its length.
 	Truncated bool
+	// BoundToPrefix reports that the conversation's reasoning is valid only with this
+	// request's System and Tools. The rest of the run then sends the same ones.
+	BoundToPrefix bool
+	// DroppedReasoning reports that the server refused the Opaque of the request's
+	// messages, and gave this reply without them. The chat then drops them too.
+	DroppedReasoning bool
 }
 
 // Usage counts tokens.
@@ -61,6 +74,8 @@ type Message struct {
 	// CallID names the call that a message of RoleTool answers, and Failed says that its Text is an error.
 	CallID string `json:"call_id,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
+	// Note is what the agent told the model after Text, such as that the tools have changed. In a [Request] it is part of Text.
+	Note string `json:"note,omitempty"`
 	// Opaque is what a model must be sent again with its own message, such as signed reasoning.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
 }

@@ -24,6 +24,9 @@ type run struct {
 	listenerPanic atomic.Pointer[any]
 	opened        *sandboa.Session // nil if code execution is off
 	own           sandbox.Session  // nil unless the run has one of its own
+
+	bound      bool  // the model's reasoning needs the prefix that was sent
+	sent, told offer // the prefix, and the tools that the model has last been told of
 }
 
 // step is one model call and the tool calls that it asks for. The context holds it, under its chat.
@@ -35,6 +38,8 @@ type step struct {
 	names   []stub.Naming // what the model calls each
 	hidden  map[*tool.Tool]bool
 	offered []Definition
+
+	searchable bool // search_tools is among the tools
 }
 
 func (r *run) loop(ctx context.Context) (result Result, err error) {
@@ -51,9 +56,7 @@ func (r *run) loop(ctx context.Context) (result Result, err error) {
 		response, err := s.generate(stepCtx)
 		r.passOnPanic()
 		result.Steps++
-		result.Usage.InputTokens += response.Usage.InputTokens
-		result.Usage.CachedTokens += response.Usage.CachedTokens
-		result.Usage.OutputTokens += response.Usage.OutputTokens
+		result.Usage = sum(result.Usage, response.Usage)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return result, context.Cause(ctx)
@@ -88,18 +91,27 @@ func (r *run) sessionWithEvents() *sandboa.Session {
 }
 
 // newStep gathers the tools and applies the rules afresh.
-func (r *run) newStep(ctx context.Context) (s *step, err error) {
-	s = &step{run: r, tools: r.chat.agent.Tools, hidden: map[*tool.Tool]bool{}}
+func (r *run) newStep(ctx context.Context) (*step, error) {
+	tools := r.chat.agent.Tools
 	if more := r.chat.agent.MoreTools; more != nil {
 		others, err := more(ctx)
 		if err != nil {
 			return nil, err
 		}
-		s.tools = slices.Concat(s.tools, others)
+		tools = slices.Concat(tools, others)
 	}
-	if err := checkTools(s.tools); err != nil {
+	if err := checkTools(tools); err != nil {
 		return nil, err
 	}
+	s, err := r.stepWith(ctx, tools, false)
+	if err != nil {
+		return nil, err
+	}
+	return s.fitToolCount(ctx, tools)
+}
+
+func (r *run) stepWith(ctx context.Context, tools []*tool.Tool, search bool) (s *step, err error) {
+	s = &step{run: r, tools: tools, hidden: map[*tool.Tool]bool{}}
 	var own []*tool.Tool
 	if r.opened != nil {
 		if s.session, err = r.sessionWithEvents().WithGate(r.chat.gate).WithTools(s.tools...); err != nil {
@@ -107,7 +119,8 @@ func (r *run) newStep(ctx context.Context) (s *step, err error) {
 		}
 		s.code = s.session.Tool()
 		own = append([]*tool.Tool{s.code}, s.session.WorkspaceTools()...)
-		if s.session.ListsSources(ctx) {
+		s.searchable = search || s.session.ListsSources(ctx)
+		if s.searchable {
 			own = append(own, s.session.SearchTool())
 		}
 	}
@@ -135,9 +148,9 @@ func (c *Chat) keepHidden(ctx context.Context, t *tool.Tool) (tool.Verdict, erro
 
 func (s *step) generate(ctx context.Context) (Response, error) {
 	streamed := false
-	history := s.chat.History()
-	response, err := s.chat.generate(ctx, Request{
-		System: s.system(ctx), Messages: history, Tools: s.offered,
+	prefix := s.prefix(ctx)
+	response, err := s.ask(ctx, Request{
+		System: prefix.system, Tools: prefix.tools,
 		OnText: func(text string) {
 			if text != "" {
 				streamed = true
@@ -148,6 +161,7 @@ func (s *step) generate(ctx context.Context) (Response, error) {
 	if err != nil {
 		return response, err
 	}
+	s.bound = s.bound || response.BoundToPrefix
 	response.Message.Role, response.Message.Calls = RoleAssistant, withIDs(response.Message.Calls)
 	if !streamed && response.Message.Text != "" {
 		s.events.Send(Event{Kind: TextArrived, Text: response.Message.Text})

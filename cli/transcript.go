@@ -53,6 +53,9 @@ func (t *transcript) show(event agent.Event) {
 		t.midLine = !strings.HasSuffix(event.Text, "\n")
 	case event.Kind == agent.ModelReplied:
 		t.endLine()
+	case event.Kind == agent.ContextShortened:
+		t.endLine()
+		warn(event.Err.Error() + "; asking again with shorter tool results")
 	case event.Kind == agent.CallStarted && isScript:
 		fmt.Fprintf(work, "> %s\n%s", name, block(string(code), len(code)))
 	case event.Kind == agent.CallStarted:

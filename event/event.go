@@ -34,6 +34,9 @@ const (
 	TextArrived Kind = "text"
 	// ModelReplied ends a model call, and carries its Usage.
 	ModelReplied Kind = "model_replied"
+	// ContextShortened says that the conversation did not fit the model, as Err tells, and is being sent
+	// again with less of the tools' results. Any text that has arrived of this reply is void.
+	ContextShortened Kind = "context_shortened"
 )
 
 // Event is something that has happened. Its Kind says which fields are set. It encodes as JSON.
