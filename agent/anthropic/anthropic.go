@@ -5,11 +5,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -24,30 +25,81 @@ import (
 const (
 	provider         = "anthropic"
 	defaultMaxTokens = 8192
+	// thinkingMaxTokens leaves room for the answer after the thinking, and every model that thinks takes it.
+	thinkingMaxTokens = 32000
 )
 
+// Settings are optional. The zero value has the defaults.
+type Settings struct {
+	// ReasoningEffort is none, minimal, low, medium, high, xhigh or max. It turns on adaptive
+	// thinking at that effort or, for an older model, thinking with a budget.
+	ReasoningEffort string
+	// MaxTokens is the most tokens in one reply, thinking included: 8192, or 32000 with a ReasoningEffort.
+	MaxTokens int
+}
+
 type model struct {
-	name    string
-	service sdk.MessageService
+	name     string
+	settings Settings
+	service  sdk.MessageService
+	schemas  wire.Schemas
+	// effortFallback says that the model has refused the usual way to set the effort.
+	effortFallback atomic.Bool
 }
 
 // New returns the model of that name. The options are the SDK's, such as
 // option.WithAPIKey and option.WithJSONSet("max_tokens", 32000), and so are the
 // defaults: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, and two retries after a 429 or a 5xx.
-// A reply has at most 8192 tokens unless max_tokens is set. The tools and the system prompt are cached.
+// A reply has at most 8192 tokens unless max_tokens is set. The tools, the system prompt and the history are cached.
 //
 // What the SDK takes from the environment and from profiles (keys, tokens and custom headers) is not sent
 // to an address that the options name, unless that is Anthropic's or ANTHROPIC_BASE_URL. A redirect to
 // another server is not followed, except by a client given with option.WithHTTPClient, which has its own rules.
 func New(name string, options ...option.RequestOption) agent.Model {
-	return &model{name, sdk.NewClient(withDefaults(options)...).Messages}
+	return NewWith(name, Settings{}, options...)
+}
+
+// NewWith is [New] with settings.
+func NewWith(name string, settings Settings, options ...option.RequestOption) agent.Model {
+	if settings.ReasoningEffort != "" {
+		settings.MaxTokens = cmp.Or(settings.MaxTokens, thinkingMaxTokens)
+	}
+	settings.MaxTokens = cmp.Or(settings.MaxTokens, defaultMaxTokens)
+	return &model{name: name, settings: settings, service: sdk.NewClient(withDefaults(options)...).Messages, schemas: wire.Schemas{Rename: true}}
 }
 
 func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Response, error) {
+	if err := checkEffort(m.settings.ReasoningEffort); err != nil {
+		return agent.Response{}, err
+	}
+	tools := m.schemas.Adapt(request.Tools)
+	effortFallback, dropped := m.effortFallback.Load(), false
+	for { // each concession can be made only once
+		response, err := m.send(ctx, m.params(request, tools, effortFallback), request.OnText)
+		switch complaint := wire.ComplaintIn(err); {
+		case err == nil:
+			m.effortFallback.Store(effortFallback)
+			tools.Restore(response.Message.Calls)
+			response.DroppedReasoning = dropped
+			response.BoundToPrefix = hasThoughts(response.Message) || slices.ContainsFunc(request.Messages, hasThoughts)
+			return response, nil
+		case tools.Simplify(complaint):
+		case !effortFallback && refusesEffort(complaint, m.settings.ReasoningEffort):
+			effortFallback = true
+		case refusesThoughts(complaint) && slices.ContainsFunc(request.Messages, hasThoughts):
+			// A block that is left out makes every later one invalid, so all go.
+			request.Messages, dropped = wire.WithoutOpaque(request.Messages)
+		default:
+			return response, err
+		}
+	}
+}
+
+func (m *model) send(ctx context.Context, params sdk.MessageNewParams, onText func(string)) (agent.Response, error) {
 	var raw *http.Response
-	stream := m.service.NewStreaming(ctx, m.params(request), option.WithResponseInto(&raw))
+	stream := m.service.NewStreaming(ctx, params, option.WithResponseInto(&raw))
 	defer stream.Close()
-	r := reply{onText: request.OnText, byIndex: map[int64]*block{}}
+	r := reply{onText: onText, byIndex: map[int64]*block{}}
 	for !r.complete && stream.Next() {
 		r.add(stream.Current())
 	}
@@ -68,13 +120,15 @@ func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Resp
 	return r.response(), nil
 }
 
-func (m *model) params(request agent.Request) sdk.MessageNewParams {
-	params := sdk.MessageNewParams{Model: m.name, MaxTokens: defaultMaxTokens}
+func (m *model) params(request agent.Request, tools *wire.Tools, effortFallback bool) sdk.MessageNewParams {
+	params := sdk.MessageNewParams{Model: m.name, MaxTokens: int64(m.settings.MaxTokens)}
+	setEffort(&params, m.settings.ReasoningEffort, effortFallback)
 	if request.System != "" {
 		params.System = []sdk.TextBlockParam{{Text: request.System, CacheControl: sdk.NewCacheControlEphemeralParam()}}
 	}
-	params.Messages = turns(request.Messages)
-	for _, t := range request.Tools {
+	params.Messages = turns(request.Messages, tools)
+	markForCache(params.Messages)
+	for _, t := range tools.Definitions {
 		definition := &sdk.ToolParam{Name: t.Name, InputSchema: param.Override[sdk.ToolInputSchemaParam](t.InputSchema)}
 		if t.Description != "" {
 			definition.Description = sdk.String(t.Description)
@@ -84,8 +138,23 @@ func (m *model) params(request agent.Request) sdk.MessageNewParams {
 	return params
 }
 
+// markForCache marks the end of the last two turns of the user. The last writes the history to the cache.
+// The one before finds what the previous request wrote, since the server looks back only 20 blocks from a mark.
+func markForCache(turns []sdk.MessageParam) {
+	marks := 0
+	for _, turn := range slices.Backward(turns) {
+		if turn.OfUser == nil || marks == 2 {
+			continue
+		}
+		if control := turn.OfUser.Content[len(turn.OfUser.Content)-1].GetCacheControl(); control != nil {
+			*control = sdk.NewCacheControlEphemeralParam()
+			marks++
+		}
+	}
+}
+
 // turns joins the messages of one side, as the results of parallel calls must be, and leaves out empty ones.
-func turns(messages []agent.Message) (joined []sdk.MessageParam) {
+func turns(messages []agent.Message, tools *wire.Tools) (joined []sdk.MessageParam) {
 	var blocks []sdk.ContentBlockParamUnion
 	var assistant bool
 	flush := func() {
@@ -98,7 +167,7 @@ func turns(messages []agent.Message) (joined []sdk.MessageParam) {
 		}
 	}
 	for _, message := range messages {
-		content := contentOf(message)
+		content := contentOf(message, tools)
 		if len(content) > 0 && assistant != (message.Role == agent.RoleAssistant) {
 			flush()
 			blocks, assistant = nil, !assistant
@@ -109,16 +178,7 @@ func turns(messages []agent.Message) (joined []sdk.MessageParam) {
 	return joined
 }
 
-// thought is a block of reasoning, which must go back unchanged and in its place.
-type thought struct {
-	// Before is how many blocks of text and calls come before it.
-	Before    int    `json:"before"`
-	Thinking  string `json:"thinking,omitempty"`
-	Signature string `json:"signature,omitempty"`
-	Redacted  string `json:"redacted,omitempty"`
-}
-
-func contentOf(message agent.Message) (content []sdk.ContentBlockParamUnion) {
+func contentOf(message agent.Message, tools *wire.Tools) (content []sdk.ContentBlockParamUnion) {
 	blank := strings.TrimSpace(message.Text) == "" // the API refuses such text
 	if message.Role == agent.RoleTool {
 		result := sdk.NewToolResultBlock(message.CallID, message.Text, message.Failed)
@@ -130,29 +190,18 @@ func contentOf(message agent.Message) (content []sdk.ContentBlockParamUnion) {
 		}
 		return append(content, result)
 	}
+	thoughts, placesText := thoughtsOf(message)
 	var visible []sdk.ContentBlockParamUnion
-	if !blank {
+	if !blank && !placesText {
 		visible = append(visible, sdk.NewTextBlock(message.Text))
 	}
 	for _, image := range message.Images {
 		visible = append(visible, imageBlock(image))
 	}
 	for _, call := range message.Calls {
-		visible = append(visible, sdk.NewToolUseBlock(call.ID, wire.Arguments(call), call.Name))
+		visible = append(visible, sdk.NewToolUseBlock(call.ID, tools.Arguments(call), call.Name))
 	}
-	var thoughts []thought
-	_ = json.Unmarshal(wire.Unwrap(provider, message), &thoughts) // there may be none
-	for i, block := range visible {
-		for ; len(thoughts) > 0 && thoughts[0].Before <= i; thoughts = thoughts[1:] {
-			if t := thoughts[0]; t.Redacted != "" {
-				content = append(content, sdk.NewRedactedThinkingBlock(t.Redacted))
-			} else {
-				content = append(content, sdk.NewThinkingBlock(t.Signature, t.Thinking))
-			}
-		}
-		content = append(content, block)
-	}
-	return content
+	return interleave(visible, thoughts, message.Text)
 }
 
 func imageBlock(image agent.Image) sdk.ContentBlockParamUnion {
@@ -221,10 +270,13 @@ func (r *reply) response() agent.Response {
 	message := agent.Message{Role: agent.RoleAssistant}
 	var thoughts []thought
 	for _, b := range r.blocks {
-		before := len(message.Calls) + min(len(strings.TrimSpace(message.Text)), 1)
+		before := len(message.Calls)
 		switch b.start.Type {
 		case "text":
 			message.Text += b.body.String()
+			if b.body.Len() > 0 {
+				thoughts = append(thoughts, thought{Before: before, Text: b.body.Len()})
+			}
 		case "tool_use":
 			start, _ := rawjson.Parse([]byte(b.start.RawJSON()))
 			arguments := cmp.Or(b.body.String(), string(start.Get("input")))
@@ -235,7 +287,7 @@ func (r *reply) response() agent.Response {
 			thoughts = append(thoughts, thought{Before: before, Redacted: b.start.Data})
 		}
 	}
-	if len(thoughts) > 0 {
+	if slices.ContainsFunc(thoughts, func(t thought) bool { return t.Text == 0 }) {
 		message.Opaque = wire.Opaque(provider, thoughts)
 	}
 	return agent.Response{Message: message, Usage: r.usage(), Truncated: r.stop == sdk.StopReasonMaxTokens}

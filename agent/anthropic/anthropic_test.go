@@ -96,14 +96,14 @@ func TestParallelCallsAndTheirResults(t *testing.T) {
 	wiretest.SameJSON(t, second.Body, `{"model":"m","stream":true,"max_tokens":8192,
 		"system":[{"type":"text","text":"Be brief.","cache_control":{"type":"ephemeral"}}],
 		"tools":[{"name":"f","description":"F.","input_schema":`+schema+`}],
-		"messages":[{"role":"user","content":[{"type":"text","text":"hi"}]},
+		"messages":[{"role":"user","content":[{"type":"text","text":"hi","cache_control":{"type":"ephemeral"}}]},
 			{"role":"assistant","content":[{"type":"thinking","thinking":"hmm","signature":"sig"},{"type":"text","text":"Looking."},
 				{"type":"tool_use","id":"a","name":"f","input":{"z":9007199254740993}},{"type":"redacted_thinking","data":"xyz"},
 				{"type":"tool_use","id":"b","name":"f","input":{}},{"type":"tool_use","id":"c","name":"f","input":{}}]},
 			{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","is_error":false,"content":[{"type":"text","text":"1"}]},
 				{"type":"tool_result","tool_use_id":"b","is_error":false},
 				{"type":"tool_result","tool_use_id":"c","is_error":true,"content":[{"type":"text","text":"Error: cut"}]},
-				{"type":"text","text":"well?"}]}]}`)
+				{"type":"text","text":"well?","cache_control":{"type":"ephemeral"}}]}]}`)
 }
 
 func failure(status int, kind, message string) wiretest.Reply {
@@ -156,7 +156,7 @@ func TestImages(t *testing.T) {
 	}
 	const image = `{"type":"image","source":{"type":"base64","media_type":"image/png","data":"cG5n"}}`
 	wiretest.SameJSON(t, (<-requests).Body, `{"model":"m","max_tokens":8192,"stream":true,"messages":[
-		{"role":"user","content":[{"type":"text","text":"like this"},`+image+`]},
+		{"role":"user","content":[{"type":"text","text":"like this"},`+strings.TrimSuffix(image, "}")+`,"cache_control":{"type":"ephemeral"}}]},
 		{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"f","input":{}}]},
-		{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","is_error":false,"content":[{"type":"text","text":"drawn"},`+image+`]}]}]}`)
+		{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","is_error":false,"cache_control":{"type":"ephemeral"},"content":[{"type":"text","text":"drawn"},`+image+`]}]}]}`)
 }

@@ -11,6 +11,12 @@ import (
 )
 
 func TestKeysStayAtHome(t *testing.T) {
+	for _, api := range []openai.API{"", openai.Responses, openai.Chat} {
+		t.Run(string(api), func(t *testing.T) { keysStayAtHome(t, api) })
+	}
+}
+
+func keysStayAtHome(t *testing.T, api openai.API) {
 	const secret = wiretest.Secret
 	wiretest.KeysStayAtHome(t, wiretest.Provider{
 		Prefix: "OPENAI_", Host: "api.openai.com",
@@ -23,7 +29,7 @@ func TestKeysStayAtHome(t *testing.T) {
 			if key != "" {
 				options = append(options, option.WithAPIKey(key))
 			}
-			return openai.New("m", options...)
+			return openai.NewWith("m", openai.Settings{API: api}, options...)
 		},
 	})
 }

@@ -1,36 +1,73 @@
-// Package openai is an [agent.Model] on the Chat Completions API, which OpenAI,
-// Ollama, vLLM, llama.cpp and many others serve.
+// Package openai is an [agent.Model] on OpenAI's Responses API, and on the Chat
+// Completions API that Ollama, vLLM, llama.cpp, DeepSeek, Gemini and many others serve.
 package openai
 
 import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
-	"errors"
-	"net/http"
+	"fmt"
 	"slices"
-	"strings"
+	"strconv"
+	"sync/atomic"
 
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/packages/param"
-	"github.com/openai/openai-go/v3/packages/ssestream"
+	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/sandboa/sandboa/agent"
 	"github.com/sandboa/sandboa/agent/internal/wire"
-	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
-const provider = "openai"
+const (
+	provider = "openai"
+	maxTools = 128
+)
 
-// reasoningField is not OpenAI's. The servers that send it want it back beside a tool call.
-const reasoningField = "reasoning_content"
+// API is a way to talk to a server.
+type API string
+
+// The APIs.
+const (
+	Responses API = "responses"
+	Chat      API = "chat"
+)
+
+// Settings are what each API or server spells in its own way. The zero value has the defaults.
+type Settings struct {
+	// API is by default Responses at OpenAI's own address, and Chat at any other.
+	// It is Chat too if the options set a field that only Chat has, such as "stop".
+	API API
+	// ReasoningEffort is none, minimal, low, medium, high, xhigh or max. Not every model takes each.
+	ReasoningEffort string
+	// MaxTokens is the most tokens in one reply, reasoning included.
+	MaxTokens int
+}
+
+// chatOnly are the fields of a Chat Completions request that a Responses request lacks.
+var chatOnly = []string{
+	"audio", "frequency_penalty", "logit_bias", "logprobs", "modalities", "n", "prediction", "presence_penalty",
+	"reasoning_effort", "response_format", "seed", "stop", "verbosity", "web_search_options",
+}
 
 type model struct {
-	name    string
-	service sdk.ChatCompletionService
+	name      string
+	settings  Settings
+	chat      sdk.ChatCompletionService
+	responses responses.ResponseService
+	schemas   wire.Schemas
+	dialect   atomic.Pointer[dialect]
+	ollama    cutDetector
+}
+
+// dialect is what a server's refusals have shown it to want.
+type dialect struct {
+	completionTokens bool // max_completion_tokens, not max_tokens
+	needsReasoning   bool // reasoning_content in every message of the assistant
+	needsSignatures  bool // a thought signature with every reply's first call
+	refusesReasoning bool // none of the fields that hold reasoning
+	refusesInclude   bool // no request for encrypted reasoning
 }
 
 // New returns the model of that name. The options are the SDK's, such as
@@ -40,154 +77,91 @@ type model struct {
 // What the SDK takes from the environment (keys, the organisation, the project and custom headers)
 // goes only to OpenAI or to OPENAI_BASE_URL. Any other address gets only what the options give.
 func New(name string, options ...option.RequestOption) agent.Model {
-	return &model{name, sdk.NewChatCompletionService(withDefaults(options)...)}
+	return NewWith(name, Settings{}, options...)
+}
+
+// NewWith is [New] with settings.
+func NewWith(name string, settings Settings, options ...option.RequestOption) agent.Model {
+	options, address, fields := withDefaults(options)
+	own := home.Owns(address)
+	if settings.API == "" {
+		settings.API = Chat
+		if own && !slices.ContainsFunc(chatOnly, func(key string) bool { return fields.Get(key) != nil }) {
+			settings.API = Responses
+		}
+	}
+	// Other servers start with max_tokens: some ignore the newer key in silence, and those that need it say so.
+	first := dialect{completionTokens: own || fields.Get("max_completion_tokens") != nil}
+	for _, key := range []string{"max_tokens", "max_completion_tokens"} {
+		if limit := limitIn(fields, key); limit > 0 {
+			settings.MaxTokens = cmp.Or(settings.MaxTokens, limit)
+			options = append(options, option.WithJSONDel(key))
+		}
+	}
+	m := &model{name: name, settings: settings, chat: sdk.NewChatCompletionService(options...), responses: responses.NewResponseService(options...)}
+	m.dialect.Store(&first)
+	m.ollama.usualPort = address != nil && address.Port() == ollamaPort
+	return m
+}
+
+func limitIn(fields rawjson.Value, key string) int {
+	limit, _ := strconv.Atoi(string(fields.Get(key))) // the server judges any other value
+	return limit
+}
+
+// MaxTools implements [agent.ToolLimiter].
+func (m *model) MaxTools() int { return maxTools }
+
+// attempt is a request, as far as the server's refusals have changed it.
+type attempt struct {
+	agent.Request
+	dialect
+	model            *model
+	tools            *wire.Tools
+	droppedReasoning bool
+	fingerprint      string // of the server that answered
 }
 
 func (m *model) Generate(ctx context.Context, request agent.Request) (agent.Response, error) {
-	var raw *http.Response
-	stream := m.service.NewStreaming(ctx, m.params(request), option.WithResponseInto(&raw))
-	defer stream.Close()
-	r := reply{onText: request.OnText}
-	for stream.Next() {
-		r.add(stream.Current())
+	a := &attempt{Request: request, dialect: *m.dialect.Load(), model: m, tools: m.schemas.Adapt(request.Tools)}
+	send, concede := a.sendChat, a.concedeInChat
+	switch m.settings.API {
+	case Chat:
+	case Responses:
+		send, concede = a.sendResponses, a.concedeInResponses
+	default:
+		return agent.Response{}, fmt.Errorf("openai: unknown API %q; use %q or %q", m.settings.API, Responses, Chat)
 	}
-	telemetry.DescribeModel(ctx, telemetry.Model{Provider: provider, Name: m.name, ReplyID: r.id, ReplyModel: r.model, FinishReason: r.finish, Response: raw})
-	if r.finish == "content_filter" {
-		return agent.Response{Usage: r.usage}, errors.New("openai: the provider's content filter stopped the reply")
+	// Each concession can be made only once, so this ends.
+	response, err := send(ctx)
+	for complaint := wire.ComplaintIn(err); a.tools.Simplify(complaint) || concede(complaint); complaint = wire.ComplaintIn(err) {
+		response, err = send(ctx)
 	}
-	var body []byte
-	if failure, ok := errors.AsType[*ssestream.StreamError](stream.Err()); ok {
-		body = failure.Event.Data
+	if err != nil {
+		return response, err
 	}
-	if r.finish == "" || r.finish == "error" {
-		return agent.Response{Usage: r.usage}, wire.Explain(provider, raw, body, stream.Err())
+	m.dialect.Store(new(a.dialect))
+	if err := m.ollama.check(request, a.fingerprint, response.Usage.InputTokens); err != nil {
+		return agent.Response{Usage: response.Usage}, err
 	}
-	return r.response(), nil
+	response.DroppedReasoning = a.droppedReasoning
+	return response, nil
 }
 
-func (m *model) params(request agent.Request) sdk.ChatCompletionNewParams {
-	params := sdk.ChatCompletionNewParams{Model: m.name}
-	params.StreamOptions.IncludeUsage = sdk.Bool(true)
-	if request.System != "" {
-		params.Messages = append(params.Messages, sdk.SystemMessage(request.System))
-	}
-	var drawn []sdk.ChatCompletionContentPartUnionParam
-	for i, message := range request.Messages {
-		switch {
-		case message.Role == agent.RoleAssistant:
-			params.Messages = append(params.Messages, assistantMessage(message))
-		case message.Role == agent.RoleTool:
-			// A tool's message holds only text, and nothing may come between the answers to one reply.
-			params.Messages = append(params.Messages, sdk.ToolMessage(message.Text, message.CallID))
-			if len(message.Images) > 0 {
-				drawn = append(drawn, withImages("The images from tool call "+message.CallID+":", message.Images)...)
-			}
-			if last := i+1 == len(request.Messages) || request.Messages[i+1].Role != agent.RoleTool; last && drawn != nil {
-				params.Messages, drawn = append(params.Messages, sdk.UserMessage(drawn)), nil
-			}
-		case len(message.Images) > 0:
-			params.Messages = append(params.Messages, sdk.UserMessage(withImages(message.Text, message.Images)))
-		default:
-			params.Messages = append(params.Messages, sdk.UserMessage(message.Text))
-		}
-	}
-	for _, t := range request.Tools {
-		// The SDK's own type holds the schema in a map, which would lose the order of the parameters.
-		function := param.Override[sdk.FunctionDefinitionParam](struct {
-			Name        string          `json:"name"`
-			Description string          `json:"description,omitempty"`
-			Parameters  json.RawMessage `json:"parameters"`
-		}{t.Name, t.Description, t.InputSchema})
-		params.Tools = append(params.Tools, sdk.ChatCompletionFunctionTool(function))
-	}
-	return params
+// dropReasoning reports whether there was any.
+func (a *attempt) dropReasoning() (changed bool) {
+	a.Messages, changed = wire.WithoutOpaque(a.Messages)
+	a.droppedReasoning = a.droppedReasoning || changed
+	return changed
 }
 
-func withImages(text string, images []agent.Image) []sdk.ChatCompletionContentPartUnionParam {
-	parts := []sdk.ChatCompletionContentPartUnionParam{sdk.TextContentPart(text)}
-	for _, image := range images {
-		address := "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
-		parts = append(parts, sdk.ImageContentPart(sdk.ChatCompletionContentPartImageImageURLParam{URL: address}))
-	}
-	return parts
+// turnOn reports whether the flag was off.
+func turnOn(flag *bool) bool {
+	was := *flag
+	*flag = true
+	return !was
 }
 
-func assistantMessage(message agent.Message) sdk.ChatCompletionMessageParamUnion {
-	var assistant sdk.ChatCompletionAssistantMessageParam
-	if message.Text != "" || len(message.Calls) == 0 {
-		assistant.Content.OfString = sdk.String(message.Text)
-	}
-	for _, call := range message.Calls {
-		function := &sdk.ChatCompletionMessageFunctionToolCallParam{ID: call.ID}
-		function.Function.Name, function.Function.Arguments = cmp.Or(call.Name, "unnamed"), string(wire.Arguments(call))
-		assistant.ToolCalls = append(assistant.ToolCalls, sdk.ChatCompletionMessageToolCallUnionParam{OfFunction: function})
-	}
-	if reasoning := wire.Unwrap(provider, message).Text(); len(reasoning) > 0 {
-		assistant.SetExtraFields(map[string]any{reasoningField: string(reasoning)})
-	}
-	return sdk.ChatCompletionMessageParamUnion{OfAssistant: &assistant}
-}
-
-// reply gathers a stream's chunks.
-type reply struct {
-	onText          func(string)
-	text, reasoning strings.Builder
-	calls           []*partialCall
-	id, model       string
-	finish          string
-	usage           agent.Usage
-}
-
-type partialCall struct {
-	index     int64
-	id, name  string
-	arguments strings.Builder
-}
-
-func (r *reply) add(chunk sdk.ChatCompletionChunk) {
-	r.id, r.model = cmp.Or(r.id, chunk.ID), cmp.Or(r.model, chunk.Model)
-	if u := chunk.Usage; u.PromptTokens+u.CompletionTokens > 0 {
-		r.usage = agent.Usage{InputTokens: u.PromptTokens, CachedTokens: u.PromptTokensDetails.CachedTokens, OutputTokens: u.CompletionTokens}
-	}
-	for _, choice := range chunk.Choices {
-		if choice.Index != 0 {
-			continue
-		}
-		if text := choice.Delta.Content + choice.Delta.Refusal; text != "" {
-			if r.text.WriteString(text); r.onText != nil {
-				r.onText(text)
-			}
-		}
-		reasoning, _ := rawjson.Parse([]byte(choice.Delta.JSON.ExtraFields[reasoningField].Raw()))
-		r.reasoning.Write(reasoning.Text())
-		for _, delta := range choice.Delta.ToolCalls {
-			call := r.callFor(delta)
-			call.id, call.name = cmp.Or(call.id, delta.ID), cmp.Or(call.name, delta.Function.Name)
-			call.arguments.WriteString(delta.Function.Arguments)
-		}
-		r.finish = cmp.Or(choice.FinishReason, r.finish)
-	}
-}
-
-// callFor finds the call that a delta continues. Some servers give every call the index 0, so a new ID with a name starts one too.
-func (r *reply) callFor(delta sdk.ChatCompletionChunkChoiceDeltaToolCall) *partialCall {
-	for _, call := range slices.Backward(r.calls) {
-		another := delta.Function.Name != "" && delta.ID != "" && call.id != "" && delta.ID != call.id
-		if call.index == delta.Index && !another {
-			return call
-		}
-	}
-	r.calls = append(r.calls, &partialCall{index: delta.Index})
-	return r.calls[len(r.calls)-1]
-}
-
-func (r *reply) response() agent.Response {
-	message := agent.Message{Role: agent.RoleAssistant, Text: r.text.String()}
-	for _, call := range r.calls {
-		message.Calls = append(message.Calls, agent.ToolCall{ID: call.id, Name: call.name, Arguments: call.arguments.String()})
-	}
-	if r.reasoning.Len() > 0 && len(r.calls) > 0 {
-		message.Opaque = wire.Opaque(provider, r.reasoning.String())
-	}
-	return agent.Response{Message: message, Usage: r.usage, Truncated: r.finish == "length"}
+func dataURL(image agent.Image) string {
+	return "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
 }

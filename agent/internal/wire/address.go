@@ -32,8 +32,8 @@ type Home struct {
 	Variable string
 }
 
-// Contains reports whether address, which may be nil, is the provider's own or the one in the variable.
-func (h Home) Contains(address *url.URL) bool {
+// Owns reports whether address, which may be nil, is the provider's own.
+func (h Home) Owns(address *url.URL) bool {
 	if address == nil {
 		return false
 	}
@@ -41,8 +41,13 @@ func (h Home) Contains(address *url.URL) bool {
 	if region := len(host) - len(h.Host); region > 0 && host[region-1] == '.' {
 		host = host[region:]
 	}
-	if address.Scheme == "https" && port(address) == "443" && strings.EqualFold(host, h.Host) {
-		return true
+	return address.Scheme == "https" && port(address) == "443" && strings.EqualFold(host, h.Host)
+}
+
+// Contains reports whether address, which may be nil, is the provider's own or the one in the variable.
+func (h Home) Contains(address *url.URL) bool {
+	if address == nil || h.Owns(address) {
+		return address != nil
 	}
 	// The path counts too, because a shared gateway tells its customers apart by it.
 	named, err := url.Parse(os.Getenv(h.Variable))

@@ -39,9 +39,10 @@ func Unwrap(provider string, message agent.Message) rawjson.Value {
 
 // Failure is an error of a provider's, in the server's own words.
 type Failure struct {
-	message string
-	causes  []error
-	status  int
+	message   string
+	causes    []error
+	status    int
+	complaint Complaint
 }
 
 func (f *Failure) Error() string { return f.message }
@@ -90,7 +91,7 @@ func Explain(provider string, response *http.Response, body []byte, err error) e
 	default:
 		return fmt.Errorf("%s: the reply broke off before it was complete: %w", provider, cmp.Or(err, io.ErrUnexpectedEOF))
 	}
-	failure := &Failure{causes: []error{cmp.Or(err, errors.New(what))}, status: response.StatusCode}
+	failure := &Failure{causes: []error{cmp.Or(err, errors.New(what))}, status: response.StatusCode, complaint: Complaint(strings.ToLower(string(body)))}
 	if response.StatusCode != http.StatusTooManyRequests && isContextFull(body) {
 		what, failure.causes = agent.ErrContextFull.Error(), append(failure.causes, agent.ErrContextFull)
 	}
@@ -133,6 +134,9 @@ func remedy(provider string, response *http.Response) string {
 // message finds the text in the shapes of error that servers send.
 func message(body []byte) string {
 	value, _ := rawjson.Parse(body)
+	if list := slices.Collect(value.Items()); len(list) > 0 { // as Gemini sends
+		value = list[0]
+	}
 	inner := value.Get("error")
 	return cmp.Or(string(inner.Get("message").Text()), string(inner.Text()), string(value.Get("message").Text()),
 		string(value.Get("detail").Text()), strings.TrimSpace(string(body)))
@@ -141,7 +145,9 @@ func message(body []byte) string {
 // isContextFull goes by wording, as compatible servers share no code for it.
 func isContextFull(body []byte) bool {
 	text := strings.ReplaceAll(strings.ToLower(string(body)), "_", " ")
-	for _, phrase := range []string{"context length", "context size", "context window", "context limit", "prompt is too long", "maximum model length"} {
+	for _, phrase := range []string{
+		"context length", "context size", "context window", "context limit", "prompt is too long", "maximum model length", "input token count",
+	} {
 		if strings.Contains(text, phrase) {
 			return true
 		}
