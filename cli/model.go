@@ -31,18 +31,13 @@ func newModel(m config.Model) (agent.Model, error) {
 
 func openaiModel(m config.Model) agent.Model {
 	var options []openaioption.RequestOption
-	limitKey := "max_completion_tokens"
 	if m.BaseURL != "" {
-		// Compatible servers know only the older key, which OpenAI's newer models refuse.
-		options, limitKey = append(options, openaioption.WithBaseURL(m.BaseURL)), "max_tokens"
+		options = append(options, openaioption.WithBaseURL(m.BaseURL))
 	}
 	if m.APIKey != "" {
 		options = append(options, openaioption.WithAPIKey(m.APIKey))
 	}
-	if m.MaxTokens > 0 {
-		options = append(options, openaioption.WithJSONSet(limitKey, m.MaxTokens))
-	}
-	return openai.New(m.Name, options...)
+	return openai.NewWith(m.Name, openai.Settings{API: openai.API(m.API), ReasoningEffort: m.ReasoningEffort, MaxTokens: m.MaxTokens}, options...)
 }
 
 func anthropicModel(m config.Model) agent.Model {
@@ -54,8 +49,5 @@ func anthropicModel(m config.Model) agent.Model {
 	if m.APIKey != "" {
 		options = append(options, anthropicoption.WithAPIKey(m.APIKey))
 	}
-	if m.MaxTokens > 0 {
-		options = append(options, anthropicoption.WithJSONSet("max_tokens", m.MaxTokens))
-	}
-	return anthropic.New(m.Name, options...)
+	return anthropic.NewWith(m.Name, anthropic.Settings{ReasoningEffort: m.ReasoningEffort, MaxTokens: m.MaxTokens}, options...)
 }

@@ -58,6 +58,10 @@ type Model struct {
 	BaseURL   string
 	APIKey    string
 	MaxTokens int
+	// API is "responses" or "chat", for the provider "openai". Empty means Responses at OpenAI's own address, and Chat at any other.
+	API string
+	// ReasoningEffort is none, minimal, low, medium, high, xhigh or max. Empty leaves it to the model.
+	ReasoningEffort string
 	// Err names an environment variable that the section needs and that is not set.
 	Err error
 }

@@ -60,13 +60,23 @@ func (c decoder) readModel(n node) error {
 			return read(n)
 		}
 	}
-	return n.section(
+	var api node
+	err := n.section(
 		field{"provider", choice(&m.Provider, "openai", "anthropic")},
 		field{"name", later(text(&m.Name))},
 		field{"base_url", later(webAddress(&m.BaseURL))},
 		field{"api_key", later(text(&m.APIKey))},
 		field{"max_tokens", later(count(&m.MaxTokens))},
+		field{"api", func(n node) error {
+			api = n
+			return choice(&m.API, "responses", "chat")(n)
+		}},
+		field{"reasoning_effort", choice(&m.ReasoningEffort, "none", "minimal", "low", "medium", "high", "xhigh", "max")},
 	)
+	if err == nil && m.API != "" && m.Provider == "anthropic" {
+		return api.errorf(`it is only for the provider "openai"; remove it`)
+	}
+	return err
 }
 
 func (c decoder) readAgent(n node) error {
