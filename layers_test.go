@@ -46,7 +46,7 @@ var layers = [][]string{
 	{"internal/py/support/bigmath", "internal/py/support/op", "internal/py/support/regex", "internal/py/support/ucd", "internal/py/support/vfs"},
 	{"internal/py/support/budget"},
 	{"internal/settingkeys", "internal/workdir"},
-	{"internal/collector", "internal/fit", "internal/ids", "internal/pause", "internal/scratch", "internal/units"},
+	{"internal/collector", "internal/fit", "internal/ids", "internal/pause", "internal/scratch", "internal/statedir", "internal/units"},
 	{"internal/protocol"},
 }
 

@@ -41,7 +41,7 @@ func chatCommand() *cobra.Command {
 				}
 			}
 			s.config.Model.Name = cmp.Or(modelName, s.config.Model.Name)
-			c, err := newConversation(s)
+			c, err := newConversation(command.Context(), s)
 			if err != nil {
 				return err
 			}
@@ -66,7 +66,7 @@ type conversation struct {
 	transcript transcript
 }
 
-func newConversation(s *setup) (*conversation, error) {
+func newConversation(ctx context.Context, s *setup) (*conversation, error) {
 	model, err := newModel(s.config.Model)
 	if err != nil {
 		return nil, err
@@ -76,6 +76,9 @@ func newConversation(s *setup) (*conversation, error) {
 		Model: model, Instructions: s.config.Agent.Instructions, MaxSteps: s.config.Agent.MaxSteps,
 		MoreTools: s.currentTools, Rules: s.config.Rules,
 		Approve: c.transcript.approve, ApproveInScripts: s.config.REPL.ApproveInScripts,
+	}
+	if missing := s.servers.MissingLogins(ctx); missing != nil {
+		options.Instructions = strings.TrimSpace(options.Instructions + "\n\nWhen this chat began:\n" + strings.Join(missing, "\n"))
 	}
 	if s.config.REPL.Enabled {
 		options.Code = new(s.python)

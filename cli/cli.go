@@ -32,7 +32,7 @@ func Main() {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
 	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(),
-		initCommand(), trustCommand(), sandboxesCommand(), doctorCommand())
+		initCommand(), trustCommand(), loginCommand(), logoutCommand(), sandboxesCommand(), doctorCommand())
 
 	err := traced(root.Execute)
 	worker.RetireIdle()

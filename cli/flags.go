@@ -17,7 +17,9 @@ import (
 // options are the flags that choose a configuration and override its sandbox.
 type options struct {
 	configPath string
-	sandbox    sandbox.Config
+	// project is the folder that an MCP client has open.
+	project string
+	sandbox sandbox.Config
 }
 
 func addConfigFlag(command *cobra.Command, path *string) {

@@ -59,6 +59,7 @@ func mcpCommand() *cobra.Command {
 	flags.Func("max-total-memory", "the memory of all sessions together, as a `SIZE` (default 2GB)", bound(&f.gateway.MaxTotalMemory, units.Size))
 	flags.Func("max-stub-chars", "past this `NUMBER` of characters, list sources in place of stubs (default 6000)", setter(&f.gateway.MaxStubChars, positive))
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "the `LEVEL` of the log on stderr: debug, info, warn or error")
+	flags.StringVar(&f.project, "project", "", "the `DIR` that ${workspaceFolder} stands for in the file that --config names (default $CLAUDE_PROJECT_DIR, or the file's)")
 	f.addFlags(command)
 	return command
 }
@@ -85,6 +86,12 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 	protocol := os.Stdout
 	os.Stdout = os.Stderr // a stray print, such as a custom sandbox's, must not reach the client
 	logger := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: f.logLevel}))
+	if f.project != "" && f.configPath == "" {
+		return errors.New("--project needs --config")
+	}
+	if !overHTTP { // Claude Code gives this to the servers that it starts
+		f.project = cmp.Or(f.project, os.Getenv("CLAUDE_PROJECT_DIR"))
+	}
 	s, err := f.start(ctx, always, logger)
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/gateway"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -30,23 +31,30 @@ func (s *setup) startServers(logger *slog.Logger) (err error) {
 	}
 	var servers []gateway.Server
 	for _, server := range s.config.Servers {
-		if server.Err == nil && (server.Type == "ws" || strings.HasPrefix(server.URL, "ws")) {
-			server.Err = errors.New("WebSocket is not supported; give its HTTP address")
-		}
 		if slices.Contains(strings.Fields(strings.Join(server.Args, " ")), "mcp") { // it may be a gateway
 			server.Env = maps.Collect(maps.All(server.Env))
 			server.Env[ancestorsVariable] = ancestors + self
 		}
-		servers = append(servers, gateway.Server{
-			Name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir,
-			URL: server.URL, Headers: server.Headers, Err: server.Err,
-		})
+		entry := gatewayServer(server)
+		entry.LoginCommand = loginCommandLine(server.Name, path)
+		servers = append(servers, entry)
 	}
 	s.log = logger
 	if s.servers, err = gateway.Connect(servers, gateway.ClientOptions{Logger: logger}); err == nil {
 		s.closers = append(s.closers, func() { _ = s.servers.Close() })
 	}
 	return err
+}
+
+func gatewayServer(server config.Server) gateway.Server {
+	if server.Err == nil && (server.Type == "ws" || strings.HasPrefix(server.URL, "ws")) {
+		server.Err = errors.New("WebSocket is not supported; give its HTTP address")
+	}
+	return gateway.Server{
+		Name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir,
+		URL: server.URL, Headers: server.Headers, HeadersHelper: server.HeadersHelper, OAuth: gateway.OAuth(server.OAuth),
+		Timeout: server.Timeout, Err: server.Err,
+	}
 }
 
 // currentTools returns the tools of every source as they are now, with their callers set.

@@ -51,7 +51,7 @@ func (o *options) load(ctx context.Context, need sandboxNeed) (*setup, error) {
 
 // start is load without the wait for the MCP servers, and so without their tools.
 func (o *options) start(ctx context.Context, need sandboxNeed, logger *slog.Logger) (*setup, error) {
-	file, err := loadConfig(ctx, o.configPath)
+	file, err := o.loadConfig(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +68,14 @@ func (o *options) start(ctx context.Context, need sandboxNeed, logger *slog.Logg
 		}
 	}
 	return s, s.startServers(logger)
+}
+
+// loadConfig gives a project only to a file that is named. One that is found was trusted for its own folder.
+func (o *options) loadConfig(ctx context.Context) (*config.Config, error) {
+	if o.configPath != "" {
+		return config.LoadForProject(o.configPath, o.project)
+	}
+	return loadConfig(ctx, "")
 }
 
 // startPool is for the commands that open many sessions.

@@ -80,11 +80,7 @@ type Agent struct {
 // given, the error is an [UntrustedError].
 func Load(path string) (*Config, error) {
 	if path != "" {
-		d, err := readDocument(path)
-		if err != nil {
-			return nil, err
-		}
-		return d.decode()
+		return LoadForProject(path, "")
 	}
 	d, err := findDocument(DefaultFile)
 	if err != nil {
@@ -104,6 +100,19 @@ func Load(path string) (*Config, error) {
 		c := defaults()
 		c.Sandboxes = []Sandbox{newSandbox(embedded, ".")}
 		return c, nil
+	}
+	return d.decode()
+}
+
+// LoadForProject is [Load] for a named file, with ${workspaceFolder} standing for the
+// folder that an MCP client has open. Relative paths are still relative to the file.
+func LoadForProject(path, project string) (*Config, error) {
+	d, err := readDocument(path)
+	if err != nil {
+		return nil, err
+	}
+	if project != "" {
+		d.clientProject = absolute(project)
 	}
 	return d.decode()
 }

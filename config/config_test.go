@@ -254,7 +254,7 @@ func TestServersAsClientsSaveThem(t *testing.T) {
 			Env: map[string]string{"A": "1 #", "B": "2", "KEY": "a\"${b}", "PORT": "80"},
 		},
 	}
-	if got := slices.Delete(c.Servers, 2, 3); !reflect.DeepEqual(got, want) || len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0], "cursor.auth") {
+	if got := slices.Delete(c.Servers, 2, 3); !reflect.DeepEqual(got, want) || len(c.Warnings) != 0 {
 		t.Errorf("%+v\n%q", got, c.Warnings)
 	}
 }

@@ -37,7 +37,10 @@ func describeServer(n node) []string {
 	if address := n.member("url"); !address.isNull() {
 		text = append(text, "connects to "+address.shown())
 	}
-	return append(text, describeMembers(n, "command", "args", "url")...)
+	if helper := n.member("headersHelper"); !helper.isNull() {
+		text = append(text, "runs on this computer, with all your rights, to make its headers: "+helper.shown())
+	}
+	return append(text, describeMembers(n, "command", "args", "url", "headersHelper")...)
 }
 
 func describeMachine(n node, byDefault bool) []string {
@@ -71,7 +74,7 @@ func describeMembers(n node, except ...string) (text []string) {
 const hidden = "***"
 
 var (
-	secretKey  = regexp.MustCompile(`(?i)^(env|headers|auth|oauth|[\w-]*(key|token|secret|password|credentials?))$`)
+	secretKey  = regexp.MustCompile(`(?i)^(env|headers|[\w-]*(key|token|secret|password|credentials?))$`)
 	secretFlag = regexp.MustCompile(`(?i)^--?[\w-]*(key|token|secret|password|pat)$`)
 	// These hide only a single plain word, with no .. in it, which leaves a command or a path no room to hide in.
 	plainToken   = regexp.MustCompile(`^\w(?:\.?[\w~+/=-])*$`)

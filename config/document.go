@@ -32,6 +32,8 @@ type document struct {
 	text      []byte // as UTF-8, with its outer braces
 	lineEnds  []int  // offsets in text
 	root      hujson.Value
+	// clientProject is the folder that an MCP client has open, if it has named one.
+	clientProject string
 	// sealed keeps the environment and other files from being read.
 	sealed bool
 	// files holds the others that it has read, so that what is used is what was checked for trust.

@@ -92,9 +92,9 @@ func (n node) variables() (names []string) {
 func (d *document) editorVariable(reference string) (value string, known bool) {
 	switch reference {
 	case "workspaceFolder":
-		return d.projectDir(), true
+		return d.workspaceFolder(), true
 	case "workspaceFolderBasename":
-		return filepath.Base(d.projectDir()), true
+		return filepath.Base(d.workspaceFolder()), true
 	case "pathSeparator", "/":
 		return string(filepath.Separator), true
 	}
@@ -123,6 +123,14 @@ func variableName(reference string) string {
 		}
 		return '_'
 	}, id)
+}
+
+// workspaceFolder is the client's project, unless the file is one project's own.
+func (d *document) workspaceFolder() string {
+	if d.clientProject != "" && d.projectDir() == d.dir {
+		return d.clientProject
+	}
+	return d.projectDir()
 }
 
 // projectDir is the file's directory, or the one above where that is an editor's own.

@@ -49,7 +49,7 @@ func pattern(into *string) reader {
 	}
 }
 
-// addServerRule reads a client's list of one server's tools. A name that hides may
+// addServerRule reads a client's list of one server's tools. A name that restricts may
 // be spelt as in any rule. One that allows is the server's own name for the tool, or * for all.
 func (c decoder) addServerRule(server string, n node, action tool.Action) error {
 	var names []string
@@ -59,7 +59,7 @@ func (c decoder) addServerRule(server string, n node, action tool.Action) error 
 	var written []writtenRule
 	for _, name := range names {
 		written = append(written, writtenRule{n.place(), visible(n.path), name, action, func(t *tool.Tool) bool {
-			return t.Source == server && (name == t.Name || name == "*" || action == tool.Hide && t.Matches(name))
+			return t.Source == server && (name == t.Name || name == "*" || action != tool.Permit && t.Matches(name))
 		}})
 	}
 	c.Tools.rules = append(c.Tools.rules, written...)

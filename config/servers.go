@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sandboa/sandboa/tool"
 )
@@ -24,6 +25,11 @@ type Server struct {
 	Dir     string
 	URL     string
 	Headers map[string]string
+	// HeadersHelper is a shell command, as it is written, that prints more headers.
+	HeadersHelper string
+	OAuth         OAuth
+	// Timeout is the longest that a call may take. Zero sets no limit.
+	Timeout time.Duration
 	// Err says why this server cannot be started, such as an unset variable or a confinement
 	// that sandboa cannot give. It does not concern the others.
 	Err error
@@ -35,7 +41,8 @@ func (c decoder) readServer(n node) error {
 	var envFile string
 	enabled, disabled := true, false
 	confined := !n.member("sandbox").isNull() && !n.member("sandbox").isFalse() // unless sandboxEnabled says otherwise
-	var allowed, hidden []node
+	var allowed, hidden, policies, permissions []node
+	var requestTimeout time.Duration
 	collect := func(into *[]node) reader { return func(n node) error { *into = append(*into, n); return nil } }
 	transport := choice(&s.Type, "stdio", "http", "streamable-http", "sse", "ws")
 	fields := []field{
@@ -47,6 +54,13 @@ func (c decoder) readServer(n node) error {
 		{"cwd", hostPath(&s.Dir)},
 		{"url", webOrSocketAddress(&s)},
 		{"headers", table(&s.Headers)},
+		{"headersHelper", shellLine(&s.HeadersHelper)},
+		{"oauth", c.readOAuth(&s.OAuth)},
+		{"auth", c.readOAuth(&s.OAuth)},
+		{"timeout", c.readMilliseconds(&s.Timeout)},
+		{"request_timeout_ms", c.readMilliseconds(&requestTimeout)},
+		{"tools", collect(&policies)},
+		{"toolPermissions", collect(&permissions)},
 		{"enabled", boolean(&enabled)},
 		{"disabled", boolean(&disabled)},
 		{"disabledTools", collect(&hidden)},
@@ -61,10 +75,8 @@ func (c decoder) readServer(n node) error {
 			return transport(member)
 		case "serverurl":
 			return webOrSocketAddress(&s)(member)
-		case "name", "description", "version", "gallery", "dev", "alwaysload":
+		case "name", "description", "version", "gallery", "dev", "alwaysload", "displayname", "discoverycache", "role", "bareelicitationcapability":
 			// These are for a client's own interface.
-		case "auth", "oauth", "headershelper", "timeout":
-			c.Warnings = append(c.Warnings, member.errorf("sandboa ignores this key").Error())
 		default:
 			return n.unknownKey(member, fields)
 		}
@@ -89,7 +101,15 @@ func (c decoder) readServer(n node) error {
 			s.Env = variables
 		}
 	}
-	err = c.addServerRules(s.Name, hidden, allowed)
+	if s.HeadersHelper != "" && s.URL != "" {
+		c.completeHelper(n.document, &s)
+	}
+	s.Timeout = cmp.Or(s.Timeout, min(requestTimeout, maxRequestTimeout))
+	err = cmp.Or(
+		c.addServerRules(s.Name, hidden, allowed),
+		n.readAll(policies, func(n node) error { return c.readToolPolicies(s.Name, n) }),
+		n.readAll(permissions, func(n node) error { return c.readToolPermissions(s.Name, n) }),
+	)
 	c.Servers = append(c.Servers, s)
 	return err
 }

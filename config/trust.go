@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/sandboa/sandboa/internal/statedir"
 )
 
 // Review says what a folder's configuration needs trust for, and whether it has that.
@@ -150,23 +152,7 @@ func recordKey(path string) string {
 	return filepath.Join(follow(filepath.Dir(path)).end, filepath.Base(path))
 }
 
-// trustDir is never relative, which would put it in the folder that is to be trusted.
-func trustDir() (string, error) {
-	state := os.Getenv("XDG_STATE_HOME")
-	var err error
-	switch {
-	case filepath.IsAbs(state):
-	case runtime.GOOS == "windows", runtime.GOOS == "darwin":
-		state, err = os.UserConfigDir()
-	default:
-		state, err = os.UserHomeDir()
-		state = filepath.Join(state, ".local", "state")
-	}
-	if err == nil && !filepath.IsAbs(state) {
-		err = errors.New("the home directory is not an absolute path")
-	}
-	return filepath.Join(state, "sandboa", "trust"), err
-}
+func trustDir() (string, error) { return statedir.Path("trust") }
 
 func recordPath(key string) (string, error) {
 	dir, err := trustDir()

@@ -13,7 +13,8 @@ import (
 // CheckWorkspace refuses a workspace from which a script could change what the
 // host trusts: one that holds the configuration, the place where it is looked
 // for, a server's program or envFile, a kubeconfig, a library directory, sandboa's
-// records of trust or its remembered tool lists, or a link on the way to any of them.
+// records of trust, its logins or its remembered tool lists, or a link on the way to any of them.
+// It also refuses a mount that shows the saved logins.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
 	for _, dir := range s.TransferDirs {
 		if err := c.CheckWorkspace(sandbox.Config{Workspace: dir, PythonPath: s.PythonPath}); err != nil {
@@ -43,12 +44,12 @@ func (c *Config) CheckWorkspace(s sandbox.Config) error {
 			return fmt.Errorf("the library directory %s is in the workspace, where scripts could change it; move one of them", dir)
 		}
 	}
-	return checkOwnFiles(named, workspace)
+	return cmp.Or(checkOwnFiles(named, workspace), checkLoginsUnseen(s, savedLoginDirs()))
 }
 
-// checkOwnFiles keeps scripts from forging the user's trust, or the tool lists that stand in for servers that are down.
+// checkOwnFiles keeps scripts from reading the user's logins, and from forging their trust or the tool lists that stand in for servers that are down.
 func checkOwnFiles(named, workspace string) error {
-	var dirs []string
+	dirs := loginDirs()
 	if dir, err := trustDir(); err == nil {
 		dirs = append(dirs, dir)
 	}
@@ -60,7 +61,7 @@ func checkOwnFiles(named, workspace string) error {
 	}
 	for _, dir := range dirs {
 		if passesThrough(dir, workspace) || passesThrough(workspace, follow(dir).end) {
-			return fmt.Errorf("the workspace %s overlaps %s, where a script could forge what sandboa trusts and remembers; "+
+			return fmt.Errorf("the workspace %s overlaps %s, where a script could read or forge what sandboa trusts and remembers; "+
 				"use a directory of its own, such as .workspace", named, dir)
 		}
 	}

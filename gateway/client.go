@@ -6,6 +6,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,16 @@ type Server struct {
 	URL string
 	// Headers go with each request to the URL's origin, and to no other.
 	Headers map[string]string
+	// HeadersHelper is a shell command that prints more headers, as a JSON object; they win over Headers. It runs
+	// in Dir, with our environment and Env, for each connection and when the server refuses a request.
+	HeadersHelper string
+	// OAuth is used if the server asks for a token and no header gives one. See [Login].
+	OAuth OAuth
+	// LoginCommand is what the user is told to run when the server needs a login. The default is "sandboa login NAME".
+	LoginCommand string
+
+	// Timeout, if positive, is the longest that a call of one of its tools may take.
+	Timeout time.Duration
 
 	// Err, if set, says why the server cannot be started, such as a variable that is not set.
 	// It then counts as a server that is down, so that its tools' names pass to no other server.
@@ -59,6 +70,15 @@ func (s Server) check() error {
 	return nil
 }
 
+// withTimeout bounds one call of a tool.
+func (s Server) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.Timeout <= 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeoutCause(ctx, s.Timeout,
+		fmt.Errorf("MCP server %s did not answer within its timeout of %v; the call was cancelled, and may have had its effect", s.Name, s.Timeout))
+}
+
 // ClientOptions configure a [Client]. The zero value works.
 type ClientOptions struct {
 	// StartWait is how long [Client.Tools] waits for servers to start (15 s).
@@ -67,6 +87,9 @@ type ClientOptions struct {
 	// CacheDir is where each server's last tool list is kept, to stand in while it is down.
 	// The default is sandboa in [os.UserCacheDir].
 	CacheDir string
+	// LoginDir is where logins are saved. No sandbox must be able to read it.
+	// The default is sandboa/logins in the user's state directory, as for the command line.
+	LoginDir string
 	// Logger is warned of each server that is down, slow or dies. The default is [slog.Default].
 	Logger *slog.Logger
 }
@@ -106,6 +129,7 @@ func Connect(servers []Server, options ClientOptions) (*Client, error) {
 	c := &Client{log: orDefault(options.Logger), changed: make(chan struct{})}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	for _, server := range servers {
+		server.Err = cmp.Or(server.Err, server.OAuth.check()) // a secret may be an empty variable, which concerns no other server
 		c.upstreams = append(c.upstreams, newUpstream(c, server, options))
 	}
 	return c, nil
@@ -155,6 +179,9 @@ func (c *Client) Tools(ctx context.Context) []*tool.Tool {
 func (c *Client) Close() error {
 	c.end(errClientClosed)
 	c.workers.Wait()
+	for _, u := range c.upstreams {
+		u.credentials.wait()
+	}
 	return nil
 }
 
@@ -168,14 +195,32 @@ func (c *Client) Unlisted() (names []string) {
 	return names
 }
 
-// unavailable names the servers that have not listed their tools in this process.
+// unavailable names the servers that have not listed their tools in this process, with the remedy if that is a login.
 func (c *Client) unavailable() (names []string) {
 	for _, u := range c.upstreams {
-		if u.latestList() == nil {
+		switch missing := u.credentials.missingLogin(); {
+		case u.latestList() != nil:
+		case missing != nil:
+			names = append(names, fmt.Sprintf("%s (%s)", u.server.Name, u.secrets.explain(missing)))
+		default:
 			names = append(names, u.server.Name)
 		}
 	}
 	return names
+}
+
+// MissingLogins has a sentence for each server whose latest answer was a demand for a login, to show a user or a model.
+// Like [Client.Tools], it waits for those on HTTP that are starting.
+func (c *Client) MissingLogins(ctx context.Context) (sentences []string) {
+	for _, u := range c.upstreams {
+		if u.server.URL != "" {
+			u.settle(ctx)
+		}
+		if missing := u.credentials.missingLogin(); missing != nil {
+			sentences = append(sentences, fmt.Sprintf("MCP server %s is unavailable: %s.", u.server.Name, u.secrets.explain(missing)))
+		}
+	}
+	return sentences
 }
 
 func (c *Client) nextChange() <-chan struct{} {

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	}
 	home, _ := os.MkdirTemp("", "home")
 	defer os.RemoveAll(home)
-	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} { // where tool lists are remembered by default
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "LocalAppData", "AppData"} { // where tool lists and logins are kept by default
 		_ = os.Setenv(name, home)
 	}
 	m.Run()

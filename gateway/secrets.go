@@ -13,12 +13,29 @@ const minSecretBytes = 6
 // maxErrorBytes is how much is kept of what a server says about a failure.
 const maxErrorBytes = 64 << 10
 
-// secrets are the parts of a server's configuration that stay out of logs and errors, longest first.
-type secrets []string
+// secrets stay out of logs and errors.
+type secrets struct {
+	configured []string
+	// learned, if set, returns those that have come from a login or a helper.
+	learned func() []string
+}
 
-func secretsOf(server Server) secrets {
-	var found secrets
-	for _, value := range server.Env {
+// all has the longest first, since one may hold another.
+func (s secrets) all() []string {
+	all := slices.Clone(s.configured)
+	if s.learned != nil {
+		all = append(all, s.learned()...)
+	}
+	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
+	return all
+}
+
+func secretsOf(server Server) []string {
+	found := []string{server.OAuth.ClientSecret}
+	for name, value := range server.Env {
+		if name == "workspaceFolder" { // a helper's, and no secret
+			continue
+		}
 		found = append(found, strings.Split(value, "\n")...)
 		found = append(found, urlSecrets(value)...)
 	}
@@ -35,9 +52,7 @@ func secretsOf(server Server) secrets {
 		}
 		found = append(found, urlSecrets(argument)...)
 	}
-	found = slices.DeleteFunc(append(found, urlSecrets(server.URL)...), func(s string) bool { return len(s) < minSecretBytes })
-	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return found
+	return slices.DeleteFunc(append(found, urlSecrets(server.URL)...), func(s string) bool { return len(s) < minSecretBytes })
 }
 
 // lastWord is the credential in "Bearer TOKEN" or "X-Key:TOKEN".
@@ -66,7 +81,7 @@ func urlSecrets(address string) []string {
 }
 
 func (s secrets) scrub(text string) string {
-	for _, secret := range s {
+	for _, secret := range s.all() {
 		text = strings.ReplaceAll(text, secret, "[redacted]")
 	}
 	return text
@@ -82,8 +97,8 @@ func (s secrets) explain(err error) string {
 		return s.scrub(text)
 	}
 	text = s.scrub(text[:maxErrorBytes])
-	if len(s) > 0 { // the cut may have left the start of one
-		text = text[:max(0, len(text)-len(s[0]))]
+	if all := s.all(); len(all) > 0 { // the cut may have left the start of one
+		text = text[:max(0, len(text)-len(all[0]))]
 	}
 	return strings.ToValidUTF8(text, "") + "..."
 }

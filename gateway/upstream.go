@@ -37,6 +37,8 @@ type upstream struct {
 	secrets secrets
 	log     *slog.Logger
 	wake    chan struct{}
+	// credentials outlast a link, as a login does.
+	credentials *credentials
 	// listPath is the file of the remembered list, which recalled reads once, if it is needed.
 	listPath string
 	recalled func() *toolList
@@ -95,7 +97,9 @@ func (u *update) over() bool {
 }
 
 func newUpstream(c *Client, server Server, options ClientOptions) *upstream {
-	u := &upstream{client: c, server: server, secrets: secretsOf(server), log: c.log.With("server", server.Name), wake: make(chan struct{}, 1)}
+	u := &upstream{client: c, server: server, log: c.log.With("server", server.Name), wake: make(chan struct{}, 1)}
+	u.credentials = newCredentials(server, options.LoginDir)
+	u.secrets = u.credentials.secrets
 	u.listPath = rememberedPath(options.CacheDir, server)
 	u.recalled = sync.OnceValue(func() *toolList {
 		if definitions := recallList(u.listPath); definitions != nil {
@@ -135,7 +139,7 @@ func (u *upstream) revive() {
 	u.lock.Lock()
 	defer u.lock.Unlock()
 	unheard := u.server.URL != "" && (!u.link.Usable() || u.link.Deaf())
-	if (u.listed == nil || unheard) && u.latest.over() && time.Now().After(u.retryAt) {
+	if (u.listed == nil || unheard) && u.latest.over() && (time.Now().After(u.retryAt) || u.credentials.loggedInSince()) {
 		u.request(updateWait)
 	}
 }
@@ -201,6 +205,7 @@ func (u *upstream) refresh(l *link.Link) (_ *link.Link, err error) {
 	}
 	if !l.Usable() || l.Deaf() {
 		l.Retire()
+		u.credentials.helper.forget()
 		if l, err = link.Dial(u.client.life, u.linkOptions()); err != nil {
 			u.warn("MCP server is unavailable", err, l)
 			return nil, err
@@ -228,7 +233,7 @@ func (u *upstream) linkOptions() link.Options {
 	}
 	return link.Options{
 		Command: stdio.Command{Program: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir, Chatter: chatter},
-		URL:     server.URL, Headers: server.Headers,
+		URL:     server.URL, Credentials: u.credentials,
 		Client: implementation(), Workers: &u.client.workers, ListChanged: u.listChanged,
 		Lost: func(l *link.Link, err error) {
 			u.warn("MCP server was lost; it is reconnected on its next use", err, l)
@@ -322,6 +327,8 @@ func (u *upstream) connection(ctx context.Context) (*link.Link, error) {
 // call returns a tool's result envelope, which must be released.
 // It tries again only when the server certainly did not take the request.
 func (u *upstream) call(ctx context.Context, t *tool.Tool, arguments json.RawMessage) (link.Answer, error) {
+	ctx, cancel := u.server.withTimeout(ctx)
+	defer cancel()
 	for retried := false; ; retried = true {
 		l, err := u.connection(ctx)
 		if err != nil {

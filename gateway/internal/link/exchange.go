@@ -168,6 +168,9 @@ func (l *Link) send(ctx context.Context, e *exchange, request func(context.Conte
 	answer, fate, err := e.outcome()
 	l.forget(e)
 	if answer.Result != nil {
+		if l.options.URL != "" {
+			answer.Result = l.options.Credentials.Conceal(answer.Result)
+		}
 		return answer, fate, nil
 	}
 	answer.Release()

@@ -9,10 +9,8 @@ import (
 	"mime"
 	"net/http"
 	"net/http/httptrace"
-	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -32,15 +30,13 @@ const (
 // httpClient returns the SDK's client. That of the streamable transport has
 // lastStatus, which receives the status of each POST. That of the older one has nil.
 func (l *Link) httpClient(lastStatus *atomic.Int32) *http.Client {
-	origin, _ := url.Parse(l.options.URL) // the caller has checked it
-	return &http.Client{Transport: &roundTripper{l, origin, lastStatus}}
+	return &http.Client{Transport: &roundTripper{l, lastStatus}}
 }
 
 // roundTripper stands between the SDK and the network. The SDK drives its streamable
 // transport through unexported methods, so that cannot be wrapped any higher up.
 type roundTripper struct {
 	link       *Link
-	origin     *url.URL
 	lastStatus *atomic.Int32
 }
 
@@ -61,9 +57,12 @@ func (r *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 	if opensStream && exchangeOf(ctx) == nil { // the SDK's Connect waits for it, and a proxy that buffers would never answer
 		defer time.AfterFunc(streamWait, cancel).Stop()
 	}
-	response, err := http.DefaultTransport.RoundTrip(request)
+	response, err := r.link.options.Credentials.RoundTrip(request)
 	if err != nil {
 		release()
+		if _, unauthorized := errors.AsType[*Unauthorized](err); unauthorized && out.exchange != nil {
+			out.exchange.note(Answered, fmt.Errorf("the server did not take the request: %w", err))
+		}
 		if opensStream { // the SDK retries an error, and not a status
 			return &http.Response{StatusCode: http.StatusBadGateway, Body: http.NoBody}, nil
 		}
@@ -89,15 +88,8 @@ func (r *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 	return response, nil
 }
 
-// complete adds the server's headers and a call's arguments.
+// complete adds a call's arguments.
 func (r *roundTripper) complete(request *http.Request) (*http.Request, outgoing) {
-	if request.URL.Scheme == r.origin.Scheme && strings.EqualFold(request.URL.Host, r.origin.Host) {
-		for name, value := range r.link.options.Headers {
-			if request.Header.Get(name) == "" {
-				request.Header.Set(name, value)
-			}
-		}
-	}
 	if request.Body == nil {
 		return request, outgoing{}
 	}

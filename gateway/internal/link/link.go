@@ -19,6 +19,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/sandboa/sandboa/gateway/internal/stdio"
+	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
 const (
@@ -34,8 +35,8 @@ var errStartTimeout = fmt.Errorf("it did not answer within %v", startTimeout)
 type Options struct {
 	Command stdio.Command
 	URL     string
-	// Headers go to the URL's origin only.
-	Headers map[string]string
+	// Credentials are needed with a URL.
+	Credentials Credentials
 
 	Client *mcp.Implementation
 	// Workers counts the link until it has closed.
@@ -45,6 +46,18 @@ type Options struct {
 	// Lost is called at most once, when a link that was in use fails.
 	Lost func(l *Link, err error)
 }
+
+// Credentials send a link's HTTP requests, with what the server needs to accept them.
+type Credentials interface {
+	http.RoundTripper
+	// Conceal returns a result without the credentials that it quotes.
+	Conceal(result rawjson.Value) rawjson.Value
+}
+
+// Unauthorized is the error of [Credentials] that cannot be had, or were refused. The request has had no effect.
+type Unauthorized struct{ Err error }
+
+func (e *Unauthorized) Error() string { return e.Err.Error() }
 
 // Link is one connection to a server, and the process behind it if there is one.
 type Link struct {
@@ -117,10 +130,11 @@ func Dial(ctx context.Context, options Options) (*Link, error) {
 	})
 	// These are how a server of the older transport answers a POST to its stream's address.
 	if code := status.Load(); err != nil && (code == http.StatusBadRequest || code == http.StatusNotFound || code == http.StatusMethodNotAllowed) {
-		if older, err := open(ctx, options, lastHandshakeRevision, func(l *Link) (mcp.Transport, error) {
+		older, err := open(ctx, options, lastHandshakeRevision, func(l *Link) (mcp.Transport, error) {
 			return &mcp.SSEClientTransport{Endpoint: options.URL, HTTPClient: l.httpClient(nil)}, nil
-		}); err == nil {
-			return older, nil
+		})
+		if _, unauthorized := errors.AsType[*Unauthorized](err); err == nil || unauthorized {
+			return older, err
 		}
 	}
 	return l, err
