@@ -3,6 +3,7 @@ package openai
 import (
 	"crypto/sha256"
 	"fmt"
+	"math/bits"
 	"strings"
 	"sync"
 	"unicode"
@@ -15,6 +16,8 @@ const (
 	ollamaPort        = "11434"
 	ollamaFingerprint = "fp_ollama"
 	maxCounts         = 4096
+	smallestContext   = 2048
+	bytesPerToken     = 4 // in ordinary text
 )
 
 // cutDetector notices that Ollama has left out the start of a prompt that passes
@@ -40,15 +43,28 @@ func (d *cutDetector) check(request agent.Request, fingerprint string, counted i
 	d.lock.Lock()
 	defer d.lock.Unlock()
 	least, hash := d.leastFor(request)
-	if counted < least {
-		return fmt.Errorf("openai: %w: Ollama cut the prompt, and read only %d tokens of %d or more; "+
-			"give it a larger context with OLLAMA_CONTEXT_LENGTH, or num_ctx in a Modelfile", agent.ErrContextFull, counted, least)
+	if counted < least || fillsAContext(request, counted) {
+		return fmt.Errorf("openai: %w: Ollama cut the prompt, and read only %d tokens of it; "+
+			"give it a larger context with OLLAMA_CONTEXT_LENGTH, or num_ctx in a Modelfile", agent.ErrContextFull, counted)
 	}
 	if d.counts == nil || len(d.counts) == maxCounts {
 		d.counts = map[promptHash]int64{}
 	}
 	d.counts[hash] = counted
 	return nil
+}
+
+// fillsAContext reports whether a count is exactly a usual size of context, to which older
+// releases cut a long message, although the text is enough for more tokens.
+func fillsAContext(request agent.Request, counted int64) bool {
+	size := len(request.System)
+	for _, t := range request.Tools {
+		size += len(t.Description) + len(t.InputSchema)
+	}
+	for _, message := range request.Messages {
+		size += len(message.Text)
+	}
+	return counted >= smallestContext && bits.OnesCount64(uint64(counted)) == 1 && int64(size/bytesPerToken) > counted
 }
 
 // leastFor returns the fewest tokens that the whole prompt can have. It counts only what every chat template shows.
@@ -89,10 +105,7 @@ func hasThinkTags(text string) bool { return strings.Contains(text, "</think>") 
 // leastTokens is below any tokenizer's count for ordinary text. Each splits at words, at
 // groups of three digits and at punctuation before it merges anything.
 func leastTokens(text string) int64 {
-	const (
-		longestWord, longestNumber = 12, 3
-		bytesPerToken              = 4
-	)
+	const longestWord, longestNumber = 12, 3
 	var tokens, letters, digits int
 	var afterMark bool
 	for _, r := range text + " " {

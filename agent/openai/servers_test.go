@@ -208,3 +208,18 @@ func TestOllamaCutsInSilence(t *testing.T) {
 		t.Error(notices, err)
 	}
 }
+
+// Ollama 0.24 was seen to cut one long message to exactly its context.
+func TestOllamaFillsItsContextExactly(t *testing.T) {
+	for _, c := range []struct {
+		words, counted int
+		cut            bool
+	}{{3000, 4096, true}, {3000, 4100, false}, {2000, 4096, false}} {
+		reply := strings.NewReplacer(`"prompt_tokens":30`, fmt.Sprint(`"prompt_tokens":`, c.counted), `"model":"m"`, `"system_fingerprint":"fp_ollama"`).Replace(answers)
+		model, _ := serve(t, wiretest.Reply{Body: reply})
+		_, err := model.Generate(t.Context(), agent.Request{Messages: []agent.Message{{Role: agent.RoleUser, Text: strings.Repeat("lorem ", c.words)}}})
+		if errors.Is(err, agent.ErrContextFull) != c.cut {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
