@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // startAuthority returns the address of the TypeScript SDK's authorization server, and a project that uses it.
@@ -119,4 +122,64 @@ func TestLoginToTheTypeScriptSDK(t *testing.T) {
 	has(get(origin+"/control"), `"revocations":2`)
 	has(run("logout", "my tracker"), "no saved login")
 	has(call("read"), "ToolError", remedy)
+}
+
+// The gateway's client learns of a missing login, and its project is ${workspaceFolder}.
+func TestGatewayNamesTheLoginCommand(t *testing.T) {
+	useOwnCache(t)
+	paths := make(chan string, 100)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		paths <- r.URL.Path
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	dir := t.TempDir()
+	configuration := fmt.Appendf(nil, `{"mcpServers": {"tracker": {"url": "%s/${workspaceFolderBasename}"}}}`, server.URL)
+	if err := os.WriteFile(filepath.Join(dir, "sandboa.json"), configuration, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("CLAUDE_PROJECT_DIR", filepath.Join(dir, "of-claude"))
+	for want, flags := range map[string][]string{"/of-claude": nil, "/of-flag": {"--project", "of-flag"}} {
+		gateway := exec.Command("sandboa", append([]string{"mcp", "--config", "sandboa.json"}, flags...)...)
+		gateway.Dir = dir
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: gateway}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		list, err := session.ListTools(t.Context(), nil)
+		_ = session.Close()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if description := list.Tools[0].Description; !strings.Contains(description, "`sandboa login tracker --config ") {
+			t.Error(description)
+		}
+		for len(paths) > 0 {
+			if got := <-paths; got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		}
+	}
+}
+
+func TestChatTellsTheModelOfAMissingLogin(t *testing.T) {
+	useOwnCache(t)
+	requests := make(chan []byte, 100)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); r.URL.Path != "/mcp" {
+			requests <- body
+		}
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	chat := exec.Command("sandboa", "chat", "--config", "sandboa.json", "hello")
+	chat.Dir = t.TempDir()
+	configuration := fmt.Appendf(nil, `{"mcpServers": {"tracker": {"url": "%s/mcp"}}, "model": {"name": "m", "base_url": "%[1]s/v1", "api_key": "k"}}`, server.URL)
+	if err := os.WriteFile(filepath.Join(chat.Dir, "sandboa.json"), configuration, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	output, _ := chat.CombinedOutput() // the model refuses too
+	if len(requests) == 0 || !strings.Contains(string(<-requests), "sandboa login tracker") {
+		t.Errorf("%s", output)
+	}
 }

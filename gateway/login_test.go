@@ -164,11 +164,43 @@ func TestKindsOfClient(t *testing.T) {
 	}
 }
 
+func TestSecretDoesNotJoinAnEarlierLogin(t *testing.T) {
+	t.Parallel()
+	p := newProtected(t)
+	server := p.entry()
+	server.OAuth.ClientID = "mine"
+	p.mustLogIn(server)
+	p.expire()
+	server.OAuth.ClientSecret = "its-secret"
+	p.connect(server)
+	expect(t, fmt.Sprint(p.granted()), "refresh_token", "!its-secret")
+}
+
+func TestIssuerWithAPath(t *testing.T) {
+	t.Parallel()
+	for _, place := range []string{"/.well-known/oauth-authorization-server/tenant", "/.well-known/openid-configuration/tenant", "/tenant/.well-known/openid-configuration"} {
+		p := newProtected(t)
+		issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == place {
+				p.with(func() { sendJSON(w, p.issuer) })
+			} else {
+				_, _ = fmt.Fprint(w, "<html>The front page</html>")
+			}
+		}))
+		p.with(func() {
+			p.issuer["issuer"], p.resource["authorization_servers"] = issuer.URL+"/tenant", []string{issuer.URL + "/tenant"}
+		})
+		p.mustLogIn(p.entry())
+		issuer.Close()
+	}
+}
+
 func TestClientCredentials(t *testing.T) {
 	t.Parallel()
 	p, ctx := newProtected(t), t.Context()
 	server := p.entry()
 	server.OAuth = OAuth{ClientID: "robot", ClientSecret: "its-secret", ClientCredentials: true}
+	delete(p.issuer, "code_challenge_methods_supported") // it is for logins in a browser
 	client, _ := p.connect(server)
 	expect(t, outcome(ctx, client, "whoami"), "hello Bearer [redacted]")
 	p.expire()
@@ -192,7 +224,7 @@ func TestLoginsThatAreRefused(t *testing.T) {
 	for want, change := range map[string]func(p *protected, s *Server){
 		"describes another server": func(p *protected, _ *Server) { p.resource["resource"] = p.URL + "/other" },
 		"login page":               func(p *protected, _ *Server) { p.issuer["authorization_endpoint"] = "file://localhost/program" },
-		"does not match issuer":    func(p *protected, _ *Server) { p.issuer["issuer"] = p.URL + "/other" },
+		"describes another one":    func(p *protected, _ *Server) { p.issuer["issuer"] = p.URL + "/other" },
 		"PKCE":                     func(p *protected, _ *Server) { p.issuer["code_challenge_methods_supported"] = []string{"plain"} },
 		"oauth.clientId":           func(p *protected, _ *Server) { delete(p.issuer, "registration_endpoint") },
 		"does not come from":       func(p *protected, _ *Server) { p.answer = url.Values{"iss": {p.URL + "/"}, "error": {"planted"}} },

@@ -1,7 +1,7 @@
 // Package oauth logs in to an MCP server, keeps the login in a private file, and renews its tokens.
 //
 // The SDK's handlers keep a login in memory and leave the resource out of a refresh,
-// so the flow is put together here from the SDK's discovery and registration.
+// so the flow is put together here from the SDK's metadata types, challenges and registration.
 package oauth
 
 import (

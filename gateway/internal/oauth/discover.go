@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 )
 
@@ -146,11 +145,23 @@ func (a *Account) describeIssuer(ctx context.Context, issuer string) (*oauthex.A
 	if err := a.reach.checkEndpoint("authorization server", issuer); err != nil {
 		return nil, err
 	}
-	described, err := auth.GetAuthServerMetadata(ctx, strings.TrimSuffix(issuer, "/"), a.reach.client())
-	if err != nil {
-		return nil, fmt.Errorf("its authorization server cannot be used: %.500s", err.Error())
+	// The SDK's search refuses a private address that the user has named, and a server that has only client credentials.
+	address, _ := url.Parse(issuer) // it has been checked
+	origin, path := address.Scheme+"://"+address.Host, strings.TrimSuffix(address.EscapedPath(), "/")
+	const oauth, openID = "/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"
+	var failure error
+	for _, place := range slices.Compact([]string{origin + oauth + path, origin + openID + path, origin + path + openID}) {
+		described, err := fetch[oauthex.AuthServerMeta](ctx, a.reach, place)
+		switch {
+		case described == nil || described.Issuer == "":
+			failure = cmp.Or(failure, err)
+		case !sameIssuer(described.Issuer, issuer):
+			failure = cmp.Or(failure, fmt.Errorf("the metadata of its authorization server %.200q describes another one, %.200q", issuer, described.Issuer))
+		default:
+			return described, nil
+		}
 	}
-	return described, nil
+	return nil, failure
 }
 
 func sameIssuer(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }

@@ -29,9 +29,9 @@ type denial struct{ code, text string }
 
 func (d *denial) Error() string { return d.text }
 
-// secretOf gives the configured secret only to the client that it was configured for.
+// secretOf gives the configured secret only to a login that was made with it, whose endpoints were checked for that.
 func (a *Account) secretOf(saved login) string {
-	if saved.ClientID == a.settings.ClientID {
+	if saved.ClientID == a.settings.ClientID && saved.AuthMethod != noSecret {
 		return a.settings.ClientSecret
 	}
 	return saved.ClientSecret
