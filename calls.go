@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/ids"
@@ -40,12 +39,10 @@ const (
 
 // bridge returns the function that carries a script's calls of a tool through the gate, and remembers them.
 func (p *script) bridge(function string, t *tool.Tool) func(context.Context, json.RawMessage) (json.RawMessage, error) {
+	named := &ToolCall{Tool: t.Name, Function: function}
 	return func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
 		call := tool.Call{Tool: t, Arguments: arguments, Caller: tool.Sandbox, ID: ids.New("call"), ScriptID: p.id, Workspace: p.session.Files()}
-		p.lock.Lock()
-		entry := len(p.entries)
-		p.entries = append(p.entries, ToolCall{Tool: t.Name, Function: function, Status: CallInterrupted, ID: call.ID})
-		p.lock.Unlock()
+		entry := p.log(loggedCall{named, call.ID, CallInterrupted})
 
 		var status CallStatus
 		var raised error
@@ -56,7 +53,7 @@ func (p *script) bridge(function string, t *tool.Tool) func(context.Context, jso
 		})
 
 		p.lock.Lock()
-		p.entries[entry].Status = status
+		entry.status = status
 		p.lock.Unlock()
 		return p.resultForScript(function, result), raised
 	}
@@ -84,10 +81,39 @@ func classify(ctx context.Context, err error) (CallStatus, error) {
 	return CallFailed, err
 }
 
-func (p *script) calls() []ToolCall {
+// loggedCall is a [ToolCall] whose names are shared with the others of its function.
+type loggedCall struct {
+	named  *ToolCall
+	id     string
+	status CallStatus
+}
+
+// log keeps a call in the last block, or in a new one, so that the log is never copied as it grows.
+func (p *script) log(call loggedCall) *loggedCall {
+	const maxBlock = 64
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	return slices.DeleteFunc(slices.Clone(p.entries), func(call ToolCall) bool { return call.Status == callStopped })
+	last := len(p.entries) - 1
+	if last < 0 || len(p.entries[last]) == cap(p.entries[last]) {
+		last++
+		p.entries = append(p.entries, make([]loggedCall, 0, min(2+8*last, maxBlock)))
+	}
+	p.entries[last] = append(p.entries[last], call)
+	return &p.entries[last][len(p.entries[last])-1]
+}
+
+// calls returns those that reached their tools.
+func (p *script) calls() (calls []ToolCall) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	for _, block := range p.entries {
+		for _, entry := range block {
+			if entry.status != callStopped {
+				calls = append(calls, ToolCall{Tool: entry.named.Tool, Function: entry.named.Function, Status: entry.status, ID: entry.id})
+			}
+		}
+	}
+	return calls
 }
 
 // tally counts calls by function and status.

@@ -42,7 +42,7 @@ type outcome struct {
 func (s *Session) runForModel(ctx context.Context, code string, stdout, stderr *fit.Capped, showsImages bool) (o outcome) {
 	p := s.newScript()
 	s.unheard.begin(ctx, p)
-	o.Result, o.err = p.execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: stdout, Stderr: stderr, DiscardJSON: true})
+	o.Result, o.err = p.execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: stdout, Stderr: stderr, DiscardJSON: true}, false)
 	stdout.Add(o.Stdout)
 	stderr.Add(o.Stderr)
 	o.notes = s.renderNotes(ctx, o, s.unheard.end(ctx, p), showsImages)

@@ -31,7 +31,7 @@ type Result struct {
 // its functions, and neither renders nor truncates the outcome. An error means that
 // ctx ended or the sandbox failed; the Result still holds what happened until then.
 func (s *Session) Execute(ctx context.Context, request sandbox.Request) (Result, error) {
-	return s.newScript().execute(ctx, request)
+	return s.newScript().execute(ctx, request, true)
 }
 
 // script is one piece of code on its way through a session.
@@ -41,7 +41,7 @@ type script struct {
 	events  *observe.Stream // nil if nobody listens
 
 	lock       sync.Mutex
-	entries    []ToolCall
+	entries    [][]loggedCall
 	blockNotes []string
 }
 
@@ -49,7 +49,8 @@ var errScriptEnded = errors.New("the script ended before the call did, so it may
 
 func (s *Session) newScript() *script { return &script{session: s, id: ids.New("script")} }
 
-func (p *script) execute(ctx context.Context, request sandbox.Request) (result Result, err error) {
+// execute lists the calls of a script that succeeds only if it is asked to.
+func (p *script) execute(ctx context.Context, request sandbox.Request, listsCalls bool) (result Result, err error) {
 	s := p.session
 	ctx, span := telemetry.StartScript(ctx, s.id, p.id, request.Code)
 	if span != nil {
@@ -63,7 +64,10 @@ func (p *script) execute(ctx context.Context, request sandbox.Request) (result R
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the sandbox panicked: %v", cause)
 		}
-		result.ScriptID, result.ToolCalls = p.id, p.calls()
+		result.ScriptID = p.id
+		if listsCalls || err != nil || result.Error != nil {
+			result.ToolCalls = p.calls()
+		}
 	}()
 	request.Functions = p.appendFunctions(ctx, request.Functions)
 	result.Result, err = s.sandbox.Run(ctx, request)

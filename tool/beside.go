@@ -10,12 +10,21 @@ import (
 )
 
 // serving is a call whose handler is running, with what the handler has set beside its value.
+// It is the handler's context too, which saves each call an allocation.
 type serving struct {
+	context.Context
 	call Call
 
 	lock    sync.Mutex
 	blocks  json.RawMessage
 	failure error
+}
+
+func (s *serving) Value(key any) any {
+	if key == (callKey{}) {
+		return s
+	}
+	return s.Context.Value(key)
 }
 
 func withServing(ctx context.Context, change func(*serving)) {

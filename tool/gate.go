@@ -79,8 +79,8 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	if perform == nil {
 		perform = runHandler
 	}
-	served := &serving{call: call}
-	result, err = recovering(func() (Result, error) { return perform(context.WithValue(ctx, callKey{}, served), call) })
+	served := &serving{Context: ctx, call: call}
+	result, err = recovering(func() (Result, error) { return perform(served, call) })
 	if err != nil {
 		return Result{}, g.checkFailure(ctx, call, err)
 	}

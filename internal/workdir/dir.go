@@ -25,6 +25,9 @@ func Make(dir string) error {
 
 // Absolute fixes a directory now, since it is opened later and the process may have moved by then.
 func Absolute(dir string) string {
+	if filepath.IsAbs(dir) {
+		return dir
+	}
 	// filepath.Abs also checks $PWD against the disk, a tenth of the time that a short session takes.
 	if filepath.IsLocal(dir) {
 		if here, err := syscall.Getwd(); err == nil {

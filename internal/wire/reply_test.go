@@ -1,11 +1,10 @@
-package guest
+package wire
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/sandboa/sandboa/internal/protocol"
-	"github.com/sandboa/sandboa/sandbox"
 )
 
 func TestAWorkersValuesAreChecked(t *testing.T) {
@@ -26,14 +25,15 @@ func TestAWorkersValuesAreChecked(t *testing.T) {
 		"large value": {value(strings.Repeat("1", 101))},
 		"two values":  {value("1"), value("2")},
 	} {
-		var taken values
+		taken := Reply{Request: &Request{MaxValueBytes: 100}}
 		for i, frame := range frames {
-			if taken.take(frame, sandbox.Limits{MaxResultBytes: 100}) != (i < len(frames)-1) {
+			if taken.Take(frame) != (i < len(frames)-1) {
 				t.Errorf("%s: frame %d was judged wrongly", name, i)
 			}
 		}
-		var result sandbox.Result
-		if taken.addTo(&result, new(sandbox.Request), report{}, nil); string(result.JSON) != "null" && string(result.JSON) != "1" {
+		var result protocol.Result
+		taken.AddJSON(&result, new(Report))
+		if string(result.JSON) != "null" && string(result.JSON) != "1" {
 			t.Errorf("%s: a refused value was kept: %s", name, result.JSON)
 		}
 	}
