@@ -12,6 +12,8 @@ const (
 	byteOrderMark = "\uFEFF"
 	// maxTokenBytes is the longest id or method.
 	maxTokenBytes = 512
+	// maxMalformed is how many bad keys or values end the search. Each costs the allocation of an error.
+	maxMalformed = 16
 )
 
 // Outline is what routes a message. It is found as the bytes pass, so a message that is
@@ -23,7 +25,7 @@ type Outline struct {
 	Versioned           bool
 	HasResult, HasError bool
 
-	depth                   int
+	depth, malformed        int
 	inString, escaped, over bool
 	token                   []byte // the top-level key or value so far
 	field                   *rawjson.Value
@@ -50,7 +52,7 @@ func (o *Outline) scan(piece []byte) {
 			o.endKey()
 		case c == ',' || c == '}':
 			o.endValue()
-			o.over = c == '}'
+			o.over = o.over || c == '}'
 		case c == '{' || c == '[':
 			o.depth++
 		case c > ' ':
@@ -95,7 +97,12 @@ func (o *Outline) keep(c byte) {
 func (o *Outline) takeToken() rawjson.Value {
 	token := rawjson.Value(o.token)
 	o.token = o.token[:0]
-	if kind := token.Kind(); len(token) > maxTokenBytes || kind != rawjson.String && kind != rawjson.Number || !json.Valid(token) {
+	if kind := token.Kind(); len(token) > maxTokenBytes || kind != rawjson.String && kind != rawjson.Number {
+		return nil
+	}
+	if !json.Valid(token) {
+		o.malformed++
+		o.over = o.malformed >= maxMalformed
 		return nil
 	}
 	return token
