@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"cmd/"},
 	{"cli", "cli/"},
 	{"config"},
-	{"gateway", "gateway/"},
+	{"gateway", "gateway/", "openapi"},
 	{"agent/"},
 	{"agent"},
 	{"sandbox/sandboxtest"}, // it checks each sandbox through the root package too

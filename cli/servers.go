@@ -78,19 +78,19 @@ func (s *setup) withCurrentTools(ctx context.Context, session *sandboa.Session) 
 
 func (s *setup) arrange(served []*tool.Tool) ([]*tool.Tool, error) {
 	s.reportUnmatched()
-	tools, _, err := s.config.Tools.Apply(slices.Concat(builtInTools, served))
+	tools, _, err := s.config.Tools.Apply(slices.Concat(builtInTools, s.withAPIs(served)))
 	return tools, err
 }
 
 // reportUnmatched warns, once, of each name in the configuration that matches no tool. It does nothing
 // until every server has listed, and fetches the tools only after seeing that, so that none is missing from them.
 func (s *setup) reportUnmatched() {
-	if len(s.servers.Unlisted()) > 0 {
+	if len(s.servers.Unlisted()) > 0 || s.apis.someUnknown() {
 		return
 	}
 	now, stopWaiting := context.WithCancel(context.Background())
 	stopWaiting()
-	_, warnings, _ := s.config.Tools.Apply(slices.Concat(builtInTools, s.servers.Tools(now))) // arrange reports the error
+	_, warnings, _ := s.config.Tools.Apply(slices.Concat(builtInTools, s.withAPIs(s.servers.Tools(now)))) // arrange reports the error
 	for _, warning := range warnings {
 		if _, given := s.warned.LoadOrStore(warning, true); !given {
 			s.log.Warn(warning)
@@ -100,7 +100,7 @@ func (s *setup) reportUnmatched() {
 
 // reportUnmatchedSoon is for a command that does not wait for the servers, and may never be asked for their tools.
 func (s *setup) reportUnmatchedSoon(ctx context.Context) {
-	if len(s.config.Servers) == 0 {
+	if len(s.config.Servers)+len(s.config.APIs) == 0 {
 		s.reportUnmatched()
 		return
 	}

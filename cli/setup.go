@@ -25,6 +25,7 @@ type setup struct {
 	closers []func()
 
 	servers *gateway.Client
+	apis    apis
 	log     *slog.Logger
 	warned  sync.Map // the text of each warning that has been given
 }
@@ -67,6 +68,7 @@ func (o *options) start(ctx context.Context, need sandboxNeed, logger *slog.Logg
 			return nil, err
 		}
 	}
+	s.startAPIs(ctx, logger)
 	return s, s.startServers(logger)
 }
 

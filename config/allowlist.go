@@ -56,6 +56,8 @@ func (d *document) permissions() ([]Permission, error) {
 			a.each(section, func(entry node) { a.checkSandbox(entry, entry.key == byDefault) })
 		case "mcpServers":
 			a.each(section, a.checkServer)
+		case "openapi":
+			a.each(section, a.checkAPI)
 		default:
 			if members, err := section.members(); err != nil || slices.ContainsFunc(members, func(n node) bool { return !n.isNull() }) {
 				a.need(section, section.key, describeSection(section))

@@ -29,8 +29,10 @@ type Config struct {
 	Rules []tool.Rule
 	// Servers are the MCP servers that are not disabled, in file order.
 	Servers []Server
-	Model   Model
-	Agent   Agent
+	// APIs are those of the openapi section that are not disabled, in file order.
+	APIs  []API
+	Model Model
+	Agent Agent
 	// Warnings tell of settings that were accepted and have no effect.
 	Warnings []string
 

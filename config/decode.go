@@ -15,6 +15,7 @@ func (c decoder) sections() []field {
 		{"tools", c.readTools},
 		{"rules", func(n node) error { return n.eachItem(c.readRule) }},
 		{"mcpServers", func(n node) error { return n.eachMember(c.readServer) }},
+		{"openapi", func(n node) error { return n.eachMember(c.readAPI) }},
 		{"model", c.readModel},
 		{"agent", c.readAgent},
 	}
@@ -28,6 +29,9 @@ func (d *document) decode() (*Config, error) {
 	c := decoder{defaults()}
 	c.Path, c.zeta, c.guarded = d.path, t.zeta, append(c.guarded, absolute(d.path))
 	if err := t.root.section(c.sections()...); err != nil && !errors.Is(err, errSealed) {
+		return nil, err
+	}
+	if err := c.checkAPINames(); err != nil {
 		return nil, err
 	}
 	return c.Config, nil

@@ -74,7 +74,7 @@ func describeMembers(n node, except ...string) (text []string) {
 const hidden = "***"
 
 var (
-	secretKey  = regexp.MustCompile(`(?i)^(env|headers|[\w-]*(key|token|secret|password|credentials?))$`)
+	secretKey  = regexp.MustCompile(`(?i)^(env|headers|query|[\w-]*(key|token|secret|password|credentials?))$`)
 	secretFlag = regexp.MustCompile(`(?i)^--?[\w-]*(key|token|secret|password|pat)$`)
 	// These hide only a single plain word, with no .. in it, which leaves a command or a path no room to hide in.
 	plainToken   = regexp.MustCompile(`^\w(?:\.?[\w~+/=-])*$`)

@@ -12,7 +12,7 @@ import (
 
 // CheckWorkspace refuses a workspace from which a script could change what the
 // host trusts: one that holds the configuration, the place where it is looked
-// for, a server's program or envFile, a kubeconfig, a library directory, sandboa's
+// for, a server's program or envFile, an API's document, a kubeconfig, a library directory, sandboa's
 // records of trust, its logins or its remembered tool lists, or a link on the way to any of them.
 // It also refuses a mount that shows the saved logins.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
