@@ -41,6 +41,9 @@ func (e *endpoint) call(ctx context.Context, arguments json.RawMessage) (json.Ra
 	if err != nil {
 		return nil, err
 	}
+	if blocks := pagingBlocks(answer.Header); blocks != nil && len(answer.content) > 0 {
+		tool.SetBlocks(ctx, e.client.secrets.hide(blocks))
+	}
 	return e.result(answer)
 }
 

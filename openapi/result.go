@@ -202,6 +202,21 @@ func headersOf(header http.Header) []byte {
 	return out.close()
 }
 
+// pagingBlocks has a text block for each header that tells of further pages. Without them, a first page would pass for the whole.
+func pagingBlocks(header http.Header) []byte {
+	var blocks [][]byte
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		value := strings.Join(header[name], ", ")
+		tellsOfPages := slices.ContainsFunc(strings.Split(name, "-"), func(word string) bool {
+			return slices.Contains([]string{"Next", "Cursor", "Continuation", "Total", "Pagination"}, word)
+		})
+		if tellsOfPages && value != "" || name == "Content-Range" || name == "Link" && strings.Contains(value, "next") {
+			blocks = append(blocks, fmt.Appendf(nil, `{"type":"text","text":%s}`, rawjson.Quote(name+": "+value)))
+		}
+	}
+	return nonEmpty(blocks)
+}
+
 // decodeText reads text in the encoding that its type or its byte order mark names, and otherwise as UTF-8.
 func decodeText(content []byte, contentType string) ([]byte, error) {
 	var decoder transform.Transformer = transform.Nop

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/openapi"
+	"github.com/sandboa/sandboa/tool"
 )
 
 func TestResults(t *testing.T) {
@@ -99,6 +100,18 @@ func TestCredentialsAreNotRepeated(t *testing.T) {
 	if strings.Contains(all, "hush") {
 		t.Error(all)
 	}
+}
+
+func TestFurtherPagesAreTold(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Link", "<"+r.RequestURI+`&page=2>; rel="next"`)
+		w.Header().Set("X-Total-Count", "9")
+		fmt.Fprint(w, "[1]")
+	})
+	list := operation(t, withCredentials(s.URL), "get", "/items", "")
+	expectIn(t, session(t, []*tool.Tool{list}, nil).Run(t.Context(), `page = await get_items(); print(page, [b["text"] for b in page.blocks])`),
+		`[1] ['Link: </items?api_key=[redacted]&page=2>; rel="next"', 'X-Total-Count: 9']`)
 }
 
 func TestRedirects(t *testing.T) {
