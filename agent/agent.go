@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	defaultMaxSteps       = 25
-	defaultMaxResultChars = 20000
+	defaultMaxSteps = 25
+	// defaultMaxResultChars is for an agent with no scripts. It is higher than theirs, since nothing can fetch what is cut.
+	defaultMaxResultChars = 25000
 )
 
 // ErrStepLimit says that a run used all its model calls without reaching an answer. The chat can go on.
@@ -48,7 +49,7 @@ type Options struct {
 	// MaxSteps is the most model calls in one run. The default is 25.
 	MaxSteps int
 	// MaxResultChars caps what the model reads of a tool that it calls directly.
-	// The default is the cap on a script's answer, or with no code execution 20000.
+	// The default is the cap on a script's answer, or with no code execution 25000.
 	MaxResultChars int
 }
 

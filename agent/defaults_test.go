@@ -58,6 +58,7 @@ func TestDirectResultsAreCapped(t *testing.T) {
 		return tool.New(name, "", func(context.Context, struct{}) (string, error) { return strings.Repeat("é", 5e5), err }).WithCallers(callers)
 	}
 	tools := []*tool.Tool{large("both", 0, nil), large("outside", tool.Direct, nil), large("fails", 0, errors.New(strings.Repeat("x", 1e5)))}
+	limit := 25000
 	answer := func(chat *agent.Chat, name, want string) string {
 		t.Helper()
 		if _, err := chat.Run(t.Context(), agent.Input{Text: name}); err != nil {
@@ -65,12 +66,13 @@ func TestDirectResultsAreCapped(t *testing.T) {
 		}
 		history := chat.History()
 		text := history[len(history)-2].Text
-		if utf8.RuneCountInString(strings.TrimPrefix(text, "Error: ")) > 20000 || !strings.Contains(text, "chars truncated]") || !strings.Contains(text, want) {
+		if utf8.RuneCountInString(strings.TrimPrefix(text, "Error: ")) > limit || !strings.Contains(text, "chars truncated]") || !strings.Contains(text, want) {
 			t.Errorf("%s gave %d bytes that end in %q", name, len(text), text[max(0, len(text)-300):])
 		}
 		return text
 	}
 	answer(newChat(t, agent.Options{Tools: tools}), "both", "Ask the tool for less.")
+	limit = 20000
 	chat := newChat(t, agent.Options{Tools: tools, Code: &sandboa.Options{}})
 	answer(chat, "fails", "Error: xxx")
 	answer(chat, "both", "await both(...)")

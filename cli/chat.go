@@ -73,7 +73,7 @@ func newConversation(ctx context.Context, s *setup) (*conversation, error) {
 	}
 	c := new(conversation)
 	options := agent.Options{
-		Model: model, Instructions: s.config.Agent.Instructions, MaxSteps: s.config.Agent.MaxSteps,
+		Model: model, Instructions: s.config.Agent.Instructions, MaxSteps: s.config.Agent.MaxSteps, MaxResultChars: s.config.REPL.MaxOutputChars,
 		MoreTools: s.currentTools, Rules: s.config.Rules,
 		Approve: c.transcript.approve, ApproveInScripts: s.config.REPL.ApproveInScripts,
 	}
