@@ -18,8 +18,9 @@ import (
 type options struct {
 	configPath string
 	// project is the folder that an MCP client has open.
-	project string
-	sandbox sandbox.Config
+	project    string
+	sandbox    sandbox.Config
+	forGateway bool // the servers are started for an MCP client
 }
 
 func addConfigFlag(command *cobra.Command, path *string) {

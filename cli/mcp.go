@@ -36,7 +36,7 @@ type mcpFlags struct {
 }
 
 func mcpCommand() *cobra.Command {
-	f := mcpFlags{gateway: gateway.Options{MaxTotalMemory: 2e9}}
+	f := mcpFlags{options: options{forGateway: true}, gateway: gateway.Options{MaxTotalMemory: 2e9}}
 	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve run_python to an MCP client, with the configured servers' tools as its functions",

@@ -40,7 +40,7 @@ func (s *setup) startServers(logger *slog.Logger) (err error) {
 		servers = append(servers, entry)
 	}
 	s.log = logger
-	if s.servers, err = gateway.Connect(servers, gateway.ClientOptions{Logger: logger}); err == nil {
+	if s.servers, err = gateway.Connect(servers, gateway.ClientOptions{ForGateway: s.forGateway, Logger: logger}); err == nil {
 		s.closers = append(s.closers, func() { _ = s.servers.Close() })
 	}
 	return err

@@ -24,10 +24,11 @@ type setup struct {
 	// closers release what the tools hold.
 	closers []func()
 
-	servers *gateway.Client
-	apis    apis
-	log     *slog.Logger
-	warned  sync.Map // the text of each warning that has been given
+	servers    *gateway.Client
+	forGateway bool
+	apis       apis
+	log        *slog.Logger
+	warned     sync.Map // the text of each warning that has been given
 }
 
 // sandboxNeed says whether a command has a use for a sandbox when the REPL is switched off.
@@ -57,7 +58,7 @@ func (o *options) start(ctx context.Context, need sandboxNeed, logger *slog.Logg
 		return nil, err
 	}
 	warn(file.Warnings...)
-	s := &setup{config: file, python: sandboa.Options{HideTools: !file.REPL.ExposeTools, MaxOutputChars: file.REPL.MaxOutputChars}}
+	s := &setup{config: file, forGateway: o.forGateway, python: sandboa.Options{HideTools: !file.REPL.ExposeTools, MaxOutputChars: file.REPL.MaxOutputChars}}
 	if need == always || file.REPL.Enabled {
 		selected, err := file.Select(o.sandbox.Type)
 		if err != nil {

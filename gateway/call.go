@@ -15,7 +15,9 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/gateway/internal/intake"
+	"github.com/sandboa/sandboa/gateway/internal/link"
 	"github.com/sandboa/sandboa/internal/direct"
+	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -27,9 +29,15 @@ const (
 	handleNote  = "session: %s\nPass this as `session` in the next call to keep the variables and files."
 )
 
-// clientCall is one tools/call from the client.
+// clientCall is one tools/call or prompts/get from the client.
 type clientCall struct {
+	gateway   *gateway
+	peer      *mcp.ServerSession
+	id, name  string
+	offers    link.Offers
 	received  *intake.Call
+	life      context.Context
+	rounds    *rounds      // if its questions are sent as results
 	toolCalls atomic.Int64 // made by its script
 
 	// These are for run_python and the workspace tools.
@@ -41,7 +49,48 @@ type callKey struct{}
 
 func callOf(ctx context.Context) *clientCall { return ctx.Value(callKey{}).(*clientCall) }
 
+func (g *gateway) newCall(request mcp.Request, name string, received *intake.Call) *clientCall {
+	return &clientCall{gateway: g, peer: request.GetSession().(*mcp.ServerSession), id: ids.New("request"), name: name, offers: offersOf(request), received: received}
+}
+
+// begin returns the context for the call's work.
+func (c *clientCall) begin(ctx context.Context) (_ context.Context, end func()) {
+	ctx, cancel := context.WithCancelCause(link.WithAsker(context.WithValue(ctx, callKey{}, c), c))
+	c.life = ctx
+	detach := context.AfterFunc(c.gateway.life, func() { cancel(errShutdown) })
+	return ctx, func() {
+		detach()
+		cancel(nil)
+	}
+}
+
+func (c *clientCall) arguments() json.RawMessage {
+	if string(c.received.Arguments) == "null" {
+		return nil
+	}
+	return c.received.Arguments
+}
+
 func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	received, err := g.desk.Redeem(request.Params.Arguments)
+	if err != nil {
+		return failure(err), nil
+	}
+	if request.Params.RequestState != "" {
+		defer received.Done()
+		return g.resume(ctx, request, received)
+	}
+	call := g.newCall(request, calledName(ctx), received)
+	if call.offers != (link.Offers{}) && request.ProtocolVersion() >= sessionlessRevision {
+		return g.inRounds(ctx, request, call)
+	}
+	defer received.Done()
+	defer reportProgress(ctx, request, call)()
+	return g.perform(ctx, call)
+}
+
+// perform does the work of a tools/call.
+func (g *gateway) perform(ctx context.Context, from *clientCall) (*mcp.CallToolResult, error) {
 	if !g.calls.TryRLock() {
 		return failure(errShutdown), nil
 	}
@@ -49,26 +98,15 @@ func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*
 	if g.life.Err() != nil {
 		return failure(errShutdown), nil
 	}
-	received, err := g.desk.Redeem(request.Params.Arguments)
+	ctx, end := from.begin(ctx)
+	defer end()
+	current, err := g.catalogs.current(ctx, from.offers.Forms)
 	if err != nil {
 		return failure(err), nil
 	}
-	defer received.Done()
-	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, callKey{}, &clientCall{received: received}))
-	defer cancel(nil)
-	defer context.AfterFunc(g.life, func() { cancel(errShutdown) })()
-	defer reportProgress(ctx, request)()
-
-	current, err := g.catalogs.current(ctx)
-	if err != nil {
-		return failure(err), nil
-	}
-	name, arguments := ctx.Value(calledNameKey{}).(string), received.Arguments
-	if string(arguments) == "null" {
-		arguments = nil
-	}
+	name, arguments := from.name, from.arguments()
 	if name == runPython {
-		return g.runScript(ctx, current, request.Session, arguments), nil
+		return g.runScript(ctx, current, from.peer, arguments), nil
 	}
 	i := slices.IndexFunc(current.listed, func(t listedTool) bool { return t.Naming.Name == name || t.Alias == name && name != "" })
 	if i < 0 || g.directGate.Standing(ctx, current.listed[i].Tool) == tool.Hide {
@@ -79,9 +117,9 @@ func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*
 	}
 	call := direct.Call{Tool: current.listed[i].Tool, Name: name, Arguments: arguments}
 	if slices.Contains(g.catalogs.workspace, call.Tool) {
-		return g.runWorkspaceTool(ctx, current, request.Session, call), nil
+		return g.runWorkspaceTool(ctx, current, from.peer, call), nil
 	}
-	return g.callListed(ctx, current, request.Session, call), nil
+	return g.callListed(ctx, current, from.peer, call), nil
 }
 
 func (g *gateway) caller(current *catalog) *direct.Caller {
@@ -120,7 +158,14 @@ func (g *gateway) inSession(ctx context.Context, current *catalog, peer *mcp.Ser
 			return result, err
 		}
 		defer g.sessions.release(call.session)
-		result, err = run(call.session.python.WithToolsOf(current.python), ctx, admitted)
+		if made.Name == runPython { // it would wait behind a script whose client may never come back
+			g.suspended.abandon(errSuperseded, func(other *clientCall) bool { return other.name == runPython && other.session == call.session })
+		}
+		var approve tool.Approver
+		if call.offers.Forms {
+			approve = (&approvals{ask: call.ask}).approve
+		}
+		result, err = run(call.session.python.WithToolsOf(current.python).WithGate(g.scriptGate(approve)), ctx, admitted)
 		call.succeeded = err == nil && result.Failure == nil
 		if handles && handle == "" && ctx.Err() != nil {
 			g.sessions.end(call.session.handle, "abandoned") // nobody will learn its handle
@@ -161,7 +206,7 @@ func answerResult(received *intake.Call, answer direct.Answer) *mcp.CallToolResu
 }
 
 // reportProgress tells a client that asked for it that the call is alive, until stop returns.
-func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
+func reportProgress(ctx context.Context, request *mcp.CallToolRequest, call *clientCall) (stop func()) {
 	token := request.Params.GetProgressToken()
 	if token == nil {
 		return func() {}
@@ -180,7 +225,7 @@ func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop fun
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // the result's delivery will fail too
 				ProgressToken: token,
 				Progress:      elapsed,
-				Message:       fmt.Sprintf("running for %.0f s; tool calls: %d", elapsed, callOf(ctx).toolCalls.Load()),
+				Message:       fmt.Sprintf("running for %.0f s; tool calls: %d", elapsed, call.toolCalls.Load()),
 			})
 		}
 	})

@@ -35,6 +35,8 @@ type catalog struct {
 	python  *sandboa.Session
 	scripts bool // they have tools
 	listed  []listedTool
+	// asking is the same for a client that can ask its user, whose scripts have the tools that ask first too.
+	asking *catalog
 }
 
 type listedTool struct {
@@ -80,7 +82,7 @@ func newCatalogs(ctx context.Context, g *gateway) (*catalogs, error) {
 	return &catalogs{gateway: g, plain: plain, names: options.Names, workspace: plain.WorkspaceTools()}, nil
 }
 
-func (c *catalogs) current(ctx context.Context) (*catalog, error) {
+func (c *catalogs) current(ctx context.Context, canAsk bool) (*catalog, error) {
 	g := c.gateway
 	upstream := g.Client.Tools(ctx)
 	c.lock.Lock()
@@ -105,6 +107,9 @@ func (c *catalogs) current(ctx context.Context) (*catalog, error) {
 	if c.latest == nil || !slices.Equal(asking, c.asking) {
 		c.asking = asking
 		c.latest, err = c.build()
+	}
+	if err == nil && canAsk {
+		return c.latest.asking, nil
 	}
 	return c.latest, err
 }
@@ -134,8 +139,14 @@ func (c *catalogs) build() (*catalog, error) {
 	if built.python, err = c.plain.WithTools(tools...); err != nil {
 		return nil, err
 	}
-	if built.scripts {
-		built.listed = slices.Insert(built.listed, 0, listedTool{stub.Naming{Name: searchTools}, built.python.SearchTool()})
+	// This gate only decides what is described. Each script has its own.
+	describing := c.gateway.scriptGate(func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.No, nil })
+	built.asking = &catalog{python: built.python.WithGate(describing), listed: slices.Clone(built.listed)}
+	built.asking.scripts = slices.ContainsFunc(tools, func(t *tool.Tool) bool { return t.Allows(tool.Sandbox) })
+	for _, view := range []*catalog{built, built.asking} {
+		if view.scripts {
+			view.listed = slices.Insert(view.listed, 0, listedTool{stub.Naming{Name: searchTools}, view.python.SearchTool()})
+		}
 	}
 	return built, nil
 }
@@ -149,8 +160,8 @@ func scriptSchema(handles bool) json.RawMessage {
 }
 
 // definitions answers tools/list.
-func (c *catalogs) definitions(ctx context.Context, handles bool) ([]*mcp.Tool, error) {
-	current, err := c.current(ctx)
+func (c *catalogs) definitions(ctx context.Context, handles, canAsk bool) ([]*mcp.Tool, error) {
+	current, err := c.current(ctx, canAsk)
 	if err != nil {
 		return nil, err
 	}

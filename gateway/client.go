@@ -90,6 +90,9 @@ type ClientOptions struct {
 	// LoginDir is where logins are saved. No sandbox must be able to read it.
 	// The default is sandboa/logins in the user's state directory, as for the command line.
 	LoginDir string
+	// ForGateway tells servers that they may ask the gateway's client for input and roots. They then start
+	// when [ServeStdio] has heard what its client can answer, or [ServeHTTP] has begun, and within 3 s in any case.
+	ForGateway bool
 	// Logger is warned of each server that is down, slow or dies. The default is [slog.Default].
 	Logger *slog.Logger
 }
@@ -103,6 +106,7 @@ type Client struct {
 	life      context.Context
 	end       context.CancelCauseFunc
 	workers   sync.WaitGroup
+	offers    *offers
 
 	lock    sync.Mutex
 	changed chan struct{} // closed and replaced when a server's tools or state change
@@ -127,6 +131,7 @@ func Connect(servers []Server, options ClientOptions) (*Client, error) {
 		options.StartWait = defaultStartWait
 	}
 	c := &Client{log: orDefault(options.Logger), changed: make(chan struct{})}
+	c.offers = newOffers(options.ForGateway)
 	c.life, c.end = context.WithCancelCause(context.Background())
 	for _, server := range servers {
 		server.Err = cmp.Or(server.Err, server.OAuth.check()) // a secret may be an empty variable, which concerns no other server
@@ -149,7 +154,8 @@ func Connect(servers []Server, options ClientOptions) (*Client, error) {
 //
 // A tool's result is the value, not the envelope: the structured content if
 // there is any, else the text, parsed if it is a JSON object or array. Several
-// blocks are a list, and an image or a resource is its block as an object.
+// blocks are a list, and an image or a resource is its block as an object. What comes beside
+// structured content is in [tool.Result.Blocks]. A server that has resources gains list_resources and read_resource.
 func (c *Client) Tools(ctx context.Context) []*tool.Tool {
 	for _, u := range c.upstreams {
 		u.revive()

@@ -16,7 +16,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sandboa/sandboa"
@@ -70,6 +69,12 @@ func runFake(mode string) {
 		if mode == "grandchild" {
 			return
 		}
+	case "asking":
+		runAskingServer(os.Getenv("REVISION"))
+		return
+	case "cursors":
+		serveCursors(os.Getenv("REVISION"))
+		return
 	case "bulk":
 		serveBulk()
 		return
@@ -82,14 +87,7 @@ func runFake(mode string) {
 	case "newest":
 		server := mcp.NewServer(implementation(), &mcp.ServerOptions{SupportedProtocolVersions: []string{sessionlessRevision}})
 		addRaw(server, "hello", func(context.Context) string { return `{"id":9007199254740993}` })
-		server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-			return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-				if method == "initialize" {
-					return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "no handshake here"}
-				}
-				return next(ctx, method, request)
-			}
-		})
+		server.AddReceivingMiddleware(refuseHandshake)
 		_ = server.Run(context.Background(), &mcp.StdioTransport{})
 		return
 	}

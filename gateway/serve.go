@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"math"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -28,8 +29,8 @@ type Options struct {
 	// Arrange, if set, is given the client's tools whenever they have changed, and
 	// returns those to serve. It can add Go tools, and set [tool.Tool.Callers].
 	Arrange func(tools []*tool.Tool) ([]*tool.Tool, error)
-	// Rules apply to every call. A tool that asks first is listed beside run_python,
-	// as a direct-only one is, and the asking is left to the MCP client.
+	// Rules apply to every call. A tool that asks first is listed beside run_python, as a direct-only
+	// one is, and the asking is left to the MCP client. If that has elicitation, scripts can call it too, and the user is asked.
 	Rules []tool.Rule
 	// Sandbox is where each session runs. Over HTTP each has a directory of its
 	// own inside the workspace, which is deleted when the session ends, unless Keep is set.
@@ -90,6 +91,7 @@ type gateway struct {
 	desk        *intake.Desk
 	sessions    *sessions
 	connections *connections
+	suspended   suspensions
 	// directGate is for the client's own calls, which its user has approved.
 	directGate *tool.Gate
 
@@ -122,6 +124,10 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	g := &gateway{Options: options, overHTTP: overHTTP, events: observe.New(options.OnEvent, observe.LogPanic(options.Logger))}
 	g.sessions = &sessions{options: &g.Options, private: overHTTP, open: map[string]*session{}}
 	g.connections = &connections{sessions: g.sessions, open: map[*mcp.ServerSession]*connection{}}
+	g.suspended.waiting = map[string]*suspension{}
+	if overHTTP { // its clients are many, and yet to come
+		g.Client.offers.set(allOffers)
+	}
 	g.directGate = &tool.Gate{
 		Rules:   options.Rules,
 		Approve: func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.Once, nil },
@@ -133,12 +139,13 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	}
 	g.life, g.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	g.server = mcp.NewServer(implementation(), &mcp.ServerOptions{
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}, Prompts: &mcp.PromptCapabilities{ListChanged: true}},
 	})
 	g.desk = intake.NewDesk(max(leastCalls, callsPerSession*min(options.MaxSessions, math.MaxInt/callsPerSession)))
-	g.server.AddReceivingMiddleware(g.traceCalls, g.route)
+	g.server.AddReceivingMiddleware(g.traceCalls, g.route, g.routePrompts)
 	changed := g.Client.nextChange()
 	g.addDispatcher()
+	g.addPromptDispatcher()
 	go g.passOnChanges(changed)
 	return g, nil
 }
@@ -157,11 +164,14 @@ func (g *gateway) passOnChanges(changed <-chan struct{}) {
 		case <-changed:
 			changed = g.Client.nextChange()
 			g.addDispatcher() // for the notification that the SDK sends
+			g.addPromptDispatcher()
 		}
 	}
 }
 
 type calledNameKey struct{}
+
+func calledName(ctx context.Context) string { return ctx.Value(calledNameKey{}).(string) }
 
 func (g *gateway) route(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
@@ -173,9 +183,13 @@ func (g *gateway) route(next mcp.MethodHandler) mcp.MethodHandler {
 			ctx = context.WithValue(ctx, calledNameKey{}, call.Params.Name)
 			call.Params.Name = runPython
 		}
+		if strings.HasPrefix(method, "tools/") || strings.HasPrefix(method, "prompts/") || method == "notifications/initialized" {
+			g.Client.offers.set(offersOf(request))
+		}
 		result, err := next(ctx, method, request)
 		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-			list.Tools, err = g.catalogs.definitions(ctx, g.usesHandles(peer))
+			list.Tools, err = g.catalogs.definitions(ctx, g.usesHandles(peer), offersOf(request).Forms)
+			list.CacheScope = "private" // it depends on what the client offers
 		}
 		return result, err
 	}
@@ -189,5 +203,6 @@ func (g *gateway) close() {
 	g.stop(errShutdown)
 	g.calls.Lock()
 	defer g.calls.Unlock()
+	g.suspended.abandon(errShutdown, func(*clientCall) bool { return true })
 	g.sessions.endAll()
 }

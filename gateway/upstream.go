@@ -8,9 +8,9 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"golang.org/x/time/rate"
 
 	"github.com/sandboa/sandboa/gateway/internal/link"
@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	listTimeout = 30 * time.Second
+	listTimeout, extrasTimeout = 30 * time.Second, 5 * time.Second
 	// updateWait is how long a listing waits for a server's restart or its new list.
 	updateWait     = 2 * time.Second
 	firstRetry     = time.Second
@@ -42,6 +42,7 @@ type upstream struct {
 	// listPath is the file of the remembered list, which recalled reads once, if it is needed.
 	listPath string
 	recalled func() *toolList
+	prompts  atomic.Pointer[[]prompt]
 
 	lock       sync.Mutex
 	link       *link.Link
@@ -234,6 +235,7 @@ func (u *upstream) linkOptions() link.Options {
 	return link.Options{
 		Command: stdio.Command{Program: server.Command, Args: server.Args, Env: server.Env, Dir: server.Dir, Chatter: chatter},
 		URL:     server.URL, Credentials: u.credentials,
+		Name: server.Name, Offers: u.client.offers.await(u.client.life),
 		Client: implementation(), Workers: &u.client.workers, ListChanged: u.listChanged,
 		Lost: func(l *link.Link, err error) {
 			u.warn("MCP server was lost; it is reconnected on its next use", err, l)
@@ -255,31 +257,24 @@ func (u *upstream) warn(message string, err error, l *link.Link) {
 func (u *upstream) list(l *link.Link) ([]rawjson.Value, error) {
 	ctx, cancel := context.WithTimeout(u.client.life, listTimeout)
 	defer cancel()
-	definitions, size := []rawjson.Value{}, 0
-	seen := map[string]bool{}
-	for cursor := ""; !seen[cursor]; {
-		seen[cursor] = true
-		page, err := l.ListTools(ctx, cursor)
-		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
+	definitions := []rawjson.Value{}
+	for definition, err := range l.Items(ctx, link.Tools) {
+		if isUnknownMethod(err) {
 			break // it has only prompts or resources
 		}
 		if err != nil {
 			return nil, err
 		}
-		page.Release() // a list has a limit of its own
-		size += len(page.Result)
-		if size > link.MaxListBytes {
-			return nil, fmt.Errorf("its list is larger than %d MB", link.MaxListBytes>>20)
+		if len(definitions) == maxListedTools {
+			return nil, fmt.Errorf("it lists more than %d tools", maxListedTools)
 		}
-		for definition := range page.Result.Get("tools").Items() {
-			if len(definitions) == maxListedTools {
-				return nil, fmt.Errorf("it lists more than %d tools", maxListedTools)
-			}
-			definitions = append(definitions, slices.Clone(definition)) // the rest of the message need not stay
-		}
-		cursor = string(page.Result.Get("nextCursor").Text())
+		definitions = append(definitions, slices.Clone(definition)) // the rest of the message need not stay
 	}
-	return definitions, nil
+	// A server that is slow over these must not keep its tools from the client.
+	ctx, cancel = context.WithTimeout(ctx, extrasTimeout)
+	defer cancel()
+	u.updatePrompts(ctx, l)
+	return withResourceTools(ctx, l, definitions), nil
 }
 
 func (u *upstream) adopt(definitions []rawjson.Value) {

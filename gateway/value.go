@@ -62,6 +62,9 @@ func (u *upstream) newTool(definition rawjson.Value) *tool.Tool {
 		}
 		return value, nil
 	}
+	if handler := u.resourceHandler(definition); handler != nil {
+		t.Handler = handler
+	}
 	if input := definition.Get("inputSchema"); input.Kind() != rawjson.Null {
 		t.InputSchema = json.RawMessage(input)
 		if err := (&tool.Tool{Name: name, InputSchema: t.InputSchema, Handler: t.Handler}).Check(); err != nil {

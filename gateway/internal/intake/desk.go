@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"sync"
 
@@ -40,7 +41,7 @@ type Desk struct {
 // NewDesk returns a desk that has up to maxCalls calls in progress.
 func NewDesk(maxCalls int) *Desk { return &Desk{maxCalls: maxCalls, tickets: map[string]*Call{}} }
 
-// Call is one tools/call request.
+// Call is one tools/call or prompts/get request.
 type Call struct {
 	// Arguments is nil if the client gave none.
 	Arguments json.RawMessage
@@ -86,6 +87,16 @@ func (c *Call) Done() {
 	defer d.lock.Unlock()
 	d.redeemed--
 	c.delivery.leave()
+}
+
+// Adopt takes over the marks of an earlier call, and what it keeps, for a result that was begun there and is sent here.
+func (c *Call) Adopt(earlier *Call) {
+	c.delivery.desk.lock.Lock()
+	defer c.delivery.desk.lock.Unlock()
+	if from, to := earlier.delivery, c.delivery; from != to {
+		maps.Copy(to.marks, from.marks)
+		to.releases, from.releases = append(to.releases, from.releases...), nil
+	}
 }
 
 // Keep puts off release until the call's result has been written, or cannot be.

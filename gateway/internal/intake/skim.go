@@ -20,7 +20,16 @@ const (
 	maxObjectBytes = 8 * wire.SmallBytes
 	// maxCopiedBytes is the size of arguments that are copied, so that the rest of their message can go.
 	maxCopiedBytes = 64 << 10
+	// The SDK is shown a user's answers whole or not at all. Their brackets keep them within its limit of 1,000 levels.
+	maxAnswerBytes, maxAnswerBrackets = 64 << 10, 900
 )
+
+var errLargeAnswer = fmt.Errorf("the answer is larger than %d KB, or has too many parts", maxAnswerBytes>>10)
+
+// isSmallAnswer counts the brackets in text too, which can only make it stricter.
+func isSmallAnswer(answer rawjson.Value) bool {
+	return len(answer) <= maxAnswerBytes && bytes.Count(answer, []byte("["))+bytes.Count(answer, []byte("{")) <= maxAnswerBrackets
+}
 
 // accept takes over a message. The delivery must be closed.
 func (d *Desk) accept(m *wire.Message) (*delivery, error) {
@@ -98,7 +107,14 @@ func (v *delivery) skim(message rawjson.Value) ([]byte, error) {
 		case value == nil:
 			continue
 		case name == "params" && value.Kind() == rawjson.Object:
-			value = v.skimParams(value, members["method"].Is("tools/call"))
+			var err error
+			if value, err = v.skimParams(value, members["method"].Is("tools/call") || members["method"].Is("prompts/get")); err != nil {
+				return nil, err
+			}
+		case name == "result" && members["method"] == nil:
+			if !isSmallAnswer(value) { // so that the question does not go on waiting
+				name, value = "error", rawjson.Value(wire.Failure(nil, jsonrpc.CodeInvalidRequest, errLargeAnswer)).Get("error")
+			}
 		case name == "id" && value.Kind() != rawjson.Null && !wire.ID(value).IsValid():
 			return nil, errors.New("the message's id is not a number or a short string")
 		default:
@@ -117,8 +133,8 @@ func (v *delivery) skim(message rawjson.Value) ([]byte, error) {
 	return shown, err
 }
 
-func (v *delivery) skimParams(params rawjson.Value, isCall bool) []byte {
-	var arguments, meta rawjson.Value
+func (v *delivery) skimParams(params rawjson.Value, isCall bool) ([]byte, error) {
+	var arguments, meta, answers rawjson.Value
 	shown := []byte("{")
 	for key, value := range params.Members() {
 		switch {
@@ -126,9 +142,17 @@ func (v *delivery) skimParams(params rawjson.Value, isCall bool) []byte {
 			meta = value
 		case isCall && key.Is("arguments"):
 			arguments = value
+		case isCall && key.Is("inputResponses"):
+			answers = value
 		default:
 			shown = appendIfRoom(shown, key, value)
 		}
+	}
+	if !isSmallAnswer(answers) {
+		return nil, errLargeAnswer
+	}
+	if answers != nil {
+		shown = wire.AppendMember(shown, []byte(`"inputResponses"`), answers)
 	}
 	if meta != nil {
 		shown = wire.AppendMember(shown, []byte(`"_meta"`), skimMeta(meta))
@@ -138,7 +162,7 @@ func (v *delivery) skimParams(params rawjson.Value, isCall bool) []byte {
 		v.calls = append(v.calls, call)
 		shown = wire.AppendMember(shown, []byte(`"arguments"`), fmt.Appendf(nil, `{"ticket":%q}`, call.ticket))
 	}
-	return append(shown, '}')
+	return append(shown, '}'), nil
 }
 
 // skimMeta keeps only the protocol's own members of a large _meta, so that no others can crowd them out.

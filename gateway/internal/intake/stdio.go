@@ -121,7 +121,11 @@ func (s *Stream) Write(text []byte) (int, error) {
 		break
 	}
 	pieces := net.Buffers{text}
-	if v := s.answered(wire.ID(message.Get("id"))); v != nil { // the gateway sends no requests
+	var v *delivery
+	if message.Get("method") == nil { // the gateway's own requests have ids too
+		v = s.answered(wire.ID(message.Get("id")))
+	}
+	if v != nil {
 		defer func() { <-s.slots }()
 		defer v.close()
 		pieces = v.expand(text)

@@ -42,34 +42,12 @@ type Answer struct {
 // Release stops counting the answer among the bytes in flight.
 func (a Answer) Release() { a.message.Release() }
 
-// ListTools asks for one page of the server's tools.
-func (l *Link) ListTools(ctx context.Context, cursor string) (Answer, error) {
-	answer, _, err := l.send(ctx, new(exchange), func(ctx context.Context) error {
-		_, err := l.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-		return err
-	})
-	return answer, err
-}
-
-// CallTool calls a tool once. meta is for params._meta, and may be nil.
-func (l *Link) CallTool(ctx context.Context, name string, arguments json.RawMessage, meta map[string]any) (Answer, Fate, error) {
-	e, shown := new(exchange), rawjson.Value(arguments)
-	if len(arguments) > maxHeaderBytes {
-		whole, err := rawjson.Parse(arguments)
-		if err != nil {
-			return Answer{}, Answered, err
-		}
-		e.arguments, shown = whole, wire.Prune(whole, maxHeaderBytes)
-	}
-	return l.send(ctx, e, func(ctx context.Context) error {
-		_, err := l.session.CallTool(ctx, &mcp.CallToolParams{Meta: meta, Name: name, Arguments: json.RawMessage(shown)})
-		return err
-	})
-}
-
 // exchange is one request, as the transport saw it. It travels in the request's context.
 type exchange struct {
-	arguments rawjson.Value // if the SDK was not given them all
+	arguments rawjson.Value   // if the SDK was not given them all
+	params    []byte          // members to add to the request's params
+	client    any             // whose call it is, if it is one that a server may ask about
+	ctx       context.Context // ends when nobody waits for the answer
 
 	lock   sync.Mutex
 	id     rawjson.Value
@@ -140,11 +118,8 @@ func resultOf(m *wire.Message) (rawjson.Value, error) {
 		}
 	}
 	result := message.Get("result")
-	switch {
-	case result == nil:
+	if result == nil {
 		return nil, errors.New("its answer has no result")
-	case result.Get("resultType").Is("input_required"):
-		return nil, errors.New("the server asks for input from the user or a model, which a script cannot give")
 	}
 	return result, nil
 }
@@ -163,6 +138,7 @@ func (l *Link) send(ctx context.Context, e *exchange, request func(context.Conte
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, exchangeKey{}, e))
 	defer cancel()
 	defer context.AfterFunc(l.owner, cancel)()
+	e.ctx = ctx
 	sdkErr := request(ctx)
 
 	answer, fate, err := e.outcome()

@@ -208,7 +208,7 @@ func (s *eventStream) screenNext() {
 	case err != nil:
 		s.err = err
 	case event.Name == "" || event.Name == "message":
-		data = s.link.screen(event.Data)
+		data = s.link.screen(event.Data, exchangeOf(s.ctx))
 	default:
 		if !s.streamable && event.Name == "endpoint" && len(event.Data.Text) < maxHeaderBytes {
 			fmt.Fprintf(&s.unread, "event: endpoint\ndata: %s\n\n", wire.OneLine(event.Data.Text))

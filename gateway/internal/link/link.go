@@ -38,10 +38,14 @@ type Options struct {
 	// Credentials are needed with a URL.
 	Credentials Credentials
 
+	// Name is what users call the server.
+	Name string
+	// Offers is what the handshake says that the server may ask for. See [Asker].
+	Offers Offers
 	Client *mcp.Implementation
 	// Workers counts the link until it has closed.
 	Workers *sync.WaitGroup
-	// ListChanged is called when the server says that its tools have changed, and must not block.
+	// ListChanged is called when the server says that its tools, prompts or resources have changed, and must not block.
 	ListChanged func()
 	// Lost is called at most once, when a link that was in use fails.
 	Lost func(l *Link, err error)
@@ -69,11 +73,14 @@ type Link struct {
 	end     context.CancelCauseFunc
 	retired atomic.Bool
 	deaf    atomic.Bool
+	started atomic.Bool   // it has answered a request for its tools
 	pace    *rate.Limiter // of the server's requests
 
-	lock    sync.Mutex
-	waiting map[jsonrpc.ID]*exchange // our requests; nil for those that the SDK makes by itself
-	owed    map[jsonrpc.ID]bool      // the server's requests
+	lock      sync.Mutex
+	waiting   map[jsonrpc.ID]*exchange // our requests; nil for those that the SDK makes by itself
+	owed      map[jsonrpc.ID]bool      // the server's requests
+	questions map[jsonrpc.ID]*question // those of them that are for a client
+	abandoned map[any]time.Time        // when a client last gave up a call
 }
 
 // Usable reports whether the link takes calls. A nil one does not.
@@ -142,6 +149,7 @@ func Dial(ctx context.Context, options Options) (*Link, error) {
 
 func newLink(ctx context.Context, options Options) *Link {
 	l := &Link{options: options, owner: ctx, waiting: map[jsonrpc.ID]*exchange{}, owed: map[jsonrpc.ID]bool{}}
+	l.questions, l.abandoned = map[jsonrpc.ID]*question{}, map[any]time.Time{}
 	l.pace = rate.NewLimiter(maxOwed, maxOwed)
 	l.life, l.end = context.WithCancelCause(ctx)
 	return l
@@ -184,11 +192,13 @@ func (l *Link) closeProcess() {
 
 func (l *Link) newClient() *mcp.Client {
 	client := mcp.NewClient(l.options.Client, &mcp.ClientOptions{
-		// Given the roots capability and no roots, some servers drop the directories in their arguments.
-		Capabilities: &mcp.ClientCapabilities{},
-		// This makes the SDK subscribe. The notifications are taken from beneath it.
-		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {},
+		Capabilities: l.options.Offers.capabilities(),
+		// These make the SDK subscribe. The notifications are taken from beneath it.
+		ToolListChangedHandler:     func(context.Context, *mcp.ToolListChangedRequest) {},
+		PromptListChangedHandler:   func(context.Context, *mcp.PromptListChangedRequest) {},
+		ResourceListChangedHandler: func(context.Context, *mcp.ResourceListChangedRequest) {},
 	})
+	client.AddReceivingMiddleware(l.answerQuestions)
 	client.AddSendingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -40,6 +41,9 @@ func (l *Link) prepare(ctx context.Context, message rawjson.Value) outgoing {
 		if e.arguments != nil {
 			out.pieces = wire.Splice(message, message.Get("params").Get("arguments"), wire.OneLine(e.arguments))
 		}
+		if e.params != nil {
+			out.pieces = addParams(out.pieces, message, e.params)
+		}
 	}
 	l.lock.Lock()
 	defer l.lock.Unlock()
@@ -47,11 +51,22 @@ func (l *Link) prepare(ctx context.Context, message rawjson.Value) outgoing {
 	return out
 }
 
+// addParams puts members at the start of a message's params, which is in the first of its pieces.
+func addParams(pieces net.Buffers, message rawjson.Value, members []byte) net.Buffers {
+	params := message.Get("params")
+	at := cap(message) - cap(params) + len("{")
+	if len(params) > len("{}") {
+		members = append(slices.Clip(members), ',')
+	}
+	return append(net.Buffers{pieces[0][:at], members, pieces[0][at:]}, pieces[1:]...)
+}
+
 func (l *Link) sent(out outgoing) {
 	if out.reply != nil {
 		l.lock.Lock()
 		defer l.lock.Unlock()
 		delete(l.owed, wire.ID(out.reply))
+		delete(l.questions, wire.ID(out.reply))
 	}
 }
 
@@ -65,11 +80,15 @@ func (l *Link) forget(e *exchange) {
 	id := wire.ID(e.requestID())
 	l.lock.Lock()
 	defer l.lock.Unlock()
+	if l.waiting[id] == e && e.client != nil {
+		l.abandon(e.client)
+	}
 	delete(l.waiting, id)
 }
 
 // screen takes over a message from the server, and returns what the SDK is to see of it, if anything.
-func (l *Link) screen(m *wire.Message) []byte {
+// cause is the call on whose own stream it came, or nil.
+func (l *Link) screen(m *wire.Message, cause *exchange) []byte {
 	if m.Versioned && m.Method == nil && (m.HasResult || m.HasError) {
 		return l.answer(m.ID, m)
 	}
@@ -77,11 +96,15 @@ func (l *Link) screen(m *wire.Message) []byte {
 	switch {
 	case !m.Versioned || m.Method.Kind() != rawjson.String:
 	case m.ID == nil:
-		if m.Method.Is("notifications/tools/list_changed") {
+		if m.Method.Is("notifications/tools/list_changed") || m.Method.Is("notifications/prompts/list_changed") || m.Method.Is("notifications/resources/list_changed") {
 			l.options.ListChanged()
 		}
 	case l.owe(m.ID):
-		// We offer servers nothing, so no answer depends on the parameters.
+		if m.Method.Is(elicit) || m.Method.Is(listRoots) {
+			l.takeQuestion(m, cause)
+			return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%s,"params":{"_meta":{"id":%[1]s}}}`, m.ID, m.Method)
+		}
+		// No other answer depends on the parameters.
 		return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%s,"params":{}}`, m.ID, m.Method)
 	}
 	return nil

@@ -62,7 +62,7 @@ func (c *stdioConnection) Read(context.Context) (jsonrpc.Message, error) {
 			line.Release()
 			return nil, errors.New("it sent an answer with no id")
 		}
-		if message := c.link.screen(line); message != nil {
+		if message := c.link.screen(line, nil); message != nil {
 			return jsonrpc.DecodeMessage(message)
 		}
 	}
@@ -85,7 +85,7 @@ func (c *stdioConnection) skipStray(line *wire.Message) {
 }
 
 func onlyServersSend(method rawjson.Value) bool {
-	return method.Is("ping") || method.Is("elicitation/create") || method.Is("roots/list") || bytes.HasSuffix(method, []byte(`/list_changed"`))
+	return method.Is("ping") || method.Is(elicit) || method.Is(listRoots) || bytes.HasSuffix(method, []byte(`/list_changed"`))
 }
 
 func (c *stdioConnection) Write(ctx context.Context, message jsonrpc.Message) error {
