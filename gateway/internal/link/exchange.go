@@ -45,6 +45,7 @@ func (a Answer) Release() { a.message.Release() }
 // exchange is one request, as the transport saw it. It travels in the request's context.
 type exchange struct {
 	arguments rawjson.Value   // if the SDK was not given them all
+	cursor    rawjson.Value   // replaces the one that the SDK was given
 	params    []byte          // members to add to the request's params
 	client    any             // whose call it is, if it is one that a server may ask about
 	ctx       context.Context // ends when nobody waits for the answer

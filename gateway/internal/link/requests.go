@@ -71,20 +71,18 @@ func (l *Link) Items(ctx context.Context, list List) iter.Seq2[rawjson.Value, er
 }
 
 func (l *Link) page(ctx context.Context, list List, cursor rawjson.Value) (Answer, error) {
-	e := new(exchange)
-	if cursor != nil { // the SDK would leave out an empty one
-		e.params = fmt.Appendf(nil, `"cursor":%s`, cursor)
-	}
-	answer, _, err := l.send(ctx, e, func(ctx context.Context) (err error) {
+	// The SDK keeps pages by their cursors, and leaves out an empty one. So it is shown the cursor with its quotes.
+	shown := string(cursor)
+	answer, _, err := l.send(ctx, &exchange{cursor: cursor}, func(ctx context.Context) (err error) {
 		switch list {
 		case Tools:
-			_, err = l.session.ListTools(ctx, &mcp.ListToolsParams{})
+			_, err = l.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: shown})
 		case Prompts:
-			_, err = l.session.ListPrompts(ctx, &mcp.ListPromptsParams{})
+			_, err = l.session.ListPrompts(ctx, &mcp.ListPromptsParams{Cursor: shown})
 		case Resources:
-			_, err = l.session.ListResources(ctx, &mcp.ListResourcesParams{})
+			_, err = l.session.ListResources(ctx, &mcp.ListResourcesParams{Cursor: shown})
 		case Templates:
-			_, err = l.session.ListResourceTemplates(ctx, &mcp.ListResourceTemplatesParams{})
+			_, err = l.session.ListResourceTemplates(ctx, &mcp.ListResourceTemplatesParams{Cursor: shown})
 		}
 		return err
 	})

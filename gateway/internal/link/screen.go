@@ -41,6 +41,9 @@ func (l *Link) prepare(ctx context.Context, message rawjson.Value) outgoing {
 		if e.arguments != nil {
 			out.pieces = wire.Splice(message, message.Get("params").Get("arguments"), wire.OneLine(e.arguments))
 		}
+		if e.cursor != nil {
+			out.pieces = wire.Splice(message, message.Get("params").Get("cursor"), e.cursor)
+		}
 		if e.params != nil {
 			out.pieces = addParams(out.pieces, message, e.params)
 		}
