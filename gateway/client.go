@@ -19,6 +19,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sandboa/sandboa/internal/pause"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -70,12 +71,12 @@ func (s Server) check() error {
 	return nil
 }
 
-// withTimeout bounds one call of a tool.
+// withTimeout bounds one call of a tool. It stands still while the user answers the server's questions.
 func (s Server) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if s.Timeout <= 0 {
 		return ctx, func() {}
 	}
-	return context.WithTimeoutCause(ctx, s.Timeout,
+	return pause.WithTimeout(ctx, s.Timeout,
 		fmt.Errorf("MCP server %s did not answer within its timeout of %v; the call was cancelled, and may have had its effect", s.Name, s.Timeout))
 }
 

@@ -79,6 +79,8 @@ func (u *upstream) resourceHandler(definition rawjson.Value) tool.Handler {
 // reading returns a handler for a request that has no effect, and so is made again if its connection is lost.
 func (u *upstream) reading(read func(context.Context, *link.Link, rawjson.Value) (json.RawMessage, error)) tool.Handler {
 	return func(ctx context.Context, text json.RawMessage) (json.RawMessage, error) {
+		ctx, cancel := u.server.withTimeout(ctx)
+		defer cancel()
 		arguments, _ := rawjson.Parse(text)
 		for retried := false; ; retried = true {
 			l, err := u.connection(ctx)

@@ -42,6 +42,20 @@ func TestBoxesAreOpened(t *testing.T) {
 	}
 }
 
+func TestAnUntitledBox(t *testing.T) {
+	const members = `"properties":{"result":{"type":"string"}},"required":["result"]`
+	for definition, want := range map[string]bool{
+		`{"outputSchema":{` + members + `,"type":"object","$defs":{}}}`:                   true,
+		`{"outputSchema":{"type":"object",` + members + `}}`:                              false,
+		`{"outputSchema":{` + members + `,"type":"object","additionalProperties":false}}`: false,
+		`{"outputSchema":{` + members + `,"type":"object"},"_meta":{"fastmcp":{}}}`:       false,
+	} {
+		if isBoxed([]byte(definition)) != want {
+			t.Errorf("want %v for %s", want, definition)
+		}
+	}
+}
+
 func TestOnlyBlocksThatSayMoreAreKept(t *testing.T) {
 	const image = `{"type":"image","data":"aGk="}`
 	text := func(text string) string { return fmt.Sprintf(`{"type":"text","text":%q}`, text) }

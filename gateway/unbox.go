@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/sandboa/sandboa/gateway/internal/wire"
@@ -20,10 +21,29 @@ func isBoxed(definition rawjson.Value) bool {
 	if string(output.Get("x-fastmcp-wrap-result")) == "true" {
 		return true
 	}
-	// The Python SDK names both schemas after the function, whose name the tool need not have.
+	if output.Get("title") == nil {
+		// FastMCP writes an author's own object in the same way, but would have marked a box.
+		meta := definition.Get("_meta")
+		return meta.Get("fastmcp") == nil && meta.Get("_fastmcp") == nil && isUntitledBox(output)
+	}
+	// Earlier versions of the Python SDK name both schemas after the function, whose name the tool need not have.
 	function, generated := strings.CutSuffix(string(output.Get("title").Text()), "Output")
 	return generated && (definition.Get("name").Is(function) || definition.Get("inputSchema").Get("title").Is(function+"Arguments"))
 }
+
+// isUntitledBox reports whether a schema is exactly what the Python SDK now writes for a box. It gives
+// an author's model a title, and a schema from anywhere else has other keywords, or starts with its type.
+func isUntitledBox(schema rawjson.Value) bool {
+	var keywords []string
+	for key := range schema.Members() {
+		if !key.Is("$defs") && len(keywords) <= len(boxKeywords) {
+			keywords = append(keywords, string(key.Text()))
+		}
+	}
+	return slices.Equal(keywords, boxKeywords)
+}
+
+var boxKeywords = []string{"properties", "required", "type"}
 
 // onlyMember returns an object's member, if it has no other.
 func onlyMember(object rawjson.Value, name string) (member rawjson.Value) {

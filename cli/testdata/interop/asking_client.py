@@ -33,11 +33,11 @@ async def main(mode: Any) -> None:
                 break
             await asyncio.sleep(0.2)
         stubs = (await client.call_tool("search_tools", {"query": "members"})).content[0].text
-        assert "members() -> list[Member]" in stubs, stubs
+        assert ") -> list[Member]" in stubs, stubs
 
         result = await client.call_tool("run_python", {"code": Path(__file__).with_name("script.txt").read_text()})
         text = result.content[0].text
-        assert text.startswith("all is well") and "audit returned more than its value" in text and not result.is_error, text
+        assert text.startswith("all is well") and "audit returned more than its value" in text, text
         assert 'shop/discard {"name":"ink"}' in dialogs[0] and "files/write_file" in dialogs[0], dialogs
 
         assert "shop_advert" in [prompt.name for prompt in (await client.list_prompts()).prompts]

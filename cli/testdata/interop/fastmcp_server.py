@@ -20,6 +20,16 @@ def list_items() -> list[Item]:
     return [Item(name, count) for name, count in stock.items()]
 
 
+@dataclass
+class Verdict:
+    result: str
+
+
+@server.tool
+def inspect_shop() -> Verdict:
+    return Verdict("clean")
+
+
 @server.tool
 def motto() -> str:
     return "[sic] we sell"
