@@ -122,8 +122,9 @@ func (c *credentials) probe(ctx context.Context) (oauth.Challenge, error) {
 		URL: c.server.URL, Credentials: c, Client: implementation(), Workers: &workers, ListChanged: func() {}, Lost: func(*link.Link, error) {},
 	})
 	if err == nil {
-		page, _ := l.ListTools(ctx, "") // only a challenge matters
-		page.Release()
+		for range l.Items(ctx, link.Tools) {
+			break // only a challenge matters
+		}
 	}
 	c.lock.Lock()
 	defer c.lock.Unlock()
