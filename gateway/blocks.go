@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"encoding/json"
 	"hash/maphash"
 	"iter"
@@ -10,6 +11,9 @@ import (
 
 // Each level of nesting reads its part again, so comparisons stop at maxCompared. They look at so many members too.
 const maxCompared = 32
+
+// maxInflation is how much longer indentation and escapes can make a repeat. A longer block is kept unread.
+const maxInflation = 16
 
 // furtherBlocks returns the content blocks that say more than the structured content does, or nil.
 //
@@ -39,7 +43,10 @@ func furtherBlocks(envelope rawjson.Value) json.RawMessage {
 
 	var further []byte
 	for block := range content.Items() {
-		plain, parsed := prints.ofBlock(block)
+		var plain, parsed uint64
+		if len(block) <= maxInflation*len(structured)+1<<10 {
+			plain, parsed = prints.ofBlock(block)
+		}
 		switch {
 		case item != nil && (plain == itemPrint || parsed == itemPrint):
 			item, _ = nextItem()
@@ -81,10 +88,7 @@ func (f *fingerprints) of(value rawjson.Value, depth int) uint64 {
 	kind, sum := value.Kind(), uint64(0)
 	switch {
 	case kind == rawjson.String:
-		if cap(f.buffer) < len(value) {
-			f.buffer = make([]byte, 0, len(value))
-		}
-		sum = maphash.Bytes(fingerprintSeed, value.AppendText(f.buffer))
+		sum = maphash.Bytes(fingerprintSeed, f.text(value))
 	case kind == rawjson.Array && depth < maxCompared:
 		for item := range value.Items() {
 			sum = combine(sum, f.of(item, depth+1))
@@ -99,13 +103,24 @@ func (f *fingerprints) of(value rawjson.Value, depth int) uint64 {
 	return combine(uint64(kind), sum)
 }
 
+// text returns a string's text, which is good until the next call.
+func (f *fingerprints) text(value rawjson.Value) []byte {
+	if bytes.IndexByte(value, '\\') < 0 {
+		return value[1 : len(value)-1]
+	}
+	if cap(f.buffer) < len(value) {
+		f.buffer = make([]byte, 0, len(value))
+	}
+	return value.AppendText(f.buffer)
+}
+
 // ofBlock returns the fingerprints of a block's value, and of the JSON that is in its text, if there is any.
 func (f *fingerprints) ofBlock(block rawjson.Value) (plain, parsed uint64) {
 	value, _ := blockValue(block)
 	plain = f.of(value, 0)
 	if value.Kind() == rawjson.String {
-		// The text is still in the buffer, so its own strings need another.
-		if inner, err := rawjson.Parse(value.AppendText(f.buffer)); err == nil {
+		// The text is in the buffer, so its own strings need another.
+		if inner, err := rawjson.Parse(f.text(value)); err == nil {
 			return plain, new(fingerprints).of(inner, 0)
 		}
 	}

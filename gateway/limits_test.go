@@ -72,6 +72,8 @@ func TestAnswersStayBytes(t *testing.T) {
 				{"structured", answerOf(`{"structuredContent":[`, `{"a":[1,{}]},`, n, `0]}`), 13*n + 3},
 				{"JSON as text", answerOf(`{"content":[{"type":"text","text":"[`, `{\"a\":12345},`, n, `0]"}]}`), 12*n + 3},
 				{"blocks", answerOf(`{"content":[`, `{"type":"text","text":"[\"\"]"},`, n/2, `{}]}`), 5*n/2 + 4},
+				{"text beside a value", answerOf(`{"structuredContent":{},"content":[{"type":"text","text":"`, `a line of text\n`, n, `"}]}`), 2},
+				{"blocks beside a value", answerOf(`{"structuredContent":{},"content":[`, `{"type":"text","text":"[\"\"]"},`, n/2, `{}]}`), 2},
 				{"_meta", answerOf(`{"content":[],"_meta":{`, `"\u0061":[{}],`, n, `"b":0}}`), len("null")},
 				{"failure", answerOf(`{"isError":true,"content":[{"type":"text","text":"`, `so wrong it is\n`, n, `"}]}`), -1},
 			} {

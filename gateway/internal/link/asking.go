@@ -187,14 +187,15 @@ func (l *Link) askAll(ctx context.Context, questions mcp.InputRequestMap) ([]byt
 
 // question is a request that a server of an earlier revision has made, with the calls that may have caused it.
 type question struct {
-	request mcp.InputRequest
-	causes  []*exchange
-	refusal error
+	request  mcp.InputRequest
+	causes   []*exchange
+	refusal  error
+	forRoots bool
 }
 
 // takeQuestion notes a server's request for answerQuestions. cause is the call on whose own stream it came, or nil.
 func (l *Link) takeQuestion(m *wire.Message, cause *exchange) {
-	q := &question{causes: []*exchange{cause}}
+	q := &question{causes: []*exchange{cause}, forRoots: m.Method.Is(listRoots)}
 	if cause == nil {
 		q.causes = l.callsOfOneClient()
 	}
@@ -267,6 +268,9 @@ func (l *Link) answerQuestions(next mcp.MethodHandler) mcp.MethodHandler {
 func (l *Link) ask(ctx context.Context, q *question) (mcp.InputResponse, error) {
 	if q == nil {
 		return nil, errWhoseCall
+	}
+	if q.forRoots && errors.Is(q.refusal, errNobodyToAsk) { // the handshake promised roots, and this client has none
+		return &mcp.ListRootsResult{Roots: []*mcp.Root{}}, nil
 	}
 	if q.refusal != nil {
 		return nil, q.refusal
