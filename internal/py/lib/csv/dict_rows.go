@@ -164,7 +164,10 @@ func defineDictWriter(d *object.TypeDef) {
 	d.Method("__init__(self, f, fieldnames, restval='', extrasaction='raise', dialect='excel', *args, **kwds)",
 		func(t *thread, a []value) (value, error) {
 			action, err := object.StrArgument("extrasaction", a[4], "")
-			if action = strings.ToLower(action); err == nil && action != "raise" && action != "ignore" {
+			if len(action) < 100 { // a longer one is wrong in any case, and slow to change
+				action = strings.ToLower(action)
+			}
+			if err == nil && action != "raise" && action != "ignore" {
 				err = object.ValueErrorf("extrasaction (%s) must be 'raise' or 'ignore'", action)
 			}
 			self := attributes{t: t, self: a[0], err: err}

@@ -28,6 +28,8 @@ const (
 	karatsubaWords = 40
 	// scratchFactor bounds the temporaries of split work, as a multiple of its operands.
 	scratchFactor = 5
+	// maxDirectDivisor is the most words that math/big divides by. It takes some twenty times as much scratch, however short the quotient.
+	maxDirectDivisor = 1 << 13
 )
 
 var one = big.NewInt(1)
@@ -143,7 +145,7 @@ func DivMod(b *budget.Budget, x, y *big.Int) (q, r *big.Int, err error) {
 	if err := Charge(b, x.BitLen()); err != nil {
 		return nil, nil, err
 	}
-	if cost := divisionCost(x, y); cost > maxDirectCost {
+	if cost := divisionCost(x, y); cost > maxDirectCost || min(words(x), words(y)) > maxDirectDivisor {
 		defer b.ReleaseTo(b.Reserved())
 		if err := prepare(b, words(x), cost); err != nil {
 			return nil, nil, err
@@ -186,7 +188,7 @@ func DivNearest(b *budget.Budget, x, y *big.Int) (*big.Int, error) {
 // divide divides magnitudes, by halving the quotient until math/big can take it.
 func divide(b *budget.Budget, x, y *big.Int) (q, r *big.Int, err error) {
 	size, cost := words(x)-words(y), divisionCost(x, y)
-	if cost <= maxDirectCost || size < 2 {
+	if size < 0 || cost <= maxDirectCost && words(y) <= maxDirectDivisor {
 		q, r = new(big.Int).QuoRem(x, y, new(big.Int))
 		return q, r, b.Spend(cost / costPerStep)
 	}

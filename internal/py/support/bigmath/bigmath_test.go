@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/big"
 	"math/rand"
+	"runtime"
 	"testing"
 
 	"github.com/sandboa/sandboa/internal/py/support/budget"
@@ -101,5 +102,30 @@ func TestOversizedResultsAreRefused(t *testing.T) {
 	}
 	if _, err := Lsh(b, one, 1<<62); !errors.Is(err, budget.ErrMemory) {
 		t.Errorf("Lsh returned %v", err)
+	}
+}
+
+func TestShortQuotientOfLongOperands(t *testing.T) {
+	y := new(big.Int).Lsh(big.NewInt(0x1234567), 8<<20)
+	y.Sub(y, one)
+	for _, bits := range []uint{0, 1, wordBits, 2 * wordBits, 9 * wordBits} {
+		for _, offset := range []int64{-1, 0, 1} {
+			x := new(big.Int).Lsh(y, bits)
+			x.Add(x, big.NewInt(offset))
+			b := budget.New(budget.Limits{})
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			q, r, err := DivMod(b, x, y)
+			runtime.ReadMemStats(&after)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if back := new(big.Int).Mul(q, y); back.Add(back, r).Cmp(x) != 0 || r.Sign() < 0 || r.Cmp(y) >= 0 {
+				t.Errorf("(y << %d) + %d is divided wrongly", bits, offset)
+			}
+			if allocated := int64(after.TotalAlloc - before.TotalAlloc); allocated > 2*b.Charged() {
+				t.Errorf("(y << %d) + %d: allocated %d bytes and charged %d", bits, offset, allocated, b.Charged())
+			}
+		}
 	}
 }
