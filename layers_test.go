@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -80,9 +81,16 @@ func layerOf(name string) int {
 func isBelow(name, dir string) bool { return strings.HasPrefix(name+"/", dir+"/") }
 
 func TestImportsPointDown(t *testing.T) {
+	table, err := os.ReadFile("docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for name, imports := range sourceImports(t) {
 		if layerOf(name) < 0 {
 			t.Errorf("%s is in no layer", name)
+		}
+		if name != "." && !strings.HasPrefix(name, "internal/py/lib/") && !strings.Contains(string(table), path.Base(name)) {
+			t.Errorf("docs/architecture.md does not list %s", name)
 		}
 		for _, imported := range imports {
 			own := path.Clean("./" + strings.TrimPrefix(imported, module))

@@ -95,9 +95,9 @@ func (s *Session) Run(ctx context.Context, request Request) (Result, error) {
 // start makes the interpreter, with no variables and the whole CPU budget.
 func (s *Session) start() {
 	limits := s.options.Limits
-	pool, _ := limits.MemoryPool.(*MemoryPool)
+	pool, _ := protocol.LedgerOf(limits.MemoryPool).(*budget.Pool)
 	s.interpreter = interp.New(&s.host, budget.Limits{
-		CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0), Pool: (*budget.Pool)(pool),
+		CPU: max(limits.MaxDuration, 0), Memory: max(limits.MaxMemory, 0), Pool: pool,
 	})
 	s.host.thread = s.interpreter.Thread
 	sys.SettingsOf(s.host.thread).Path = importPath(&s.options)

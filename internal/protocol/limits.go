@@ -28,7 +28,7 @@ type Limits struct {
 	// MaxMemory is live memory in bytes (256 MB); passing it raises MemoryError.
 	MaxMemory int64
 	// MemoryPool, if set, also bounds the memory of this session together with others.
-	MemoryPool MemoryPool
+	MemoryPool *MemoryPool
 	// MaxDisk is the bytes that a session may add to /workspace and /tmp (1 GB); passing it raises OSError.
 	MaxDisk int64
 	// MaxFiles is the files and directories that a session may add (100,000); passing it raises OSError.
@@ -63,10 +63,32 @@ func (l Limits) WithDefaults() Limits {
 }
 
 // MemoryPool is a memory limit that many sessions share. python.NewMemoryPool makes one.
-type MemoryPool interface {
-	Size() int64
-	Used() int64
+type MemoryPool struct{ ledger Ledger }
+
+// Ledger is the interpreter's count behind a [MemoryPool].
+type Ledger interface {
+	Limit() int64
+	Held() int64
+	// Adjust counts memory that sessions in other processes have taken, or with a negative number given back.
+	Adjust(bytes int64)
 }
+
+// NewMemoryPool returns the pool that a ledger counts for.
+func NewMemoryPool(ledger Ledger) *MemoryPool { return &MemoryPool{ledger} }
+
+// LedgerOf returns a pool's ledger, or nil for no pool.
+func LedgerOf(p *MemoryPool) Ledger {
+	if p == nil {
+		return nil
+	}
+	return p.ledger
+}
+
+// Size returns the size that the pool was made with.
+func (p *MemoryPool) Size() int64 { return p.ledger.Limit() }
+
+// Used returns the bytes that sessions hold, or that running ones have set aside.
+func (p *MemoryPool) Used() int64 { return p.ledger.Held() }
 
 // Timeout is the cause with which [Limits.Timeout] ends a call's context.
 type Timeout time.Duration

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/python"
 )
 
@@ -217,7 +217,7 @@ func (p *pool) record(w *process, used int64) {
 	if p.shared == nil || change == 0 {
 		return
 	}
-	(*budget.Pool)(p.shared).Adjust(change)
+	protocol.LedgerOf(p.shared).Adjust(change)
 	for other := range everyWorker {
 		if other.pool.shared == p.shared {
 			other.recheckMemory()

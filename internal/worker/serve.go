@@ -15,7 +15,6 @@ import (
 
 	"github.com/sandboa/sandboa/internal/collector"
 	"github.com/sandboa/sandboa/internal/protocol"
-	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/python"
 )
 
@@ -111,7 +110,7 @@ func serve(input io.Reader, output io.Writer) error {
 func (s *server) withhold(bytes int64) {
 	s.stateLock.Lock()
 	defer s.stateLock.Unlock()
-	(*budget.Pool)(s.memory).Adjust(bytes - s.withheld)
+	protocol.LedgerOf(s.memory).Adjust(bytes - s.withheld)
 	s.withheld = bytes
 }
 

@@ -52,9 +52,7 @@ func (s *server) open(id uint32, payload []byte) *served {
 	}
 	// The host keeps the time, since it alone knows when a person is being waited for.
 	session.timeout, o.Limits.Timeout = o.Limits.Timeout, -1
-	if s.memory != nil {
-		o.Limits.MemoryPool = s.memory
-	}
+	o.Limits.MemoryPool = s.memory
 	session.session, session.failure = python.NewSession(python.Options{
 		Workspace: o.Workspace, Mounts: o.Mounts, PythonPath: o.PythonPath, Limits: o.Limits, DiskUsed: o.Used.Bytes, FilesUsed: o.Used.Files,
 	})

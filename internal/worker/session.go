@@ -89,7 +89,7 @@ func (s *Session) locate(root string) error {
 	}
 	slices.Sort(readOnly)
 	s.key.readOnly, s.key.maxMemory = strings.Join(slices.Compact(readOnly), "\x00"), o.Limits.MaxMemory
-	s.key.shared, _ = o.Limits.MemoryPool.(*python.MemoryPool)
+	s.key.shared = o.Limits.MemoryPool
 	return nil
 }
 
