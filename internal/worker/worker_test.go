@@ -187,6 +187,16 @@ func TestABlockedWriterHoldsUpOnlyItsOwnScript(t *testing.T) {
 	}
 }
 
+func TestMountsWithNoJail(t *testing.T) {
+	jail := Jail
+	Jail = nil
+	t.Cleanup(func() {
+		RetireIdle()
+		Jail = jail
+	})
+	TestMounts(t)
+}
+
 func TestMounts(t *testing.T) {
 	root, parent := t.TempDir(), t.TempDir()
 	dir := filepath.Join(parent, "docs")

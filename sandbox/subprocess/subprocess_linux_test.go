@@ -120,6 +120,11 @@ func TestWithoutUserNamespaces(t *testing.T) {
 		t.Errorf("the guest could do %q", allowed)
 	}
 	RunSuite(t, sandbox.Config{Type: "subprocess"})
+
+	// The interpreter's workers fall back too, and can still set times and modes.
+	session := remotetest.Open(t, sandbox.Config{Type: "embedded", Workspace: t.TempDir(), Settings: []byte(`{"isolation": "process"}`)})
+	remotetest.Contains(t, session.Describe().Isolation, landlocked)
+	remotetest.Gives(t, session, "import os, shutil; open('/tmp/a', 'w').close(); os.utime('/tmp/a', (5, 5)); shutil.move('/tmp/a', 'a'); os.chmod('a', 0o600); os.stat('a').st_mtime", "5.0")
 }
 
 // attempts tries only what it sets up itself.
