@@ -19,6 +19,11 @@ linters:
       checks: [all, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022, -QF1001, -QF1008]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # MCP has deprecated roots, but servers still ask for them.
+      - path: ^gateway/
+        linters: [staticcheck]
+        text: "SA1019: .*Root"
 
 formatters:
   enable: [gofmt]

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -25,7 +27,7 @@ func (g *running) joinAsking(revision string, answer func(*mcp.ElicitParams) *mc
 		},
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, options)
-	client.AddRoots(&mcp.Root{URI: "file:///project"}) //nolint:staticcheck // servers still ask for them
+	client.AddRoots(&mcp.Root{URI: "file:///project"})
 	session, err := client.Connect(g.t.Context(), g.transport(), &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		g.t.Fatal(err)
@@ -163,8 +165,8 @@ func TestASuspendedScriptExpires(t *testing.T) {
 	expect(t, wiped.String(), "!a")
 }
 
-// runAskingServer serves tools that need input. On an earlier revision the SDK sends their questions as requests.
-func runAskingServer(revision string) {
+// askingServer has tools that need input. On an earlier revision the SDK sends their questions as requests.
+func askingServer(revision string) *mcp.Server {
 	server := mcp.NewServer(implementation(), &mcp.ServerOptions{SupportedProtocolVersions: []string{revision}, PageSize: 1})
 	add := func(name string, handle func(context.Context, *mcp.CallToolParamsRaw) *mcp.CallToolResult) {
 		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -202,7 +204,7 @@ func runAskingServer(revision string) {
 	if revision == sessionlessRevision {
 		server.AddReceivingMiddleware(refuseHandshake)
 	}
-	_ = server.Run(context.Background(), &mcp.StdioTransport{})
+	return server
 }
 
 func askingClient(t *testing.T, revision string) *Client {
@@ -253,4 +255,46 @@ func TestAQuestionOfUnknownOriginIsRefused(t *testing.T) {
 	expect(t, shownToAda.String()+shownToBob.String(), "!Who")
 	expect(t, ada.run("await greet()"), "'ada'")
 	expect(t, shownToBob.String(), "!Who")
+}
+
+func TestAQuestionAfterAnothersCancelledCallIsRefused(t *testing.T) {
+	t.Parallel()
+	g := serve(t, true, Options{Client: askingClient(t, lastHandshakeRevision)})
+	ada, _ := g.joinAsking(lastHandshakeRevision, named("ada"))
+	bob, _ := g.joinAsking(lastHandshakeRevision, named("bob"))
+	bob.run("import asyncio; held = asyncio.create_task(hold()); await until_held(); held.cancel()")
+	expect(t, ada.run("await greet()"), "ToolError", "cannot be told")
+	eventually(t, "bob is asked", func() bool { return strings.Contains(bob.run("await greet()"), "'bob'") })
+}
+
+func TestOverHTTPAQuestionHasItsOwnCall(t *testing.T) {
+	t.Parallel()
+	for _, revision := range []string{lastHandshakeRevision, sessionlessRevision} {
+		asking := askingServer(revision)
+		server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return asking }, &mcp.StreamableHTTPOptions{Stateless: revision == sessionlessRevision}))
+		t.Cleanup(server.Close)
+		client, err := Connect([]Server{{Name: "s", URL: server.URL}}, ClientOptions{ForGateway: true, StartWait: time.Minute, CacheDir: t.TempDir(), LoginDir: t.TempDir()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = client.Close() })
+		g := serve(t, true, Options{Client: client})
+		ada, _ := g.joinAsking(sessionlessRevision, named("ada"))
+		bob, shownToBob := g.joinAsking(lastHandshakeRevision, named("bob"))
+		var holder sync.WaitGroup
+		holder.Go(func() { bob.run("await hold()") })
+		expect(t, ada.run("await until_held(); await greet()"), "'ada'")
+		ada.run("await release()")
+		holder.Wait()
+		expect(t, shownToBob.String(), "!Who")
+	}
+}
+
+func TestALargeAnswerIsRefusedNotCut(t *testing.T) {
+	t.Parallel()
+	for _, revision := range []string{lastHandshakeRevision, sessionlessRevision} {
+		u, _ := serve(t, false, Options{Client: askingClient(t, lastHandshakeRevision)}).joinAsking(revision, named(strings.Repeat("n", 70_000)))
+		expect(t, u.run("await greet()"), "larger than 64 KB")
+		expect(t, u.run("6 * 7"), "=> 42")
+	}
 }

@@ -70,7 +70,7 @@ func runFake(mode string) {
 			return
 		}
 	case "asking":
-		runAskingServer(os.Getenv("REVISION"))
+		_ = askingServer(os.Getenv("REVISION")).Run(context.Background(), &mcp.StdioTransport{})
 		return
 	case "cursors":
 		serveCursors(os.Getenv("REVISION"))

@@ -111,7 +111,7 @@ func (c *clientCall) ask(wanted context.Context, request mcp.InputRequest) (resp
 	case elicits:
 		response, err = c.peer.Elicit(ctx, question)
 	default:
-		response, err = c.peer.ListRoots(ctx, nil) //nolint:staticcheck // servers still ask for them
+		response, err = c.peer.ListRoots(ctx, nil)
 	}
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)

@@ -206,6 +206,8 @@ func (t *suspensions) take(state string, identity callIdentity) *suspension {
 	return s
 }
 
+func everyCall(*clientCall) bool { return true }
+
 // abandon stops suspended calls. matches is called with the lock held.
 func (t *suspensions) abandon(why error, matches func(*clientCall) bool) {
 	t.lock.Lock()

@@ -203,6 +203,6 @@ func (g *gateway) close() {
 	g.stop(errShutdown)
 	g.calls.Lock()
 	defer g.calls.Unlock()
-	g.suspended.abandon(errShutdown, func(*clientCall) bool { return true })
+	g.suspended.abandon(errShutdown, everyCall)
 	g.sessions.endAll()
 }

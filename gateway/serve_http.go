@@ -92,7 +92,8 @@ func (g *gateway) shutDown(server *http.Server) {
 	}()
 	overdue := time.AfterFunc(shutdownGrace, func() { g.stop(errShutdown) })
 	defer overdue.Stop()
-	g.calls.Lock() // refuses new calls, and waits for the others
+	g.suspended.abandon(errShutdown, everyCall) // their answers can no longer arrive
+	g.calls.Lock()                              // refuses new calls, and waits for the others
 	g.stop(errShutdown)
 	g.calls.Unlock()
 	g.close()
