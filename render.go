@@ -45,9 +45,7 @@ func (s *Session) renderNotes(ctx context.Context, o outcome, earlier tally, sho
 		calls.add(o.ToolCalls)
 		notes = append(notes, "Tools already called, and not undone: "+calls.String()+".")
 	}
-	if hint := s.nameHint(ctx, o.Error); hint != "" {
-		notes = append(notes, hint)
-	}
+	notes = append(notes, s.hints(ctx, o.code, o.Error)...)
 	if o.Reset {
 		notes = append(notes, resetNote)
 	}
@@ -70,23 +68,6 @@ func (s *Session) imagesNote(count int, shown bool) string {
 		return fmt.Sprintf("Images attached: %d.", count)
 	}
 	return fmt.Sprintf("Images displayed: %d. They cannot be shown here; write one to a file to keep it.", count)
-}
-
-// nameHint helps a script that used the bare name of a tool which has only its qualified one.
-func (s *Session) nameHint(ctx context.Context, e *sandbox.Exception) string {
-	if e == nil || e.Type != "NameError" {
-		return ""
-	}
-	_, quoted, _ := strings.Cut(e.Message, "'")
-	name, _, _ := strings.Cut(quoted, "'")
-	if s.stubs.Meant(name) == nil {
-		return ""
-	}
-	meant := s.listedStubs(ctx).Meant(name)
-	if meant == nil {
-		return ""
-	}
-	return fmt.Sprintf("Note: %s could mean a tool of more than one source, so give the source too: %s.", name, strings.Join(meant, " or "))
 }
 
 // renderException puts the exception first and its traceback after it.

@@ -35,6 +35,7 @@ func (s *Session) runToText(ctx context.Context, code string, showsImages bool) 
 // outcome is what became of a script that a model sent.
 type outcome struct {
 	Result
+	code  string
 	err   error
 	notes string
 }
@@ -42,7 +43,8 @@ type outcome struct {
 func (s *Session) runForModel(ctx context.Context, code string, stdout, stderr *fit.Capped, showsImages bool) (o outcome) {
 	p := s.newScript()
 	s.unheard.begin(ctx, p)
-	o.Result, o.err = p.execute(ctx, sandbox.Request{Code: cleanCode(code), Stdout: stdout, Stderr: stderr, DiscardJSON: true}, false)
+	o.code = cleanCode(code)
+	o.Result, o.err = p.execute(ctx, sandbox.Request{Code: o.code, Stdout: stdout, Stderr: stderr, DiscardJSON: true}, false)
 	stdout.Add(o.Stdout)
 	stderr.Add(o.Stderr)
 	o.notes = s.renderNotes(ctx, o, s.unheard.end(ctx, p), showsImages)

@@ -18,6 +18,7 @@ import (
 	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/interp"
+	"github.com/sandboa/sandboa/internal/toolspec/preflight"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/embedded" // the default sandbox
@@ -80,6 +81,7 @@ type shared struct {
 	borrowed bool
 	names    *Names
 	unheard  unheard
+	history  preflight.History
 	// toolSession is where tools that are written in Python run, apart from the scripts.
 	toolSession *ondemand.Session
 }

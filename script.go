@@ -14,6 +14,7 @@ import (
 	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/internal/telemetry"
+	"github.com/sandboa/sandboa/internal/toolspec/preflight"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -30,6 +31,9 @@ type Result struct {
 // Execute runs a request as it is, with the tools that are not hidden added to
 // its functions, and neither renders nor truncates the outcome. An error means that
 // ctx ended or the sandbox failed; the Result still holds what happened until then.
+//
+// If the code awaits a name that is not defined, or gives a tool arguments that it would
+// refuse, nothing runs: the Result's Error is the first such mistake, and its Traceback lists them all.
 func (s *Session) Execute(ctx context.Context, request sandbox.Request) (Result, error) {
 	return s.newScript().execute(ctx, request, true)
 }
@@ -70,7 +74,25 @@ func (p *script) execute(ctx context.Context, request sandbox.Request, listsCall
 		}
 	}()
 	request.Functions = p.appendFunctions(ctx, request.Functions)
-	result.Result, err = s.sandbox.Run(ctx, request)
+	result.Result, err = s.runChecked(ctx, request)
+	return result, err
+}
+
+// runChecked runs a request, unless it has a call that is certain to fail.
+func (s *Session) runChecked(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
+	checked, err := preflight.Confirm(ctx, preflight.Check(ctx, &request, &s.history, s.stubs.Input), s.sandbox.Run)
+	if checked.Reset {
+		s.history.Restart()
+	}
+	if err != nil || checked.Error != nil {
+		return checked, err
+	}
+	s.history.Add(request.Code)
+	result, err := s.sandbox.Run(ctx, request)
+	if result.Reset {
+		s.history.Restart()
+	}
+	result.Reset, result.Warnings = result.Reset || checked.Reset, append(checked.Warnings, result.Warnings...)
 	return result, err
 }
 

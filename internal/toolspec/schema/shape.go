@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -125,7 +126,11 @@ func (s *Schema) IntegerKeys() bool {
 // Bounds lists a number's bounds, such as ">= 1". It leaves out those so wide that they only tell the size of an integer type.
 func (s *Schema) Bounds() (bounds []string) {
 	signs := [...]string{">= ", "> ", "<= ", "< "}
-	for i, bound := range [...]rawjson.Value{s.minimum, s.above, s.maximum, s.below} {
+	all := [...]rawjson.Value{s.minimum, s.above, s.maximum, s.below}
+	for i, bound := range all {
+		if inclusive := i%2 == 0; inclusive && bytes.Equal(bound, all[i+1]) { // draft 4 gives an exclusive bound as both
+			continue
+		}
 		if n, err := strconv.ParseFloat(string(bound), 64); err == nil && math.Abs(n) < math.MaxInt32 {
 			bounds = append(bounds, signs[i]+clip(bound))
 		}

@@ -7,14 +7,10 @@ import (
 
 	"github.com/sandboa/sandboa/internal/toolspec/schema"
 	"github.com/sandboa/sandboa/sandbox"
-	"github.com/sandboa/sandboa/tool"
 )
 
-func newFunction(t *tool.Tool, name string, types *typeWriter) (sandbox.Function, error) {
-	input, err := schema.Parse(t.InputSchema)
-	if err != nil {
-		return sandbox.Function{}, err
-	}
+func newFunction(stub Stub, types *typeWriter) (sandbox.Function, error) {
+	t, name, input := stub.Tool, stub.Function.Name, stub.input
 	output, err := schema.Parse(t.OutputSchema)
 	if err != nil {
 		return sandbox.Function{}, err

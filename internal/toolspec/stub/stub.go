@@ -21,6 +21,8 @@ type Stub struct {
 	Alias string
 	// Help is the function's Doc followed by the types that it names.
 	Help string
+
+	input *schema.Schema
 }
 
 // Set is the stubs of some tools, sorted by name, so that the same tools always give the same text.
@@ -67,7 +69,10 @@ func newSet(stubs []Stub, reserved func(name string) bool) (*Set, error) {
 	}
 	for i, stub := range stubs {
 		var err error
-		if stubs[i].Function, err = newFunction(stub.Tool, stub.Function.Name, types); err != nil {
+		if stubs[i].input, err = schema.Parse(stub.Tool.InputSchema); err == nil {
+			stubs[i].Function, err = newFunction(stubs[i], types)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("tool %q: %w", stub.Tool.Name, err)
 		}
 	}
@@ -76,6 +81,16 @@ func newSet(stubs []Stub, reserved func(name string) bool) (*Set, error) {
 		stubs[i].Help = strings.TrimSpace(stub.Function.Doc + "\n\n" + strings.Join(set.typesOf(stub), "\n"))
 	}
 	return set, nil
+}
+
+// Input returns the schema of the arguments of the function that has a name, or nil.
+func (s *Set) Input(name string) *schema.Schema {
+	for i := range s.Stubs {
+		if stub := &s.Stubs[i]; stub.Function.Name == name || stub.Alias == name {
+			return stub.input
+		}
+	}
+	return nil
 }
 
 // Source returns the stubs as Python source.
