@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/ids"
+	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -38,7 +39,8 @@ const (
 )
 
 // bridge returns the function that carries a script's calls of a tool through the gate, and remembers them.
-func (p *script) bridge(function string, t *tool.Tool) func(context.Context, json.RawMessage) (json.RawMessage, error) {
+func (p *script) bridge(function string, of *stub.Stub) func(context.Context, json.RawMessage) (json.RawMessage, error) {
+	t := of.Tool
 	named := &ToolCall{Tool: t.Name, Function: function}
 	return func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
 		call := tool.Call{Tool: t, Arguments: arguments, Caller: tool.Sandbox, ID: ids.New("call"), ScriptID: p.id, Workspace: p.session.Files()}
@@ -52,6 +54,9 @@ func (p *script) bridge(function string, t *tool.Tool) func(context.Context, jso
 			return result, err
 		})
 
+		if status == CallSucceeded && of.Untyped {
+			p.session.shapes.learn(t, arguments, result.Value)
+		}
 		p.lock.Lock()
 		entry.status = status
 		p.lock.Unlock()

@@ -135,14 +135,14 @@ func TestSlipsGetHints(t *testing.T) {
 			{"return await lookup(1)", "without `return`"},
 			{"lookup = await lookup(1)", ""},
 			{"await lookup(2)", "`del lookup` brings the tool back"},
-			{"del lookup\nrows = await lookup(1)\nrows()", ""},
+			{"del lookup\nrows = await lookup(1)\nrows()", "the observed result"},
 			{"async def f():\n  remove = await remove(1)\nawait f()", "remove is a tool, but a variable of that name hides it"},
 			{restart, ""},
 			{"rows", "rows was lost when the session restarted"},
 			{"never_defined", ""},
 		} {
 			got := session.Run(t.Context(), c[0])
-			if _, note, _ := strings.Cut(got, "Note: "); !strings.Contains(note, c[1]) || c[1] == "" && note != "" {
+			if _, note, _ := strings.Cut(got, "Note: "); !strings.Contains(note, c[1]) || strings.Contains(note, "Note: ") || c[1] == "" && note != "" {
 				t.Errorf("%s gave\n%s\nwant the note %q", c[0], got, c[1])
 			}
 		}

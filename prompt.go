@@ -23,20 +23,31 @@ const (
 		"so keep large data in variables and print only what you need. Variables, functions and imports are kept from one " +
 		"call to the next, also after an error. Top-level `await` works.\n\n"
 
-	promptTools = "\n\nThese tools are already defined, as async functions; do not import or redefine them. `await` each call, " +
+	promptTools = "These tools are already defined, as async functions; do not import or redefine them. `await` each call, " +
 		"and use `asyncio.gather` to run calls in parallel. Arguments and results are plain data: a TypedDict below is an " +
 		"ordinary dict. A tool that fails raises `ToolError`, and a call that is refused raises `PermissionError`.\n\n"
 
+	promptNames = "%s\nIf a stub is missing below, `help(name)` shows it, and `print(await search_tools(\"keywords\"))` finds tools.\n\n"
+
 	promptIndex = "%d tools are already defined, as async functions, from the sources below. Before you call one, read its stub: " +
 		"`print(await search_tools(\"keywords\"))` finds tools, and `help(name)` shows one. `await` each call, and use " +
-		"`asyncio.gather` to run calls in parallel. Arguments and results are plain data. A tool that fails raises `ToolError`, and a call that is refused raises `PermissionError`.\n\n%s\n"
+		"`asyncio.gather` to run calls in parallel. Arguments and results are plain data. A tool that fails raises `ToolError`, and a call that is refused raises `PermissionError`.\n\n"
+)
+
+const (
+	// essentialBytes is the start of a prompt, which must be enough to work with. Claude Code keeps
+	// 2,048 characters of a tool's description, and the gateway puts a few lines of its own first.
+	essentialBytes = 1750
+	maxIndexBytes  = 650
+	// maxPromptInstructions is for all sources' instructions together, in characters.
+	maxPromptInstructions = 4000
 )
 
 // Prompt returns the "## Python" section for the system prompt. The same tools
 // and options give the same bytes, in whatever order the tools come, so it can be cached.
 //
 // The rules are applied afresh: it lists no tool that is hidden, or that needs an approval which a script cannot ask for.
-// Past Options.MaxStubChars it lists sources, not stubs.
+// Past Options.MaxStubChars it lists sources, not stubs. What scripts have done does not change it: see [Session.WithObservedShapes].
 func (s *Session) Prompt(ctx context.Context) string {
 	stubs := s.listedStubs(ctx)
 	name := runPython
@@ -53,16 +64,37 @@ func (s *Session) Prompt(ctx context.Context) string {
 	}
 	fmt.Fprintf(&text, promptAnswer, s.maxChars)
 	indexed := s.tooLong(stubs)
-	if indexed { // ahead of the sandbox's details, for clients that cut a long text
-		fmt.Fprintf(&text, promptIndex, len(stubs.Stubs), stubs.Index())
+	switch {
+	case indexed:
+		fmt.Fprintf(&text, promptIndex, len(stubs.Stubs))
+		text.WriteString(stubs.Index(min(maxIndexBytes, essentialBytes-text.Len())) + "\n")
+	case len(stubs.Stubs) > 0:
+		text.WriteString(promptTools)
+		source := stubs.Excerpt(withObserved(stubs.Stubs, s.promptShapes)...)
+		fence := fenceFor(source)
+		source = fence + "python\n" + source + fence
+		if text.Len()+len(source) > essentialBytes {
+			fmt.Fprintf(&text, promptNames, stubs.Index(essentialBytes-text.Len()-len(promptNames)))
+		}
+		text.WriteString(source + "\n\n")
+	}
+	if instructions := s.promptInstructions(ctx, stubs, indexed); instructions != "" {
+		text.WriteString(instructions + "\n\n")
 	}
 	text.WriteString(describe(s.sandbox.Describe(), indexed))
-	if len(stubs.Stubs) > 0 && !indexed {
-		source := stubs.Source()
-		fence := fenceFor(source)
-		text.WriteString(promptTools + fence + "python\n" + source + fence)
-	}
 	return strings.TrimSpace(text.String()) + "\n"
+}
+
+// promptInstructions leaves out those of the sources in an index, which the model gets with the stubs that it looks up.
+func (s *Session) promptInstructions(ctx context.Context, listed *stub.Set, indexed bool) string {
+	later := map[string]bool{}
+	for _, t := range listed.Stubs {
+		later[t.Tool.Source] = indexed
+	}
+	guided := slices.DeleteFunc(slices.Clone(s.stubs.Guided), func(t *tool.Tool) bool {
+		return later[t.Source] || s.gate.Standing(ctx, t) == tool.Hide
+	})
+	return stub.Instructions(guided, "", maxPromptInstructions)
 }
 
 // ListsSources reports whether the prompt now has an index in place of stubs, so that the model has a use for [Session.SearchTool].

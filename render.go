@@ -46,6 +46,7 @@ func (s *Session) renderNotes(ctx context.Context, o outcome, earlier tally, sho
 		notes = append(notes, "Tools already called, and not undone: "+calls.String()+".")
 	}
 	notes = append(notes, s.hints(ctx, o.code, o.Error)...)
+	notes = append(notes, s.shapeHints(o.Error, o.ToolCalls)...)
 	if o.Reset {
 		notes = append(notes, resetNote)
 	}

@@ -55,6 +55,8 @@ type Options struct {
 	OnEvent func(event.Event)
 	// Names, if set, is shared with other sessions of one conversation, so that a name means the same tool in all.
 	Names *Names
+	// Shapes, if set, is shared with other sessions of one user, so that each knows what the others have seen tools return.
+	Shapes *Shapes
 }
 
 // Names remembers which tool each name has meant, so that no name moves to another. The zero value is ready to use.
@@ -72,6 +74,8 @@ type Session struct {
 	maxStubs   int
 	stubs      *stub.Set
 	listeners  []*observe.Stream
+
+	shapesInPrompt map[toolID]string
 }
 
 // shared is what the views of a session have in common.
@@ -80,6 +84,7 @@ type shared struct {
 	sandbox  sandbox.Session
 	borrowed bool
 	names    *Names
+	shapes   *Shapes
 	unheard  unheard
 	history  preflight.History
 	// toolSession is where tools that are written in Python run, apart from the scripts.
@@ -107,6 +112,10 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	}
 	if s.names == nil {
 		s.names = new(Names)
+	}
+	s.shapes = options.Shapes
+	if s.shapes == nil {
+		s.shapes = new(Shapes)
 	}
 	s, err := s.WithEvents(options.OnEvent).WithTools(options.Tools...)
 	if err == nil && !s.borrowed {

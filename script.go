@@ -102,15 +102,16 @@ func (p *script) appendFunctions(ctx context.Context, functions []sandbox.Functi
 		return functions
 	}
 	functions = slices.Grow(slices.Clip(functions), len(s.stubs.Stubs)+1)
-	for _, stub := range s.stubs.Stubs {
+	for i := range s.stubs.Stubs {
+		stub := &s.stubs.Stubs[i]
 		if s.gate.Standing(ctx, stub.Tool) == tool.Hide {
 			continue
 		}
 		function := stub.Function
-		function.Call, function.Doc = p.bridge(function.Name, stub.Tool), stub.Help
+		function.Call, function.Doc = p.bridge(function.Name, stub), appendObserved(stub.Help, s.shapes.text(stub))
 		functions = append(functions, function)
 		if stub.Alias != "" {
-			function.Name, function.Call = stub.Alias, p.bridge(stub.Alias, stub.Tool)
+			function.Name, function.Call = stub.Alias, p.bridge(stub.Alias, stub)
 			functions = append(functions, function)
 		}
 	}

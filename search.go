@@ -16,8 +16,14 @@ import (
 const (
 	searchTools = "search_tools"
 
-	defaultMatches = 5
-	maxOtherNames  = 100
+	defaultMatches   = 5
+	maxMatches       = 100
+	maxOtherNames    = 30
+	searchIndexBytes = 2000
+	leastStubShare   = 2000
+
+	weakNote      = "# No tool matches this well. These are the nearest; if none fits, try other words, or there may be no such tool.\n\n"
+	asksFirstNote = "This tool asks the user first, so a script cannot call it. Call it directly, as the tool %s."
 )
 
 // SearchTool returns search_tools, which finds the session's functions by
@@ -25,12 +31,12 @@ const (
 // [Session.Tool] when there are many. Scripts have it whenever they have tools.
 func (s *Session) SearchTool() *tool.Tool {
 	type arguments struct {
-		Query string `json:"query" jsonschema:"Keywords, or a name"`
+		Query string `json:"query" jsonschema:"What you want to do, or names"`
 		Limit uint   `json:"limit,omitempty"`
 	}
 	t := tool.New(searchTools, "Find the functions that Python code can call. Returns the stubs of the best matches.",
 		func(ctx context.Context, in arguments) (string, error) {
-			return s.search(ctx, in.Query, int(min(cmp.Or(in.Limit, defaultMatches), maxOtherNames))), nil
+			return s.search(ctx, in.Query, int(min(cmp.Or(in.Limit, defaultMatches), maxMatches))), nil
 		})
 	t.Callers = tool.Direct
 	return t
@@ -52,20 +58,52 @@ func (s *Session) searchFunction() sandbox.Function {
 }
 
 func (s *Session) search(ctx context.Context, query string, limit int) string {
-	stubs := s.listedStubs(ctx)
-	found := stubs.Search(query)
-	if len(found) == 0 {
-		return "No tool matches. Try other words, or the name of a source:\n" + stubs.Index()
+	visible := s.stubs.Only(func(t *tool.Tool) bool { return s.gate.Standing(ctx, t) != tool.Hide })
+	matches := visible.Search(query)
+	if len(matches.Stubs) == 0 {
+		return fit.Whole("No tool matches. Try other words, or the name of a source:\n" + visible.Index(searchIndexBytes)).Cut(s.maxChars)
 	}
-	limit = min(limit, len(found))
-	text := stubs.Excerpt(found[:limit]...)
-	for ; len(text) > s.maxChars && limit > 1; text = stubs.Excerpt(found[:limit]...) {
-		limit--
+	count := min(max(limit, matches.Named), len(matches.Stubs))
+	shown := withObserved(matches.Stubs[:count], s.shapes.text)
+	for i, match := range shown {
+		if !s.lists(ctx, match.Tool) {
+			shown[i].Function.Doc = strings.TrimSpace(fmt.Sprintf(asksFirstNote, s.names.DirectName(match)) + "\n\n" + match.Function.Doc)
+		}
 	}
-	if others := found[limit:]; len(others) > 0 {
+	var head string
+	if !matches.Good {
+		head = weakNote
+	}
+	for ; ; count-- {
+		tail := s.searchTail(shown[:count], matches.Stubs[count:])
+		room := s.maxChars - len(head) - len(tail)
+		if text := visible.Excerpt(shown[:count]...); len(text) <= room {
+			return head + text + tail
+		}
+		// A large stub is abridged before a later one is dropped, as long as each keeps a useful share.
+		if share := room / count; count == 1 || share >= leastStubShare {
+			parts := []string{head}
+			for _, match := range shown[:count] {
+				parts = append(parts, visible.Abridged(match, max(share, s.maxChars/2/count)))
+			}
+			return fit.Whole(strings.Join(parts, "") + tail).Cut(s.maxChars)
+		}
+	}
+}
+
+// searchTail is what follows the stubs: their sources' instructions, and the names of the other matches.
+func (s *Session) searchTail(shown, others []stub.Stub) (text string) {
+	tools := make([]*tool.Tool, len(shown))
+	for i, match := range shown {
+		tools[i] = match.Tool
+	}
+	if instructions := stub.Instructions(tools, "# ", s.maxChars/5); instructions != "" {
+		text = "\n" + instructions + "\n"
+	}
+	if len(others) > 0 {
 		text += "\n# Other matches: " + joinNames(others) + "\n"
 	}
-	return fit.Whole(text).Cut(s.maxChars)
+	return text
 }
 
 func joinNames(stubs []stub.Stub) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sandboa/sandboa"
+	"github.com/sandboa/sandboa/internal/fit"
 	"github.com/sandboa/sandboa/internal/ondemand"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
@@ -27,6 +28,15 @@ const (
 
 	// The start of a description is all that some clients keep.
 	leadWithTools = "Run Python that calls the tools of the MCP servers behind this one; search_tools finds them.\n\n"
+	// maxUnavailableChars keeps the lead short enough for the start of the prompt to fit beside it.
+	maxUnavailableChars = 140
+
+	// instructions are sent before any server need have started, so they name none. A client that defers its tools shows only these.
+	instructions = "This server runs Python in a sandbox, and stands in front of the user's other MCP servers, if there are any. " +
+		"Their tools are async functions inside run_python: `await` them, chain them, and print only what you need. " +
+		"When a task needs a tool that you do not see, look here before you give up: search_tools takes a request in plain words, " +
+		"and answers with the functions' signatures and their servers' own instructions. In a script, `help(name)` shows one function. " +
+		"A tool that is listed on its own is called directly. Variables are kept from one script to the next."
 )
 
 // catalog is one set of tools, as scripts and the client see it.
@@ -68,6 +78,9 @@ func newCatalogs(ctx context.Context, g *gateway) (*catalogs, error) {
 		MaxOutputChars: g.MaxOutputChars,
 		MaxStubChars:   g.MaxStubChars,
 		Names:          new(sandboa.Names),
+	}
+	if !g.overHTTP { // there, each session may be another user's
+		g.sessions.python.Shapes = new(sandboa.Shapes)
 	}
 	if g.events != nil {
 		g.sessions.python.OnEvent = g.events.Send
@@ -165,9 +178,9 @@ func (c *catalogs) definitions(ctx context.Context, handles, canAsk bool) ([]*mc
 	if err != nil {
 		return nil, err
 	}
-	description := current.python.Prompt(ctx)
+	description := current.python.WithObservedShapes().Prompt(ctx)
 	if missing := c.gateway.Client.unavailable(); missing != nil {
-		description = "These MCP servers are unavailable at present: " + strings.Join(missing, ", ") + ".\n\n" + description
+		description = "These MCP servers are unavailable at present: " + fit.Whole(strings.Join(missing, ", ")).Cut(maxUnavailableChars) + ".\n\n" + description
 	}
 	if current.scripts {
 		description = leadWithTools + description

@@ -101,14 +101,14 @@ func TestServerThatIsDownKeepsItsNames(t *testing.T) {
 	}
 
 	writeFile(t, staging.Env["DOWN"], "")
-	expect(t, scripts(t, start(misconfigured, unknown)).Run(t.Context(), "print(await prod_append()); await append()"), "prod", "NameError")
+	expect(t, scripts(t, start(misconfigured, unknown)).Run(t.Context(), "print(await prod_append()); append"), "prod", "NameError")
 	client := start(staging, unknown)
 	_ = os.Remove(staging.Env["DOWN"])
 	eventually(t, "staging is up", func() bool { return facts(client.Tools(t.Context())) == known })
 
 	writeFile(t, staging.Env["DOWN"], "")
 	session := scripts(t, start(staging, known))
-	expect(t, session.Run(t.Context(), "print(await prod_append(), await echo()); await append()"), "prod {}", "NameError")
+	expect(t, session.Run(t.Context(), "print(await prod_append(), await echo()); append"), "prod {}", "NameError")
 	expect(t, session.Run(t.Context(), "await staging_append()"), "ToolError", "staging is unavailable, so the tool was not called")
 	expect(t, scripts(t, start(misconfigured, known)).Run(t.Context(), "await staging_append()"), "ToolError", "API_KEY is not set")
 	_, definitions := serve(t, false, Options{Client: start(staging, known)}).join(lastHandshakeRevision).list()

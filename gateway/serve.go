@@ -140,6 +140,7 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	g.life, g.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	g.server = mcp.NewServer(implementation(), &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}, Prompts: &mcp.PromptCapabilities{ListChanged: true}},
+		Instructions: instructions,
 	})
 	g.desk = intake.NewDesk(max(leastCalls, callsPerSession*min(options.MaxSessions, math.MaxInt/callsPerSession)))
 	g.server.AddReceivingMiddleware(g.traceCalls, g.route, g.routePrompts)

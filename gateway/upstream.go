@@ -55,16 +55,18 @@ type upstream struct {
 
 // toolList is one of a server's lists. It never changes.
 type toolList struct {
-	definitions []rawjson.Value
-	tools       []*tool.Tool
-	byName      map[string]*tool.Tool
-	qualified   func() []*tool.Tool
+	instructions string // the server's
+	definitions  []rawjson.Value
+	tools        []*tool.Tool
+	byName       map[string]*tool.Tool
+	qualified    func() []*tool.Tool
 }
 
-func (u *upstream) newToolList(definitions []rawjson.Value) *toolList {
-	list := &toolList{definitions: definitions, byName: map[string]*tool.Tool{}}
+func (u *upstream) newToolList(definitions []rawjson.Value, instructions string) *toolList {
+	list := &toolList{definitions: definitions, instructions: instructions, byName: map[string]*tool.Tool{}}
 	for _, definition := range definitions {
 		if t := u.newTool(definition); t != nil && list.byName[t.Name] == nil {
+			t.SourceInstructions = instructions
 			list.tools, list.byName[t.Name] = append(list.tools, t), t
 		}
 	}
@@ -104,7 +106,7 @@ func newUpstream(c *Client, server Server, options ClientOptions) *upstream {
 	u.listPath = rememberedPath(options.CacheDir, server)
 	u.recalled = sync.OnceValue(func() *toolList {
 		if definitions := recallList(u.listPath); definitions != nil {
-			return u.newToolList(definitions)
+			return u.newToolList(definitions, "")
 		}
 		return nil
 	})
@@ -221,7 +223,7 @@ func (u *upstream) refresh(l *link.Link) (_ *link.Link, err error) {
 		u.warn("MCP server did not list its tools", err, l)
 		return l, err
 	}
-	u.adopt(definitions)
+	u.adopt(definitions, u.secrets.scrub(l.Instructions()))
 	return l, nil
 }
 
@@ -277,9 +279,9 @@ func (u *upstream) list(l *link.Link) ([]rawjson.Value, error) {
 	return withResourceTools(ctx, l, definitions), nil
 }
 
-func (u *upstream) adopt(definitions []rawjson.Value) {
+func (u *upstream) adopt(definitions []rawjson.Value, instructions string) {
 	// Only this goroutine writes the list.
-	if u.listed != nil && slices.EqualFunc(u.listed.definitions, definitions, slices.Equal) {
+	if u.listed != nil && u.listed.instructions == instructions && slices.EqualFunc(u.listed.definitions, definitions, slices.Equal) {
 		return
 	}
 	if u.listPath != "" {
@@ -287,7 +289,7 @@ func (u *upstream) adopt(definitions []rawjson.Value) {
 			u.log.Debug("MCP server's tool list is not remembered", "error", err)
 		}
 	}
-	list := u.newToolList(definitions)
+	list := u.newToolList(definitions, instructions)
 	u.lock.Lock()
 	u.listed = list
 	u.lock.Unlock()

@@ -24,6 +24,9 @@ type Tool struct {
 	// Source names where the tool comes from, such as an MCP server. The tool is then
 	// always known as source_name, and also by its name alone if no other tool has that.
 	Source string
+	// SourceInstructions is what the source says about using its tools, such as an MCP server's
+	// instructions. The model is shown its first 2,000 characters, quoted, with the source's stubs.
+	SourceInstructions string
 	// Qualified withholds the name alone, as when a server whose tools are unknown might have it too.
 	Qualified bool
 	// Description starts with a summary paragraph, and may have a "Returns:" section.
@@ -83,6 +86,7 @@ func (t *Tool) Clone() *Tool {
 		Name: t.Name, Source: t.Source, Qualified: t.Qualified, Description: t.Description,
 		InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Callers: t.Callers, Default: t.Default, Like: t.Like,
 		Title: t.Title, Annotations: t.Annotations, Meta: t.Meta, Handler: t.Handler,
+		SourceInstructions: t.SourceInstructions,
 	}
 	err := t.Check()
 	copied.once.Do(func() { copied.input, copied.err = t.input, err })

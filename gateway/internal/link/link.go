@@ -92,6 +92,9 @@ func (l *Link) Deaf() bool { return l.deaf.Load() }
 // Revision returns the revision of the protocol that was agreed.
 func (l *Link) Revision() string { return l.session.InitializeResult().ProtocolVersion }
 
+// Instructions returns what the server says about using it.
+func (l *Link) Instructions() string { return l.session.InitializeResult().Instructions }
+
 // Retire takes no further calls, and closes the link once those in progress are over.
 func (l *Link) Retire() (first bool) {
 	first = l != nil && !l.retired.Swap(true)

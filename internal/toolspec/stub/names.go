@@ -1,6 +1,7 @@
 package stub
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -172,4 +173,15 @@ func (s *Set) Meant(bare string) (names []string) {
 		}
 	}
 	return names
+}
+
+// DirectName returns the name under which the model is offered a stub's tool as one of its own.
+func (n *Names) DirectName(stub Stub) string {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	id := identity{source: stub.Tool.Source, name: stub.Tool.Name}
+	if bare := n.direct.bare[id]; bare != "" && stub.Alias != "" {
+		return bare
+	}
+	return cmp.Or(n.direct.qualified[id], stub.Tool.Name)
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sandboa/sandboa/internal/toolspec/schema"
+	"github.com/sandboa/sandboa/internal/toolspec/search"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -19,8 +21,10 @@ type Stub struct {
 	Function sandbox.Function
 	// Alias is the qualified name, where the function has the bare one.
 	Alias string
-	// Help is the function's Doc followed by the types that it names.
+	// Help is the function's Doc followed by the types that it names, and its source's instructions.
 	Help string
+	// Untyped reports that the output schema, if there is one, does not say what a result holds.
+	Untyped bool
 
 	input *schema.Schema
 }
@@ -31,6 +35,14 @@ type Set struct {
 	types     []string
 	typeIndex map[string]int // into types, by name
 	reserved  func(name string) bool
+	// Guided has the tools whose sources give instructions, those that scripts cannot call included.
+	Guided []*tool.Tool
+
+	indexOnce sync.Once
+	index     *search.Index
+	// subsets are the latest that Only has made, since the rules seldom change their verdicts.
+	subsetsLock sync.Mutex
+	subsets     []*Set
 }
 
 // New makes the stubs of those tools that allow [tool.Sandbox]. All must have
@@ -48,7 +60,11 @@ func New(tools []*tool.Tool, names *Names, reserved func(name string) bool) (*Se
 			stubs = append(stubs, Stub{Tool: tools[i], Function: sandbox.Function{Name: naming.Name}, Alias: naming.Alias})
 		}
 	}
-	return newSet(stubs, reserved)
+	set, err := newSet(stubs, reserved)
+	if err == nil {
+		set.Guided = slices.DeleteFunc(tools, func(t *tool.Tool) bool { return t.SourceInstructions == "" })
+	}
+	return set, err
 }
 
 // Only returns the stubs of the tools that keep accepts, under the same names, and with no trace of the others' types.
@@ -57,7 +73,15 @@ func (s *Set) Only(keep func(*tool.Tool) bool) *Set {
 	if len(kept) == len(s.Stubs) {
 		return s
 	}
+	s.subsetsLock.Lock()
+	defer s.subsetsLock.Unlock()
+	for _, subset := range s.subsets {
+		if slices.EqualFunc(subset.Stubs, kept, func(a, b Stub) bool { return a.Tool == b.Tool }) {
+			return subset
+		}
+	}
 	subset, _ := newSet(kept, s.reserved) // these schemas have been read before
+	s.subsets = append([]*Set{subset}, s.subsets[:min(len(s.subsets), 1)]...)
 	return subset
 }
 
@@ -76,27 +100,49 @@ func newSet(stubs []Stub, reserved func(name string) bool) (*Set, error) {
 			return nil, fmt.Errorf("tool %q: %w", stub.Tool.Name, err)
 		}
 	}
-	set := &Set{stubs, types.definitions, types.index, reserved}
+	set := &Set{Stubs: stubs, types: types.definitions, typeIndex: types.index, reserved: reserved}
+	instructions := map[string]string{}
 	for i, stub := range stubs {
-		stubs[i].Help = strings.TrimSpace(stub.Function.Doc + "\n\n" + strings.Join(set.typesOf(stub), "\n"))
+		if source := stub.Tool.Source; instructions[source] == "" {
+			instructions[source] = Instructions([]*tool.Tool{stub.Tool}, "", 2*maxInstructionChars)
+		}
+		help := strings.TrimSpace(stub.Function.Doc + "\n\n" + strings.Join(set.typesOf(stub), "\n"))
+		stubs[i].Help = strings.TrimSpace(help + "\n\n" + instructions[stub.Tool.Source])
+		stubs[i].Untyped = isVague(stub.Function.Signature)
 	}
 	return set, nil
 }
 
-// Input returns the schema of the arguments of the function that has a name, or nil.
-func (s *Set) Input(name string) *schema.Schema {
+// isVague reports whether a signature's result is Any, or containers of Any.
+func isVague(signature string) bool {
+	result := strings.TrimRight(strings.TrimSuffix(signature, " | None"), "]")
+	return strings.HasSuffix(result, " Any") || strings.HasSuffix(result, "[Any")
+}
+
+// Named returns the stub whose function has a name, or nil.
+func (s *Set) Named(name string) *Stub {
 	for i := range s.Stubs {
 		if stub := &s.Stubs[i]; stub.Function.Name == name || stub.Alias == name {
-			return stub.input
+			return stub
 		}
 	}
 	return nil
 }
 
+// Input returns the schema of the arguments of the function that has a name, or nil.
+func (s *Set) Input(name string) *schema.Schema {
+	if stub := s.Named(name); stub != nil {
+		return stub.input
+	}
+	return nil
+}
+
 // Source returns the stubs as Python source.
-func (s *Set) Source() string {
-	blocks := slices.Clone(s.types)
-	for _, stub := range s.Stubs {
+func (s *Set) Source() string { return render(s.types, s.Stubs) }
+
+func render(types []string, stubs []Stub) string {
+	blocks := slices.Clone(types)
+	for _, stub := range stubs {
 		body := " ...\n"
 		if stub.Function.Doc != "" {
 			body = "\n" + docstring(stub.Function.Doc)
