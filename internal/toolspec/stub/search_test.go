@@ -54,13 +54,13 @@ func readRequests(t *testing.T, file, lists string) (requests []labelled, set *s
 	return requests, set
 }
 
-// This is a measurement, which needs 15 servers from npm, so CI does not run it.
+// This is a measurement, which needs 23 servers from npm, so CI does not run it.
 func TestSearchRate(t *testing.T) {
 	lists := os.Getenv("SANDBOA_TOOL_LISTS")
 	if lists == "" {
 		t.Skip("set SANDBOA_TOOL_LISTS to what scripts/list-search-servers prints")
 	}
-	for file, least := range map[string]int{"tuning.txt": 85, "tuning-large.txt": 85} {
+	for file, least := range map[string]int{"tuning.txt": 85, "tuning-large.txt": 85, "held-out.txt": 70} {
 		t.Run(file, func(t *testing.T) {
 			requests, set := readRequests(t, file, lists)
 			var answerable, first, three, five, doubted, unanswerable, admitted int
