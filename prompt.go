@@ -38,7 +38,7 @@ const (
 	// essentialBytes is the start of a prompt, which must be enough to work with. Claude Code keeps
 	// 2,048 characters of a tool's description, and the gateway puts a few lines of its own first.
 	essentialBytes = 1750
-	maxIndexBytes  = 650
+	maxIndexBytes  = 560
 	// maxPromptInstructions is for all sources' instructions together, in characters.
 	maxPromptInstructions = 4000
 )
