@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"mime"
 	"mime/multipart"
 	"net/textproto"
@@ -151,6 +152,9 @@ func (o *operation) requestBody(c *conversion) (b *body, arguments []argument, e
 		return nil, nil, err
 	}
 	schema, description, required := content.get("schema"), declared.get("description").text(), declared.get("required").isTrue()
+	if !required && b.format == formatForm && isEmptyObject(schema) { // Stripe gives every GET such a body
+		return nil, nil, nil
+	}
 	if b.fields, err = fieldsOf(content.get("encoding")); err != nil {
 		return nil, nil, err
 	}
@@ -180,6 +184,15 @@ func (o *operation) requestBody(c *conversion) (b *body, arguments []argument, e
 	}
 	b.callerChooses = len(arguments) > 1
 	return b, arguments, nil
+}
+
+func isEmptyObject(schema node) bool {
+	for key, value := range schema.members() {
+		if key != "type" && key != "additionalProperties" && (key != "properties" || len(maps.Collect(value.members())) > 0) {
+			return false
+		}
+	}
+	return string(schema.get("additionalProperties").value) == "false"
 }
 
 func fieldsOf(encodings node) (map[string]field, error) {

@@ -59,9 +59,21 @@ type node struct {
 }
 
 func (n node) exists() bool   { return n.value.Kind() != rawjson.Null }
-func (n node) isTrue() bool   { return string(n.value) == "true" }
 func (n node) isObject() bool { return n.value.Kind() == rawjson.Object }
 func (n node) text() string   { return plain(n.value) }
+
+// isTrue takes the quoted word too, and YAML 1.1's yes.
+func (n node) isTrue() bool {
+	return strings.EqualFold(n.text(), "true") || strings.EqualFold(n.text(), "yes")
+}
+
+// asNumber returns a number, also one that was written in quotes, or else nil.
+func (n node) asNumber() []byte {
+	if value, err := rawjson.Parse([]byte(n.text())); err == nil && value.Kind() == rawjson.Number {
+		return value
+	}
+	return nil
+}
 
 // plain returns a string's contents, nothing for null, and the JSON of any other value.
 func plain(v rawjson.Value) string {

@@ -3,9 +3,11 @@ package openapi_test
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -42,13 +44,20 @@ func TestSchemas(t *testing.T) {
 		`{type: string, enum: [1.10, true]}`:                                            `{"type":"string","enum":["1.10","true"]}`,
 		`{type: [string, null], exclusiveMinimum: 1, example: x}`:                       `{"type":["string","null"],"exclusiveMinimum":1}`,
 		`{<<: [{type: integer, title: a}, {title: b}], type: number}`:                   `{"type":"number","title":"a"}`,
-		`{type: int, required: true, minimum: "1"}`:                                     `{}`,
+		`{type: int, required: true, minimum: none}`:                                    `{}`,
+		`{type: integer, enum: ["1"], default: "1", maximum: "9", nullable: "true"}`:    `{"default":1,"type":["integer","null"],"enum":[1,null],"maximum":9}`,
 		`{oneOf: [{const: 1}, true]}`:                                                   `{"anyOf":[{"enum":[1]},true]}`,
 		`{allOf: [{properties: {id: {readOnly: true}}}, {required: [id, readOnly]}]}`:   `{"allOf":[{"properties":{}},{"required":["readOnly"]}]}`,
 	} {
 		post := operation(t, openapi.Options{BaseURL: unusedBase}, "post", "/", "requestBody: {content: {application/json: {schema: "+written+"}}}")
 		expect(t, string(post.InputSchema), `{"type":"object","properties":{"body":`+want+`},"additionalProperties":false}`)
 	}
+}
+
+func TestABodyThatCanHoldNothingIsNoArgument(t *testing.T) {
+	get := operation(t, openapi.Options{BaseURL: unusedBase}, "get", "/",
+		"requestBody: {content: {application/x-www-form-urlencoded: {schema: {type: object, properties: {}, additionalProperties: false}}}}")
+	expect(t, string(get.InputSchema), `{"type":"object","properties":{},"additionalProperties":false}`)
 }
 
 func TestNamesAndFaultyOperations(t *testing.T) {
@@ -72,6 +81,7 @@ func TestDocumentsThatAreRefused(t *testing.T) {
 	}
 	for document, want := range map[string]string{
 		" \n": "empty", "# nothing": "empty", "<!doctype html>": "HTML", "a: caf\xe9": "not UTF-8", "{\n\"a\": 1,\n}": "line 3", "a: [": "line",
+		"a:\n\tb: 1": "tabs", "```yaml\na: 1\n```": "remove the", "// API\n{\n\"a\": 1}": "comments",
 		"a: 1\na: 2": "line 2", "[]": "not an OpenAPI document", `swagger: "2.0"`: "Swagger 2", "openapi: 3.10.0": "only 3.0 and 3.1",
 		"openapi: 3.1.0": "no operations", "openapi: 3.1.0\npaths: {/a: {get: {}}}": "set base_url", laughs: "aliases", "a: &a {<<: *a}": "aliases",
 	} {
@@ -149,19 +159,35 @@ func TestDocumentsOnTheWeb(t *testing.T) {
 	expect(t, other.only(t).Header.Get("X-Key"), "hush-hush-3")
 }
 
-func FuzzLoad(f *testing.F) {
-	stored, _ := os.ReadFile("testdata/shop.yaml")
-	f.Add(stored)
-	f.Add([]byte(`{"openapi":"3.1.0","paths":{"/{a}":{"put":{"requestBody":{"content":{"multipart/form-data":{"schema":{"allOf":[{"$ref":"#"}]}}}}}}}}`))
-	f.Fuzz(func(t *testing.T, document []byte) {
-		api, err := openapi.Load(t.Context(), openapi.Options{Document: document, BaseURL: unusedBase})
+// A document with any value in any place is refused, or gives tools that are well defined.
+func TestDamagedDocuments(t *testing.T) {
+	stored, err := os.ReadFile("testdata/shop.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	words := regexp.MustCompile(`"[^"]*"|[\w/$.]+|\{[^{}]*\}|\[[^][]*\]`)
+	replacements := []string{"null", "[]", "{}", "1", "true", `""`, "[[1]]", `"#"`, `"#/paths"`, `"#/openapi/0"`, `{$ref: "#"}`, "$ref", "allOf", "oneOf",
+		"items", "required", "enum", "type", "content", "multipart/form-data", "text/plain", "header", "servers", "default"}
+	random, loaded := rand.New(rand.NewPCG(3, 4)), 0
+	for range 500 {
+		document := words.ReplaceAllFunc(stored, func(word []byte) []byte {
+			if random.IntN(50) > 0 {
+				return word
+			}
+			return []byte(replacements[random.IntN(len(replacements))])
+		})
+		api, err := openapi.Load(t.Context(), openapi.Options{Document: document})
 		if err != nil {
-			return
+			continue
 		}
+		loaded++
 		for _, each := range api.Tools {
 			if err := each.Check(); err != nil {
-				t.Error(err)
+				t.Fatalf("%v:\n%s", err, document)
 			}
 		}
-	})
+	}
+	if loaded < 100 {
+		t.Errorf("only %d were loaded", loaded)
+	}
 }

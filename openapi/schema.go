@@ -204,8 +204,10 @@ func (c *conversion) convert(schema node, absent []string, depth int) []byte {
 	var notes, rules object
 	for key, value := range schema.members() {
 		switch {
-		case key == "description" && value.value.Kind() == rawjson.String, key == "default" && c.direction == sent:
+		case key == "description" && value.value.Kind() == rawjson.String:
 			notes.add(key, value.value)
+		case key == "default" && c.direction == sent:
+			notes.add(key, asType(value, schema.get("type").text()))
 		case key == "$ref":
 			rules.add(key, c.reference(value))
 		case refers && c.is30: // there a reference has no siblings
@@ -286,9 +288,9 @@ func (c *conversion) convertKeyword(schema node, key string, value node, nullabl
 		if exclusive := "exclusiveM" + key[1:]; schema.get(exclusive).isTrue() { // 3.0's spelling
 			key = exclusive
 		}
-		return only(rawjson.Number)
+		return key, value.asNumber()
 	case "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
-		return only(rawjson.Number)
+		return key, value.asNumber()
 	case "pattern":
 		return only(rawjson.String)
 	case "uniqueItems":
@@ -331,21 +333,27 @@ func convertType(value node, nullable bool) []byte {
 
 func convertEnum(options []node, schema node, nullable bool) []byte {
 	var values [][]byte
-	isText := schema.get("type").text() == "string"
+	typeName := schema.get("type").text()
 	for _, option := range options {
-		switch kind := option.value.Kind(); {
-		case kind == rawjson.Null:
-			values, nullable = append(values, option.value), false
-		case isText && (kind == rawjson.Number || kind == rawjson.Bool): // YAML without quotes
-			values = append(values, rawjson.Quote(option.text()))
-		default:
-			values = append(values, option.value)
-		}
+		values, nullable = append(values, asType(option, typeName)), nullable && option.exists()
 	}
 	if nullable && values != nil {
 		values = append(values, []byte("null"))
 	}
 	return nonEmpty(values)
+}
+
+// asType mends a value whose quotes are missing or too many for its schema's type. As written, no argument could match it.
+func asType(value node, typeName string) []byte {
+	switch kind := value.value.Kind(); {
+	case typeName == "string" && (kind == rawjson.Number || kind == rawjson.Bool):
+		return rawjson.Quote(value.text())
+	case (typeName == "integer" || typeName == "number") && value.asNumber() != nil:
+		return value.asNumber()
+	case typeName == "boolean" && (value.text() == "true" || value.text() == "false"):
+		return []byte(value.text())
+	}
+	return value.value
 }
 
 // described gives a schema the description of the place that uses it.

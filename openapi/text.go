@@ -41,7 +41,7 @@ func toJSON(stored []byte) (rawjson.Value, error) {
 	}
 	var root yaml.Node
 	if err := yaml.Unmarshal(text, &root); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w%s", err, yamlHint(text))
 	}
 	if len(root.Content) == 0 {
 		return nil, errors.New("it is empty")
@@ -52,6 +52,21 @@ func toJSON(stored []byte) (rawjson.Value, error) {
 		return nil, err
 	}
 	return w.out, nil
+}
+
+// yamlHint names the slips for which the parser's own words say little.
+func yamlHint(text []byte) string {
+	switch start := bytes.TrimSpace(text); {
+	case bytes.HasPrefix(start, []byte("```")):
+		return "; remove the ``` lines around the document"
+	case bytes.HasPrefix(start, []byte("/")):
+		return "; a JSON document cannot have comments"
+	case bytes.Contains(text, []byte("\n\t")):
+		return "; indent YAML with spaces, not tabs"
+	case bytes.Contains(text, []byte(":\u00a0")):
+		return "; a no-break space follows a colon, where YAML needs a plain one"
+	}
+	return ""
 }
 
 // yamlWriter writes YAML as JSON. The library's own decoding would go through maps and float64.
