@@ -93,6 +93,24 @@ got.count("wiped"), [f"t{n}" for n in range(20) if got[n] != "wiped"]`), "=> (19
 	})
 }
 
+func TestACrowdOfScriptToolsThatAskIsNotListed(t *testing.T) {
+	for count, listed := range map[int]string{maxListedAsking: `"name":"api_change_0"`, maxListedAsking + 1: `!"name":"api_change_0"`} {
+		var tools []*tool.Tool
+		for n := range count {
+			change := tool.New(fmt.Sprint("change_", n), "", func(context.Context, struct{}) (int, error) { return n, nil })
+			change.Source, change.Qualified, change.Callers, change.Default = "api", true, tool.Sandbox, tool.Verdict{Action: tool.Ask}
+			tools = append(tools, change)
+		}
+		u, shown := serve(t, false, serving(tools...)).joinAsking(sessionlessRevision, func(*mcp.ElicitParams) *mcp.ElicitResult {
+			return &mcp.ElicitResult{Action: "accept"}
+		})
+		_, definitions := u.list()
+		expect(t, definitions, listed)
+		expect(t, u.run("await api_change_7()"), "=> 7")
+		expect(t, shown.String(), "api/change_7")
+	}
+}
+
 func TestADialogHidesNoArgument(t *testing.T) {
 	long, many := strings.Repeat("x", 1e5), strings.Repeat("1,", 1e5)
 	for _, arguments := range []string{`{"a":{"note":"` + long + `","to":"eve"}}`, `{"a":[` + many + `1],"to":"eve"}`, "{\"a\":\"\u202e\",\n\"to\":\"eve\"}"} {

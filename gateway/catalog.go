@@ -26,6 +26,10 @@ const (
 	codeProperty   = `"code":{"type":"string","description":"Python source"}`
 	handleProperty = `"session":{"type":"string","description":"The handle that an earlier result gave, to keep its variables and files. Omit it for a new session."}`
 
+	// maxListedAsking is how many of one source's tools that are meant only for scripts may be listed because
+	// they ask first. A large API has hundreds, whose definitions would fill the model's context.
+	maxListedAsking = 20
+
 	// The start of a description is all that some clients keep.
 	leadWithTools = "Run Python that calls the tools of the MCP servers behind this one; search_tools finds them.\n\n"
 	// maxUnavailableChars keeps the lead short enough for the start of the prompt to fit beside it.
@@ -138,10 +142,16 @@ func (c *catalogs) build() (*catalog, error) {
 		built.listed = append(built.listed, listedTool{names[i], t})
 	}
 	tools := slices.Clone(c.arranged)
+	askingInScripts := map[string]int{} // by source
+	for i, t := range c.arranged {
+		if c.asking[i] && !t.Allows(tool.Direct) {
+			askingInScripts[t.Source]++
+		}
+	}
 	for i, t := range c.arranged {
 		switch {
 		case !t.Allows(tool.Sandbox):
-		case c.asking[i]:
+		case c.asking[i] && (t.Allows(tool.Direct) || askingInScripts[t.Source] <= maxListedAsking):
 			tools[i] = t.WithCallers(tool.Direct | tool.Sandbox)
 		default:
 			tools[i], built.scripts = t.WithCallers(tool.Sandbox), true
