@@ -43,7 +43,10 @@ func TestSearchAnswers(t *testing.T) {
 	}
 	wipe := described("disk", "wipe_volume", "Erase a volume.")
 	wipe.Callers, wipe.Default = 0, tool.Verdict{Action: tool.Ask}
+	eject := described("disk", "eject", "")
+	eject.Default = wipe.Default
 	session := open(t, sandboa.Options{Tools: []*tool.Tool{
+		eject,
 		described("disk", "create_directory", "Create a directory."), described("disk", "list_directory", "List a directory."),
 		described("disk", "move_file", "Move a file."), described("auth", "listAPIKeys", ""), described("auth", "getUserIDs", ""), wipe,
 		echo("file_report", `{"properties":{"form":{"type":"object","properties":{`+strings.Join(fields, ",")+`}}}}`),
@@ -59,6 +62,7 @@ func TestSearchAnswers(t *testing.T) {
 		"create a calendar event":         {"No tool matches this well"},
 		"None Args Returns async int":     {"No tool matches."},
 		"erase volume":                    {"def wipe_volume(", "asks the user first", "as the tool wipe_volume."},
+		"eject":                           {"cannot be asked for here", "!directly"},
 		"file_report":                     {"async def file_report(form: FileReportForm", "1 more types are left out"},
 		"page":                            {`Annotated[int, "> 0, <= 9"]`},
 	} {

@@ -42,6 +42,7 @@ func TestMistakesStopTheWholeScript(t *testing.T) {
 		tools, calls := recordTools()
 		session := open(t, sandboa.Options{Tools: tools, Sandbox: config})
 		session.Run(t.Context(), "import asyncio\nn = 1\ndef double(x): return 2 * x")
+		session.Run(t.Context(), "def unrelated(lookup): pass") // it hides nothing
 		for code, want := range map[string]string{
 			"await lookpu(1)":                    "Error: NameError: name 'lookpu' is not defined. Did you mean: 'lookup'?\nNothing was run, because this call would fail:\n  line 3: lookpu(1)",
 			"await fetch_all(double(n))":         "name 'fetch_all' is not defined\n",

@@ -23,6 +23,7 @@ const (
 	leastStubShare   = 2000
 
 	weakNote      = "# No tool matches this well. These are the nearest; if none fits, try other words, or there may be no such tool.\n\n"
+	cannotAskNote = "This tool needs the user's approval, which cannot be asked for here, so a call is refused."
 	asksFirstNote = "This tool asks the user first, so a script cannot call it. Call it directly, as the tool %s."
 )
 
@@ -66,9 +67,14 @@ func (s *Session) search(ctx context.Context, query string, limit int) string {
 	count := min(max(limit, matches.Named), len(matches.Stubs))
 	shown := withObserved(matches.Stubs[:count], s.shapes.text)
 	for i, match := range shown {
-		if !s.lists(ctx, match.Tool) {
-			shown[i].Function.Doc = strings.TrimSpace(fmt.Sprintf(asksFirstNote, s.names.DirectName(match)) + "\n\n" + match.Function.Doc)
+		if s.lists(ctx, match.Tool) {
+			continue
 		}
+		note := cannotAskNote
+		if match.Tool.Allows(tool.Direct) && s.gate.CannotAsk == "" {
+			note = fmt.Sprintf(asksFirstNote, s.names.DirectName(match))
+		}
+		shown[i].Function.Doc = strings.TrimSpace(note + "\n\n" + match.Function.Doc)
 	}
 	var head string
 	if !matches.Good {

@@ -12,7 +12,7 @@ import (
 // These bound the work and the memory that one tool's shape takes.
 const (
 	maxResults      = 32
-	maxLearnedBytes = 8 << 20 // no further result is read after so many
+	maxLearnedBytes = 8 << 20 // no larger call is read, and no further one after so many
 	maxVisits       = 5000    // in one result
 	maxNodes        = 600
 	maxDepth        = 7
@@ -70,7 +70,7 @@ type learner struct {
 func (s *Shape) Learn(arguments, result []byte) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.results == maxResults || s.bytes > maxLearnedBytes {
+	if s.results == maxResults || s.bytes > maxLearnedBytes || len(arguments)+len(result) > maxLearnedBytes {
 		return
 	}
 	s.results, s.bytes, s.text = s.results+1, s.bytes+len(arguments)+len(result), ""
@@ -81,7 +81,9 @@ func (s *Shape) Learn(arguments, result []byte) {
 	l := &learner{Shape: s, index: rawjson.NewIndex(value), given: map[string]bool{}}
 	if given, err := rawjson.Parse(arguments); err == nil && value.Kind() >= rawjson.Array {
 		rawjson.MapStrings(given, func(text string) string {
-			l.given[text] = true
+			if len(l.given) < maxVisits && looksLikeField(text) {
+				l.given[text] = true
+			}
 			return ""
 		})
 	}

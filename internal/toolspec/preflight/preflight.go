@@ -81,7 +81,7 @@ func (c *checker) check(ctx context.Context, s site) (m Mistake, found bool) {
 	} else if !isBuiltIn(s.name) {
 		m, found = c.checkName(s)
 	}
-	if !found || c.history.Bound(s.name) {
+	if !found {
 		return m, false
 	}
 	mayBind, _ := c.history.effects(s.name)
@@ -128,7 +128,8 @@ func (c *checker) checkArguments(ctx context.Context, f *protocol.Function, s si
 }
 
 func (c *checker) checkName(s site) (Mistake, bool) {
-	if c.used[s.name] || c.history.Bound(s.name) { // the script may be testing whether it exists
+	// A name that is used in a try may be one that the script tests for. An earlier script's spares the session a question.
+	if c.used[s.name] || c.history.Bound(s.name) {
 		return Mistake{}, false
 	}
 	m := Mistake{Type: "NameError", Message: fmt.Sprintf("name '%.100s' is not defined", s.name), problems: 1}
