@@ -82,7 +82,7 @@ func WithoutPython(t *testing.T, config sandbox.Config) {
 	if e, err := Execute(t, config, "sh", `x=x; for i in $(seq 29); do x=$x$x; done`); err != nil || e.Metadata["limit"] != "memory" {
 		t.Errorf("too much memory gave %+v, %v", e, err)
 	}
-	_, err = Open(t, config).Run(t.Context(), sandbox.Request{Code: "1"})
+	_, err = sandbox.Open(t.Context(), config)
 	Contains(t, fmt.Sprint(err), config.Image, "python3")
 }
 
