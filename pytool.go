@@ -29,7 +29,11 @@ func PythonTool(source string) (*tool.Tool, error) {
 		if !ok || tool.CallFrom(ctx).Caller != tool.Sandbox {
 			return nil, errors.New("it runs inside a sandbox, so only a script can call it")
 		}
-		return function.Call(ctx, caller.session.toolSession.Run, arguments)
+		session, err := caller.session.toolSession.Get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return function.Call(ctx, session.Run, arguments)
 	}
 	return t, t.Check()
 }

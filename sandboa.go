@@ -88,7 +88,7 @@ type shared struct {
 	unheard  unheard
 	history  preflight.History
 	// toolSession is where tools that are written in Python run, apart from the scripts.
-	toolSession *ondemand.Session
+	toolSession ondemand.Opening
 }
 
 // New opens a session. ctx bounds the opening, not the session's life.
@@ -124,7 +124,7 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.toolSession = ondemand.New(sandbox.Description{}, s.openSibling)
+	s.toolSession.Opener = s.openSibling
 	return s, nil
 }
 

@@ -2,6 +2,7 @@ package sandboa
 
 import (
 	"context"
+	"slices"
 	"sync"
 )
 
@@ -9,35 +10,39 @@ import (
 // model that is not told of them would make them again.
 type unheard struct {
 	lock    sync.Mutex
-	running map[*script]context.Context
+	running []awaited
 	calls   tally
+}
+
+// awaited is a script, with the context of whoever waits for its answer.
+type awaited struct {
+	script *script
+	ctx    context.Context
 }
 
 func (u *unheard) begin(ctx context.Context, p *script) {
 	u.lock.Lock()
 	defer u.lock.Unlock()
-	if u.running == nil {
-		u.running = map[*script]context.Context{}
-	}
-	u.running[p] = ctx
+	u.running = append(u.running, awaited{p, ctx})
 }
 
 // end returns the calls that the script's answer should tell of, if that answer is still awaited.
 func (u *unheard) end(ctx context.Context, p *script) (calls tally) {
 	u.lock.Lock()
 	defer u.lock.Unlock()
-	awaited := ctx.Err() == nil
-	if awaited {
-		delete(u.running, p)
-	}
-	// Scripts take turns, so a cancelled one has had its turn or never will, even if it has not yet come here itself.
-	for other, ctx := range u.running {
-		if ctx.Err() != nil && (awaited || other == p) {
-			u.calls.add(other.calls())
-			delete(u.running, other)
+	heard := ctx.Err() == nil
+	u.running = slices.DeleteFunc(u.running, func(other awaited) bool {
+		switch {
+		case other.script == p && heard:
+			return true
+		// Scripts take turns, so a cancelled one has had its turn or never will, even if it has not yet come here itself.
+		case other.script == p, heard && other.ctx.Err() != nil:
+			u.calls.add(other.script.calls())
+			return true
 		}
-	}
-	if awaited {
+		return false
+	})
+	if heard {
 		calls, u.calls = u.calls, tally{}
 	}
 	return calls

@@ -15,7 +15,7 @@ const exitGrace = 5 * time.Second
 // exit finishes what the script still holds, as CPython does when a program ends. It may
 // run the script's own code, so it has the session's budget, and no longer than exitGrace.
 func (s *Session) exit() (err error) {
-	if s.interpreter == nil || !lifetime.HasExitWork(s.interpreter.Thread) {
+	if !s.HasExitWork() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), exitGrace)

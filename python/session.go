@@ -20,6 +20,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/lib/sys"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 )
 
 // ErrClosed is the error of a call to a closed session, and of the call that Close ended.
@@ -110,6 +111,11 @@ func (s *Session) discard() {
 	}
 	s.interpreter, s.host.thread = nil, nil
 	_ = s.host.files.Reset() // each call reports its own failed writes
+}
+
+// HasExitWork reports whether Close would finish something that scripts have left, such as a log handler's records. It must not overlap a call.
+func (s *Session) HasExitWork() bool {
+	return s.interpreter != nil && lifetime.HasExitWork(s.interpreter.Thread)
 }
 
 // Close ends a running call and frees the session. It returns an error if a

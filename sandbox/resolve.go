@@ -32,9 +32,11 @@ func CanonicalName(name string) string {
 // keys that every machine has moved from Settings to their fields. Every factory is given such a
 // one. Resolving it again changes nothing, so sessions that are opened from the result share a workspace.
 func (c Config) Resolve(use Use) (Config, error) {
-	c, err := c.Normalize()
-	if err != nil {
-		return c, err
+	if len(c.Settings) > 0 { // decoding them moves the whole Config to the heap
+		var err error
+		if c, err = c.Normalize(); err != nil {
+			return c, err
+		}
 	}
 	if use == ForSnippets {
 		c.Type = cmp.Or(c.Type, "subprocess")

@@ -147,7 +147,8 @@ func decodeSettings(text json.RawMessage, fields []setting) (rest map[string]jso
 		return nil, fmt.Errorf("the sandbox's settings are not a JSON object: %w", err)
 	}
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
-		i := slices.IndexFunc(fields, func(field setting) bool { return settingkeys.Fold(field.key) == settingkeys.Fold(key) })
+		folded := settingkeys.Fold(key)
+		i := slices.IndexFunc(fields, func(field setting) bool { return settingkeys.FoldsTo(field.key, folded) })
 		if i < 0 {
 			continue
 		}

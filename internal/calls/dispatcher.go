@@ -79,6 +79,7 @@ type Dispatcher struct {
 	workers      int
 	heldBytes    int64 // of every call that is queued or running
 	runningBytes int64
+	spare        []*call // takes turns with finished
 
 	work chan *call // to an idle worker, whose stack has already grown
 
@@ -173,8 +174,9 @@ func (d *Dispatcher) Finished() <-chan struct{} { return d.wake }
 func (d *Dispatcher) Collect(take func(Outcome)) {
 	d.lock.Lock()
 	finished := d.finished
-	d.finished = nil
+	d.finished, d.spare = d.spare[:0], finished
 	d.lock.Unlock()
+	defer clear(finished)
 	if d.ctx.Err() != nil {
 		return // they failed because the script is being stopped, which it must not catch
 	}

@@ -15,9 +15,9 @@ import (
 // Opener opens a session. ctx bounds the opening, not the session's life.
 type Opener func(ctx context.Context) (sandbox.Session, error)
 
-// opening holds a session that opens with its first use. It is safe for concurrent use.
-type opening struct {
-	open Opener
+// Opening holds a session that opens with its first use. It is safe for concurrent use.
+type Opening struct {
+	Opener Opener
 
 	lock   sync.Mutex
 	latest *attempt // nil before the first, and after a failure
@@ -31,9 +31,9 @@ type attempt struct {
 	err     error
 }
 
-// get waits for the session. An opening outlasts a caller who gives up, so that
+// Get waits for the session. An opening outlasts a caller who gives up, so that
 // the next one does not start from nothing; one that failed is tried again.
-func (s *opening) get(ctx context.Context) (sandbox.Session, error) {
+func (s *Opening) Get(ctx context.Context) (sandbox.Session, error) {
 	a, err := s.start(ctx)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (s *opening) get(ctx context.Context) (sandbox.Session, error) {
 }
 
 // Opened returns the session if it is open, and otherwise nil.
-func (s *opening) Opened() sandbox.Session {
+func (s *Opening) Opened() sandbox.Session {
 	s.lock.Lock()
 	a := s.latest
 	s.lock.Unlock()
@@ -62,7 +62,7 @@ func (s *opening) Opened() sandbox.Session {
 	}
 }
 
-func (s *opening) start(ctx context.Context) (*attempt, error) {
+func (s *Opening) start(ctx context.Context) (*attempt, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	switch {
@@ -78,7 +78,7 @@ func (s *opening) start(ctx context.Context) (*attempt, error) {
 	return s.latest, nil
 }
 
-func (s *opening) try(ctx context.Context, a *attempt) {
+func (s *Opening) try(ctx context.Context, a *attempt) {
 	defer close(a.done)
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -90,7 +90,7 @@ func (s *opening) try(ctx context.Context, a *attempt) {
 			s.latest = nil
 		}
 	}()
-	session, err := s.open(ctx)
+	session, err := s.Opener(ctx)
 	if err != nil {
 		a.err = err
 		return
@@ -99,7 +99,7 @@ func (s *opening) try(ctx context.Context, a *attempt) {
 }
 
 // Close cancels an opening that is under way, and closes the session if there is one.
-func (s *opening) Close() error {
+func (s *Opening) Close() error {
 	s.lock.Lock()
 	a := s.latest
 	s.latest, s.closed = nil, true

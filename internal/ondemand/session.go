@@ -11,13 +11,13 @@ import (
 
 // Session is a [sandbox.Session] that opens the one it stands for when that is first used.
 type Session struct {
-	opening
+	Opening
 	description sandbox.Description
 }
 
 // New returns a session that is described like another of the same configuration, and that has opened nothing.
 func New(like sandbox.Description, open Opener) *Session {
-	s := &Session{opening: opening{open: open}, description: like}
+	s := &Session{Opening: Opening{Opener: open}, description: like}
 	d := &s.description
 	if d.Files != nil {
 		d.Files = files{s}
@@ -36,7 +36,7 @@ func New(like sandbox.Description, open Opener) *Session {
 
 // Open returns the session that s stands for, or an error that a model can act on.
 func (s *Session) Open(ctx context.Context) (sandbox.Session, error) {
-	session, err := s.get(ctx)
+	session, err := s.Get(ctx)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("the sandbox did not open, so nothing was run: %w", err)
 	}

@@ -47,3 +47,11 @@ func Snake(key string) string {
 	}
 	return snake.String()
 }
+
+// FoldsTo reports whether Fold(key) is folded. A key that is written in camel case needs no copy for that.
+func FoldsTo(key, folded string) bool {
+	if strings.ContainsAny(key, "_-") {
+		key = Fold(key)
+	}
+	return strings.EqualFold(key, folded)
+}

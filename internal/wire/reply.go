@@ -33,6 +33,8 @@ type Report struct {
 	// These come only from the interpreter.
 
 	Reset bool `json:",omitempty"`
+	// HasExitWork tells that closing the session will still write files.
+	HasExitWork bool `json:",omitempty"`
 	// Failure is the text of the Go error that the request ended with.
 	Failure string `json:",omitempty"`
 }

@@ -1,8 +1,10 @@
 package worker
 
 import (
+	"encoding/json"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/sandboa/sandboa/internal/protocol"
 )
@@ -20,6 +22,9 @@ const (
 	// interruptTimeout is the payload of an interrupt that is due to the session's timeout.
 	interruptTimeout = "timeout"
 
+	// closeAwaited is the id of a frame that closes a session, if the host waits for the answer.
+	closeAwaited = 1
+
 	// exitOutOfMemory is the status of a worker that has passed its memory limit.
 	exitOutOfMemory = 86
 )
@@ -35,8 +40,9 @@ type opening struct {
 	Workspace  string
 	Mounts     []protocol.Mount `json:",omitempty"`
 	PythonPath []string         `json:",omitempty"`
-	Limits     protocol.Limits
-	Used       protocol.Usage `json:",omitzero"`
+	// Limits is the JSON of a protocol.Limits. Sessions nearly always repeat it, so each end keeps the last.
+	Limits json.RawMessage
+	Used   protocol.Usage `json:",omitzero"`
 }
 
 // sender writes the frames of many sessions to one stream. It is safe for concurrent use.
@@ -44,7 +50,40 @@ type sender struct {
 	lock    sync.Mutex
 	to      io.Writer
 	session uint32 // whose the last frames were
-	buffer  []byte
+	buffer  []byte // holds the frames that sendSoon has put off
+	soon    *time.Timer
+}
+
+// sendSoon sends a small frame with the next ones, or within a millisecond. That spares the other end from waking for it alone.
+func (s *sender) sendSoon(session uint32, f protocol.Frame) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	first := len(s.buffer) == 0
+	s.buffer = f.Append(s.addressed(session))
+	switch {
+	case s.soon == nil:
+		s.soon = time.AfterFunc(time.Millisecond, s.flush)
+	case first:
+		s.soon.Reset(time.Millisecond)
+	}
+}
+
+func (s *sender) flush() {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if len(s.buffer) > 0 {
+		_, _ = s.to.Write(s.buffer)
+		s.buffer = s.buffer[:0]
+	}
+}
+
+// addressed returns the buffer, ready for a session's frames.
+func (s *sender) addressed(session uint32) []byte {
+	if session == s.session {
+		return s.buffer
+	}
+	s.session = session
+	return protocol.Frame{Kind: protocol.FrameSession, ID: session}.Append(s.buffer)
 }
 
 // send writes a session's frames, in one piece unless one is large. The other end notices a stream that has broken.
@@ -52,10 +91,7 @@ func (s *sender) send(session uint32, frames ...protocol.Frame) {
 	const large = 64 << 10
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	data := s.buffer[:0]
-	if session != s.session {
-		data, s.session = protocol.Frame{Kind: protocol.FrameSession, ID: session}.Append(data), session
-	}
+	data := s.addressed(session)
 	for _, f := range frames {
 		data = f.AppendHeader(data)
 		if len(data)+len(f.Payload) <= large {
@@ -69,5 +105,5 @@ func (s *sender) send(session uint32, frames ...protocol.Frame) {
 	if len(data) > 0 {
 		_, _ = s.to.Write(data)
 	}
-	s.buffer = data
+	s.buffer = data[:0]
 }

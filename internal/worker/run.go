@@ -76,6 +76,8 @@ func (s *Session) run(ctx context.Context, request *python.Request, functions ca
 	x.await(ctx, s.box, frames)
 	if x.done == nil {
 		s.leave()
+	} else {
+		s.hasExitWork = x.done.HasExitWork
 	}
 	return x.outcome(ctx)
 }

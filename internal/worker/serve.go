@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sandboa/sandboa/internal/collector"
@@ -52,7 +53,12 @@ type server struct {
 	sender
 	memory *python.MemoryPool // nil if there is no limit
 
-	sessions map[uint32]*served // only the goroutine of serve uses it
+	// Only the goroutine of serve uses these.
+	sessions   map[uint32]*served
+	lastLimits encodedLimits
+
+	jobs  chan func()
+	spare atomic.Int32 // the goroutines that wait for one
 
 	stateLock sync.Mutex
 	running   int
@@ -66,7 +72,7 @@ type server struct {
 // serve handles the host's frames, and never waits for a script.
 func serve(input io.Reader, output io.Writer) error {
 	reader := bufio.NewReaderSize(input, 64<<10)
-	s := &server{sender: sender{to: output}, sessions: map[uint32]*served{}}
+	s := &server{sender: sender{to: output}, sessions: map[uint32]*served{}, jobs: make(chan func())}
 	first, err := protocol.ReadHostFrame(reader)
 	if err == nil {
 		err = json.Unmarshal(first.Payload, &s.settings)
@@ -97,7 +103,8 @@ func serve(input io.Reader, output io.Writer) error {
 		case protocol.FrameOpen:
 			s.sessions[session] = s.open(session, f.Payload)
 		case protocol.FrameClose:
-			go s.sessions[session].close()
+			served := s.sessions[session]
+			s.start(func() { served.close(f.ID == closeAwaited) })
 			delete(s.sessions, session)
 		default:
 			if served := s.sessions[session]; served != nil { // an answer can come after the close
@@ -105,6 +112,25 @@ func serve(input io.Reader, output io.Writer) error {
 			}
 		}
 	}
+}
+
+// start runs a job on the goroutine that is waiting for one, whose stack has already grown, or else on a new one.
+func (s *server) start(job func()) {
+	select {
+	case s.jobs <- job:
+		return
+	default:
+	}
+	go func() {
+		const maxSpare = 2
+		job()
+		for s.spare.Add(1) <= maxSpare {
+			job = <-s.jobs
+			s.spare.Add(-1)
+			job()
+		}
+		s.spare.Add(-1)
+	}()
 }
 
 func (s *server) withhold(bytes int64) {

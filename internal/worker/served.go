@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -47,14 +48,19 @@ type served struct {
 func (s *server) open(id uint32, payload []byte) *served {
 	session := &served{server: s, id: id}
 	var o opening
-	if session.failure = json.Unmarshal(payload, &o); session.failure != nil {
+	session.failure = json.Unmarshal(payload, &o)
+	if session.failure == nil && !bytes.Equal(o.Limits, s.lastLimits.text) {
+		s.lastLimits = encodedLimits{text: o.Limits}
+		session.failure = json.Unmarshal(o.Limits, &s.lastLimits.limits)
+	}
+	if session.failure != nil {
 		return session
 	}
+	limits := s.lastLimits.limits
 	// The host keeps the time, since it alone knows when a person is being waited for.
-	session.timeout, o.Limits.Timeout = o.Limits.Timeout, -1
-	o.Limits.MemoryPool = s.memory
+	session.timeout, limits.Timeout, limits.MemoryPool = limits.Timeout, -1, s.memory
 	session.session, session.failure = python.NewSession(python.Options{
-		Workspace: o.Workspace, Mounts: o.Mounts, PythonPath: o.PythonPath, Limits: o.Limits, DiskUsed: o.Used.Bytes, FilesUsed: o.Used.Files,
+		Workspace: o.Workspace, Mounts: o.Mounts, PythonPath: o.PythonPath, Limits: limits, DiskUsed: o.Used.Bytes, FilesUsed: o.Used.Files,
 	})
 	return session
 }
@@ -68,7 +74,7 @@ func (s *served) take(f protocol.Frame) {
 		var ctx context.Context
 		ctx, s.stop = context.WithCancelCause(context.Background())
 		s.unread = 0
-		go s.run(ctx, f)
+		s.server.start(func() { s.run(ctx, f) })
 	case protocol.FrameInterrupt:
 		if string(f.Payload) == interruptTimeout {
 			s.stop(protocol.Timeout(s.timeout))
@@ -103,6 +109,7 @@ func (s *served) run(ctx context.Context, f protocol.Frame) {
 		last = append(last, protocol.Frame{Kind: protocol.FrameImage, Payload: image.Data})
 	}
 	report := reportOf(&result, err)
+	report.HasExitWork = s.session != nil && s.session.HasExitWork()
 	switch {
 	case result.JSON == nil:
 	case len(result.JSON) > sent.MaxValueBytes:
@@ -233,7 +240,8 @@ func (s *served) flush(frames ...protocol.Frame) {
 	}
 }
 
-func (s *served) close() {
+// close tells the host when it is done, if the host waits for that.
+func (s *served) close(awaited bool) {
 	var failure []byte
 	s.server.begin() // it finishes what the script left open
 	if s.session != nil {
@@ -242,7 +250,9 @@ func (s *served) close() {
 		}
 	}
 	s.server.end()
-	s.sendInOrder(protocol.Frame{Kind: protocol.FrameClosed, Payload: failure})
+	if awaited {
+		s.sendInOrder(protocol.Frame{Kind: protocol.FrameClosed, Payload: failure})
+	}
 }
 
 // output gathers small writes, since a frame for each would slow a script that prints much.

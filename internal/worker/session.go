@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/sandboa/sandboa/internal/calls"
@@ -32,7 +33,8 @@ type Session struct {
 	box     *mailbox
 	copies  string // holds the files of the mounts that are not directories
 	// unsent opens the session in its worker. It goes with the first request, so until then there is nothing to lose.
-	unsent []byte
+	unsent      []byte
+	hasExitWork bool
 }
 
 // Open returns a session once its worker has started. root is the directory that holds the workspace, or is it:
@@ -139,9 +141,8 @@ func mailboxLimit(limits *python.Limits) int64 {
 func (s *Session) prepareOpening() (err error) {
 	o := opening{
 		Workspace: s.options.Workspace, Mounts: slices.Clone(s.options.Mounts), PythonPath: s.options.PythonPath,
-		Limits: s.options.Limits, Used: protocol.Usage{Bytes: s.options.DiskUsed, Files: s.options.FilesUsed},
+		Limits: encodeLimits(s.options.Limits), Used: protocol.Usage{Bytes: s.options.DiskUsed, Files: s.options.FilesUsed},
 	}
-	o.Limits.MemoryPool = nil
 	for i, mount := range o.Mounts {
 		if mount.FS == nil {
 			continue
@@ -158,6 +159,24 @@ func (s *Session) prepareOpening() (err error) {
 	}
 	s.unsent, err = json.Marshal(o)
 	return err
+}
+
+// encodedLimits is some limits, without their pool, and their JSON.
+type encodedLimits struct {
+	limits python.Limits
+	text   json.RawMessage
+}
+
+var lastLimits atomic.Pointer[encodedLimits]
+
+func encodeLimits(limits python.Limits) json.RawMessage {
+	limits.MemoryPool = nil
+	if last := lastLimits.Load(); last != nil && last.limits == limits {
+		return last.text
+	}
+	text, _ := json.Marshal(limits) // it has only numbers
+	lastLimits.Store(&encodedLimits{limits, text})
+	return text
 }
 
 func (s *Session) leave() {
@@ -218,11 +237,15 @@ func (s *Session) Close() error {
 	return errors.Join(err, s.workers.Wait())
 }
 
-// closeInWorker waits, since the worker finishes the files that scripts have left open.
+// closeInWorker waits only if the worker has files to finish.
 func (s *Session) closeInWorker() error {
 	p := s.process
 	defer time.AfterFunc(2*grace(), func() { p.abandon(errStuck) }).Stop()
-	p.send(s.id, protocol.Frame{Kind: protocol.FrameClose})
+	if !s.hasExitWork {
+		p.sendSoon(s.id, protocol.Frame{Kind: protocol.FrameClose})
+		return nil
+	}
+	p.send(s.id, protocol.Frame{Kind: protocol.FrameClose, ID: closeAwaited})
 	for {
 		select {
 		case <-s.box.arrived:

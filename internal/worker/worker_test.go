@@ -136,9 +136,10 @@ func TestWorkersShareAMemoryPool(t *testing.T) {
 		result, _ := second.Run(t.Context(), python.Request{Code: grow})
 		return result.Error == nil
 	})
-	if err := second.Close(); err != nil || memory.Used() != 0 {
-		t.Errorf("%d bytes are in use: %v", memory.Used(), err)
+	if err := second.Close(); err != nil {
+		t.Error(err)
 	}
+	eventually(t, "all is given back", func() bool { return memory.Used() == 0 })
 }
 
 func eventually(t *testing.T, what string, holds func() bool) {

@@ -265,9 +265,17 @@ func Quote(text string) Value {
 
 // Marshal is [json.Marshal] without the escapes for HTML, which a reader would have to undo.
 func Marshal(value any) ([]byte, error) {
-	var text bytes.Buffer
+	var text written
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+	return bytes.TrimSuffix(text, []byte("\n")), err
+}
+
+// written takes no more room than its text, where a bytes.Buffer takes at least 64 bytes.
+type written []byte
+
+func (w *written) Write(text []byte) (int, error) {
+	*w = append(*w, text...)
+	return len(text), nil
 }

@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"regexp"
 	"strconv"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
@@ -46,8 +47,15 @@ func (s *Schema) ValidateContext(ctx context.Context, value rawjson.Value) (*Vio
 	if s == nil {
 		return nil, nil
 	}
-	return newChecker(ctx, value).validate(s, value)
+	c := checkers.Get().(*checker)
+	defer checkers.Put(c)
+	defer func() { *c = checker{} }()
+	*c = startChecking(ctx, value)
+	return c.validate(s, value)
 }
+
+// checkers spares each tool call an allocation.
+var checkers = sync.Pool{New: func() any { return new(checker) }}
 
 type checker struct {
 	ctx   context.Context
@@ -68,7 +76,11 @@ type visit struct {
 }
 
 func newChecker(ctx context.Context, value rawjson.Value) *checker {
-	return &checker{
+	return new(startChecking(ctx, value))
+}
+
+func startChecking(ctx context.Context, value rawjson.Value) checker {
+	return checker{
 		ctx: ctx, index: rawjson.NewIndex(value),
 		maxWork: baseWork + workPerByte*int64(len(value)), nextPoll: pollWork, maxVerdicts: 1<<13 + len(value)>>9,
 	}
