@@ -2,12 +2,14 @@ package sandboa_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/testing/testenv"
@@ -128,4 +130,16 @@ func TestARuleOnScriptsCoversBash(t *testing.T) {
 	if got := (&tool.Gate{Rules: []tool.Rule{ask, tool.Glob(tool.Verdict{Action: tool.Permit}, "bash")}}).Standing(t.Context(), bash); got != tool.Allow {
 		t.Errorf("an allow rule left it at %d", got)
 	}
+}
+
+func TestCheckingArgumentsIsCharged(t *testing.T) {
+	// Each string is read again for each alternative, which costs the script nothing.
+	alternatives := strings.Repeat(`{"type":"string","maxLength":1},`, 100) + `{"type":"string"}`
+	take := &tool.Tool{
+		Name: "take", InputSchema: []byte(`{"properties":{"texts":{"type":"array","items":{"anyOf":[` + alternatives + `]}}}}`),
+		Handler: func(context.Context, json.RawMessage) (json.RawMessage, error) { return nil, nil },
+	}
+	session := open(t, sandboa.Options{Tools: []*tool.Tool{take}, Sandbox: sandbox.Config{Limits: sandbox.Limits{MaxDuration: 2 * time.Second}}})
+	expect(t, session, "texts = ['x' * 1000] * 200\nfor _ in range(100): await take(texts)", "Error: TypeError: take(): checking this script's arguments has used…")
+	expect(t, session, "await take(texts)", "(no output)")
 }

@@ -9,12 +9,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/sandboa/sandboa/event"
 	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/internal/toolspec/preflight"
+	"github.com/sandboa/sandboa/internal/toolspec/schema"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -73,6 +75,9 @@ func (p *script) execute(ctx context.Context, request sandbox.Request, listsCall
 			result.ToolCalls = p.calls()
 		}
 	}()
+	if len(s.stubs.Stubs) > 0 {
+		ctx = schema.WithAllowance(ctx, sync.OnceValue(func() time.Duration { return s.sandbox.Describe().Limits.MaxDuration }))
+	}
 	request.Functions = p.appendFunctions(ctx, request.Functions)
 	result.Result, err = s.runChecked(ctx, request)
 	return result, err

@@ -88,7 +88,7 @@ func startChecking(ctx context.Context, value rawjson.Value) checker {
 
 func (c *checker) validate(s *Schema, value rawjson.Value) (*Violation, error) {
 	switch found := c.check(s, value); {
-	case c.stop == errTooDeep || c.stop == errTooCostly:
+	case c.stop == errTooDeep || c.stop == errTooCostly || c.stop == errSpent:
 		return &Violation{Problem: c.stop.Error()}, nil
 	case c.stop != nil || found == nil:
 		return nil, c.stop
@@ -111,7 +111,7 @@ func (c *checker) spend(value rawjson.Value) bool {
 	case c.work > c.maxWork:
 		c.stop = errTooCostly
 	case c.work > c.nextPoll:
-		c.stop, c.nextPoll = context.Cause(c.ctx), c.work+pollWork
+		c.stop, c.nextPoll = charge(c.ctx, c.work-c.nextPoll+pollWork), c.work+pollWork
 	}
 	return c.stop == nil
 }
