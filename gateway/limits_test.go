@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -33,6 +35,9 @@ func withinFourTimes(t *testing.T, what string, size int, work func()) {
 	runtime.ReadMemStats(&after)
 	times := float64(after.TotalAlloc-before.TotalAlloc) / float64(size)
 	t.Logf("%s: %.1f times %.1f MB", what, times, float64(size)/1e6)
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return // the race detector makes sync.Pool drop what it is given, so reused buffers count many times
+	}
 	if times > 4+1e6/float64(size) { // a call has a cost of its own, whatever its size
 		t.Errorf("%s: that is more than four times", what)
 	}
