@@ -59,7 +59,8 @@ func specify(config sandbox.Config, s settings, mountPoints []string) *corev1.Po
 	for i, dir := range append([]string{config.WorkingDir, remote.TempDir}, mountPoints...) {
 		name, volume, isMount := "dir"+strconv.Itoa(i), &corev1.EmptyDirVolumeSource{}, i >= 2
 		if disk := config.Limits.MaxDisk; disk > 0 { // passing this evicts the pod, so the agent's limit comes first
-			volume.SizeLimit = resource.NewQuantity(2*disk, resource.DecimalSI)
+			const leastRoom = 1 << 20 // the kubelet counts whole blocks, and directories too
+			volume.SizeLimit = resource.NewQuantity(max(2*disk, leastRoom), resource.DecimalSI)
 		}
 		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{EmptyDir: volume}})
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: dir, ReadOnly: isMount})
