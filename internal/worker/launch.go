@@ -29,7 +29,7 @@ type Exit struct {
 	OutOfMemory bool
 }
 
-// Jail confines workers. Package subprocess sets it where there can be one.
+// Jail confines workers. Package local sets it where there can be one.
 var Jail interface {
 	// Kind names the jail that works on this host, or nothing.
 	Kind() string

@@ -13,11 +13,11 @@ import (
 	"slices"
 	"sync"
 
+	_ "github.com/sandboa/sandboa/internal/machine/local" // its jail confines the workers
 	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/internal/worker"
 	"github.com/sandboa/sandboa/python"
 	"github.com/sandboa/sandboa/sandbox"
-	_ "github.com/sandboa/sandboa/sandbox/subprocess" // its jail confines the workers
 )
 
 func init() {

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package subprocess
+package local
 
 import (
 	"context"

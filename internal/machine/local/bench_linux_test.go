@@ -1,4 +1,4 @@
-package subprocess
+package local
 
 import (
 	"io"
@@ -16,7 +16,7 @@ import (
 func BenchmarkStart(b *testing.B) {
 	config := configFor(b, map[string]string{"isolation": namespaces})
 	config.Workspace, config.WorkingDir, config.MaxProcesses, config.Limits.MaxMemory = b.TempDir(), "/workspace", 256, 2e9
-	m := must(open(b.Context(), config)).(*local)
+	m := must(Open(b.Context(), config)).(*local)
 	defer m.Close()
 	session := must(sandbox.Open(b.Context(), config))
 	defer session.Close()

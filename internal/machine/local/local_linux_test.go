@@ -1,4 +1,4 @@
-package subprocess
+package local
 
 import (
 	"bufio"
@@ -428,7 +428,7 @@ func TestLesserKernels(t *testing.T) {
 func TestFromAnotherModule(t *testing.T) {
 	t.Parallel()
 	configFor(t, nil)
-	dir, root := t.TempDir(), must(filepath.Abs("../.."))
+	dir, root := t.TempDir(), must(filepath.Abs("../../.."))
 	_, requirements, _ := strings.Cut(string(must(os.ReadFile(root+"/go.mod"))), "\n")
 	// The name sorts first, so that its init would be the first to run.
 	write(t, dir+"/go.mod", "module a.example/a\n"+requirements+"require github.com/sandboa/sandboa v0.0.0\nreplace github.com/sandboa/sandboa => "+root+"\n")
