@@ -26,7 +26,9 @@ var layers = [][]string{
 	{"agent/"},
 	{"agent"},
 	{"sandbox/sandboxtest"}, // it checks each sandbox through the root package too
+	{"store/"},
 	{"."},
+	{"store"},
 	{"internal/direct", "internal/observe", "internal/ondemand", "internal/toolspec/stub"},
 	{"sandbox/"},
 	{"internal/machine/", "internal/worker"},

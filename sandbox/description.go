@@ -49,6 +49,10 @@ type Description struct {
 	// what it installed. Installable lists those that may be asked for, or "*" for all.
 	Install     func(ctx context.Context, requirements []string) ([]string, error)
 	Installable []string
+	// Checkpoints saves the session's variables, and loads them in another.
+	Checkpoints Checkpoints
+	// Replays reports that a request may have a Journal.
+	Replays bool
 	// Sibling opens another session with the same files and packages, and with variables of its own.
 	Sibling func(ctx context.Context) (Session, error)
 }

@@ -107,4 +107,14 @@ type (
 	Files = protocol.Files
 	// Usage is an amount of disk: Bytes, and Files and directories.
 	Usage = protocol.Usage
+	// Journal keeps what a script gets from outside, so that it can be replayed.
+	Journal = protocol.Journal
+	// Divergence is the error of a replay that differs from its Journal.
+	Divergence = protocol.Divergence
+	// Checkpoints saves and loads a session's state.
+	Checkpoints = protocol.Checkpoints
+	// Checkpoint is that state.
+	Checkpoint = protocol.Checkpoint
+	// Omission is something that a Checkpoint could not carry.
+	Omission = protocol.Omission
 )

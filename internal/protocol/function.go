@@ -25,6 +25,8 @@ type Function struct {
 	// when the awaiting task is or the script ends. An error or a panic raises
 	// ToolError; a [CallError] can choose another exception.
 	Call func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error)
+	// CallNumbered, if set, is used in place of Call. number tells the calls of one script apart, and is the same in a replay.
+	CallNumbered func(ctx context.Context, number uint64, arguments json.RawMessage) (json.RawMessage, error)
 }
 
 // Param is a parameter of a [Function].
@@ -57,4 +59,6 @@ const (
 	WrongArguments
 	// Refused raises PermissionError.
 	Refused
+	// Deferred raises nothing in a script that has a journal: the call stays open, and is made again when the script is resumed.
+	Deferred
 )

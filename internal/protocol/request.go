@@ -32,4 +32,7 @@ type Request struct {
 	Stdout, Stderr io.Writer
 	// DiscardValue skips the last expression's repr and its JSON, and DiscardJSON only the latter.
 	DiscardValue, DiscardJSON bool
+	// Journal, if set, is replayed and then added to. Only a session whose description has Replays takes one.
+	// A replay prints again, but makes no call. When it ends, the calls that had no answer yet are made again.
+	Journal Journal
 }

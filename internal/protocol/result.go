@@ -28,6 +28,9 @@ type Result struct {
 	Warnings []string
 	// Reset reports that the session started afresh: variables are lost, files kept.
 	Reset bool
+	// Suspended reports that the script has not ended: all that it waits for is calls that were [Deferred].
+	// The session has forgotten everything, and a replay of its journal goes on from there.
+	Suspended bool
 	// Images are what the script gave to display, and the matplotlib figures that it left open.
 	Images []Image
 }
