@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"event", "internal/telemetry"},
 	{"tool"},
 	{"python"},
-	{"internal/wire"},
+	{"internal/wire", "internal/replay"},
 	{"internal/calls"},
 	{"internal/toolspec/"},
 	{"internal/py/hostcall", "internal/py/interp"},

@@ -48,7 +48,7 @@ func declaration(f *Function) hostcall.Declaration {
 		d.Params[i] = hostcall.Param{Name: p.Name, Key: cmp.Or(p.Key, p.Name), Optional: p.Optional, OmitNone: p.Optional && p.OmitNone}
 	}
 	if len(f.Schema) > 0 {
-		d.Schema, d.HasBytes = &schemaPlace{text: f.Schema}, schema.MayTakeBytes(f.Schema)
+		d.Schema, d.HasBytes = placeOf(func() []byte { return f.Schema }), schema.MayTakeBytes(f.Schema)
 	}
 	if d.Signature == "" {
 		d.Signature = plainSignature(f)
@@ -71,13 +71,15 @@ func plainSignature(f *Function) string {
 
 // schemaPlace shows a schema to the encoder. Most calls pass plain data, so the text is not read until it is needed.
 type schemaPlace struct {
-	text []byte
+	text func() []byte
 	schema.Place
 }
 
+func placeOf(text func() []byte) json.Place { return &schemaPlace{text: text} }
+
 func (p *schemaPlace) Member(key string) json.Place {
 	if p.text != nil {
-		root, err := schema.Parse(p.text)
+		root, err := schema.Parse(p.text())
 		if err == nil { // otherwise it takes anything
 			p.Place = schema.PlaceOf(root)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 	"github.com/sandboa/sandboa/internal/py/vm"
+	"github.com/sandboa/sandboa/internal/replay"
 	"github.com/sandboa/sandboa/internal/toolspec/govalue"
 )
 
@@ -28,6 +29,7 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 	}
 	t := s.interpreter.Thread
 	t.Begin(ctx)
+	var script *replay.Script
 	defer func() {
 		if cause := recover(); cause != nil {
 			result, err = Result{Error: internalError(cause), ExitCode: 1, Reset: true}, nil
@@ -47,13 +49,20 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 				result.Images = append(result.Images, image)
 			}
 		}
-		if result.Reset {
+		switch {
+		case script != nil:
+			result, err = s.endScript(script, result, err)
+		case result.Reset:
 			s.discard()
-		} else {
+		default:
 			t.Settle()
 		}
 	}()
 
+	s.isDurable = request.Journal != nil
+	if s.isDurable {
+		script = s.beginScript(ctx, request, functions)
+	}
 	value, failure := s.evaluate(request, functions, inputs, &result)
 	if e := object.Catch(failure); e != nil {
 		setException(&result, t, e)
@@ -76,10 +85,11 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 
 // evaluate runs the code, and takes the repr of its last value while the budget still runs.
 func (s *Session) evaluate(request *Request, functions []hostcall.Declaration, inputs []govalue.Input, result *Result) (object.Value, error) {
-	t, limits := s.interpreter.Thread, s.options.Limits
-	err := hostcall.Begin(t, functions, hostcall.Limits{
-		Calls: limits.MaxCalls, ResultBytes: limits.MaxResultBytes, Images: protocol.MaxImages, ImageBytes: protocol.MaxImageBytes,
-	})
+	t := s.interpreter.Thread
+	err := t.Halted()
+	if request.Journal == nil {
+		err = hostcall.Begin(t, functions, s.callLimits())
+	}
 	if err == nil {
 		err = s.identifyScript(request)
 	}
@@ -99,6 +109,11 @@ func (s *Session) evaluate(request *Request, functions []hostcall.Declaration, i
 	}
 	result.Value = strings.ToValidUTF8(text.String(), "\uFFFD")
 	return value, nil
+}
+
+func (s *Session) callLimits() hostcall.Limits {
+	limits := &s.options.Limits
+	return hostcall.Limits{Calls: limits.MaxCalls, ResultBytes: limits.MaxResultBytes, Images: protocol.MaxImages, ImageBytes: protocol.MaxImageBytes}
 }
 
 // setInputs decodes every input before it sets any, so that a failure leaves the variables as they were.

@@ -9,29 +9,30 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/calls"
-	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/vfs"
+	"github.com/sandboa/sandboa/internal/replay"
 )
 
 // host is the real world, as a session sees it during one request.
 type host struct {
-	started  time.Time
-	lastCall object.CallID
-	limits   *Limits
-	workers  calls.Workers
-	thread   *object.Thread
-	files    *vfs.View // outlives a reset, so that its quotas do
+	started time.Time
+	limits  *Limits
+	workers calls.Workers
+	thread  *object.Thread
+	files   *vfs.View // outlives a reset, so that its quotas do
 
 	ctx            context.Context
 	functions      calls.Functions
 	stdout, stderr io.Writer
 	calls          *calls.Dispatcher // made by the first call
+	lastCall       object.CallID
 	chunk          []byte
 }
 
 func (h *host) begin(ctx context.Context, request *Request, functions calls.Functions) {
 	h.ctx, h.functions, h.stdout, h.stderr = ctx, functions, request.Stdout, request.Stderr
+	h.lastCall = 0
 }
 
 // end lets go of the request, whose context must have ended.
@@ -87,6 +88,8 @@ func (*host) Now() time.Time { return time.Now() }
 
 func (h *host) Monotonic() time.Duration { return time.Since(h.started) }
 
+func (h *host) SetMonotonic(reading time.Duration) { h.started = time.Now().Add(-reading) }
+
 func (*host) Entropy(p []byte) { _, _ = rand.Read(p) } // it never fails
 
 func (h *host) Files() *vfs.View { return h.files }
@@ -103,13 +106,17 @@ func (h *host) Sleep(d time.Duration) {
 }
 
 func (h *host) Start(function string, arguments []byte) (object.CallID, error) {
+	h.files.FlushBuffers() // the function may read the workspace
+	h.lastCall++
+	h.StartNumbered(uint64(h.lastCall), function, arguments)
+	return h.lastCall, nil
+}
+
+func (h *host) StartNumbered(number uint64, function string, arguments []byte) {
 	if h.calls == nil {
 		h.calls = calls.New(h.ctx, calls.Options{Functions: h.functions, Limits: h.limits, Workers: &h.workers})
 	}
-	h.files.FlushBuffers() // the function may read the workspace
-	h.lastCall++
-	h.calls.Start(uint64(h.lastCall), function, slices.Clip(arguments))
-	return h.lastCall, nil
+	h.calls.Start(number, function, slices.Clip(arguments))
 }
 
 func (h *host) Cancel(id object.CallID) {
@@ -120,22 +127,28 @@ func (h *host) Cancel(id object.CallID) {
 
 // Wait returns the calls that have completed, waiting up to timeout for the first.
 func (h *host) Wait(timeout time.Duration) (done []object.Completion) {
+	h.collect(timeout, func(outcome calls.Outcome) { done = append(done, replay.Completion(outcome)) })
+	return done
+}
+
+func (h *host) Outcomes(timeout time.Duration) (done []calls.Outcome) {
+	h.collect(timeout, func(outcome calls.Outcome) { done = append(done, outcome) })
+	return done
+}
+
+func (h *host) collect(timeout time.Duration, take func(calls.Outcome)) {
 	if h.calls == nil {
 		h.Sleep(timeout)
-		return nil
-	}
-	take := func(outcome calls.Outcome) {
-		completion := object.Completion{ID: object.CallID(outcome.ID), Result: outcome.Result}
-		if outcome.Failure != nil {
-			completion.Err = failureOf(outcome.Failure)
-		}
-		done = append(done, completion)
+		return
 	}
 	var expired <-chan time.Time
-	for {
-		h.calls.Collect(take)
-		if len(done) > 0 || timeout == 0 {
-			return done
+	for taken := false; ; {
+		h.calls.Collect(func(outcome calls.Outcome) {
+			taken = true
+			take(outcome)
+		})
+		if taken || timeout == 0 {
+			return
 		}
 		if timeout > 0 && expired == nil {
 			expired = time.After(timeout)
@@ -143,21 +156,9 @@ func (h *host) Wait(timeout time.Duration) (done []object.Completion) {
 		select {
 		case <-h.calls.Finished():
 		case <-expired:
-			return nil
+			return
 		case <-h.ctx.Done():
-			return nil
+			return
 		}
 	}
-}
-
-// failureOf chooses the exception that a CallError raises.
-func failureOf(e *CallError) *hostcall.Failure {
-	failure := &hostcall.Failure{Type: hostcall.ToolError, Message: e.Message}
-	switch e.Kind {
-	case WrongArguments:
-		failure.Type = object.TypeError
-	case Refused:
-		failure.Type = object.PermissionError
-	}
-	return failure
 }

@@ -24,6 +24,10 @@ type (
 	Mount = protocol.Mount
 	// Limits bound what scripts can use. Zero selects a field's default, and a negative value removes the limit.
 	Limits = protocol.Limits
+	// Journal keeps what a script gets from outside, so that it can be run again to the same point.
+	Journal = protocol.Journal
+	// Divergence is the error of a replay that differs from its Journal.
+	Divergence = protocol.Divergence
 )
 
 const (
@@ -33,4 +37,6 @@ const (
 	WrongArguments = protocol.WrongArguments
 	// Refused raises PermissionError.
 	Refused = protocol.Refused
+	// Deferred keeps the call open in a script that has a Journal, and otherwise raises ToolError.
+	Deferred = protocol.Deferred
 )

@@ -35,6 +35,9 @@ type Session struct {
 	turns       calls.Turns
 	interpreter *interp.Session // nil before the first call, and after a reset
 	host        host
+	// isDurable is set if the last request had a journal, so that the session may go on in another process.
+	isDurable bool
+	cpuOffset time.Duration
 }
 
 // NewSession returns an empty session. It starts no goroutine and opens no file.
@@ -115,7 +118,7 @@ func (s *Session) discard() {
 
 // HasExitWork reports whether Close would finish something that scripts have left, such as a log handler's records. It must not overlap a call.
 func (s *Session) HasExitWork() bool {
-	return s.interpreter != nil && lifetime.HasExitWork(s.interpreter.Thread)
+	return s.interpreter != nil && !s.isDurable && lifetime.HasExitWork(s.interpreter.Thread)
 }
 
 // Close ends a running call and frees the session. It returns an error if a

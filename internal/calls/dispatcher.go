@@ -35,7 +35,7 @@ func Index(functions []protocol.Function) (Functions, error) {
 			return nil, errors.New("a host function has no name")
 		case byName[f.Name] != nil:
 			return nil, fmt.Errorf("host function %q is given twice", f.Name)
-		case f.Call == nil:
+		case f.Call == nil && f.CallNumbered == nil:
 			return nil, fmt.Errorf("host function %q has no Call", f.Name)
 		default:
 			byName[f.Name] = f
@@ -91,6 +91,7 @@ type Dispatcher struct {
 type call struct {
 	Outcome
 	function  *protocol.Function // nil if there is none of that name
+	number    uint64
 	arguments []byte
 	size      int64
 	ctx       context.Context
@@ -104,10 +105,15 @@ func New(ctx context.Context, options Options) *Dispatcher {
 
 // Start runs a call, or queues it. It reports false if a call with this id is under way.
 func (d *Dispatcher) Start(id uint64, function string, arguments []byte) bool {
+	return d.StartNumbered(id, id, function, arguments)
+}
+
+// StartNumbered is Start for a call whose number in its script is not its id.
+func (d *Dispatcher) StartNumbered(id, number uint64, function string, arguments []byte) bool {
 	if d.wanted[id] != nil {
 		return false
 	}
-	c := &call{Outcome: Outcome{ID: id}, function: d.Functions[function], arguments: arguments, size: int64(len(arguments)) + overhead}
+	c := &call{Outcome: Outcome{ID: id}, function: d.Functions[function], number: number, arguments: arguments, size: int64(len(arguments)) + overhead}
 	d.wanted[id] = c
 	d.heldBytes += c.size
 	d.queue = append(d.queue, c)
@@ -232,10 +238,18 @@ func (d *Dispatcher) invoke(c *call) (json.RawMessage, *protocol.CallError) {
 	if c.function == nil {
 		return nil, failure(protocol.Refused, "it is not available in this call")
 	}
+	function := c.function
+	if function.CallNumbered != nil {
+		numbered := *function
+		numbered.Call = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
+			return c.function.CallNumbered(ctx, c.number, arguments)
+		}
+		function = &numbered
+	}
 	if d.Invoke != nil {
-		result, err = d.Invoke(c.ctx, c.function, c.arguments)
+		result, err = d.Invoke(c.ctx, function, c.arguments)
 	} else {
-		result, err = c.function.Call(c.ctx, c.arguments)
+		result, err = function.Call(c.ctx, c.arguments)
 	}
 	// The error is read here, where a fault in it, such as a nil pointer, is still the function's own.
 	if chosen, ok := err.(*protocol.CallError); ok {

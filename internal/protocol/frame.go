@@ -44,6 +44,9 @@ const (
 	// FrameMemory says how much memory the worker's sessions hold, and FrameWithhold how much of its capacity others need.
 	FrameMemory   = 'm'
 	FrameWithhold = 'M'
+	// FrameJournal is a worker's use of its script's journal, and FrameJournaled the host's answer. Their ids say which use.
+	FrameJournal   = 'j'
+	FrameJournaled = 'J'
 )
 
 const (
@@ -74,7 +77,8 @@ func ReadWorkerFrame(from io.Reader) (Frame, error) {
 		return Frame{}, err
 	}
 	switch f.Kind {
-	case FrameReady, FrameStdout, FrameStderr, FrameCall, FrameCancel, FrameFiles, FrameImage, FrameValue, FrameDone, FrameSession, FrameClosed, FrameMemory:
+	case FrameReady, FrameStdout, FrameStderr, FrameCall, FrameCancel, FrameFiles, FrameImage, FrameValue, FrameDone, FrameSession, FrameClosed, FrameMemory,
+		FrameJournal:
 	default:
 		return Frame{}, ErrFrame
 	}

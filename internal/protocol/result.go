@@ -31,6 +31,8 @@ type Result struct {
 	// Suspended reports that the script has not ended: all that it waits for is calls that were [Deferred].
 	// The session has forgotten everything, and a replay of its journal goes on from there.
 	Suspended bool
+	// Deferred lists the numbers of those calls, in order. One that was deferred and then cancelled by the script is not among them.
+	Deferred []uint64
 	// Images are what the script gave to display, and the matplotlib figures that it left open.
 	Images []Image
 }

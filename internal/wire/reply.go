@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/calls"
@@ -37,6 +38,10 @@ type Report struct {
 	HasExitWork bool `json:",omitempty"`
 	// Failure is the text of the Go error that the request ended with.
 	Failure string `json:",omitempty"`
+	// Diverged marks a Failure that is the Where of a divergence.
+	Diverged bool `json:",omitempty"`
+	// Deferred lists the open calls of a script that is suspended.
+	Deferred []uint64 `json:",omitempty"`
 }
 
 // Reply is the host's side of the frames that a worker sends while it runs a request. It trusts none of them.
@@ -76,7 +81,13 @@ func (r *Reply) Take(f protocol.Frame) bool {
 			return false
 		}
 		name, arguments, _ := bytes.Cut(f.Payload, []byte("\n"))
-		return r.Calls.Start(uint64(f.ID), string(name), arguments)
+		// The interpreter's calls may arrive in any order, so each has its number after its name.
+		name, digits, numbered := bytes.Cut(name, []byte(" "))
+		number, err := strconv.ParseUint(string(digits), 10, 64)
+		if !numbered {
+			number, err = uint64(r.made), nil
+		}
+		return err == nil && r.Calls.StartNumbered(uint64(f.ID), number, string(name), arguments)
 	case protocol.FrameCancel:
 		r.Calls.Cancel(uint64(f.ID))
 	default:

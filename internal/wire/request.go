@@ -29,6 +29,8 @@ type Request struct {
 	Exit bool
 	// HoldStdout and HoldStderr ask the interpreter to hold that output, as the session's memory, until the end.
 	HoldStdout, HoldStderr bool `json:",omitempty"`
+	// HasJournal tells the interpreter that the host has a journal for the script, and OwnsWorkspace what that says.
+	HasJournal, OwnsWorkspace bool `json:",omitempty"`
 }
 
 // Input is a variable for the script.

@@ -14,6 +14,7 @@ import (
 	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/pause"
 	"github.com/sandboa/sandboa/internal/protocol"
+	"github.com/sandboa/sandboa/internal/replay"
 	"github.com/sandboa/sandboa/internal/wire"
 	"github.com/sandboa/sandboa/python"
 )
@@ -39,6 +40,7 @@ type exchange struct {
 	number  uint32
 	reply   wire.Reply
 	outputs [2]sink
+	journal *journalKeeper // nil if the request has none
 	done    *wire.Report
 }
 
@@ -58,6 +60,11 @@ func (s *Session) run(ctx context.Context, request *python.Request, functions ca
 	for i, writer := range []io.Writer{request.Stdout, request.Stderr} {
 		x.outputs[i] = sink{exchange: x, to: writer, limit: s.box.limit, stop: s.turns.Stop}
 	}
+	if request.Journal != nil {
+		sent.HasJournal, sent.OwnsWorkspace = true, request.Journal.OwnsWorkspace()
+		x.journal = &journalKeeper{exchange: x, journal: request.Journal, limit: s.box.limit, stop: s.turns.Stop, release: pause.Hold(ctx)}
+		defer x.journal.endReplay()
+	}
 	toolCtx, endTools := context.WithCancel(ctx)
 	x.reply = wire.Reply{Request: sent, Stdout: &x.outputs[0], Stderr: &x.outputs[1], MaxWaitingBytes: s.box.limit}
 	x.reply.Calls = calls.New(toolCtx, calls.Options{
@@ -74,9 +81,14 @@ func (s *Session) run(ctx context.Context, request *python.Request, functions ca
 	// The code follows as it is, since JSON would mend bytes that the compiler should refuse.
 	frames = append(frames, protocol.Frame{Kind: protocol.FrameRun, ID: x.number, Payload: append(sent.Payload(), request.Code...)})
 	x.await(ctx, s.box, frames)
-	if x.done == nil {
+	switch {
+	case x.done == nil:
 		s.leave()
-	} else {
+	case x.journal != nil && x.journal.failure != nil:
+		// The script may have gone on beyond what its journal has.
+		s.process.send(s.id, protocol.Frame{Kind: protocol.FrameClose})
+		s.leave()
+	default:
 		s.hasExitWork = x.done.HasExitWork
 	}
 	return x.outcome(ctx)
@@ -141,6 +153,12 @@ func (x *exchange) takeAll(box *mailbox) {
 				x.done = nil
 				x.process.abandon(protocol.ErrFrame)
 			}
+		case f.Kind == protocol.FrameJournal:
+			if x.journal == nil || !x.journal.take(f) {
+				x.process.abandon(protocol.ErrFrame)
+				return
+			}
+		case x.journal != nil && x.journal.failure != nil: // what led to this frame has not been kept
 		case !x.reply.Take(f):
 			x.process.abandon(protocol.ErrFrame)
 			return
@@ -157,15 +175,22 @@ func (x *exchange) outcome(ctx context.Context) (result python.Result, err error
 	result.Stdout, result.Stderr = x.outputs[0].held.String(), x.outputs[1].held.String()
 	_, timedOut := context.Cause(ctx).(protocol.Timeout)
 	switch cancelled := ctx.Err() != nil && !timedOut; {
+	case x.journal != nil && x.journal.failure != nil:
+		return python.Result{Stdout: result.Stdout, Stderr: result.Stderr, Reset: true}, x.journal.failure
 	case x.done == nil && cancelled:
 		result.Reset = true
 		return result, context.Cause(ctx)
 	case x.done == nil:
 		return lost(result, "during this call", x.process.loss), nil
+	case report.Diverged:
+		return result, &python.Divergence{Where: clip(report.Failure, 2000)}
+	case x.journal != nil && len(report.Deferred) > 0:
+		result.Suspended, result.Deferred = true, report.Deferred
+		return result, nil
 	case report.Failure != "" && ctx.Err() != nil:
 		return result, context.Cause(ctx)
 	case report.Failure != "":
-		return result, errors.New(clip(report.Failure, 2000))
+		return result, replay.Cancellation(clip(report.Failure, 2000))
 	case x.outputs[0].failure != nil || x.outputs[1].failure != nil:
 		return result, context.Cause(ctx)
 	}

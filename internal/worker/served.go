@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -37,6 +39,8 @@ type served struct {
 	lastCall uint32
 	unread   int // bytes of output that the host has not yet written
 	wasRead  chan struct{}
+	// journaled takes the host's answer to the one use of the journal that can be under way.
+	journaled chan protocol.Frame
 
 	// order is held while frames are sent, so that output, calls and the report keep theirs.
 	order    sync.Mutex
@@ -73,7 +77,7 @@ func (s *served) take(f protocol.Frame) {
 	case protocol.FrameRun:
 		var ctx context.Context
 		ctx, s.stop = context.WithCancelCause(context.Background())
-		s.unread = 0
+		s.unread, s.journaled = 0, nil
 		s.server.start(func() { s.run(ctx, f) })
 	case protocol.FrameInterrupt:
 		if string(f.Payload) == interruptTimeout {
@@ -84,6 +88,11 @@ func (s *served) take(f protocol.Frame) {
 		if answer := s.waiting[f.ID]; answer != nil {
 			delete(s.waiting, f.ID)
 			answer <- f
+		}
+	case protocol.FrameJournaled:
+		if s.journaled != nil {
+			s.journaled <- f
+			s.journaled = nil
 		}
 	case protocol.FrameWritten:
 		s.unread -= int(f.ID)
@@ -136,6 +145,9 @@ func (s *served) execute(ctx context.Context, payload []byte) (*wire.Request, py
 	if !sent.HoldStderr {
 		request.Stderr = output{s, ctx, protocol.FrameStderr}
 	}
+	if sent.HasJournal {
+		request.Journal = &hostsJournal{served: s, ownsWorkspace: sent.OwnsWorkspace}
+	}
 	if len(sent.Inputs) > 0 {
 		request.Inputs = map[string]any{}
 	}
@@ -148,8 +160,8 @@ func (s *served) execute(ctx context.Context, payload []byte) (*wire.Request, py
 	for _, f := range sent.Functions {
 		request.Functions = append(request.Functions, python.Function{
 			Name: f.Name, Signature: f.Signature, Doc: f.Doc, Params: f.Params, Schema: json.RawMessage(f.Schema), ExtraKeywords: f.ExtraKeywords,
-			Call: func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
-				return s.call(ctx, f.Name, arguments)
+			CallNumbered: func(ctx context.Context, number uint64, arguments json.RawMessage) (json.RawMessage, error) {
+				return s.call(ctx, f.Name, number, arguments)
 			},
 		})
 	}
@@ -160,7 +172,7 @@ func (s *served) execute(ctx context.Context, payload []byte) (*wire.Request, py
 func reportOf(result *python.Result, err error) wire.Report {
 	report := wire.Report{
 		Value: clip(result.Value, maxValueChars), NotData: clip(result.NotData, maxTextChars),
-		ExitCode: result.ExitCode, Exited: result.Exited, Reset: result.Reset,
+		ExitCode: result.ExitCode, Exited: result.Exited, Reset: result.Reset, Deferred: result.Deferred,
 	}
 	if e := result.Error; e != nil {
 		report.Error = &python.Exception{Type: clip(e.Type, maxTextChars), Message: clip(e.Message, maxTextChars), Traceback: clip(e.Traceback, maxTextChars), Syntax: e.Syntax}
@@ -168,7 +180,9 @@ func reportOf(result *python.Result, err error) wire.Report {
 	for _, warning := range result.Warnings[:min(len(result.Warnings), 100)] {
 		report.Warnings = append(report.Warnings, clip(warning, 2000))
 	}
-	if err != nil {
+	if divergence, ok := errors.AsType[*python.Divergence](err); ok {
+		report.Failure, report.Diverged = divergence.Where, true
+	} else if err != nil {
 		report.Failure = err.Error()
 	}
 	return report
@@ -182,7 +196,7 @@ func clip(text string, most int) string {
 }
 
 // call has the host make a call.
-func (s *served) call(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
+func (s *served) call(ctx context.Context, name string, number uint64, arguments json.RawMessage) (json.RawMessage, error) {
 	if len(arguments) > maxArgumentBytes {
 		return nil, &python.CallError{Kind: python.WrongArguments, Message: fmt.Sprintf("the arguments are over %d bytes", maxArgumentBytes)}
 	}
@@ -196,7 +210,8 @@ func (s *served) call(ctx context.Context, name string, arguments json.RawMessag
 	s.waiting[id] = answer
 	s.lock.Unlock()
 
-	payload := append(append(append(make([]byte, 0, len(name)+1+len(arguments)), name...), '\n'), arguments...)
+	header := name + " " + strconv.FormatUint(number, 10) + "\n"
+	payload := append(append(make([]byte, 0, len(header)+len(arguments)), header...), arguments...)
 	s.sendWhile(ctx, protocol.Frame{Kind: protocol.FrameCall, ID: id, Payload: payload})
 	select {
 	case f := <-answer:

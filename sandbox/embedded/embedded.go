@@ -122,7 +122,7 @@ func (s *session) Describe() sandbox.Description {
 			Python: "3.14", Modules: slices.Clip(modules()), Packages: workdir.Importable(s.options.PythonPath),
 			Workspace: s.options.Workspace, WorkingDir: "/workspace", TempDir: "/tmp", Limits: limits,
 			Files:   &workdir.Files{Dir: s.options.Workspace, SeenAs: "/workspace", Limits: &limits},
-			Sibling: s.open, Isolation: s.describeIsolation(),
+			Sibling: s.open, Isolation: s.describeIsolation(), Replays: true,
 		}
 		for _, mount := range s.options.Mounts {
 			if _, err := os.Stat(mount.Dir); mount.FS != nil || err == nil {

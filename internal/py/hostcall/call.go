@@ -13,19 +13,27 @@ type call struct {
 	name      string
 	arguments []byte
 	coroutine *asyncio.Coroutine
+	// declaration is the function's when the call started.
+	declaration *Declaration
+	// filename and line say where the call was made, if the table has a catalog.
+	filename string
+	line     int
 }
 
 func (c *call) Walk(w *object.Walker) { w.Add(callSize + cap(c.arguments)) }
 
 func (c *call) Start(t *object.Thread) (*asyncio.Future, error) {
 	b := object.State[table](t)
-	if _, err := b.lookUp(c.name); err != nil {
+	var err error
+	if c.declaration, err = b.lookUp(c.name); err != nil {
 		return nil, err
 	}
 	if err := b.count(&b.started); err != nil {
 		return nil, err
 	}
+	b.starting = c
 	id, err := t.Host.Start(c.name, c.arguments)
+	b.starting = nil
 	if err != nil {
 		return nil, err
 	}
@@ -33,11 +41,10 @@ func (c *call) Start(t *object.Thread) (*asyncio.Future, error) {
 }
 
 func (c *call) finish(t *object.Thread, completion object.Completion) (object.Value, error) {
-	b := object.State[table](t)
 	size := len(completion.Result)
 	switch {
 	case completion.Err != nil:
-		return object.Value{}, c.failure(t, b, completion.Err)
+		return object.Value{}, c.failure(t, completion.Err)
 	case size == 0:
 		return object.None, nil
 	}
@@ -48,14 +55,14 @@ func (c *call) finish(t *object.Thread, completion object.Completion) (object.Va
 	return result, err
 }
 
-func (c *call) failure(t *object.Thread, b *table, err error) error {
+func (c *call) failure(t *object.Thread, err error) error {
 	text, typ := err.Error(), ToolError
 	t.Note(object.ExceptionSize + len(text))
 	if chosen, ok := err.(*Failure); ok {
 		typ = chosen.Type
 	}
 	if typ == object.TypeError {
-		return b.functions[c.name].declaration.wrongArguments("%s", text)
+		return c.declaration.wrongArguments("%s", text)
 	}
 	return object.Errorf(typ, "%s: %s", c.name, text)
 }

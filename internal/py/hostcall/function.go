@@ -27,17 +27,20 @@ func (*function) Walk(w *object.Walker) { w.Add(functionSize) }
 
 func defineFunction(d *object.TypeDef) {
 	d.Callable()
-	text := func(name string, get func(*Declaration) string) {
+	text := func(name string, get func(*object.Thread, *Declaration) string) {
 		d.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
-			return t.NewStr(object.Sanitize(get(object.Self[*function](self).declaration))), nil
+			return t.NewStr(object.Sanitize(get(t, object.Self[*function](self).declaration))), nil
 		})
 	}
-	text("__name__", func(d *Declaration) string { return d.Name })
-	text("__qualname__", func(d *Declaration) string { return d.Name })
-	text("__text_signature__", func(d *Declaration) string { return d.Signature[max(0, strings.IndexByte(d.Signature, '(')):] })
-	text("__doc__", func(d *Declaration) string { return d.Doc })
+	text("__name__", func(_ *object.Thread, d *Declaration) string { return d.Name })
+	text("__qualname__", func(_ *object.Thread, d *Declaration) string { return d.Name })
+	text("__text_signature__", func(t *object.Thread, d *Declaration) string {
+		signature := signatureOf(t, d)
+		return signature[max(0, strings.IndexByte(signature, '(')):]
+	})
+	text("__doc__", docOf)
 	d.Method("__repr__(self, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
-		return t.NewStr(object.Sanitize("<async function " + object.Self[*function](a[0]).declaration.Signature + ">")), nil
+		return t.NewStr(object.Sanitize("<async function " + signatureOf(t, object.Self[*function](a[0]).declaration) + ">")), nil
 	})
 }
 

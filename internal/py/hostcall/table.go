@@ -8,6 +8,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/lib/json"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/vm"
 )
 
 // ToolError is what a host function's failure raises.
@@ -50,6 +51,8 @@ type table struct {
 	functions map[string]*function
 	order     []*function
 	limits    Limits
+	catalog   Catalog
+	starting  *call // the one that the host is being asked to start
 	// Calls that were made count even if never started, as each is remembered until the end.
 	made, started int
 	unstarted     []*call
@@ -76,12 +79,18 @@ func (b *table) forgetStarted() {
 // the session can use. They join the built-ins, so that a script's own names come first.
 func Begin(t *object.Thread, declarations []Declaration, limits Limits) error {
 	b := object.State[table](t)
-	b.limits = limits
+	*b = table{limits: limits, functions: b.functions, order: b.order}
 	if len(declarations)+len(b.order) == 0 {
 		return nil
 	}
+	return Offer(t, declarations)
+}
+
+// Offer changes the functions of the call that is running.
+func Offer(t *object.Thread, declarations []Declaration) error {
+	b := object.State[table](t)
 	earlier, order := b.functions, b.order
-	*b = table{limits: limits, functions: make(map[string]*function, len(declarations))}
+	b.functions, b.order = make(map[string]*function, len(declarations)), nil
 	for i := range declarations {
 		f := earlier[declarations[i].Name]
 		if f == nil {
@@ -121,8 +130,8 @@ func End(t *object.Thread) (unawaited []string) {
 
 // lookUp returns what a function's name stands for in the current call.
 func (b *table) lookUp(name string) (*Declaration, error) {
-	if f := b.functions[name]; f != nil {
-		return f.declaration, nil
+	if d := b.offered(name); d != nil {
+		return d, nil
 	}
 	return nil, object.Errorf(object.PermissionError, "%s is not available in this call", name)
 }
@@ -137,6 +146,9 @@ func (b *table) count(counter *int) error {
 
 func (b *table) newCall(t *object.Thread, name string, arguments []byte) *asyncio.Coroutine {
 	c := &call{name: name, arguments: arguments}
+	if b.catalog != nil {
+		c.filename, c.line = vm.Position(t)
+	}
 	c.coroutine = asyncio.NewCoroutine(t, name, c)
 	if len(b.unstarted) == cap(b.unstarted) {
 		b.forgetStarted()

@@ -155,3 +155,9 @@ func SizeOf(v Value) int {
 	v.ref.Walk(&w)
 	return max(int(w.bytes), ValueSize)
 }
+
+// Identities returns how many objects have been given an id.
+func (t *Thread) Identities() uint32 { return t.lastID }
+
+// SkipIdentities makes that count at least n, so that new objects get the ids that they had in an earlier run.
+func (t *Thread) SkipIdentities(n uint32) { t.lastID = max(t.lastID, n) }

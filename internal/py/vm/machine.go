@@ -26,6 +26,8 @@ type machine struct {
 	// asyncGenerators have started, not finished, and may have clean-up to run.
 	asyncGenerators []*asyncGenerator
 	unawaited       unawaited
+	// provide, if set, may add a name that was not found to the built-ins, and reports whether it has.
+	provide func(name string) bool
 }
 
 // Attach gives a thread its engine.
@@ -39,6 +41,19 @@ func StopTraceback(t *thread) *object.Traceback {
 	tb := m.stoppedAt
 	m.stoppedAt = nil
 	return tb
+}
+
+// OnMissingName sets a function, or nil, that may add a name which was not found to the built-ins, and reports whether it has.
+func OnMissingName(t *thread, provide func(name string) bool) { machineOf(t).provide = provide }
+
+// Position returns the innermost running line that is not the standard library's, or 0 if there is none.
+func Position(t *thread) (filename string, line int) {
+	for f := machineOf(t).frame; f != nil; f = f.back {
+		if !f.code.IsLibrary() {
+			return f.code.Filename(), int(f.note().Line)
+		}
+	}
+	return "", 0
 }
 
 // Walk implements object.Engine.

@@ -74,6 +74,8 @@ func (m *machine) loadName(f *frame, in *compile.Instr) (value, error) {
 		}
 	} else if v := site.LocateBuiltin(f.globals, m.t.Builtins); v != nil {
 		return *v, nil
+	} else if m.provide != nil && m.provide(site.Name.String()) {
+		return m.t.Builtins.GetStr(site.Name).Or(object.None), nil
 	}
 	return value{}, undefinedName(m.t, site.Name)
 }

@@ -1,6 +1,8 @@
 package asyncio
 
 import (
+	"math"
+
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/vm"
 )
@@ -70,6 +72,20 @@ func Finish(t *object.Thread) (left Leftovers, err error) {
 		}
 	}
 	return left, err
+}
+
+// Timers returns the monotonic times, in seconds, at which the first sleep ends and the
+// first other timer, such as a timeout, is due. Each is infinite if there is none. It spends no steps.
+func Timers(t *object.Thread) (sleep, other float64) {
+	sleep, other = math.Inf(1), math.Inf(1)
+	for _, h := range schedulerOf(t).timers {
+		if h.sleeper != nil {
+			sleep = min(sleep, h.when)
+		} else {
+			other = min(other, h.when)
+		}
+	}
+	return sleep, other
 }
 
 // hostCall is the source of a future that the host completes.

@@ -67,6 +67,7 @@ type Budget struct {
 	ctx     context.Context
 	stop    *Stop
 	clock   cpuClock
+	witnessed
 }
 
 // New returns a budget whose only live memory is its reservations.
@@ -116,11 +117,17 @@ func (b *Budget) Pause() { b.clock.pause() }
 // Unpause restarts the CPU clock, and reports whether the call was stopped meanwhile.
 func (b *Budget) Unpause() error {
 	b.clock.resume()
+	b.Awake()
 	return b.Stopped()
 }
 
 // CPUUsed returns the CPU time that the session has spent.
-func (b *Budget) CPUUsed() time.Duration { return b.clock.used() }
+func (b *Budget) CPUUsed() time.Duration {
+	if b.witness != nil {
+		return b.witness.CPUTime(b.clock.used())
+	}
+	return b.clock.used()
+}
 
 // Steps returns about how many steps the session has spent: a poll that comes early counts as a full stretch.
 func (b *Budget) Steps() int64 { return b.steps + int64(stepsPerPoll-b.fuel) }
@@ -170,10 +177,10 @@ func (b *Budget) Afford(estimate time.Duration) error {
 	if err := b.Poll(); err != nil {
 		return err
 	}
-	if b.limits.CPU > 0 && estimate > b.limits.CPU-b.clock.used() {
-		return b.halt(ErrCPU)
+	if b.limits.CPU > 0 && estimate > b.cpuLimit()-b.clock.used() {
+		return b.check(ErrCPU)
 	}
-	return nil
+	return b.check(nil)
 }
 
 // Poll checks every limit now.
@@ -185,7 +192,7 @@ func (b *Budget) Poll() error {
 	b.steps, b.fuel = b.Steps(), stepsPerPoll
 	if b.pollBelow.Load() != 0 {
 		b.pollBelow.Store(0)
-		if b.alarm != nil {
+		if b.alarm != nil && b.witness == nil {
 			b.alarm.Reset(alarmInterval)
 		}
 	}
@@ -201,11 +208,23 @@ func (b *Budget) Stopped() error {
 	case b.stop != nil:
 		return b.halt(b.stop.Cause)
 	case b.ctx.Err() != nil:
-		return b.halt(context.Cause(b.ctx))
-	case b.limits.CPU > 0 && b.clock.exceeds(b.limits.CPU):
-		return b.halt(ErrCPU)
+		return b.check(context.Cause(b.ctx))
+	case b.limits.CPU > 0 && b.clock.exceeds(b.cpuLimit()):
+		return b.check(ErrCPU)
 	}
-	return nil
+	return b.check(nil)
+}
+
+// check stops the call if there is a cause. A witness can give one, or take it away.
+func (b *Budget) check(cause error) error {
+	if b.witness != nil {
+		b.watchdog.checks.Add(1)
+		cause = b.witness.Check(cause)
+	}
+	if cause == nil && b.stop == nil {
+		return nil
+	}
+	return b.halt(cause)
 }
 
 // Halted returns the Stop that a step of this call has met already, or nil.

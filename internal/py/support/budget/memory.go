@@ -104,7 +104,7 @@ func (b *Budget) makeRoomToCleanUp() {
 
 // recount replaces the running total, which includes garbage, by what is
 // really live, and decides whether request more bytes fit.
-func (b *Budget) recount(request int64) (err error) {
+func (b *Budget) recount(request int64) error {
 	limit := b.memoryLimit()
 	if b.room += request; request > limit {
 		return ErrMemory
@@ -117,30 +117,40 @@ func (b *Budget) recount(request int64) (err error) {
 	if err := b.Stopped(); err != nil {
 		return err
 	}
+	if b.replaying {
+		limit += limit / replayMemoryShare
+	}
+	var g Grant
 	if b.limits.Pool == nil {
-		err = b.grant(live, request, limit)
+		g = grant(live, request, limit)
 	} else {
-		err = b.grantFromPool(live, request, limit)
+		g = b.grantFromPool(live, request, limit)
 	}
-	if err == nil {
-		b.granted += request
+	b.setRoom(g.Room)
+	if b.witness != nil {
+		g = b.witness.Measured(request, g)
+		b.ImposeRoom(g.Room)
 	}
-	return err
+	switch {
+	case g.Fatal:
+		return b.halt(ErrMemory)
+	case g.Refused:
+		return ErrMemory
+	}
+	b.granted += request
+	return nil
 }
 
-// grant decides on a request, and sets the room that is left until the next recount.
-func (b *Budget) grant(live, request, limit int64) error {
+// grant decides on a request, and on the room that is left until the next recount.
+func grant(live, request, limit int64) Grant {
 	// The slack keeps a session near its cap from being measured at every allocation.
 	slack := limit / 16
 	if live+request <= limit {
-		b.setRoom(min(max(limit-live-request, slack), max(live, maxUnmeasured)))
-		return nil
+		return Grant{Room: min(max(limit-live-request, slack), max(live, maxUnmeasured))}
 	}
-	b.setRoom(max(min(slack, limit+slack-live), minRoom))
 	if live > limit+limit/4+minRoom {
 		// The script catches MemoryError and keeps growing in the room left for cleaning up.
-		b.setRoom(0)
-		return b.halt(ErrMemory)
+		return Grant{Refused: true, Fatal: true}
 	}
-	return ErrMemory
+	return Grant{Room: max(min(slack, limit+slack-live), minRoom), Refused: true}
 }

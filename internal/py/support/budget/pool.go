@@ -37,21 +37,21 @@ func (p *Pool) Adjust(bytes int64) {
 }
 
 // grantFromPool is grant, for a limit that the other sessions lower.
-func (b *Budget) grantFromPool(live, request, limit int64) error {
+func (b *Budget) grantFromPool(live, request, limit int64) Grant {
 	p := b.limits.Pool
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.held -= b.lease
 	left := max(p.limit-p.held, 0)
-	err := b.grant(live, request, min(limit, PoolExemption+left-left/5))
-	if err == nil {
+	g := grant(live, request, min(limit, PoolExemption+left-left/5))
+	if !g.Refused {
 		live += request
 	}
 	// Room is denied to the others even if it only fills with garbage, so it is taken in small steps.
-	b.setRoom(min(b.room, max(live/2, PoolExemption)))
-	b.lease = max(live+b.room-PoolExemption, 0)
+	g.Room = min(g.Room, max(live/2, PoolExemption))
+	b.lease = max(live+g.Room-PoolExemption, 0)
 	p.held += b.lease
-	return err
+	return g
 }
 
 // Settle gives the pool back all but what is live, between two calls.

@@ -2,7 +2,6 @@ package vfs
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"time"
 
@@ -22,24 +21,22 @@ func (v *View) MkdirAs(name string, mode fs.FileMode) error {
 	if _, err := v.stat(p, false); err == nil {
 		return errno(EEXIST)
 	}
-	root, err := v.rootForNew(p)
-	if err != nil {
+	if err := v.checkNew(p); err != nil {
 		return err
 	}
-	if err := root.Mkdir(p.name, mode&directoryMode|keptOnDirectory); err != nil {
-		return translate(err)
+	if err := p.mount.mkdir(p.name, mode&directoryMode|keptOnDirectory); err != nil {
+		return err
 	}
 	v.files++
 	return nil
 }
 
-// rootForNew returns the host directory in which to create p, if the quota allows.
-func (v *View) rootForNew(p place) (*os.Root, error) {
-	root, err := v.writableRoot(p, true)
-	if err != nil {
-		return nil, err
+// checkNew makes sure of the host directory in which to create p, and that the quota allows it.
+func (v *View) checkNew(p place) error {
+	if err := v.checkWritable(p, true); err != nil {
+		return err
 	}
-	return root, v.roomForFile()
+	return v.roomForFile()
 }
 
 // existing finds an entry that is about to be removed or renamed.
@@ -57,7 +54,7 @@ func (v *View) existing(name string) (place, fs.FileInfo, error) {
 	if v.isFixed(p) {
 		return p, nil, errno(EBUSY)
 	}
-	if _, err := v.writableRoot(p, false); err != nil {
+	if err := v.checkWritable(p, false); err != nil {
 		return p, nil, err
 	}
 	info, err := p.mount.stat(p.name, false)
@@ -73,7 +70,7 @@ func (v *View) Remove(name string) error {
 	case err != nil:
 		return err
 	}
-	return v.discard(p, info, func() error { return p.mount.root.Remove(p.name) })
+	return v.discard(p, info, func() error { return p.mount.remove(p.name) })
 }
 
 // Rmdir deletes an empty directory.
@@ -87,15 +84,15 @@ func (v *View) Rmdir(name string) error {
 	case path.Base(name) == ".":
 		return errno(EINVAL)
 	}
-	return v.discard(p, info, func() error { return p.mount.root.Remove(p.name) })
+	return v.discard(p, info, func() error { return p.mount.remove(p.name) })
 }
 
 // discard runs an operation that makes an entry vanish, and gives back its quota.
 func (v *View) discard(p place, info fs.FileInfo, operation func() error) error {
-	n := v.nodeOf(p.mount, info)
+	n := v.nodeOf(p, info)
 	if n != nil && v.pinned() >= maxPinned {
 		v.collect()
-		n = v.nodeOf(p.mount, info)
+		n = v.nodeOf(p, info)
 	}
 	if n != nil {
 		n.name = p.name // the host may have renamed it
@@ -104,7 +101,7 @@ func (v *View) discard(p place, info fs.FileInfo, operation func() error) error 
 		}
 	}
 	if err := operation(); err != nil {
-		return translate(err)
+		return err
 	}
 	v.files = max(v.files-1, 0)
 	if n != nil {
@@ -125,7 +122,7 @@ func (v *View) Rename(b *budget.Budget, oldName, newName string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.writableRoot(to, true); err != nil {
+	if err := v.checkWritable(to, true); err != nil {
 		return err
 	}
 	rest, inside := within(to.full, from.full)
@@ -155,14 +152,13 @@ func (v *View) Rename(b *budget.Budget, oldName, newName string) error {
 }
 
 func (v *View) move(from, to place, source fs.FileInfo) error {
-	root := from.mount.root
-	rename := func() error { return translate(root.Rename(from.name, to.name)) }
+	rename := func() error { return from.mount.rename(from.name, to.name) }
 	if source.IsDir() {
 		v.parkAll() // Windows cannot move a directory in which a file is open
 	}
-	target, err := root.Lstat(to.name)
+	target, err := to.mount.stat(to.name, false)
 	switch {
-	case err != nil, os.SameFile(source, target):
+	case err != nil, sameFile(from, source, to, target):
 		return rename()
 	case target.IsDir() && !source.IsDir():
 		return errno(EISDIR)
@@ -183,9 +179,8 @@ func (v *View) SetTimes(name string, accessed, modified time.Time) error {
 		return err
 	}
 	p, _ := v.locate(name)
-	root, err := v.writableRoot(p, true)
-	if err != nil {
+	if err := v.checkWritable(p, true); err != nil {
 		return err
 	}
-	return translate(root.Chtimes(p.name, accessed, modified))
+	return p.mount.setTimes(p.name, accessed, modified)
 }

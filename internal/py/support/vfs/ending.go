@@ -1,9 +1,6 @@
 package vfs
 
-import (
-	"cmp"
-	"os"
-)
+import "cmp"
 
 // Ending is the last part of a file, such as the directory of a zip, which its
 // writer holds back for as long as more may be added. Nothing tells a writer that
@@ -81,12 +78,7 @@ func (v *View) settleAt(p place, look Look) {
 	if err != nil {
 		return // the operation itself reports it
 	}
-	for _, n := range v.unsettled {
-		if os.SameFile(n.identity, info) {
-			n.settle(look)
-			return
-		}
-	}
+	v.findOpen(v.unsettled, p, info, true).settle(look)
 }
 
 // settleAll goes backwards, since a settled node leaves the list.

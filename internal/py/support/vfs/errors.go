@@ -15,6 +15,7 @@ const (
 	ENOENT       Errno = 2
 	EIO          Errno = 5
 	EBADF        Errno = 9
+	ENOMEM       Errno = 12
 	EACCES       Errno = 13
 	EBUSY        Errno = 16
 	EEXIST       Errno = 17

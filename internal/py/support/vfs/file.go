@@ -79,8 +79,7 @@ func (v *View) checkOpen(p place, flags Flags) (create bool, err error) {
 	case Is(err, ENOENT) && flags&Create != 0 && p.mustBeDirectory:
 		return false, errno(EISDIR)
 	case Is(err, ENOENT) && flags&Create != 0:
-		_, err = v.rootForNew(p)
-		return true, err
+		return true, v.checkNew(p)
 	case err != nil:
 		return false, err
 	case flags&(Create|Exclusive) == Create|Exclusive:
@@ -90,7 +89,7 @@ func (v *View) checkOpen(p place, flags Flags) (create bool, err error) {
 	case !info.Mode.IsRegular():
 		return false, errSpecial()
 	case flags.writes():
-		_, err = v.writableRoot(p, false)
+		err = v.checkWritable(p, false)
 	}
 	return false, err
 }
@@ -108,7 +107,7 @@ func (v *View) openNode(p place, flags Flags, mode fs.FileMode) (*node, error) {
 			hostFlags |= os.O_EXCL
 		}
 	}
-	host, info, err := p.mount.openRegular(p.name, hostFlags, mode)
+	host, native, info, err := p.mount.openFile(p.name, hostFlags, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -116,14 +115,16 @@ func (v *View) openNode(p place, flags Flags, mode fs.FileMode) (*node, error) {
 	if create {
 		v.files++
 	} else {
-		n = v.nodeOf(p.mount, info)
+		n = v.nodeOf(p, info)
 	}
 	if n == nil {
 		n = &node{view: v, mount: p.mount}
 		v.nodes = append(v.nodes, n)
 	}
-	n.name, n.identity, n.size, n.written = p.name, info, info.Size(), n.written || flags.writes()
-	n.adopt(host, access)
+	n.name, n.identity, n.size, n.written = p.name, native, info.Size(), n.written || flags.writes()
+	if host != nil {
+		n.adopt(host, access)
+	}
 	return n, nil
 }
 

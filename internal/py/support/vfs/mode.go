@@ -22,8 +22,7 @@ func (v *View) Chmod(name string, mode fs.FileMode) error {
 	if v.isFixed(p) {
 		return explained(EPERM, "the permissions of "+p.full+" are the host's to set")
 	}
-	root, err := v.writableRoot(p, false)
-	if err != nil {
+	if err := v.checkWritable(p, false); err != nil {
 		return err
 	}
 	grantable, kept := fs.FileMode(0o644), fs.FileMode(keptOnFile)
@@ -37,14 +36,24 @@ func (v *View) Chmod(name string, mode fs.FileMode) error {
 		return explained(EPERM, "this sandbox makes no file executable, and nothing writable by other users; leave the call out")
 	case mode&kept != kept:
 		return explained(EPERM, "a file must stay readable by its owner, and a directory usable")
-	case runtime.GOOS == "windows": // which cannot change a file that is open only for reading
-		return translate(root.Chmod(p.name, mode))
+	}
+	return p.mount.chmod(p.name, mode)
+}
+
+func (m *mount) chmod(name string, mode fs.FileMode) error {
+	c := m.inRoot(func(root *os.Root) error { return chmod(root, name, mode) })
+	return m.change(opChmod, name, c, nil, int64(mode)).Err
+}
+
+func chmod(root *os.Root, name string, mode fs.FileMode) error {
+	if runtime.GOOS == "windows" { // which cannot change a file that is open only for reading
+		return root.Chmod(name, mode)
 	}
 	// Root.Chmod could follow a link that the host swaps in meanwhile.
-	file, err := root.OpenFile(p.name, os.O_RDONLY|neverBlock, 0)
+	file, err := root.OpenFile(name, os.O_RDONLY|neverBlock, 0)
 	if err != nil {
-		return translate(err)
+		return err
 	}
 	defer file.Close()
-	return translate(file.Chmod(mode))
+	return file.Chmod(mode)
 }

@@ -23,6 +23,7 @@ const maxLinks = 8
 
 // mount is a host directory, confined by os.Root, or an fs.FS.
 type mount struct {
+	view     *View
 	path     string
 	dir      string
 	tree     fs.FS
@@ -71,7 +72,11 @@ func (m *mount) close() error {
 	return translate(err)
 }
 
-func (m *mount) stat(name string, follow bool) (info fs.FileInfo, err error) {
+func (m *mount) stat(name string, follow bool) (fs.FileInfo, error) {
+	return m.lookAtFile(opStat, name, func() (fs.FileInfo, error) { return m.statOnDisk(name, follow) })
+}
+
+func (m *mount) statOnDisk(name string, follow bool) (info fs.FileInfo, err error) {
 	if m.tree != nil {
 		if name, err = m.resolveLinks(name, follow); err == nil {
 			info, err = fs.Lstat(m.tree, name)
@@ -114,7 +119,7 @@ func (m *mount) open(name string, flags int, mode fs.FileMode) (fs.File, error) 
 func (m *mount) readLink(name string) (target string, err error) {
 	if m.tree != nil {
 		target, err = fs.ReadLink(m.tree, name)
-	} else {
+	} else if _, err = m.openRoot(false); err == nil {
 		target, err = m.root.Readlink(name)
 	}
 	if err != nil {

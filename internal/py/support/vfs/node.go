@@ -32,7 +32,7 @@ type node struct {
 	view     *View
 	mount    *mount
 	name     string
-	identity fs.FileInfo
+	identity fs.FileInfo // nil if a replay opened it, until the disk is asked
 	users    int
 	// written is set once a File has been opened for writing.
 	written bool
@@ -59,14 +59,7 @@ type node struct {
 	spare      int64
 }
 
-func (v *View) nodeOf(m *mount, info fs.FileInfo) *node {
-	for _, n := range v.nodes {
-		if n.mount == m && !n.unlinked && os.SameFile(n.identity, info) {
-			return n
-		}
-	}
-	return nil
-}
+func (v *View) nodeOf(p place, info fs.FileInfo) *node { return v.findOpen(v.nodes, p, info, false) }
 
 func (v *View) pinned() (count int) {
 	for _, n := range v.nodes {
@@ -118,7 +111,13 @@ func (n *node) activate(access int) error {
 	if n.host != nil && (access == forReading || access == n.access || n.unlinked) {
 		return nil
 	}
+	if n.unlinked {
+		return explained(ESTALE, "the file was deleted while it was open, and did not survive the session's move to another process")
+	}
 	host, info, err := n.mount.openRegular(n.name, access, 0)
+	if err == nil && n.identity == nil {
+		n.identity = info
+	}
 	if err == nil && n.mount.tree == nil && !os.SameFile(info, n.identity) {
 		_ = host.Close()
 		err = errno(ENOENT)
@@ -149,10 +148,15 @@ func (m *mount) openRegular(name string, flags int, mode fs.FileMode) (fs.File, 
 }
 
 func (n *node) prepareToLoseName() error {
+	access := forReading
 	if n.written {
-		return n.activate(forWriting)
+		access = forWriting
 	}
-	return n.activate(forReading)
+	err := n.mount.look(opKeepOpen, n.name, func() Answer { return Answer{Err: n.activate(access)} }).Err
+	if err == nil && n.host == nil {
+		_ = n.activate(access) // a replay that deletes the file again needs the descriptor too
+	}
+	return err
 }
 
 func (n *node) loseName() {
@@ -176,13 +180,18 @@ func (n *node) refresh() (fs.FileInfo, error) {
 	if err := n.sync(); err != nil {
 		return nil, err
 	}
+	info, err := n.mount.lookAtFile(opStatOpen, n.name, n.statOnDisk)
+	if err == nil {
+		n.size = info.Size()
+	}
+	return info, err
+}
+
+func (n *node) statOnDisk() (fs.FileInfo, error) {
 	if err := n.activate(forReading); err != nil {
 		return nil, err
 	}
 	info, err := n.host.Stat()
-	if err == nil {
-		n.size = info.Size()
-	}
 	return info, translate(err)
 }
 
@@ -199,11 +208,18 @@ func (n *node) readAt(reader *File, p []byte, offset int64) (int, error) {
 			return 0, err
 		}
 	}
-	count, err := n.readHost(p, offset)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) && offset+int64(count) >= n.size {
-		err = nil
-	}
-	return count, translate(err)
+	return n.read(p, offset)
+}
+
+func (n *node) read(p []byte, offset int64) (int, error) {
+	answer := n.mount.look(opRead, n.name, func() Answer {
+		count, err := n.readHost(p, offset)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) && offset+int64(count) >= n.size {
+			err = nil
+		}
+		return Answer{Data: p[:count], Err: translate(err)}
+	}, offset, int64(len(p)))
+	return copy(p, answer.Data), answer.Err // it costs nothing if they are the same bytes
 }
 
 func (n *node) readHost(p []byte, offset int64) (int, error) {
@@ -270,15 +286,13 @@ func (n *node) flush() {
 	if len(n.buffer) == 0 {
 		return
 	}
-	err := n.activate(n.bufferAccess)
-	switch host, _ := n.host.(*os.File); {
-	case err != nil:
-	case n.access == forAppending:
-		_, err = host.Write(n.buffer)
-	default:
-		_, err = host.WriteAt(n.buffer, n.bufferOffset)
+	var err error
+	if n.bufferAccess == forAppending {
+		err = n.appendTo(n.buffer)
+	} else {
+		err = n.writeAt(n.buffer, n.bufferOffset)
 	}
-	n.buffer, n.failure = n.buffer[:0], cmp.Or(n.failure, translate(err))
+	n.buffer, n.failure = n.buffer[:0], cmp.Or(n.failure, err)
 }
 
 func (n *node) takeFailure() error {
@@ -300,11 +314,7 @@ func (n *node) truncate(size int64) error {
 	if err := n.view.grow(growth); err != nil {
 		return err
 	}
-	err := n.activate(forWriting)
-	if host, ok := n.host.(*os.File); ok && err == nil {
-		err = translate(host.Truncate(size))
-	}
-	if err != nil {
+	if err := n.setSize(size); err != nil {
 		n.view.shrink(growth)
 		return err
 	}

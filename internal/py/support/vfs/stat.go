@@ -42,7 +42,11 @@ func (v *View) describe(m *mount, name string, host fs.FileInfo) Info {
 	if !host.ModTime().IsZero() {
 		info.Modified = host.ModTime()
 	}
-	if inode := inodeOf(host); inode != 0 {
+	inode := inodeOf(host)
+	if recorded, ok := host.(recordedInfo); ok {
+		inode = recorded.info.Inode
+	}
+	if inode != 0 {
 		info.Inode = inode
 	}
 	return info
@@ -106,12 +110,15 @@ func (v *View) ReadLink(name string) (string, error) {
 	if info.Mode&fs.ModeSymlink == 0 {
 		return "", errno(EINVAL)
 	}
-	if p.mount.tree != nil {
-		if p.name, err = p.mount.resolveLinks(p.name, false); err != nil {
-			return "", err
+	answer := p.mount.look(opReadLink, p.name, func() Answer {
+		link, err := p.mount.resolveLinks(p.name, false)
+		if err != nil {
+			return Answer{Err: err}
 		}
-	}
-	return p.mount.readLink(p.name)
+		target, err := p.mount.readLink(link)
+		return Answer{Data: []byte(target), Err: err}
+	})
+	return string(answer.Data), answer.Err
 }
 
 // List returns a directory's entries, sorted by name. It reserves their memory from b.
@@ -139,8 +146,39 @@ func (v *View) List(b *budget.Budget, name string) ([]Entry, error) {
 	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Name == b.Name }), nil
 }
 
+// list appends a directory's entries.
 func (m *mount) list(b *budget.Budget, name string, entries []Entry) ([]Entry, error) {
-	const batchSize, entrySize, entrySteps = 256, 64, 100
+	if m.view.journal == nil {
+		return m.listOnDisk(b, name, entries)
+	}
+	// A replay does not read the disk, so the session is charged afterwards, alike in every run.
+	answer := m.look(opList, name, func() Answer {
+		found, err := m.listOnDisk(budget.New(budget.Limits{Memory: b.Limits().Memory}), name, nil)
+		if errors.Is(err, budget.ErrMemory) {
+			err = explained(ENOMEM, "the directory has too many entries")
+		}
+		return Answer{Entries: found, Err: err}
+	})
+	if answer.Err != nil {
+		return nil, answer.Err
+	}
+	return append(entries, answer.Entries...), chargeEntries(b, answer.Entries)
+}
+
+func chargeEntries(b *budget.Budget, entries []Entry) error {
+	const entrySize, entrySteps = 64, 100
+	size := 0
+	for _, entry := range entries {
+		size += entrySize + len(entry.Name)
+	}
+	if err := b.Reserve(size); err != nil {
+		return err
+	}
+	return b.Spend(len(entries) * entrySteps)
+}
+
+func (m *mount) listOnDisk(b *budget.Budget, name string, entries []Entry) ([]Entry, error) {
+	const batchSize = 256
 	file, err := m.open(name, os.O_RDONLY, 0)
 	if err != nil {
 		return nil, err
@@ -152,15 +190,10 @@ func (m *mount) list(b *budget.Budget, name string, entries []Entry) ([]Entry, e
 	}
 	for {
 		batch, err := directory.ReadDir(batchSize)
-		size := 0
 		for _, entry := range batch {
 			entries = append(entries, Entry{entry.Name(), entry.Type()})
-			size += entrySize + len(entry.Name())
 		}
-		if err := b.Reserve(size); err != nil {
-			return nil, err
-		}
-		if err := b.Spend(len(batch) * entrySteps); err != nil {
+		if err := chargeEntries(b, entries[len(entries)-len(batch):]); err != nil {
 			return nil, err
 		}
 		switch {

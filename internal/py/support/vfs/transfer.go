@@ -2,8 +2,6 @@ package vfs
 
 import (
 	"crypto/rand"
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -16,7 +14,11 @@ import (
 func (v *View) transfer(b *budget.Budget, from, to place, source fs.FileInfo) error {
 	v.parkAll()
 	staged := to
-	staged.name = path.Join(path.Dir(to.name), ".moving-"+rand.Text())
+	chosen := to.mount.look(opNewName, to.name, func() Answer { return Answer{Data: []byte(rand.Text())} })
+	if chosen.Err != nil {
+		return chosen.Err
+	}
+	staged.name = path.Join(path.Dir(to.name), path.Base(".moving-"+string(chosen.Data)))
 	err := copyTree(b, from, staged)
 	if err == nil {
 		source, err = to.mount.stat(staged.name, false)
@@ -25,18 +27,19 @@ func (v *View) transfer(b *budget.Budget, from, to place, source fs.FileInfo) er
 		err = v.move(staged, to, source)
 	}
 	if err != nil {
-		_ = to.mount.root.RemoveAll(staged.name) // the first error says more
+		_ = to.mount.removeAll(staged.name) // the first error says more
 		return err
 	}
 	for _, n := range v.nodes {
 		if rest, ok := within(n.name, from.name); ok && n.mount == from.mount && !n.unlinked {
-			name := path.Join(to.name, rest)
-			if info, err := to.mount.stat(name, false); err == nil {
-				n.mount, n.name, n.identity = to.mount, name, info
+			n.mount, n.name = to.mount, path.Join(to.name, rest)
+			n.identity = nil
+			if v.journal == nil { // a replay may not have made the copy
+				n.identity = n.mount.native(n.name, nil)
 			}
 		}
 	}
-	return translate(from.mount.root.RemoveAll(from.name))
+	return from.mount.removeAll(from.name)
 }
 
 func copyTree(b *budget.Budget, from, to place) error {
@@ -52,14 +55,14 @@ func copyTree(b *budget.Budget, from, to place) error {
 	case info.IsDir():
 		err = copyDirectory(b, from, to, info.Mode().Perm())
 	case info.Mode().IsRegular():
-		err = copyFile(b, from, to, info.Mode().Perm())
+		err = copyFile(b, from, to, info)
 	default:
 		err = explained(EXDEV, "a link or special file cannot move between /tmp and /workspace")
 	}
 	if err != nil {
 		return err
 	}
-	return translate(to.mount.root.Chtimes(to.name, info.ModTime(), info.ModTime()))
+	return to.mount.setTimes(to.name, info.ModTime(), info.ModTime())
 }
 
 func copyDirectory(b *budget.Budget, from, to place, mode fs.FileMode) error {
@@ -68,8 +71,8 @@ func copyDirectory(b *budget.Budget, from, to place, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	if err := to.mount.root.Mkdir(to.name, mode|keptOnDirectory); err != nil {
-		return translate(err)
+	if err := to.mount.mkdir(to.name, mode|keptOnDirectory); err != nil {
+		return err
 	}
 	for _, entry := range entries {
 		source := place{mount: from.mount, name: path.Join(from.name, entry.Name)}
@@ -82,27 +85,34 @@ func copyDirectory(b *budget.Budget, from, to place, mode fs.FileMode) error {
 }
 
 // copyFile keeps a private file private, but like every new file the copy is not executable.
-func copyFile(b *budget.Budget, from, to place, mode fs.FileMode) error {
+func copyFile(b *budget.Budget, from, to place, info fs.FileInfo) error {
 	const pieceSize = 1 << 20
-	source, _, err := from.mount.openRegular(from.name, forReading, 0)
+	source, target := &node{view: from.mount.view, mount: from.mount, name: from.name}, &node{view: to.mount.view, mount: to.mount, name: to.name}
+	defer source.park()
+	defer target.park()
+	host, native, _, err := to.mount.openFile(to.name, forWriting|os.O_CREATE|os.O_EXCL, info.Mode().Perm()&fileMode|0o600)
 	if err != nil {
 		return err
 	}
-	defer source.Close()
-	target, err := to.mount.root.OpenFile(to.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode&fileMode)
-	if err != nil {
-		return translate(err)
+	if host != nil {
+		target.identity = native
+		target.adopt(host, forWriting)
 	}
-	for err == nil {
-		if stop := b.Poll(); stop != nil {
-			_ = target.Close()
-			return stop
+	piece := make([]byte, min(max(info.Size(), 0), pieceSize)+1)
+	for offset, count := int64(0), len(piece); count == len(piece); offset += int64(count) {
+		if err := b.Poll(); err != nil {
+			return err
 		}
-		_, err = io.CopyN(target, source, pieceSize)
+		if count, err = source.read(piece, offset); err == nil && count > 0 {
+			err = target.writeAt(piece[:count], offset)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if errors.Is(err, io.EOF) {
-		return translate(target.Close())
+	target.park()
+	if mode := info.Mode().Perm() & fileMode; mode&0o600 != 0o600 && target.failure == nil {
+		return to.mount.chmod(to.name, mode)
 	}
-	_ = target.Close()
-	return translate(err)
+	return target.failure
 }

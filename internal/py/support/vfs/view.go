@@ -64,6 +64,7 @@ type View struct {
 	config    Config
 	mounts    []*mount // nil until first use
 	directory string
+	journal   Journal
 
 	bytes, files int64
 	open         int64
@@ -141,11 +142,12 @@ func (v *View) mounted() []*mount {
 				continue
 			}
 		}
-		v.mounts = append(v.mounts, &mount{path: path.Clean(m.Path), dir: m.Dir, tree: m.FS})
+		v.mounts = append(v.mounts, &mount{view: v, path: path.Clean(m.Path), dir: m.Dir, tree: m.FS})
 	}
 	if v.config.Workspace != "" {
 		// A configured mount at /tmp comes first, and so wins.
-		v.mounts = append(v.mounts, &mount{path: Workspace, dir: v.config.Workspace, writable: true}, &mount{path: Temporary, writable: true, private: true})
+		v.mounts = append(v.mounts, &mount{view: v, path: Workspace, dir: v.config.Workspace, writable: true},
+			&mount{view: v, path: Temporary, writable: true, private: true})
 	}
 	return v.mounts
 }
@@ -224,15 +226,18 @@ func (v *View) missing(p place) error {
 	return errno(ENOENT)
 }
 
-// writableRoot returns the host directory in which p may be changed. If create is set, it is made if need be.
-func (v *View) writableRoot(p place, create bool) (*os.Root, error) {
+// checkWritable makes sure of the host directory in which p would be changed. If create is set, it is made if need be.
+func (v *View) checkWritable(p place, create bool) error {
 	switch {
 	case p.mount != nil && p.mount.writable:
-		return p.mount.openRoot(create)
+		return p.mount.look(opRoot, ".", func() Answer {
+			_, err := p.mount.openRoot(create)
+			return Answer{Err: err}
+		}).Err
 	case v.config.Workspace == "":
-		return nil, explained(EROFS, "this sandbox has no workspace")
+		return explained(EROFS, "this sandbox has no workspace")
 	}
-	return nil, explained(EROFS, "write under /workspace or /tmp")
+	return explained(EROFS, "write under /workspace or /tmp")
 }
 
 // grow counts bytes that are about to be added.
@@ -264,5 +269,15 @@ func (v *View) roomForFile() error {
 func (v *View) collect() {
 	if v.Collect != nil {
 		v.Collect()
+	}
+}
+
+// EmptyTemporary deletes all of /tmp. No file may be open.
+func (v *View) EmptyTemporary() {
+	for _, m := range v.mounts {
+		if m.private {
+			_ = m.close() // a later process sweeps what is left
+			m.root, m.scratch, m.dir = nil, nil, ""
+		}
 	}
 }
