@@ -36,6 +36,7 @@ func Run(t *testing.T, config sandbox.Config) {
 	if isSession {
 		run("session", config, slices.Concat(sessionChecks(), abilityChecks()))
 		run("values", config, valueChecks())
+		run("journal", config, journalChecks())
 		run("wrapped", wrapped(config), slices.Concat(abilityChecks(), valueChecks()))
 	}
 	if isRunner {
