@@ -25,7 +25,7 @@ var absences = []struct{ modules, advice string }{
 	{"pydantic attr attrs", "it is not installed. Use dataclasses"},
 	{"marshal shelve dbm", "this sandbox does not have it. Use json or pickle to store data"},
 	{"ctypes cffi mmap resource fcntl", "this sandbox cannot reach native code or the operating system"},
-	{"bz2 lzma compression", "this sandbox does not have it. Use gzip, zlib, zipfile or tarfile"},
+	{"compression.zstd zstandard", "this sandbox does not have it. Use gzip, bz2 or lzma"},
 	{"filecmp fileinput", "this sandbox does not have it. Read the files with open or pathlib"},
 	{"tokenize dis", "this sandbox does not have it. Use ast"},
 	{"cProfile profile tracemalloc", "this sandbox does not have it. Use timeit, time.perf_counter and sys.getsizeof"},

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/py/lib/compression"
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
@@ -26,7 +27,10 @@ type member struct {
 	level   int
 	// compressor is made when it is needed. A new one can carry on wherever the last was flushed.
 	compressor *flate.Writer
-	output     bytes.Buffer
+	// format is set in place of a level for bzip2 and xz. encoder is nil between their streams.
+	format  compression.Format
+	encoder compression.Encoder
+	output  bytes.Buffer
 	// unflushed counts the data that the compressor may be holding back.
 	unflushed int64
 	checksum  uint32
@@ -88,6 +92,9 @@ func (m *member) walk(w *object.Walker) {
 	if m.compressor != nil {
 		w.Add(compressorSize)
 	}
+	if m.encoder != nil {
+		w.Add(m.encoder.Memory(0))
+	}
 }
 
 // steps returns the cost of adding n bytes.
@@ -95,12 +102,18 @@ func (m *member) steps(n int) int {
 	if m.level == stored {
 		return 4 + n/16
 	}
+	if m.format != nil {
+		return 4 + compression.StepsPerByte*n
+	}
 	return 4 + n
 }
 
 // heldBack bounds the bytes that have yet to reach the file, apart from more that are about to be added.
 func (m *member) heldBack(more int) int64 {
-	const blockOverhead = 32
+	const blockOverhead, streamOverhead = 32, 1024
+	if m.format != nil {
+		return int64(m.output.Len()) + min(m.unflushed+(m.unflushed+int64(more))/8, compression.MaxHeldBack) + streamOverhead
+	}
 	if m.level == stored {
 		return int64(m.output.Len())
 	}
@@ -109,6 +122,9 @@ func (m *member) heldBack(more int) int64 {
 
 // add takes all of data, or fails and takes none.
 func (m *member) add(t *thread, data string) error {
+	if m.format != nil {
+		return m.addToStream(t, data)
+	}
 	if m.level != stored && m.compressor == nil {
 		if err := t.Charge(compressorSize); err != nil {
 			return err
@@ -134,6 +150,7 @@ func (m *member) add(t *thread, data string) error {
 
 // flush ends the output at a whole byte, after all the data so far.
 func (m *member) flush() {
+	m.endStream()
 	if m.unflushed > 0 {
 		_ = m.compressor.Flush() // a bytes.Buffer never fails
 		m.unflushed = 0

@@ -1,5 +1,5 @@
-// Package archivewriter writes the bytes of zip and gzip files, for the modules
-// zipfile, gzip and tarfile.
+// Package archivewriter writes the bytes of zip, gzip, bzip2 and xz files, for the
+// modules zipfile, gzip, bz2, lzma and tarfile.
 //
 // An archive is unreadable without its ending: a zip's directory, or a gzip's
 // checksum. CPython writes that when the object is dropped, and here nothing
@@ -36,7 +36,7 @@ var (
 )
 
 func init() {
-	writerType.Define(defineWriter).Define(defineGzip).Define(defineZip)
+	writerType.Define(defineWriter).Define(defineGzip).Define(defineZip).Define(defineStreams)
 	object.RegisterModule(&object.ModuleSpec{Name: "_archive_writer", Define: func(d *object.ModuleDef) {
 		d.Func("create(file, appends, /)", create)
 		d.Func("show(file, to_writer, /)", func(t *thread, a []value) (value, error) {

@@ -67,6 +67,15 @@ func defineZip(d *object.TypeDef) {
 	d.Method("is_handle_held(self, /)", zipMethod(func(z *zipFormat, w *writer, _ []value) (value, error) {
 		return object.Bool(z.handle != nil && z.handle.IsHeld(w.t)), nil
 	}))
+	// A member that Python compresses is written as a stored one, and then told of its real content.
+	d.Method("describe_member(self, checksum, size, /)", zipMethod(func(z *zipFormat, w *writer, a []value) (value, error) {
+		checksum, size := a[0], a[1]
+		if w.member == nil || !checksum.IsSmallInt() || !size.IsSmallInt() {
+			return value{}, object.ValueErrorf("no member can be described so")
+		}
+		w.member.checksum, w.member.size = uint32(checksum.SmallInt()), size.SmallInt()
+		return object.None, z.checkSize(w.t, w.member.size)
+	}))
 	d.Method("end_member(self, is_whole, /)", zipMethod((*zipFormat).endMember))
 }
 

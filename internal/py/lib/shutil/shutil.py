@@ -25,6 +25,10 @@ class ReadError(OSError):
     """An archive cannot be read."""
 
 
+class RegistryError(Exception):
+    """An archive format clashes with another."""
+
+
 def copyfileobj(fsrc: Any, fdst: Any, length: int = 0) -> None:
     """Copy the rest of one file object to another."""
     while piece := fsrc.read(length or COPY_BUFSIZE):

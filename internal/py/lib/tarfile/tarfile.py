@@ -1,7 +1,6 @@
-"""Tar archives, plain or gzipped. One that is read is held in memory. Members are written at once, as pax."""
+"""Tar archives, plain or compressed. One that is read is held in memory. Members are written at once, as pax."""
 
 import builtins
-import gzip
 import io
 import os
 
@@ -28,6 +27,9 @@ _TEXTS = {
 _NUMBERS = {"mode": (100, 8), "uid": (108, 8), "gid": (116, 8), "size": (124, 12), "mtime": (136, 12)}
 _CHECKSUM = slice(148, 156)
 _PIECE = 256 * 1024
+# The module of each compression, and how its data starts.
+_MODULES = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
+_SIGNATURES = {"gz": b"\x1f\x8b", "bz2": b"BZh", "xz": (b"\xfd7zXZ", b"\x5d\x00\x00"), "zst": b"\x28\xb5\x2f\xfd"}
 
 
 class TarError(Exception):
@@ -206,36 +208,46 @@ def _headers(info: TarInfo) -> bytes:
 
 
 def _unsupported(compression: str) -> CompressionError:
-    return CompressionError(f"unknown compression type {compression!r}: this sandbox has only 'gz'")
+    return CompressionError(f"unknown compression type {compression!r}: this sandbox has 'gz', 'bz2' and 'xz'")
 
 
 def _unpacked(data: bytes, compression: str) -> bytes:
-    if compression == "*":
-        for magic, name in (b"BZh91", "bz2"), (b"\xfd7zXZ", "xz"), (b"\x28\xb5\x2f\xfd", "zst"):
-            if data.startswith(magic):
-                raise _unsupported(name)
-    if compression == "gz" or compression == "*" and data.startswith(b"\x1f\x8b"):
+    # A plain archive starts with a member's name, which may look like a signature.
+    if compression == "*" and data[257:262] != b"ustar":
+        compression = next((name for name, start in _SIGNATURES.items() if data.startswith(start)), "")
+    if compression == "zst":
+        raise _unsupported(compression)
+    if compression in _MODULES:
+        module = __import__(_MODULES[compression])
         try:
-            data = gzip.decompress(data)
-        except (OSError, EOFError) as error:
-            raise ReadError("not a gzip file") from error
+            data = module.decompress(data)
+        except (OSError, EOFError, ValueError, getattr(module, "LZMAError", OSError)) as error:
+            kind = {"gz": "a gzip", "bz2": "a bzip2", "xz": "an lzma"}[compression]
+            raise ReadError(f"not {kind} file") from error
     if not data:
         raise ReadError("empty file")
     return data
 
 
 class TarFile:
-    """An archive. The mode is r, w or x, and may end in :gz."""
+    """An archive. The mode is r, w or x, and may end in :gz, :bz2 or :xz."""
 
     def __init__(
-        self, name: Any = None, mode: str = "r", fileobj: Any = None, format: Any = None, *, compresslevel: int = 9
+        self,
+        name: Any = None,
+        mode: str = "r",
+        fileobj: Any = None,
+        format: Any = None,
+        *,
+        compresslevel: int = 9,
+        preset: int | None = None,
     ) -> None:
         if format not in (None, PAX_FORMAT):
             raise ValueError("this sandbox writes tar archives only in PAX_FORMAT")
         self.mode, separator, compression = mode.replace("|", ":").partition(":")
         if self.mode not in ("r", "w", "x"):
             raise ValueError("mode must be 'r', 'w' or 'x': this sandbox cannot append to a tar archive")
-        if compression not in ("", "*", "tar", "gz"):
+        if compression not in ("", "*", "tar", *_MODULES):
             raise _unsupported(compression)
         if not name and fileobj is None:
             raise ValueError("nothing to open")
@@ -256,7 +268,11 @@ class TarFile:
         else:
             self._sink = self.fileobj
             if compression == "gz":
-                self._sink = gzip.GzipFile(name, "wb", compresslevel, self.fileobj)
+                self._sink = __import__("gzip").GzipFile(name, "wb", compresslevel, self.fileobj)
+            elif compression == "bz2":
+                self._sink = __import__("bz2").BZ2File(self.fileobj, "wb", compresslevel=compresslevel)
+            elif compression == "xz":
+                self._sink = __import__("lzma").LZMAFile(self.fileobj, "wb", preset=preset)
 
     @classmethod
     def open(cls, name: Any = None, mode: str = "r", fileobj: Any = None, bufsize: int = 0, **options: Any) -> Any:

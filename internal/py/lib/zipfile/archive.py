@@ -1,4 +1,4 @@
-"""Reading and writing zip files, whose members are stored or deflated."""
+"""Reading and writing zip files."""
 
 import io
 import os
@@ -46,9 +46,9 @@ _RAW_DEFLATE = -15
 
 
 def _check_method(method: int) -> None:
-    if method not in (ZIP_STORED, ZIP_DEFLATED):
+    if method not in (ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA):
         failure = NotImplementedError("That compression method is not supported")
-        failure.add_note("This sandbox has ZIP_STORED and ZIP_DEFLATED.")
+        failure.add_note("This sandbox has ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2 and ZIP_LZMA.")
         raise failure
 
 
@@ -85,7 +85,12 @@ class _Unpacker(io.RawIOBase):
 
     def _restart(self) -> None:
         self._consumed = self._produced = self._checksum = 0
-        self._inflater = zlib.decompressobj(_RAW_DEFLATE) if self._info.compress_type == ZIP_DEFLATED else None
+        method = self._info.compress_type
+        self._inflater: Any = zlib.decompressobj(_RAW_DEFLATE) if method == ZIP_DEFLATED else None
+        if method in (ZIP_BZIP2, ZIP_LZMA):
+            import _zipfile_methods
+
+            self._inflater = _zipfile_methods.start_unpacking(method, self._packed)
 
     def _packed(self, size: int) -> bytes:
         self._archive._file.seek(self._start + self._consumed)
@@ -96,6 +101,13 @@ class _Unpacker(io.RawIOBase):
     def _unpacked(self, size: int) -> bytes:
         if self._inflater is None:
             return self._packed(size)
+        if self._info.compress_type != ZIP_DEFLATED:
+            while not self._inflater.eof:
+                starved = self._inflater.needs_input
+                packed = self._packed(_PIECE) if starved else b""
+                if (data := self._inflater.decompress(packed, size)) or starved and not packed:
+                    return data
+            return b""
         while True:
             packed = self._inflater.unconsumed_tail or self._packed(_PIECE)
             data = self._inflater.decompress(packed, size)
@@ -174,7 +186,7 @@ class _ZipWriteFile(io.BufferedIOBase):
             raise ValueError("I/O operation on closed file.")
         if not self._is_current():
             raise ValueError(f"Can't write to {self.name!r}: the ZIP file was used while this writing handle was open.")
-        return self._archive._writer.write(data)
+        return self._archive._write(data)
 
     def close(self) -> None:
         try:
@@ -216,6 +228,8 @@ class ZipFile:
         # An archive that is appended to has no writer until it is changed.
         self._writer: Any = None
         self._open_member: ZipInfo | None = None
+        self._packer: Any = None
+        self._by_handle = False
         self._members_begun = self._listed = 0
         self._inner_writer: Any = None
         # The file stays open for the archive and for each member that is being read.
@@ -283,6 +297,16 @@ class ZipFile:
         self._check_writable(info)
         info.CRC = info.file_size = info.compress_size = 0
         info.flag_bits = 0 if self._seekable else _records.SIZES_FOLLOW
+        self._packer, self._by_handle = None, by_handle
+        if info.compress_type in (ZIP_BZIP2, ZIP_LZMA):
+            import _zipfile_methods
+
+            # Such a member is not whole until its compressor has been flushed.
+            self._packer, by_handle = _zipfile_methods.Packer(info.compress_type, info.compress_level), False
+            version = 46 if info.compress_type == ZIP_BZIP2 else 63
+            info.extract_version = max(info.extract_version, version)
+            info.create_version = max(info.create_version, version)
+            info.flag_bits |= _records.HAS_END_MARKER if info.compress_type == ZIP_LZMA else 0
         info.external_attr = info.external_attr or 0o600 << 16
         info.header_offset = self._writer.offset()
         level = -1 if info.compress_level is None else info.compress_level
@@ -292,11 +316,25 @@ class ZipFile:
         self._open_member = info
         return self._writer.begin_member(*headers, level if info.compress_type == ZIP_DEFLATED else None, by_handle)
 
+    def _write(self, data: Any) -> int:
+        if self._packer is None:
+            return self._writer.write(data)
+        # If this fails, the compressor has taken data that the file lacks, and the member cannot become whole.
+        by_handle, self._by_handle = self._by_handle, False
+        self._writer.write(self._packer.pack(data))
+        self._by_handle = by_handle
+        return memoryview(data).nbytes
+
     def _end_member(self, is_whole: bool = False) -> None:
         """List the open member, or drop it if it was cut short. If a limit stops this, it can be called again."""
         if self._inner_writer is not None:
             self._inner_writer.finish()
             self._inner_writer = None
+        packer, self._packer = self._packer, None
+        if packer is not None and (is_whole or self._by_handle):
+            self._writer.write(packer.finish())
+            self._writer.describe_member(packer.checksum, packer.size)
+            is_whole = True
         info, sizes = self._open_member, self._writer.end_member(is_whole)
         if info is not None and sizes is not None:
             info.CRC, info.compress_size, info.file_size = sizes
@@ -320,7 +358,7 @@ class ZipFile:
         self._begin_member(info, by_handle=False)
         try:
             for piece in pieces:
-                self._writer.write(piece)
+                self._write(piece)
         except BaseException:
             self._end_member()
             raise

@@ -16,7 +16,7 @@ ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA, ZIP_ZSTANDARD = 0, 8, 12, 14, 93
 METHOD_NAMES = {ZIP_STORED: "store", ZIP_DEFLATED: "deflate", ZIP_BZIP2: "bzip2", ZIP_LZMA: "lzma", 93: "zstd"}
 
 # The bits of flag_bits.
-ENCRYPTED, SIZES_FOLLOW, UTF8_NAME = 0x1, 0x8, 0x800
+ENCRYPTED, HAS_END_MARKER, SIZES_FOLLOW, UTF8_NAME = 0x1, 0x2, 0x8, 0x800
 
 # A field at its maximum has its real value in a 64-bit record.
 MAX_16, MAX_32 = 0xFFFF, 0xFFFFFFFF
