@@ -85,7 +85,7 @@ attempt(lzma.compress, b"", lzma.FORMAT_RAW)
 attempt(lzma.compress, b"", lzma.FORMAT_AUTO)
 attempt(lzma.compress, b"", lzma.FORMAT_ALONE, lzma.CHECK_CRC32)
 attempt(lzma.compress, b"", preset=1, filters=[lzma2])
-for chain in ([{}], ["x"], [{"id": 99}], [{"id": lzma.FILTER_LZMA2, "size": 1}], [{"id": lzma.FILTER_X86}], [lzma2] * 5):
+for chain in ([{}], [1], [{"id": 99}], [{"id": lzma.FILTER_LZMA2, "size": 1}], [{"id": lzma.FILTER_X86}], [lzma2] * 5):
     attempt(lzma.compress, b"", filters=chain)
 
 for method in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):

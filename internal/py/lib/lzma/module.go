@@ -89,7 +89,7 @@ func newCompressor(t *thread, a []value) (value, error) {
 	case err != nil:
 		return value{}, err
 	case format != formatXZ && check != -1 && check != checkNone:
-		return value{}, object.Errorf(errorType, "Integrity checks are only supported by FORMAT_XZ")
+		return value{}, object.ValueErrorf("Integrity checks are only supported by FORMAT_XZ")
 	case !preset.IsNone() && !filters.IsNone():
 		return value{}, object.ValueErrorf("Cannot specify both preset and filter chain")
 	case format < formatXZ || format > formatRaw:
