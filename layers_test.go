@@ -62,7 +62,7 @@ var confined = map[string][]string{
 	"github.com/openai":               {"agent/openai", "agent/internal", "cli", "examples"},
 	"github.com/anthropics":           {"agent/anthropic", "agent/internal", "cli", "examples"},
 	"go.opentelemetry.io/otel/sdk":    {"cli", "internal/testing"},
-	"github.com/jackc":                {"store/postgres"},
+	"github.com/jackc":                {"store/postgres", "internal/testing/pgtest"},
 	module + "/store/postgres":        {"cli", "bench", "examples"},
 	module + "/store/sqlite":          {"cli", "bench", "examples"},
 	"github.com/ncruces":              {"store/sqlite", "internal/py/lib"},

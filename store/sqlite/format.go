@@ -151,7 +151,7 @@ func fileURI(path string) string {
 		slashed = "/" + slashed
 	}
 	// modeof gives the log and the journal the permissions of the store.
-	query := "modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20")
+	query := "vfs=" + vfsName + "&modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20")
 	return (&url.URL{Scheme: "file", Path: slashed, RawQuery: query}).String()
 }
 
