@@ -36,7 +36,7 @@ type mcpFlags struct {
 }
 
 func mcpCommand() *cobra.Command {
-	f := mcpFlags{options: options{forGateway: true}, gateway: gateway.Options{MaxTotalMemory: 2e9}}
+	f := mcpFlags{options: options{forGateway: true}}
 	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve run_python to an MCP client, with the configured servers' tools as its functions",
@@ -56,7 +56,7 @@ func mcpCommand() *cobra.Command {
 	flags.StringArrayVar(&f.access.Hosts, "allow-host", nil, "a `NAME` by which clients may reach it, beside localhost (repeatable)")
 	flags.Func("idle-timeout", "end a session after `SECONDS` without a script (default 1800)", bound(&f.gateway.IdleTimeout, units.Seconds))
 	flags.Func("max-sessions", "the most sessions at once, a `NUMBER` (default 1000)", setter(&f.gateway.MaxSessions, positive))
-	flags.Func("max-total-memory", "the memory of all sessions together, as a `SIZE` (default 2GB)", bound(&f.gateway.MaxTotalMemory, units.Size))
+	flags.Func("max-total-memory", "the memory of all sessions together, as a `SIZE` (default 2GB, and none for machines)", bound(&f.gateway.MaxTotalMemory, units.Size))
 	flags.Func("max-stub-chars", "past this `NUMBER` of characters, list sources in place of stubs (default 6000)", setter(&f.gateway.MaxStubChars, positive))
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "the `LEVEL` of the log on stderr: debug, info, warn or error")
 	flags.StringVar(&f.project, "project", "", "the `DIR` that ${workspaceFolder} stands for in the file that --config names (default $CLAUDE_PROJECT_DIR, or the file's)")
@@ -97,7 +97,7 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 		return err
 	}
 	defer s.close()
-	collector.Bound(f.gateway.MaxTotalMemory)
+	collector.Bound(cmp.Or(f.gateway.MaxTotalMemory, gateway.DefaultMaxTotalMemory))
 	if err := s.startPool(ctx); err != nil {
 		return err
 	}

@@ -108,7 +108,42 @@ func TestACrowdOfScriptToolsThatAskIsNotListed(t *testing.T) {
 		expect(t, definitions, listed)
 		expect(t, u.run("await api_change_7()"), "=> 7")
 		expect(t, shown.String(), "api/change_7")
+		expect(t, definitions, "!"+callTool)
 	}
+}
+
+func TestAClientWithNoDialogsCallsOneOfACrowd(t *testing.T) {
+	type arguments struct {
+		ID int64 `json:"id"`
+	}
+	tools := []*tool.Tool{tool.New("plain", "", func(context.Context, struct{}) (int, error) { return 0, nil })}
+	for n := range maxListedAsking + 3 {
+		change := tool.New(fmt.Sprint("change_", n), "", func(_ context.Context, in arguments) (string, error) { return fmt.Sprint(n, " of ", in.ID), nil })
+		change.Source, change.Qualified, change.Callers, change.Default = "api", true, tool.Sandbox, tool.Verdict{Action: tool.Ask}
+		tools = append(tools, change)
+	}
+	options := serving(tools...)
+	options.Rules = []tool.Rule{tool.Glob(tool.Verdict{Action: tool.Deny}, "api/change_1"), tool.Glob(tool.Verdict{Action: tool.Hide}, "api/change_2")}
+	u := serve(t, false, options).join(sessionlessRevision)
+	_, definitions := u.list()
+	expect(t, definitions, `"name":"call_tool"`, "api (21)", `"destructiveHint":true`, "requiresUserInteraction", `!"name":"api_change_7"`)
+	expect(t, u.call(t.Context(), searchTools, map[string]string{"query": "change 7"}), "directly, as the tool api_change_7")
+	expect(t, u.run("await api_change_7(1)"), "PermissionError", "call it directly")
+	for given, want := range map[string]string{
+		`{"tool":"api_change_7","arguments":{"id":9007199254740993}}`: "7 of 9007199254740993",
+		`{"tool":"api_change_7"}`:                                     "isError",
+		`{"tool":"api_change_7","id":1}`:                              "isError",
+		`{"tool":"api_change_1","arguments":{"id":1}}`:                "is not one of the tools",
+		`{"tool":"api_change_2","arguments":{"id":1}}`:                "is not one of the tools",
+		`{"tool":"plain"}`:                                            "is not one of the tools",
+		`{"tool":"call_tool"}`:                                        "is not one of the tools",
+	} {
+		expect(t, u.call(t.Context(), callTool, json.RawMessage(given)), want)
+	}
+
+	options.Rules = []tool.Rule{tool.Glob(tool.Verdict{Action: tool.Deny}, callTool)}
+	u = serve(t, false, options).join(sessionlessRevision)
+	expect(t, u.call(t.Context(), callTool, json.RawMessage(`{"tool":"api_change_7","arguments":{"id":1}}`)), "isError", "!7 of 1")
 }
 
 func TestADialogHidesNoArgument(t *testing.T) {

@@ -108,14 +108,18 @@ func (g *gateway) perform(ctx context.Context, from *clientCall) (*mcp.CallToolR
 	if name == runPython {
 		return g.runScript(ctx, current, from.peer, arguments), nil
 	}
-	i := slices.IndexFunc(current.listed, func(t listedTool) bool { return t.Naming.Name == name || t.Alias == name && name != "" })
-	if i < 0 || g.directGate.Standing(ctx, current.listed[i].Tool) == tool.Hide {
+	call := direct.Call{Tool: g.find(ctx, current.listed, name), Name: name, Arguments: arguments}
+	if call.Tool == nil {
 		return nil, &jsonrpc.Error{
 			Code:    jsonrpc.CodeInvalidParams,
 			Message: fmt.Sprintf("unknown tool %.100q; tools that are not listed are called from %s", name, runPython),
 		}
 	}
-	call := direct.Call{Tool: current.listed[i].Tool, Name: name, Arguments: arguments}
+	if call.Tool == current.callTool {
+		if call, err = g.unwrap(ctx, current, call); err != nil {
+			return failure(err), nil
+		}
+	}
 	if slices.Contains(g.catalogs.workspace, call.Tool) {
 		return g.runWorkspaceTool(ctx, current, from.peer, call), nil
 	}

@@ -26,10 +26,6 @@ const (
 	codeProperty   = `"code":{"type":"string","description":"Python source"}`
 	handleProperty = `"session":{"type":"string","description":"The handle that an earlier result gave, to keep its variables and files. Omit it for a new session."}`
 
-	// maxListedAsking is how many of one source's tools that are meant only for scripts may be listed because
-	// they ask first. A large API has hundreds, whose definitions would fill the model's context.
-	maxListedAsking = 20
-
 	// The start of a description is all that some clients keep.
 	leadWithTools = "Run Python that calls the tools of the MCP servers behind this one; search_tools finds them.\n\n"
 	// maxUnavailableChars keeps the lead short enough for the start of the prompt to fit beside it.
@@ -49,6 +45,9 @@ type catalog struct {
 	python  *sandboa.Session
 	scripts bool // they have tools
 	listed  []listedTool
+	// unlisted ask first and are too many to list, so they are called through callTool.
+	unlisted []listedTool
+	callTool *tool.Tool
 	// asking is the same for a client that can ask its user, whose scripts have the tools that ask first too.
 	asking *catalog
 }
@@ -133,6 +132,10 @@ func (c *catalogs) current(ctx context.Context, canAsk bool) (*catalog, error) {
 
 func (c *catalogs) build() (*catalog, error) {
 	own := append(slices.Clone(c.workspace), &tool.Tool{Name: runPython}, &tool.Tool{Name: searchTools})
+	crowded := crowdedSources(c.arranged, c.asking)
+	if len(crowded) > 0 {
+		own = append(own, newCallTool(crowded))
+	}
 	names, err := c.names.Direct(own, c.arranged)
 	if err != nil {
 		return nil, err
@@ -142,17 +145,17 @@ func (c *catalogs) build() (*catalog, error) {
 		built.listed = append(built.listed, listedTool{names[i], t})
 	}
 	tools := slices.Clone(c.arranged)
-	askingInScripts := map[string]int{} // by source
-	for i, t := range c.arranged {
-		if c.asking[i] && !t.Allows(tool.Direct) {
-			askingInScripts[t.Source]++
-		}
-	}
 	for i, t := range c.arranged {
 		switch {
 		case !t.Allows(tool.Sandbox):
-		case c.asking[i] && (t.Allows(tool.Direct) || askingInScripts[t.Source] <= maxListedAsking):
+		case c.asking[i] && (t.Allows(tool.Direct) || crowded[t.Source] == 0):
 			tools[i] = t.WithCallers(tool.Direct | tool.Sandbox)
+		case c.asking[i]:
+			tools[i], built.scripts = t.WithCallers(tool.Direct|tool.Sandbox), true
+			called := tools[i].Clone()
+			called.OutputSchema = nil // the client has been promised none
+			built.unlisted = append(built.unlisted, listedTool{names[len(own)+i], called})
+			continue
 		default:
 			tools[i], built.scripts = t.WithCallers(tool.Sandbox), true
 			continue
@@ -166,6 +169,10 @@ func (c *catalogs) build() (*catalog, error) {
 	describing := c.gateway.scriptGate(func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.No, nil })
 	built.asking = &catalog{python: built.python.WithGate(describing), listed: slices.Clone(built.listed)}
 	built.asking.scripts = slices.ContainsFunc(tools, func(t *tool.Tool) bool { return t.Allows(tool.Sandbox) })
+	if last := len(own) - 1; len(crowded) > 0 {
+		built.callTool = own[last]
+		built.listed = append(built.listed, listedTool{names[last], own[last]})
+	}
 	for _, view := range []*catalog{built, built.asking} {
 		if view.scripts {
 			view.listed = slices.Insert(view.listed, 0, listedTool{stub.Naming{Name: searchTools}, view.python.SearchTool()})

@@ -43,14 +43,17 @@ type Options struct {
 	IdleTimeout time.Duration
 	// MaxSessions is the most sessions at once (1000).
 	MaxSessions int
-	// MaxTotalMemory bounds the memory of all embedded sessions together, in bytes (2 GB),
-	// unless the sandbox's limits name a pool. Machines are bounded by MaxSessions and their own limits.
+	// MaxTotalMemory bounds the memory of all sessions together, in bytes. Embedded ones count what they use, unless
+	// the sandbox's limits name a pool ([DefaultMaxTotalMemory]). Each machine counts as its MaxMemory (no bound but MaxSessions).
 	MaxTotalMemory int64
 	// Logger records each script and tool call, but no code, arguments or results. The default is [slog.Default].
 	Logger *slog.Logger
 	// OnEvent is told what every session does, one event at a time. Unlike the log, events hold code, arguments and results.
 	OnEvent func(event.Event)
 }
+
+// DefaultMaxTotalMemory is the memory of all embedded sessions together, in bytes.
+const DefaultMaxTotalMemory int64 = 2e9
 
 // Calls in progress are bounded at so many for each session, and a low MaxSessions still allows leastCalls.
 const callsPerSession, leastCalls = 4, 1024

@@ -78,9 +78,29 @@ func (t *sessions) probe(ctx context.Context) error {
 	})
 	t.description = probe.Describe()
 	t.description.Ephemeral = t.private
-	if limits := &t.options.Sandbox.Limits; limits.MemoryPool == nil && t.description.Shell == nil { // a machine has no use for one
-		limits.MemoryPool = python.NewMemoryPool(cmp.Or(t.options.MaxTotalMemory, 2e9))
+	if t.description.Shell != nil {
+		return t.shareMemoryAmongMachines()
+	}
+	if limits := &t.options.Sandbox.Limits; limits.MemoryPool == nil {
+		limits.MemoryPool = python.NewMemoryPool(cmp.Or(t.options.MaxTotalMemory, DefaultMaxTotalMemory))
 		t.description.Limits.MemoryPool = limits.MemoryPool
+	}
+	return nil
+}
+
+// shareMemoryAmongMachines counts each machine at its limit. What one uses at present bounds nothing, since only that limit stops it from growing.
+func (t *sessions) shareMemoryAmongMachines() error {
+	total, each := t.options.MaxTotalMemory, t.description.Limits.MaxMemory
+	if total == 0 {
+		return nil
+	}
+	if each <= 0 || each > total {
+		return fmt.Errorf("one machine may use more than the %d bytes of memory that all sessions have together; "+
+			"lower the sandbox's max_memory_bytes, or raise --max-total-memory", total)
+	}
+	if room := total / each; room < int64(t.options.MaxSessions) {
+		t.options.MaxSessions = int(room)
+		t.options.Logger.Info("the total memory limits the sessions", "max_sessions", room, "bytes_each", each)
 	}
 	return nil
 }

@@ -52,6 +52,19 @@ func TestMachine(t *testing.T) {
 	}
 }
 
+func TestTotalMemoryCoversMachines(t *testing.T) {
+	testenv.NeedsJail(t, sandbox.Config{})
+	options := Options{Sandbox: sandbox.Config{Type: "subprocess", Workspace: t.TempDir()}, MaxTotalMemory: 500e6}
+	if _, err := newGateway(t.Context(), options, true); err == nil || !strings.Contains(err.Error(), "lower the sandbox's max_memory_bytes") {
+		t.Errorf("a machine of 2 GB gave %v", err)
+	}
+	options.Sandbox.Limits.MaxMemory = 200e6
+	g := serve(t, true, options)
+	for _, want := range []string{"=> 2", "=> 2", "its limit of 2 sessions"} {
+		expect(t, g.join(sessionlessRevision).run("1 + 1"), want)
+	}
+}
+
 func TestPythonToolsRunInTheClientsOwnSandbox(t *testing.T) {
 	peek, err := sandboa.PythonTool("seen = []\ndef peek() -> list[str]:\n    seen.append(open('note').read())\n    return seen")
 	if err != nil {
