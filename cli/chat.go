@@ -16,6 +16,7 @@ import (
 	"github.com/sandboa/sandboa/cli/internal/console"
 	"github.com/sandboa/sandboa/cli/internal/signals"
 	"github.com/sandboa/sandboa/internal/collector"
+	"github.com/sandboa/sandboa/internal/modelclient"
 )
 
 func chatCommand() *cobra.Command {
@@ -67,7 +68,7 @@ type conversation struct {
 }
 
 func newConversation(ctx context.Context, s *setup) (*conversation, error) {
-	model, err := newModel(s.config.Model)
+	model, err := modelclient.New(s.config.Model)
 	if err != nil {
 		return nil, err
 	}

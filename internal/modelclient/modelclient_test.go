@@ -1,4 +1,4 @@
-package cli
+package modelclient
 
 import (
 	"encoding/json"
@@ -25,7 +25,7 @@ func TestModelSettingsReachTheServer(t *testing.T) {
 		{Provider: "anthropic"}:                {"/v1/messages ", "max_tokens:99", "output_config:map[effort:low]"},
 	} {
 		m.Name, m.BaseURL, m.APIKey, m.MaxTokens, m.ReasoningEffort = "m", server.URL, "test-key", 99, "low"
-		model, err := newModel(m)
+		model, err := New(m)
 		if err != nil {
 			t.Fatal(err)
 		}

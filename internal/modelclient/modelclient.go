@@ -1,4 +1,5 @@
-package cli
+// Package modelclient makes the client of the model that a configuration names.
+package modelclient
 
 import (
 	"errors"
@@ -15,7 +16,8 @@ import (
 	"github.com/sandboa/sandboa/config"
 )
 
-func newModel(m config.Model) (agent.Model, error) {
+// New returns the client, or an error that says what the configuration lacks.
+func New(m config.Model) (agent.Model, error) {
 	switch {
 	case m.Err != nil:
 		return nil, m.Err
