@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sandboa/sandboa/internal/durable"
 	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/python"
@@ -34,34 +35,49 @@ const (
 	CallBlocked CallStatus = "blocked"
 	// CallInterrupted means that the call was cancelled, and may or may not have had its effect.
 	CallInterrupted CallStatus = "interrupted"
+	// CallPending means that the tool has said [tool.ErrLater], and has not been given its result.
+	CallPending CallStatus = durable.StatusPending
 
-	callStopped CallStatus = "" // by the gate, before the tool ran
+	callStopped  CallStatus = ""         // by the gate, before the tool ran
+	callDeferred CallStatus = "deferred" // until the script is resumed
 )
 
-// bridge returns the function that carries a script's calls of a tool through the gate, and remembers them.
+// bridge returns the function that carries a script's calls of a tool through the gate.
 func (p *script) bridge(function string, of *stub.Stub) func(context.Context, json.RawMessage) (json.RawMessage, error) {
-	t := of.Tool
-	named := &ToolCall{Tool: t.Name, Function: function}
+	named := &ToolCall{Tool: of.Tool.Name, Function: function}
 	return func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
-		call := tool.Call{Tool: t, Arguments: arguments, Caller: tool.Sandbox, ID: ids.New("call"), ScriptID: p.id, Workspace: p.session.Files()}
-		entry := p.log(loggedCall{named, call.ID, CallInterrupted})
-
-		var status CallStatus
-		var raised error
-		result, _ := p.events.Call(ctx, call, function, func(ctx context.Context, call tool.Call) (tool.Result, error) {
-			result, err := p.session.gate.Do(ctx, call, nil)
-			status, raised = classify(ctx, err)
-			return result, err
-		})
-
-		if status == CallSucceeded && of.Untyped {
-			p.session.shapes.learn(t, arguments, result.Value)
-		}
-		p.lock.Lock()
-		entry.status = status
-		p.lock.Unlock()
-		return p.resultForScript(function, result), raised
+		value, _, raised := p.call(ctx, named, of, arguments, nil)
+		return value, raised
 	}
+}
+
+// call makes a call and remembers it. attempt is nil unless the session is durable.
+func (p *script) call(ctx context.Context, named *ToolCall, of *stub.Stub, arguments json.RawMessage, attempt *durable.Attempt) (_ json.RawMessage, status CallStatus, raised error) {
+	call := tool.Call{Tool: of.Tool, Arguments: arguments, Caller: tool.Sandbox, ScriptID: p.id, Workspace: p.session.Files()}
+	if attempt != nil {
+		call.ID = attempt.ID
+	} else {
+		call.ID = ids.New("call")
+	}
+	entry := p.log(loggedCall{named, call.ID, CallInterrupted})
+
+	result, _ := p.events.Call(ctx, call, named.Function, func(ctx context.Context, call tool.Call) (result tool.Result, err error) {
+		if attempt != nil {
+			result, err = attempt.Do(ctx, p.session.gate, call)
+		} else {
+			result, err = p.session.gate.Do(ctx, call, nil)
+		}
+		status, raised = classify(ctx, err)
+		return result, err
+	})
+
+	if status == CallSucceeded && of.Untyped {
+		p.session.shapes.learn(of.Tool, arguments, result.Value)
+	}
+	p.lock.Lock()
+	entry.status = status
+	p.lock.Unlock()
+	return p.resultForScript(named.Function, result), status, raised
 }
 
 // classify gives a call's status, and the error that raises the right exception in Python.
@@ -79,6 +95,9 @@ func classify(ctx context.Context, err error) (CallStatus, error) {
 			status = CallBlocked
 		}
 		return status, &python.CallError{Kind: python.Refused, Message: err.Reason}
+	}
+	if errors.Is(err, tool.ErrLater) {
+		return callDeferred, err
 	}
 	if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
 		return CallInterrupted, err
@@ -113,7 +132,7 @@ func (p *script) calls() (calls []ToolCall) {
 	defer p.lock.Unlock()
 	for _, block := range p.entries {
 		for _, entry := range block {
-			if entry.status != callStopped {
+			if entry.status != callStopped && entry.status != callDeferred {
 				calls = append(calls, ToolCall{Tool: entry.named.Tool, Function: entry.named.Function, Status: entry.status, ID: entry.id})
 			}
 		}
@@ -144,7 +163,7 @@ func (t tally) String() string {
 	functions := make([]string, len(t.order))
 	for i, function := range t.order {
 		var counts []string
-		for _, status := range []CallStatus{CallSucceeded, CallFailed, CallBlocked, CallInterrupted} {
+		for _, status := range []CallStatus{CallSucceeded, CallFailed, CallBlocked, CallInterrupted, CallPending} {
 			if n := t.counts[function][status]; n > 0 {
 				counts = append(counts, fmt.Sprint(n, " ", status))
 			}

@@ -29,6 +29,7 @@ var layers = [][]string{
 	{"sandbox/sandboxtest"}, // it checks each sandbox through the root package too
 	{"store/"},
 	{"."},
+	{"internal/durable"},
 	{"store"},
 	{"internal/direct", "internal/observe", "internal/ondemand", "internal/toolspec/stub"},
 	{"sandbox/"},

@@ -110,7 +110,7 @@ func (s *Session) listedStubs(ctx context.Context) *stub.Set {
 
 func (s *Session) lists(ctx context.Context, t *tool.Tool) bool {
 	standing := s.gate.Standing(ctx, t)
-	return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts(t))
+	return standing != tool.Hide && (standing != tool.Ask || s.gate.AsksInScripts(t) || s.suspends())
 }
 
 // FunctionName returns the name under which the prompt now offers a tool to scripts, or nothing if it does not.

@@ -19,6 +19,8 @@ func render(printed fit.Part, o outcome, limit int) string {
 	switch {
 	case o.err != nil:
 		headline = fit.Whole("Error: the script was stopped: " + o.err.Error())
+	case o.Suspended:
+		headline = fit.Whole("Note: " + (&SuspendedError{o.Pending}).Error() + ".")
 	case o.Error != nil:
 		var text string
 		text, traceback = renderException(o.Error)

@@ -21,14 +21,17 @@ const (
 // reads: what was printed, then "=> " and the repr of the last expression. A
 // failure of any kind is text too, with a line that starts with "Error:" or
 // "SyntaxError:". The code may be indented or in a Markdown fence.
+//
+// If a durable session's script is suspended, the text names the calls that are pending. [Session.Execute] and [Session.Stored] give them as values.
 func (s *Session) Run(ctx context.Context, code string) string {
-	text, _ := s.runToText(ctx, code, false)
+	text, _ := s.newScript().runToText(ctx, code, false)
 	return text
 }
 
-func (s *Session) runToText(ctx context.Context, code string, showsImages bool) (string, outcome) {
+func (p *script) runToText(ctx context.Context, code string, showsImages bool) (string, outcome) {
+	s := p.session
 	printed := &fit.Capped{Limit: s.maxChars}
-	o := s.runForModel(ctx, code, printed, printed, showsImages)
+	o := p.runForModel(ctx, code, printed, printed, showsImages)
 	return render(printed.Part(), o, s.maxChars), o
 }
 
@@ -40,9 +43,13 @@ type outcome struct {
 	notes string
 }
 
-func (s *Session) runForModel(ctx context.Context, code string, stdout, stderr *fit.Capped, showsImages bool) (o outcome) {
-	p := s.newScript()
+func (p *script) runForModel(ctx context.Context, code string, stdout, stderr *fit.Capped, showsImages bool) (o outcome) {
+	s := p.session
 	s.unheard.begin(ctx, p)
+	if p.durable != nil {
+		p.durable.keepForModel(stdout, stderr)
+		defer p.durable.restoreForModel(stdout, stderr)
+	}
 	o.code = cleanCode(code)
 	o.Result, o.err = p.execute(ctx, sandbox.Request{Code: o.code, Stdout: stdout, Stderr: stderr, DiscardJSON: true}, false)
 	stdout.Add(o.Stdout)
@@ -54,6 +61,7 @@ func (s *Session) runForModel(ctx context.Context, code string, stdout, stderr *
 
 // Answer does the work of a call of [Session.Tool], for a caller that can show the
 // model images: pass it to [tool.Gate.Do]. The result has those that the script displayed.
+// If the script is suspended, the error is a [SuspendedError], and [Session.Continue] gives the answer.
 func (s *Session) Answer(ctx context.Context, call tool.Call) (tool.Result, error) {
 	return s.answer(ctx, call.Arguments, true)
 }
@@ -62,17 +70,27 @@ type scriptArguments struct {
 	Code string `json:"code" jsonschema:"Python source; top-level await is allowed"`
 }
 
-func (s *Session) answer(ctx context.Context, arguments json.RawMessage, showsImages bool) (result tool.Result, err error) {
+func (s *Session) answer(ctx context.Context, arguments json.RawMessage, showsImages bool) (tool.Result, error) {
 	var in scriptArguments
 	if json.Unmarshal(arguments, &in) != nil {
-		return result, &tool.ArgumentError{Problem: "code must be a string"}
+		return tool.Result{}, &tool.ArgumentError{Problem: "code must be a string"}
 	}
+	return s.newScript().answer(ctx, in.Code, showsImages)
+}
+
+func (p *script) answer(ctx context.Context, code string, showsImages bool) (result tool.Result, err error) {
 	var value any
 	var o outcome
-	if s.structured {
-		value, o = s.runStructured(ctx, in.Code, showsImages)
+	if p.session.structured {
+		value, o = p.runStructured(ctx, code, showsImages)
 	} else {
-		value, o = s.runToText(ctx, in.Code, showsImages)
+		value, o = p.runToText(ctx, code, showsImages)
+	}
+	if o.Suspended {
+		return result, &SuspendedError{o.Pending}
+	}
+	if d := p.durable; d != nil && d.resumed && o.err != nil && !d.outcome.Over {
+		return result, o.err
 	}
 	for _, image := range o.Images {
 		result.Images = append(result.Images, tool.Image(image))

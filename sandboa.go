@@ -8,11 +8,13 @@ package sandboa
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/sandboa/sandboa/event"
+	"github.com/sandboa/sandboa/internal/durable"
 	"github.com/sandboa/sandboa/internal/ids"
 	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/internal/ondemand"
@@ -22,6 +24,7 @@ import (
 	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	_ "github.com/sandboa/sandboa/sandbox/embedded" // the default sandbox
+	"github.com/sandboa/sandboa/store"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -51,6 +54,14 @@ type Options struct {
 	Sandbox sandbox.Config
 	// Session, if set, is used in place of Sandbox, and is left open by Close.
 	Session sandbox.Session
+	// Open, if set, opens the sandbox in place of [sandbox.Open], as one that wraps it might.
+	Open sandbox.Factory
+	// Store and Name make the session durable: any process that gives the same two goes on with its variables, and a
+	// script that needs an approval which nobody present can give is suspended. With no Workspace, its files are stored too.
+	Store store.Store
+	Name  string
+	// Setup is JSON that a durable session stores with each script, for the process that resumes it: see [Stored].
+	Setup json.RawMessage
 	// OnEvent is told what scripts do, as they do it. If it panics, that is logged, and the script goes on.
 	OnEvent func(event.Event)
 	// Names, if set, is shared with other sessions of one conversation, so that a name means the same tool in all.
@@ -83,6 +94,8 @@ type shared struct {
 	id       string
 	sandbox  sandbox.Session
 	borrowed bool
+	durable  *durable.Session // the same as sandbox, or nil
+	setup    json.RawMessage
 	names    *Names
 	shapes   *Shapes
 	unheard  unheard
@@ -98,6 +111,9 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	}
 	if options.MaxStubChars < 0 {
 		return nil, fmt.Errorf("MaxStubChars is %d; it must be positive, or zero for the default", options.MaxStubChars)
+	}
+	if err := checkDurable(&options); err != nil {
+		return nil, err
 	}
 	s := &Session{
 		shared:     &shared{id: ids.New("session"), sandbox: options.Session, borrowed: options.Session != nil, names: options.Names},
@@ -117,15 +133,27 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	if s.shapes == nil {
 		s.shapes = new(Shapes)
 	}
-	s, err := s.WithEvents(options.OnEvent).WithTools(options.Tools...)
-	if err == nil && !s.borrowed {
-		s.sandbox, err = sandbox.Open(ctx, options.Sandbox)
+	open := options.Open
+	if open == nil {
+		open = sandbox.Open
+	}
+	if options.Store != nil { // before the tools are named, since its names stay with the tools that they have meant
+		if err := s.openDurable(ctx, &options, open); err != nil {
+			return nil, err
+		}
+	}
+	view, err := s.WithEvents(options.OnEvent).WithTools(options.Tools...)
+	if err == nil && s.sandbox == nil {
+		s.sandbox, err = open(ctx, options.Sandbox)
+	}
+	if err != nil && s.durable != nil {
+		err = errors.Join(err, s.durable.Close())
 	}
 	if err != nil {
 		return nil, err
 	}
 	s.toolSession.Opener = s.openSibling
-	return s, nil
+	return view, nil
 }
 
 func (s *shared) openSibling(ctx context.Context) (sandbox.Session, error) {
@@ -141,6 +169,7 @@ func (s *Session) ID() string { return s.id }
 
 // Workspace returns the host's directory that scripts see as /workspace. It outlives
 // the session. One that nobody named is created when a file is first written to it.
+// A durable session's own files are in its store, and this is only a copy that comes and goes: use [Session.Files].
 func (s *Session) Workspace() string { return s.sandbox.Describe().Workspace }
 
 // Files reads and writes the workspace, on any sandbox. A tool gets the same from [tool.CallFrom].
@@ -212,6 +241,7 @@ func reserved(name string) bool {
 }
 
 // Close ends a running script and frees the session. Files in the workspace stay.
+// A durable session stays in its store, and a script that was running can be resumed.
 func (s *Session) Close() (err error) {
 	if !s.borrowed {
 		err = s.sandbox.Close()

@@ -3,6 +3,7 @@ package sandboa
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/sandboa/sandboa/internal/telemetry"
 	"github.com/sandboa/sandboa/internal/toolspec/preflight"
 	"github.com/sandboa/sandboa/internal/toolspec/schema"
+	"github.com/sandboa/sandboa/internal/toolspec/stub"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
@@ -28,6 +30,8 @@ type Result struct {
 	ScriptID string
 	// ToolCalls lists the calls that reached a tool, in the order in which they started.
 	ToolCalls []ToolCall
+	// Pending lists the calls that the script waits for, if it is Suspended: see [Session.Resume].
+	Pending []Pending
 }
 
 // Execute runs a request as it is, with the tools that are not hidden added to
@@ -45,6 +49,7 @@ type script struct {
 	session *Session
 	id      string
 	events  *observe.Stream // nil if nobody listens
+	durable *durableScript  // nil if the session is not durable
 
 	lock       sync.Mutex
 	entries    [][]loggedCall
@@ -53,7 +58,13 @@ type script struct {
 
 var errScriptEnded = errors.New("the script ended before the call did, so it may or may not have had its effect")
 
-func (s *Session) newScript() *script { return &script{session: s, id: ids.New("script")} }
+func (s *Session) newScript() *script {
+	p := &script{session: s, id: ids.New("script")}
+	if s.durable != nil {
+		p.durable = new(durableScript)
+	}
+	return p
+}
 
 // execute lists the calls of a script that succeeds only if it is asked to.
 func (p *script) execute(ctx context.Context, request sandbox.Request, listsCalls bool) (result Result, err error) {
@@ -71,21 +82,29 @@ func (p *script) execute(ctx context.Context, request sandbox.Request, listsCall
 			err = fmt.Errorf("the sandbox panicked: %v", cause)
 		}
 		result.ScriptID = p.id
-		if listsCalls || err != nil || result.Error != nil {
+		if p.durable != nil {
+			result.ToolCalls, result.Pending = p.durable.calls(), p.durable.outcome.Pending
+		} else if listsCalls || err != nil || result.Error != nil {
 			result.ToolCalls = p.calls()
 		}
 	}()
 	if len(s.stubs.Stubs) > 0 {
 		ctx = schema.WithAllowance(ctx, sync.OnceValue(func() time.Duration { return s.sandbox.Describe().Limits.MaxDuration }))
 	}
+	if p.durable != nil {
+		result.Result, err = p.runDurably(ctx, request)
+		return result, err
+	}
 	request.Functions = p.appendFunctions(ctx, request.Functions)
-	result.Result, err = s.runChecked(ctx, request)
+	result.Result, err = s.runChecked(ctx, request, s.sandbox.Run, s.sandbox.Run)
 	return result, err
 }
 
-// runChecked runs a request, unless it has a call that is certain to fail.
-func (s *Session) runChecked(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
-	checked, err := preflight.Confirm(ctx, preflight.Check(ctx, &request, &s.history, s.stubs.Input), s.sandbox.Run)
+type runner = func(context.Context, sandbox.Request) (sandbox.Result, error)
+
+// runChecked runs a request, unless it has a call that is certain to fail. To be certain, it may ask the session about its names.
+func (s *Session) runChecked(ctx context.Context, request sandbox.Request, ask, run runner) (sandbox.Result, error) {
+	checked, err := preflight.Confirm(ctx, preflight.Check(ctx, &request, &s.history, s.stubs.Input), ask)
 	if checked.Reset {
 		s.history.Restart()
 	}
@@ -93,7 +112,7 @@ func (s *Session) runChecked(ctx context.Context, request sandbox.Request) (sand
 		return checked, err
 	}
 	s.history.Add(request.Code)
-	result, err := s.sandbox.Run(ctx, request)
+	result, err := run(ctx, request)
 	if result.Reset {
 		s.history.Restart()
 	}
@@ -109,18 +128,33 @@ func (p *script) appendFunctions(ctx context.Context, functions []sandbox.Functi
 	functions = slices.Grow(slices.Clip(functions), len(s.stubs.Stubs)+1)
 	for i := range s.stubs.Stubs {
 		stub := &s.stubs.Stubs[i]
-		if s.gate.Standing(ctx, stub.Tool) == tool.Hide {
+		if s.gate.Standing(ctx, stub.Tool) == tool.Hide && !p.durable.mayAwait(stub) {
 			continue
 		}
 		function := stub.Function
-		function.Call, function.Doc = p.bridge(function.Name, stub), appendObserved(stub.Help, s.shapes.text(stub))
-		functions = append(functions, function)
+		function.Doc = appendObserved(stub.Help, s.shapes.text(stub))
+		functions = append(functions, p.connect(function, stub))
 		if stub.Alias != "" {
-			function.Name, function.Call = stub.Alias, p.bridge(stub.Alias, stub)
-			functions = append(functions, function)
+			function.Name = stub.Alias
+			functions = append(functions, p.connect(function, stub))
 		}
 	}
-	return append(functions, s.searchFunction())
+	search := s.searchFunction()
+	if call := search.Call; p.durable != nil { // it may be made twice, so it needs no intent
+		search.CallNumbered = func(ctx context.Context, _ uint64, arguments json.RawMessage) (json.RawMessage, error) {
+			return call(ctx, arguments)
+		}
+	}
+	return append(functions, search)
+}
+
+func (p *script) connect(function sandbox.Function, to *stub.Stub) sandbox.Function {
+	if p.durable != nil {
+		function.CallNumbered = p.numberedBridge(function.Name, to)
+	} else {
+		function.Call = p.bridge(function.Name, to)
+	}
+	return function
 }
 
 // startEvents tells of the script's start and of its output. The function that it returns tells of the end.
@@ -161,6 +195,9 @@ func (p *script) startEvents(ctx context.Context, request *sandbox.Request) func
 func failureOf(result *Result, err error) error {
 	if err == nil && result.Error != nil {
 		return result.Error
+	}
+	if err == nil && result.Suspended {
+		return &SuspendedError{result.Pending}
 	}
 	return err
 }

@@ -22,9 +22,10 @@ type structuredError struct {
 }
 
 // runStructured is Run with the parts of the answer kept apart. They share the limit in the same way.
-func (s *Session) runStructured(ctx context.Context, code string, showsImages bool) (structuredAnswer, outcome) {
+func (p *script) runStructured(ctx context.Context, code string, showsImages bool) (structuredAnswer, outcome) {
+	s := p.session
 	stdout, stderr := &fit.Capped{Limit: s.maxChars}, &fit.Capped{Limit: s.maxChars}
-	o := s.runForModel(ctx, code, stdout, stderr, showsImages)
+	o := p.runForModel(ctx, code, stdout, stderr, showsImages)
 	result, err := o.Result, o.err
 
 	var answer structuredAnswer

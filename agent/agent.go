@@ -69,6 +69,8 @@ func New(options Options) (*Agent, error) {
 		return nil, fmt.Errorf("MaxSteps is %d; it must be positive, or zero for the default", options.MaxSteps)
 	case options.Code != nil && (len(options.Code.Tools) > 0 || options.Code.Gate != nil):
 		return nil, errors.New("set Tools and Rules on the agent, not in its Code; a tool's Callers can keep it for Python alone")
+	case options.Code != nil && (options.Code.Store != nil || options.Code.Name != ""):
+		return nil, errors.New("set Store and Name in each chat's ChatOptions, not in the agent's Code")
 	}
 	if err := checkTools(options.Tools); err != nil {
 		return nil, err

@@ -53,6 +53,12 @@ func (r *run) loop(ctx context.Context) (result Result, err error) {
 			return result, err
 		}
 		stepCtx := context.WithValue(context.WithValue(ctx, sessionKey{}, s.session), r.chat, s)
+		if r.chat.hasOpenCalls() {
+			if err := s.resumeCalls(stepCtx); err != nil || r.chat.hasOpenCalls() {
+				return result, err
+			}
+			continue
+		}
 		response, err := s.generate(stepCtx)
 		r.passOnPanic()
 		result.Steps++
@@ -67,8 +73,9 @@ func (r *run) loop(ctx context.Context) (result Result, err error) {
 			result.Text, result.Truncated = response.Message.Text, response.Truncated
 			return result, nil
 		}
-		s.answerCalls(stepCtx, response)
-		r.passOnPanic()
+		if err := s.startCalls(stepCtx, response); err != nil || r.chat.hasOpenCalls() {
+			return result, err
+		}
 	}
 	if ctx.Err() != nil {
 		return result, context.Cause(ctx)

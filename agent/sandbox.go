@@ -79,7 +79,12 @@ func (m metered) Close() error {
 func (r *run) prepareSandbox(ctx context.Context) (err error) {
 	options := *r.chat.agent.Code
 	options.Names = &r.chat.names
-	if options.Session == nil {
+	if stored := r.chat.stored; stored != nil {
+		options.Store, options.Name, options.Setup = stored.Held(), stored.Name, stored.Setup
+		if r.chat.workspace != "" {
+			options.Sandbox.Workspace, options.Sandbox.WorkspaceOnDemand = r.chat.workspace, false
+		}
+	} else if options.Session == nil {
 		if r.own, err = r.chat.sandbox.forRun(ctx); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/sandboa/sandboa/agent"
 	"github.com/sandboa/sandboa/cli/internal/console"
@@ -21,7 +22,6 @@ import (
 
 func chatCommand() *cobra.Command {
 	var o options
-	var modelName string
 	command := &cobra.Command{
 		Use:   "chat [flags] [PROMPT]",
 		Short: "Talk to the agent, or give it one prompt",
@@ -30,41 +30,55 @@ func chatCommand() *cobra.Command {
 			"Ctrl-C stops the turn and keeps the chat. /clear forgets the conversation, /retry\n" +
 			"goes on after an error, and /exit or Ctrl-D leaves.",
 		RunE: func(command *cobra.Command, args []string) error {
-			s, err := o.start(command.Context(), withTheREPL, slog.New(warningHandler{}))
-			if err != nil {
-				return err
-			}
-			defer s.close()
-			collector.Bound(s.python.Sandbox.Limits.MaxMemory)
-			if len(args) == 0 { // one prompt is one session
-				if err := s.startPool(command.Context()); err != nil {
-					return err
+			ctx := command.Context()
+			return o.withConversation(ctx, len(args) == 0, func(c *conversation) error {
+				if len(args) > 0 {
+					return c.turn(ctx, agent.Input{Text: strings.Join(args, " ")})
 				}
-			}
-			s.config.Model.Name = cmp.Or(modelName, s.config.Model.Name)
-			c, err := newConversation(command.Context(), s)
-			if err != nil {
-				return err
-			}
-			if len(args) > 0 {
-				return c.turn(command.Context(), strings.Join(args, " "))
-			}
-			if !onTerminal() {
-				return c.interact(command.Context(), pipeReader(stdin))
-			}
-			fmt.Printf("sandboa: chat with %s. Ctrl-C stops a turn; Ctrl-D leaves.\n", oneLine(s.config.Model.Name))
-			_ = c.interact(command.Context(), terminalReader(".sandboa_chat_history")) // each failure has been seen
-			return nil
+				if !onTerminal() {
+					return c.interact(ctx, pipeReader(stdin))
+				}
+				fmt.Printf("sandboa: chat with %s. Ctrl-C stops a turn; Ctrl-D leaves.\n", oneLine(c.model))
+				_ = c.interact(ctx, terminalReader(".sandboa_chat_history")) // each failure has been seen
+				return nil
+			})
 		},
 	}
-	command.Flags().StringVar(&modelName, "model", "", "the model's `NAME`, in place of the configured one")
+	command.Flags().StringVar(&o.model, "model", "", "the model's `NAME`, in place of the configured one")
 	o.addFlags(command)
+	o.addSessionFlags(command)
 	return command
+}
+
+func (o *options) withConversation(ctx context.Context, manyTurns bool, use func(*conversation) error) error {
+	s, err := o.start(ctx, withTheREPL, slog.New(warningHandler{}))
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	collector.Bound(s.python.Sandbox.Limits.MaxMemory)
+	if err := o.makeDurable(ctx, s); err != nil {
+		return err
+	}
+	if manyTurns {
+		if err := s.startPool(ctx); err != nil {
+			return err
+		}
+	}
+	s.config.Model.Name = cmp.Or(o.model, s.config.Model.Name)
+	c, err := newConversation(ctx, s)
+	if err != nil {
+		return err
+	}
+	c.options = o
+	return use(c)
 }
 
 type conversation struct {
 	chat       *agent.Chat
 	transcript transcript
+	model      string
+	options    *options
 }
 
 func newConversation(ctx context.Context, s *setup) (*conversation, error) {
@@ -72,7 +86,7 @@ func newConversation(ctx context.Context, s *setup) (*conversation, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := new(conversation)
+	c := &conversation{model: s.config.Model.Name}
 	options := agent.Options{
 		Model: model, Instructions: s.config.Agent.Instructions, MaxSteps: s.config.Agent.MaxSteps, MaxResultChars: s.config.REPL.MaxOutputChars,
 		MoreTools: s.currentTools, Rules: s.config.Rules,
@@ -83,12 +97,16 @@ func newConversation(ctx context.Context, s *setup) (*conversation, error) {
 	}
 	if s.config.REPL.Enabled {
 		options.Code = new(s.python)
+		options.Code.Store, options.Code.Name = nil, "" // they are the chat's
+	}
+	if s.python.Store != nil && !term.IsTerminal(int(os.Stdin.Fd())) { // nobody is there, so calls wait in the store
+		options.Approve = nil
 	}
 	a, err := agent.New(options)
 	if err != nil {
 		return nil, err
 	}
-	c.chat = a.NewChat(agent.ChatOptions{})
+	c.chat = a.NewChat(agent.ChatOptions{Store: s.python.Store, Name: s.python.Name, Setup: s.python.Setup})
 	return c, nil
 }
 
@@ -104,11 +122,15 @@ func (c *conversation) interact(ctx context.Context, read lineReader) (outcome e
 		case message == "/exit", message == "/quit", message == "" && err == io.EOF:
 			return outcome
 		case message == "/clear":
-			c.chat.SetHistory(nil)
+			if c.chat.SetHistory(nil); c.options.durable.name != "" {
+				if _, err := c.chat.Sync(ctx); err != nil {
+					return err
+				}
+			}
 		case message == "/retry":
-			outcome = c.turn(ctx, "")
+			outcome = c.turn(ctx, agent.Input{})
 		case message != "":
-			outcome = c.turn(ctx, message)
+			outcome = c.turn(ctx, agent.Input{Text: message})
 		}
 	}
 }
@@ -125,7 +147,7 @@ func readMessage(read lineReader) (string, error) {
 }
 
 // turn runs until the model answers or Ctrl-C is pressed, and reports any failure itself.
-func (c *conversation) turn(ctx context.Context, message string) error {
+func (c *conversation) turn(ctx context.Context, input agent.Input) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	interrupt, stop := signals.NotifyContext(context.Background(), os.Interrupt)
@@ -135,10 +157,17 @@ func (c *conversation) turn(ctx context.Context, message string) error {
 		cancel(errors.New("the user interrupted it"))
 	})
 
-	result, err := c.chat.Run(ctx, agent.Input{Text: message, OnEvent: c.transcript.show})
+	input.OnEvent = c.transcript.show
+	result, err := c.chat.Run(ctx, input)
 	c.transcript.endLine()
 	var advice string
-	switch {
+	switch refusal, refused := errors.AsType[console.Refusal](c.options.explain(err)); {
+	case refused:
+		fmt.Fprintln(os.Stderr, "sandboa:", printable(refusal.Error()))
+		return console.ExitStatus(console.ExitUsage)
+	case err == nil && len(result.Pending) > 0:
+		c.options.reportPending(os.Stderr, result.Pending)
+		return console.ExitStatus(console.ExitSuspended)
 	case err == nil && result.Truncated:
 		warn("the answer was cut off at the model's limit; raise model.max_tokens")
 		return nil

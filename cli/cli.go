@@ -31,7 +31,7 @@ func Main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(),
+	root.AddCommand(runCommand(), replCommand(), execCommand(), toolsCommand(), chatCommand(), mcpCommand(), sessionsCommand(),
 		initCommand(), trustCommand(), loginCommand(), logoutCommand(), sandboxesCommand(), doctorCommand())
 
 	err := traced(root.Execute)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -35,10 +36,11 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// exits STATUS ARG... runs sandboa and checks its exact exit status.
+// exits STATUS ARG... runs sandboa, or $PROGRAM, and checks its exact exit status.
 func exits(script *testscript.TestScript, _ bool, args []string) {
+	program := cmp.Or(script.Getenv("PROGRAM"), "sandboa")
 	status := 0
-	if failure, ok := script.Exec("sandboa", args[1:]...).(interface{ ExitCode() int }); ok {
+	if failure, ok := script.Exec(program, args[1:]...).(interface{ ExitCode() int }); ok {
 		status = failure.ExitCode()
 	}
 	if strconv.Itoa(status) != args[0] {

@@ -20,6 +20,8 @@ type options struct {
 	// project is the folder that an MCP client has open.
 	project    string
 	sandbox    sandbox.Config
+	model      string // the flag of chat
+	durable    durableFlags
 	forGateway bool // the servers are started for an MCP client
 }
 

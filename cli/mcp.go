@@ -54,12 +54,13 @@ func mcpCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&f.address, "http", "", "serve HTTP at `ADDR`, not stdio; a port alone is on loopback")
 	flags.StringArrayVar(&f.access.Hosts, "allow-host", nil, "a `NAME` by which clients may reach it, beside localhost (repeatable)")
-	flags.Func("idle-timeout", "end a session after `SECONDS` without a script (default 1800)", bound(&f.gateway.IdleTimeout, units.Seconds))
+	flags.Func("idle-timeout", "end a session, or put it away in the store, after `SECONDS` without a script (default 1800)", bound(&f.gateway.IdleTimeout, units.Seconds))
 	flags.Func("max-sessions", "the most sessions at once, a `NUMBER` (default 1000)", setter(&f.gateway.MaxSessions, positive))
 	flags.Func("max-total-memory", "the memory of all sessions together, as a `SIZE` (default 2GB, and none for machines)", bound(&f.gateway.MaxTotalMemory, units.Size))
 	flags.Func("max-stub-chars", "past this `NUMBER` of characters, list sources in place of stubs (default 6000)", setter(&f.gateway.MaxStubChars, positive))
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "the `LEVEL` of the log on stderr: debug, info, warn or error")
 	flags.StringVar(&f.project, "project", "", "the `DIR` that ${workspaceFolder} stands for in the file that --config names (default $CLAUDE_PROJECT_DIR, or the file's)")
+	flags.Func("store", "keep the sessions in a file, or at a postgres:// `URL`, so that they outlive the process", f.durable.setLocation)
 	f.addFlags(command)
 	return command
 }
@@ -106,6 +107,13 @@ func (f *mcpFlags) serve(ctx context.Context, overHTTP bool) error {
 	options := f.gateway
 	options.Client, options.Arrange, options.Rules, options.Logger = s.servers, s.arrange, s.config.Rules, logger
 	options.Sandbox, options.MaxOutputChars = s.python.Sandbox, s.python.MaxOutputChars
+	if sessions := s.config.Sessions; f.durable.location != "" || sessions.Store != "" || sessions.Err != nil {
+		if options.Store, err = f.openStore(ctx, s.config, options.Sandbox); err != nil {
+			return err
+		}
+		defer closeStore(options.Store)
+		options.Keep = sessions.Keep
+	}
 	if s.python.HideTools {
 		options.Arrange = s.arrangeForDirectCalls
 	}

@@ -26,19 +26,21 @@ func replCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			return o.withSession(command.Context(), func(s *setup, session *sandboa.Session) error {
 				if !onTerminal() {
-					return s.interact(command.Context(), session, pipeReader(stdin))
+					return s.interact(command.Context(), &o, session, pipeReader(stdin))
 				}
 				fmt.Println("sandboa: Python 3.14, with top-level await. Ctrl-D leaves.")
-				return s.interact(command.Context(), session, terminalReader(".sandboa_history"))
+				return s.interact(command.Context(), &o, session, terminalReader(".sandboa_history"))
 			})
 		},
 	}
 	o.addFlags(command)
+	o.addSessionFlags(command)
 	return command
 }
 
-func (s *setup) interact(ctx context.Context, session *sandboa.Session, read lineReader) error {
-	for entry := 1; ; entry++ {
+func (s *setup) interact(ctx context.Context, o *options, session *sandboa.Session, read lineReader) error {
+	stored, _ := session.Stored(ctx) // a new session has none
+	for entry := stored.Scripts + 1; ; entry++ {
 		code, err := readEntry(read)
 		if err == errInterrupted {
 			fmt.Fprintln(os.Stderr, err)
@@ -47,10 +49,13 @@ func (s *setup) interact(ctx context.Context, session *sandboa.Session, read lin
 		if err != nil && err != io.EOF {
 			return err
 		}
+		if err == io.EOF && code == "" {
+			return nil
+		}
 		session = s.withCurrentTools(ctx, session)
-		result := console.Show(ctx, runner(session), sandbox.Request{Code: code, Filename: fmt.Sprintf("<input %d>", entry)})
+		result := console.Show(ctx, runner(o.durably(session.Execute)), sandbox.Request{Code: code, Filename: fmt.Sprintf("<input %d>", entry)})
 		switch {
-		case result.Exited:
+		case result.Exited, result.Suspended:
 			return console.ExitStatus(result.ExitCode)
 		case err == io.EOF:
 			return nil

@@ -19,7 +19,8 @@ func runCommand() *cobra.Command {
 		Use:   "run [flags] (FILE | - | -c CODE) [-- ARG...]",
 		Short: "Run a script as python would, with top-level await",
 		Long: "Run a script as python would, with top-level await.\n\n" +
-			"A failure prints a traceback and exits 1; sys.exit(n) exits n; a usage error exits 2.",
+			"A failure prints a traceback and exits 1; sys.exit(n) exits n; a usage error exits 2.\n" +
+			"With --session, a script that needs an approval is suspended, and exits 75.",
 		RunE: func(command *cobra.Command, args []string) error {
 			request := console.InlineScript(code, args)
 			inline := command.Flags().Changed("code")
@@ -32,10 +33,11 @@ func runCommand() *cobra.Command {
 			}
 			request.Inputs = values
 			return o.withSession(command.Context(), func(_ *setup, session *sandboa.Session) error {
+				execute := o.durably(session.Execute)
 				if asJSON {
-					return runToJSON(command.Context(), session, request)
+					return runToJSON(command.Context(), execute, request)
 				}
-				return console.RunScript(command.Context(), runner(session), request)
+				return console.RunScript(command.Context(), runner(execute), request)
 			})
 		},
 	}
@@ -43,12 +45,13 @@ func runCommand() *cobra.Command {
 	command.Flags().BoolVar(&asJSON, "json", false, "print one object: stdout, stderr, value, error, tool_calls, result")
 	command.Flags().StringArrayVar(&inputs, "input", nil, "set a variable before the script: `NAME=JSON`, or NAME=@FILE for a JSON file (repeatable)")
 	o.addFlags(command)
+	o.addSessionFlags(command)
 	return command
 }
 
-func runner(session *sandboa.Session) console.Runner {
+func runner(execute execution) console.Runner {
 	return func(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
-		result, err := session.Execute(ctx, request)
+		result, err := execute(ctx, request)
 		return result.Result, err
 	}
 }

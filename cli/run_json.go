@@ -20,17 +20,19 @@ type jsonToolCall struct {
 	ID     string `json:"id"`
 }
 
-func runToJSON(ctx context.Context, session *sandboa.Session, request sandbox.Request) error {
+func runToJSON(ctx context.Context, execute execution, request sandbox.Request) error {
 	calls := []jsonToolCall{}
+	var pending []sandboa.Pending
 	result := console.Execute(ctx, func(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
-		result, err := session.Execute(ctx, request)
+		result, err := execute(ctx, request)
+		pending = result.Pending
 		for _, call := range result.ToolCalls {
 			calls = append(calls, jsonToolCall{call.Tool, string(call.Status), call.ID})
 		}
 		return result.Result, err
 	}, request)
 	out := &jsonStream{out: bufio.NewWriterSize(os.Stdout, 64<<10)}
-	out.result(result, calls)
+	out.result(result, calls, pending...)
 	if err := out.out.Flush(); err != nil {
 		return err
 	}
@@ -44,7 +46,7 @@ type jsonStream struct {
 	piece bytes.Buffer
 }
 
-func (s *jsonStream) result(result sandbox.Result, calls []jsonToolCall) {
+func (s *jsonStream) result(result sandbox.Result, calls []jsonToolCall, pending ...sandboa.Pending) {
 	var warnings strings.Builder
 	console.ReportWarnings(&warnings, result)
 	s.text(`{"stdout":`, result.Stdout)
@@ -71,6 +73,10 @@ func (s *jsonStream) result(result sandbox.Result, calls []jsonToolCall) {
 	_, _ = s.out.Write(result.JSON)
 	if result.NotData != "" {
 		s.text(`,"not_data":`, result.NotData)
+	}
+	if result.Suspended {
+		s.raw(`,"pending":`)
+		_, _ = s.out.Write(s.encode(pending))
 	}
 	separator := `,"images":[`
 	for _, image := range result.Images {

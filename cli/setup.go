@@ -8,6 +8,8 @@ import (
 	"os"
 	"sync"
 
+	"golang.org/x/term"
+
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/gateway"
@@ -128,7 +130,13 @@ func (o *options) withSession(ctx context.Context, use func(*setup, *sandboa.Ses
 	}
 	defer s.close()
 	collector.Bound(s.python.Sandbox.Limits.MaxMemory)
+	if err := o.makeDurable(ctx, s); err != nil {
+		return err
+	}
 	gate := s.gate(askApproval)
+	if s.python.Store != nil && !(gate.ApproveInScripts && term.IsTerminal(int(os.Stdin.Fd()))) { // nobody is there, so scripts wait in the store
+		gate.Approve = nil
+	}
 	gate.CannotAsk = "in " + cmp.Or(s.config.Path, config.DefaultFile) + `, set repl.approve_in_scripts to true to be asked, ` +
 		`or give the tool a rule with the action "allow" and no rule that asks`
 	session, err := s.open(ctx, gate)

@@ -61,6 +61,7 @@ func (t *transcript) show(event agent.Event) {
 	case event.Kind == agent.CallStarted:
 		fmt.Fprintf(work, "%s> %s %s\n", indent, name, brief(compact(event.Arguments)))
 	case event.Kind != agent.CallEnded:
+	case errors.Is(event.Err, tool.ErrLater): // the turn's end lists what it waits for
 	case event.Err != nil && event.Result == nil:
 		fmt.Fprintf(work, "%s! %s: %s\n", indent, name, brief(describeFailure(event.Err)))
 	case isScript:

@@ -30,9 +30,10 @@ type Config struct {
 	// Servers are the MCP servers that are not disabled, in file order.
 	Servers []Server
 	// APIs are those of the openapi section that are not disabled, in file order.
-	APIs  []API
-	Model Model
-	Agent Agent
+	APIs     []API
+	Sessions Sessions
+	Model    Model
+	Agent    Agent
 	// Warnings tell of settings that were accepted and have no effect.
 	Warnings []string
 

@@ -16,6 +16,7 @@ func (c decoder) sections() []field {
 		{"rules", func(n node) error { return n.eachItem(c.readRule) }},
 		{"mcpServers", func(n node) error { return n.eachMember(c.readServer) }},
 		{"openapi", func(n node) error { return n.eachMember(c.readAPI) }},
+		{"sessions", c.readSessions},
 		{"model", c.readModel},
 		{"agent", c.readAgent},
 	}

@@ -55,6 +55,8 @@ func describeSection(n node) []string {
 	switch n.key {
 	case "model":
 		return append([]string{"chooses the model, which is sent your chats and what your tools return"}, describeMembers(n)...)
+	case "sessions":
+		return append([]string{"chooses where your durable sessions are kept, with all that their scripts see, and when they are deleted"}, describeMembers(n)...)
 	case "agent":
 		return append([]string{"instructs the agent"}, describeMembers(n)...)
 	}

@@ -14,7 +14,7 @@ import (
 // host trusts: one that holds the configuration, the place where it is looked
 // for, a server's program or envFile, an API's document, a kubeconfig, a library directory, sandboa's
 // records of trust, its logins or its remembered tool lists, or a link on the way to any of them.
-// It also refuses a mount that shows the saved logins.
+// It also refuses a mount that shows the saved logins, and a workspace or a mount that holds the session store.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
 	for _, dir := range s.TransferDirs {
 		if err := c.CheckWorkspace(sandbox.Config{Workspace: dir, PythonPath: s.PythonPath}); err != nil {
@@ -44,7 +44,7 @@ func (c *Config) CheckWorkspace(s sandbox.Config) error {
 			return fmt.Errorf("the library directory %s is in the workspace, where scripts could change it; move one of them", dir)
 		}
 	}
-	return cmp.Or(checkOwnFiles(named, workspace), checkLoginsUnseen(s, savedLoginDirs()))
+	return cmp.Or(checkOwnFiles(named, workspace), checkLoginsUnseen(s, savedLoginDirs()), c.checkStores(s))
 }
 
 // checkOwnFiles keeps scripts from reading the user's logins, and from forging their trust or the tool lists that stand in for servers that are down.

@@ -48,8 +48,8 @@ type approval struct {
 }
 
 // scriptGate returns a gate of its own for a script, so that nothing which one user allows can reach another's calls.
-func (g *gateway) scriptGate(approve tool.Approver) *tool.Gate {
-	return &tool.Gate{Rules: g.Rules, Observe: g.logCall, Approve: approve, ApproveInScripts: true, AskTogether: true}
+func (g *gateway) scriptGate(approve tool.Approver, canAsk bool) *tool.Gate {
+	return &tool.Gate{Rules: g.Rules, Observe: g.logCall, Approve: approve, ApproveInScripts: canAsk, AskTogether: true}
 }
 
 // approve is a [tool.Approver]. It never answers [tool.ForChat]: an approval is for one call.
@@ -90,14 +90,21 @@ func (a *approvals) showDialogs() {
 		result, _ := response.(*mcp.ElicitResult)
 		for i, asked := range batch {
 			asked.err = err
-			if err == nil && result != nil && result.Action == "accept" {
-				if ticked, given := result.Content[boxName(i)]; !given || ticked == true {
-					asked.answer = tool.Once
-				}
+			if err == nil && allows(result, i) {
+				asked.answer = tool.Once
 			}
 			close(asked.answered)
 		}
 	}
+}
+
+// allows reports whether the answer to a dialog allows its call of that index.
+func allows(result *mcp.ElicitResult, i int) bool {
+	if result == nil || result.Action != "accept" {
+		return false
+	}
+	ticked, given := result.Content[boxName(i)]
+	return !given || ticked == true
 }
 
 // gather returns the calls for the next dialog, or nil if there are none.

@@ -1,11 +1,13 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -43,6 +45,11 @@ type clientCall struct {
 	// These are for run_python and the workspace tools.
 	session   *session
 	succeeded bool
+
+	// These are for a script that waits in the store: the state that it goes on from, whether that fits, and what it asks next.
+	resumes   *storedState
+	stale     bool
+	questions *mcp.CallToolResult
 }
 
 type callKey struct{}
@@ -76,11 +83,14 @@ func (g *gateway) dispatch(ctx context.Context, request *mcp.CallToolRequest) (*
 	if err != nil {
 		return failure(err), nil
 	}
-	if request.Params.RequestState != "" {
+	call := g.newCall(request, calledName(ctx), received)
+	if state := request.Params.RequestState; strings.HasPrefix(state, storedStatePrefix) && g.Store != nil && g.usesHandles(call.peer) {
+		call.resumes = readStoredState(request, call)
+	}
+	if request.Params.RequestState != "" && call.resumes == nil {
 		defer received.Done()
 		return g.resume(ctx, request, received)
 	}
-	call := g.newCall(request, calledName(ctx), received)
 	if call.offers != (link.Offers{}) && request.ProtocolVersion() >= sessionlessRevision {
 		return g.inRounds(ctx, request, call)
 	}
@@ -106,7 +116,7 @@ func (g *gateway) perform(ctx context.Context, from *clientCall) (*mcp.CallToolR
 	}
 	name, arguments := from.name, from.arguments()
 	if name == runPython {
-		return g.runScript(ctx, current, from.peer, arguments), nil
+		return g.runScript(ctx, current, from, arguments)
 	}
 	call := direct.Call{Tool: g.find(ctx, current.listed, name), Name: name, Arguments: arguments}
 	if call.Tool == nil {
@@ -140,9 +150,16 @@ func failure(err error) *mcp.CallToolResult {
 	return result
 }
 
-func (g *gateway) runScript(ctx context.Context, current *catalog, peer *mcp.ServerSession, arguments json.RawMessage) *mcp.CallToolResult {
-	script := &tool.Tool{Name: runPython, InputSchema: scriptSchema(g.usesHandles(peer))}
-	return g.inSession(ctx, current, peer, direct.Call{Tool: script, Name: runPython, Arguments: arguments}, (*sandboa.Session).Answer)
+func (g *gateway) runScript(ctx context.Context, current *catalog, from *clientCall, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+	script, answer := &tool.Tool{Name: runPython, InputSchema: scriptSchema(g.usesHandles(from.peer))}, (*sandboa.Session).Answer
+	if g.Store != nil {
+		answer = answerFromStore
+	}
+	result := g.inSession(ctx, current, from.peer, direct.Call{Tool: script, Name: runPython, Arguments: arguments}, answer)
+	if from.stale {
+		return nil, errStaleState
+	}
+	return cmp.Or(from.questions, result), nil
 }
 
 // inSession passes a call through the gate, and then has run answer it, with a JSON string, in the client's session.
@@ -153,6 +170,9 @@ func (g *gateway) inSession(ctx context.Context, current *catalog, peer *mcp.Ser
 		fields, _ := rawjson.Parse(admitted.Arguments) // the gate has checked them
 		var note string
 		handle := string(fields.Get("session").Text())
+		if call.resumes != nil {
+			handle = call.resumes.Handle
+		}
 		if handles {
 			call.session, err = g.sessions.acquireByHandle(ctx, handle)
 		} else {
@@ -165,11 +185,8 @@ func (g *gateway) inSession(ctx context.Context, current *catalog, peer *mcp.Ser
 		if made.Name == runPython { // it would wait behind a script whose client may never come back
 			g.suspended.abandon(errSuperseded, func(other *clientCall) bool { return other.name == runPython && other.session == call.session })
 		}
-		var approve tool.Approver
-		if call.offers.Forms {
-			approve = (&approvals{ask: call.ask}).approve
-		}
-		result, err = run(call.session.python.WithToolsOf(current.python).WithGate(g.scriptGate(approve)), ctx, admitted)
+		gate := g.scriptGate(g.approver(call), call.offers.Forms)
+		result, err = run(call.session.python.WithToolsOf(current.python).WithGate(gate), ctx, admitted)
 		call.succeeded = err == nil && result.Failure == nil
 		if handles && handle == "" && ctx.Err() != nil {
 			g.sessions.end(call.session.handle, "abandoned") // nobody will learn its handle
@@ -277,6 +294,9 @@ func verdictOf(ctx context.Context, err error) string {
 			return "blocked"
 		}
 		return "refused"
+	}
+	if errors.Is(err, tool.ErrLater) {
+		return "suspended"
 	}
 	if ctx.Err() != nil {
 		return "interrupted"

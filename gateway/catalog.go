@@ -166,7 +166,7 @@ func (c *catalogs) build() (*catalog, error) {
 		return nil, err
 	}
 	// This gate only decides what is described. Each script has its own.
-	describing := c.gateway.scriptGate(func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.No, nil })
+	describing := c.gateway.scriptGate(func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.No, nil }, true)
 	built.asking = &catalog{python: built.python.WithGate(describing), listed: slices.Clone(built.listed)}
 	built.asking.scripts = slices.ContainsFunc(tools, func(t *tool.Tool) bool { return t.Allows(tool.Sandbox) })
 	if last := len(own) - 1; len(crowded) > 0 {

@@ -80,11 +80,12 @@ func (t *connections) acquire(ctx context.Context, peer *mcp.ServerSession) (*se
 	if err != nil {
 		return nil, "", err
 	}
+	lost := t.sessions.options.Store != nil && errors.Is(t.sessions.checkStored(ctx, s.handle), errExpired)
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	earlier := c.ranIn
 	switch c.ranIn = s.handle; {
-	case earlier == "" || earlier == s.handle:
+	case earlier == "" || earlier == s.handle && !lost:
 		return s, "", nil
 	case t.sessions.private:
 		return s, fmt.Sprintf(expiredNote, " and files"), nil

@@ -19,6 +19,7 @@ import (
 	"github.com/sandboa/sandboa/internal/observe"
 	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
+	"github.com/sandboa/sandboa/store"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -41,6 +42,11 @@ type Options struct {
 	MaxStubChars int
 	// IdleTimeout ends a session that has run nothing for this long (30 minutes).
 	IdleTimeout time.Duration
+	// Store, if set, keeps the sessions. One that is idle is then put away and not ended, and a handle works after a restart
+	// and on every gateway with that store. Over HTTP a session's files are stored with it. The store is left open.
+	Store store.Store
+	// Keep is how long the Store keeps a session that is not used ([DefaultKeep]). A negative one keeps it for ever.
+	Keep time.Duration
 	// MaxSessions is the most sessions at once (1000).
 	MaxSessions int
 	// MaxTotalMemory bounds the memory of all sessions together, in bytes. Embedded ones count what they use, unless
@@ -120,6 +126,7 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 	options.Logger = orDefault(options.Logger)
 	options.MaxStubChars = cmp.Or(options.MaxStubChars, 6000)
 	options.IdleTimeout = cmp.Or(options.IdleTimeout, 30*time.Minute)
+	options.Keep = cmp.Or(options.Keep, DefaultKeep)
 	options.MaxSessions = cmp.Or(options.MaxSessions, 1000)
 	if options.Client == nil {
 		options.Client, _ = Connect(nil, ClientOptions{}) // with no servers it cannot fail, and holds nothing
@@ -136,11 +143,17 @@ func newGateway(ctx context.Context, options Options, overHTTP bool) (*gateway, 
 		Approve: func(context.Context, tool.Call, string) (tool.Answer, error) { return tool.Once, nil },
 		Observe: g.logCall,
 	}
-	if g.catalogs, err = newCatalogs(ctx, g); err != nil {
+	if g.catalogs, err = newCatalogs(ctx, g); err == nil && g.Store != nil {
+		err = g.sessions.checkStorable(ctx)
+	}
+	if err != nil {
 		g.sessions.endAll()
 		return nil, err
 	}
 	g.life, g.stop = context.WithCancelCause(context.WithoutCancel(ctx))
+	if g.Store != nil && g.Keep > 0 {
+		g.sessions.ending.Go(func() { g.sessions.expireStored(g.life) })
+	}
 	g.server = mcp.NewServer(implementation(), &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}, Prompts: &mcp.PromptCapabilities{ListChanged: true}},
 		Instructions: instructions,
@@ -208,5 +221,8 @@ func (g *gateway) close() {
 	g.calls.Lock()
 	defer g.calls.Unlock()
 	g.suspended.abandon(errShutdown, everyCall)
+	if g.Store != nil { // nobody has the handles of these sessions
+		g.connections.drop(func(*mcp.ServerSession) bool { return true })
+	}
 	g.sessions.endAll()
 }

@@ -38,6 +38,10 @@ type session struct {
 	python    *sandboa.Session // on that sandbox, with no tools
 	directory *scratch.Dir     // holds its own workspace, if it has one; set while the sandbox opens
 
+	// A session in the store has no sandbox of its own, and python is set by whoever holds the token in opening.
+	opening chan struct{}
+	gone    chan struct{} // closed when it leaves the table
+
 	// The table's lock guards these.
 	users    int
 	lastUsed time.Time
@@ -109,6 +113,11 @@ func (t *sessions) workspace() string { return t.options.Sandbox.Workspace }
 
 // acquireByHandle returns the session with a handle, or a new one for an empty handle.
 func (t *sessions) acquireByHandle(ctx context.Context, handle string) (*session, error) {
+	if t.options.Store != nil && handle != "" {
+		if err := t.checkStored(ctx, handle); err != nil {
+			return nil, err
+		}
+	}
 	s, err := t.reserve(handle)
 	if err != nil {
 		return nil, err
@@ -129,19 +138,21 @@ func (t *sessions) reserve(handle string) (*session, error) {
 	s := t.open[handle]
 	switch {
 	case s != nil:
-	case handle != "":
+	case handle != "" && t.options.Store == nil:
 		return nil, errExpired
 	case len(t.open) >= t.options.MaxSessions && !t.evictOne():
 		return nil, fmt.Errorf("the gateway has its limit of %d sessions, all recently used, so the code was not run; try again later", t.options.MaxSessions)
 	default:
 		t.made++
-		s = &session{handle: rand.Text(), number: t.made}
-		s.sandbox = t.newSandbox(s)
-		options := t.python
-		options.Session = s.sandbox
-		var err error
-		if s.python, err = sandboa.New(context.Background(), options); err != nil { // it opens nothing
-			return nil, err
+		s = &session{handle: cmp.Or(handle, rand.Text()), number: t.made, opening: make(chan struct{}, 1), gone: make(chan struct{})}
+		if t.options.Store == nil {
+			s.sandbox = t.newSandbox(s)
+			options := t.python
+			options.Session = s.sandbox
+			var err error
+			if s.python, err = sandboa.New(context.Background(), options); err != nil { // it opens nothing
+				return nil, err
+			}
 		}
 		s.expiry = time.AfterFunc(t.options.IdleTimeout, func() { t.expire(s) })
 		t.open[s.handle] = s
@@ -172,6 +183,13 @@ func (t *sessions) newSandbox(s *session) *ondemand.Session {
 
 // start waits for a reserved session's sandbox. With an error, the session is released.
 func (t *sessions) start(ctx context.Context, s *session) error {
+	if t.options.Store != nil {
+		err := t.openStored(ctx, s)
+		if err != nil { // it may open next time, and must not be lost
+			t.release(s)
+		}
+		return err
+	}
 	_, err := s.sandbox.Open(ctx)
 	if err == nil {
 		return nil
@@ -201,7 +219,8 @@ func (t *sessions) has(handle string) bool {
 func (t *sessions) evictOne() bool {
 	var oldest *session
 	for _, s := range t.open {
-		if s.users == 0 && time.Since(s.lastUsed) >= minIdleToEvict && (oldest == nil || s.lastUsed.Before(oldest.lastUsed)) {
+		dispensable := t.options.Store != nil || time.Since(s.lastUsed) >= minIdleToEvict
+		if s.users == 0 && dispensable && (oldest == nil || s.lastUsed.Before(oldest.lastUsed)) {
 			oldest = s
 		}
 	}
@@ -223,11 +242,15 @@ func (t *sessions) expire(s *session) {
 	}
 }
 
+// end is for a session that nobody can use again, so it leaves the store too.
 func (t *sessions) end(handle, reason string) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	if s := t.open[handle]; s != nil {
 		t.remove(s, reason)
+	}
+	if t.options.Store != nil && handle != "" {
+		t.ending.Go(func() { t.deleteStored(handle) }) // it waits for the lease of a script that is being stopped
 	}
 }
 
@@ -241,10 +264,20 @@ func (t *sessions) endAll() {
 	t.ending.Wait()
 }
 
-// remove ends a session, and its script if it is running one. The caller holds the lock.
+// remove ends a session, or puts it away in the store, and stops its script if it is running one. The caller holds the lock.
 func (t *sessions) remove(s *session, reason string) {
 	delete(t.open, s.handle)
 	s.expiry.Stop()
+	close(s.gone)
+	if t.options.Store != nil {
+		t.ending.Go(func() {
+			if err := t.putAway(s); err != nil {
+				t.options.Logger.Warn("session was not cleaned up", "session", s.number, "error", err)
+			}
+			t.options.Logger.Info("session put away", "session", s.number, "reason", reason)
+		})
+		return
+	}
 	gone := make(chan struct{})
 	if !t.private {
 		t.lastGone = gone

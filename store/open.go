@@ -30,14 +30,10 @@ func Register(kind string, open Opener) {
 // Open opens the store at a location, and makes it if it is new. The location is a file's path, which needs the
 // package store/sqlite to be imported, or a postgres:// URL, which needs store/postgres.
 func Open(ctx context.Context, location string) (Store, error) {
-	kind := KindOf(location)
-	switch {
-	case location == "":
-		return nil, errors.New("the store's location is empty: give a file's path or a postgres:// URL")
-	case kind == Paths && regexp.MustCompile(`(?i)^\s*(postgres(ql)?:|(host|hostaddr|user|password|dbname|port)\s*=)|://`).MatchString(location):
-		// As a path, it would put a password in a file's name, and keep the sessions where no other replica looks.
-		return nil, errors.New("the store's location is neither a file's path nor a URL: write postgres://user:password@host/database")
+	if err := CheckLocation(location); err != nil {
+		return nil, err
 	}
+	kind := KindOf(location)
 	if open, ok := openers.Load(kind); ok {
 		return open.(Opener)(ctx, location)
 	}
@@ -49,6 +45,18 @@ func Open(ctx context.Context, location string) (Store, error) {
 		return nil, fmt.Errorf(advice, "a store in PostgreSQL", "postgres")
 	}
 	return nil, fmt.Errorf("there is no kind of store for %s://: give a file's path or a postgres:// URL", kind)
+}
+
+// CheckLocation says why a text cannot be a store's location, or returns nil.
+func CheckLocation(location string) error {
+	switch {
+	case location == "":
+		return errors.New("the store's location is empty: give a file's path or a postgres:// URL")
+	case KindOf(location) == Paths && regexp.MustCompile(`(?i)^\s*(postgres(ql)?:|(host|hostaddr|user|password|dbname|port)\s*=)|://`).MatchString(location):
+		// As a path, it would put a password in a file's name, and keep the sessions where no other replica looks.
+		return errors.New("the store's location is neither a file's path nor a URL: write postgres://user:password@host/database")
+	}
+	return nil
 }
 
 // KindOf returns the scheme of a location that is a URL, in lower case, and otherwise [Paths].
@@ -80,4 +88,12 @@ func CheckName(name string) error {
 		return fmt.Errorf("a session's name must be printable text, and %+q is not", name)
 	}
 	return nil
+}
+
+// FileOf returns the file on this host that holds a store, or nothing. A store that has one says so with a method File() string.
+func FileOf(s Store) string {
+	if in, ok := s.(interface{ File() string }); ok {
+		return in.File()
+	}
+	return ""
 }

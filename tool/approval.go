@@ -2,8 +2,11 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -14,7 +17,7 @@ import (
 
 // Approver asks the user whether a call may go ahead. reason is that of the rules
 // that ask, and may be empty; call.Scope says what [ForChat] would cover. It should
-// return when ctx ends. An error or a panic refuses the call.
+// return when ctx ends. An error or a panic refuses the call, except that [ErrLater] suspends a durable session.
 type Approver func(ctx context.Context, call Call, reason string) (Answer, error)
 
 // Answer is the user's reply.
@@ -31,29 +34,31 @@ const (
 	ForChat
 )
 
-// allowance is something that the user can allow for the chat. Allowing a tool
-// does not silence a rule that asks about particular arguments.
-type allowance struct {
-	source, name string
-	rule         int // the index of the rule whose CheckCall asks, or aboutTool
-	// A rule's question covers the scope that it names, or else these arguments.
-	scope     string
-	arguments [sha256.Size]byte
+// Allowance is something that the user has allowed for the chat, in a form that can be stored.
+// Allowing a tool does not silence a rule that asks about particular arguments.
+type Allowance struct {
+	Source string `json:"source,omitempty"`
+	Tool   string `json:"tool"`
+	// Rule is the index of the rule whose CheckCall asks, or -1 if the question is about the tool.
+	Rule int `json:"rule"`
+	// A rule's question covers the Scope that it names, or else the arguments with this digest.
+	Scope     string `json:"scope,omitempty"`
+	Arguments string `json:"arguments,omitempty"`
 }
 
 const aboutTool = -1
 
-func toolAllowance(t *Tool) allowance {
-	return allowance{source: t.Source, name: t.Name, rule: aboutTool}
+func toolAllowance(t *Tool) Allowance {
+	return Allowance{Source: t.Source, Tool: t.Name, Rule: aboutTool}
 }
 
-func callAllowance(call Call, rule int, scope string) allowance {
-	a := allowance{source: call.Tool.Source, name: call.Tool.Name, rule: rule, scope: scope}
+func callAllowance(call Call, rule int, scope string) Allowance {
+	a := Allowance{Source: call.Tool.Source, Tool: call.Tool.Name, Rule: rule, Scope: scope}
 	if scope == "" {
 		value, _ := rawjson.Parse(call.Arguments) // they have been validated
 		digest := sha256.New()
 		writeSorted(digest, value, 0)
-		digest.Sum(a.arguments[:0])
+		a.Arguments = hex.EncodeToString(digest.Sum(nil))
 	}
 	return a
 }
@@ -92,14 +97,32 @@ func writeSorted(w io.Writer, value rawjson.Value, depth int) {
 
 // question is one rule's reason to ask.
 type question struct {
-	allowance
+	Allowance
 	reason string
 }
 
 // AllowForChat records that the user has allowed a tool that asks first, as when a chat is restored.
 func (g *Gate) AllowForChat(t *Tool) { g.allowances.Store(toolAllowance(t), true) }
 
-func (g *Gate) allowed(a allowance) bool {
+// Allowances returns all that the user has allowed, for [Gate.Allow] to restore in a gate with the same rules.
+func (g *Gate) Allowances() (all []Allowance) {
+	for a := range g.allowances.Range {
+		all = append(all, a.(Allowance))
+	}
+	slices.SortFunc(all, func(a, b Allowance) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Arguments, b.Arguments))
+	})
+	return all
+}
+
+// Allow restores what [Gate.Allowances] returned.
+func (g *Gate) Allow(allowances ...Allowance) {
+	for _, a := range allowances {
+		g.allowances.Store(a, true)
+	}
+}
+
+func (g *Gate) allowed(a Allowance) bool {
 	_, ok := g.allowances.Load(a)
 	return ok
 }
@@ -113,6 +136,7 @@ func (g *Gate) AsksInScripts(t *Tool) bool {
 // checkCanAsk refuses a call that needs an answer which cannot be had.
 func (g *Gate) checkCanAsk(call Call, reason string) error {
 	switch mustBeDirect := call.Caller == Sandbox && !g.AsksInScripts(call.Tool) && call.Tool.Allows(Direct); {
+	case call.Resumable && g.Approve == nil:
 	case mustBeDirect && g.CannotAsk != "":
 		refused := refusal("it needs the user's approval", reason)
 		refused.Reason += "; " + g.CannotAsk
@@ -140,7 +164,7 @@ func (g *Gate) ask(ctx context.Context, call Call, questions []question) error {
 			return cancelled(ctx)
 		}
 	}
-	questions = slices.DeleteFunc(questions, func(q question) bool { return g.allowed(q.allowance) })
+	questions = slices.DeleteFunc(questions, func(q question) bool { return g.allowed(q.Allowance) })
 	if len(questions) == 0 {
 		return nil
 	}
@@ -149,15 +173,22 @@ func (g *Gate) ask(ctx context.Context, call Call, questions []question) error {
 	if call.OnQuestion != nil {
 		call.OnQuestion(reason, call.Scope)
 	}
-	answer, err := recovering(func() (Answer, error) { return g.Approve(ctx, call, reason) })
+	answer, err := No, ErrLater
+	if g.Approve != nil {
+		answer, err = recovering(func() (Answer, error) { return g.Approve(ctx, call, reason) })
+	}
 	switch {
 	case ctx.Err() != nil:
 		return cancelled(ctx)
+	case call.Resumable && errors.Is(err, ErrLater):
+		return &UnansweredError{Reason: reason}
+	case errors.Is(err, ErrLater):
+		return refusal("it needs the user's approval, which only a durable session in the embedded sandbox can wait for", reason)
 	case err != nil:
 		return &RefusedError{Reason: "the user could not be asked", Err: err}
 	case answer == ForChat:
 		for _, q := range questions {
-			g.allowances.Store(q.allowance, true)
+			g.allowances.Store(q.Allowance, true)
 		}
 	case answer != Once:
 		return &RefusedError{Reason: "the user did not allow this call"}
@@ -171,8 +202,8 @@ func reasons(questions []question) string {
 	var texts []string
 	for _, q := range questions {
 		texts = appendNew(texts, q.reason)
-		if q.scope != "" {
-			texts = appendNew(texts, "allowing it for the chat covers "+q.scope)
+		if q.Scope != "" {
+			texts = appendNew(texts, "allowing it for the chat covers "+q.Scope)
 		}
 	}
 	return strings.Join(texts, "; ")
@@ -182,14 +213,14 @@ func scopes(questions []question) string {
 	var texts []string
 	for _, q := range questions {
 		switch {
-		case q.rule == aboutTool && len(questions) == 1:
+		case q.Rule == aboutTool && len(questions) == 1:
 			texts = appendNew(texts, "every call of this tool")
-		case q.rule == aboutTool:
+		case q.Rule == aboutTool:
 			texts = appendNew(texts, "every call of this tool that no other rule asks about")
-		case q.scope == "":
+		case q.Scope == "":
 			texts = appendNew(texts, "calls with these same arguments")
 		default:
-			texts = appendNew(texts, q.scope)
+			texts = appendNew(texts, q.Scope)
 		}
 	}
 	return strings.Join(texts, ", and ")

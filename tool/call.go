@@ -24,6 +24,11 @@ type Call struct {
 	Workspace Files
 	// OnQuestion, if set, is told just before the user is asked about this call.
 	OnQuestion func(reason, scope string)
+	// Resumable says that the caller can make this call again later, as a durable session can. If it needs an approval
+	// that nobody present can give, or its tool says [ErrLater], the error is then an ErrLater, and not a refusal.
+	Resumable bool
+	// Approved says that the user has approved this very call. Every rule is checked, but nobody is asked.
+	Approved bool
 
 	// Scope is set for the [Approver]. It says in words what the answer [ForChat] would cover.
 	Scope string

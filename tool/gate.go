@@ -36,7 +36,7 @@ type Gate struct {
 	// returns, unless that is nil, of what the caller gets. Calls overlap.
 	Observe func(ctx context.Context, call Call) func(result json.RawMessage, err error)
 
-	allowances sync.Map // keyed by allowance
+	allowances sync.Map // keyed by Allowance
 	makeTurn   sync.Once
 	turn       chan struct{} // holds a token while the user is being asked
 }
@@ -81,7 +81,9 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	}
 	served := &serving{Context: ctx, call: call}
 	result, err = recovering(func() (Result, error) { return perform(served, call) })
-	if err != nil {
+	if err != nil && errors.Is(err, ErrLater) {
+		return Result{}, deferred(call, err)
+	} else if err != nil {
 		return Result{}, g.checkFailure(ctx, call, err)
 	}
 	served.addTo(&result)
@@ -164,7 +166,7 @@ func (g *Gate) admit(ctx context.Context, call Call) error {
 		return &RefusedError{Reason: "it can be called only from Python"}
 	case standing.Action == Deny:
 		return declined(standing.Reason, err)
-	case standing.Action == Ask:
+	case standing.Action == Ask && !call.Approved:
 		if err := g.checkCanAsk(call, standing.Reason); err != nil {
 			return err
 		}
@@ -189,7 +191,7 @@ func (g *Gate) admit(ctx context.Context, call Call) error {
 	if standing.Action == Ask {
 		questions = append(questions, question{toolAllowance(t), standing.Reason})
 	}
-	if len(questions) == 0 {
+	if len(questions) == 0 || call.Approved {
 		return nil
 	}
 	return g.ask(ctx, call, questions)

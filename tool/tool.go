@@ -41,6 +41,8 @@ type Tool struct {
 	// Default is the tool's standing unless a rule says [Permit]: Ask for one that
 	// destroys data, say. A stricter rule still wins.
 	Default Verdict
+	// Idempotent says that two calls with the same [Call.ID] have the effect of one, as those of a tool that only reads do.
+	Idempotent bool
 	// Like, if set, is a tool whose powers this one has too. What the rules say of it is then part of this one's default.
 	Like *Tool
 	// Title, Annotations and Meta are MCP's title, annotations and _meta, which the gateway passes on to its client.
@@ -86,7 +88,7 @@ func (t *Tool) Clone() *Tool {
 		Name: t.Name, Source: t.Source, Qualified: t.Qualified, Description: t.Description,
 		InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Callers: t.Callers, Default: t.Default, Like: t.Like,
 		Title: t.Title, Annotations: t.Annotations, Meta: t.Meta, Handler: t.Handler,
-		SourceInstructions: t.SourceInstructions,
+		SourceInstructions: t.SourceInstructions, Idempotent: t.Idempotent,
 	}
 	err := t.Check()
 	copied.once.Do(func() { copied.input, copied.err = t.input, err })

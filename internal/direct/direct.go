@@ -36,10 +36,23 @@ type Call struct {
 	Arguments json.RawMessage
 	// Perform, if set, stands in for the tool's handler, and keeps to the cap itself.
 	Perform func(context.Context, tool.Call) (tool.Result, error)
+	// Handle, if set, stands in for the handler too, but its result is treated as the handler's would be.
+	Handle func(context.Context, tool.Call) (tool.Result, error)
+	// ID, Resumable and Approved are those of the [tool.Call], for a durable chat.
+	ID                  string
+	Resumable, Approved bool
 	// Fits, if set, can spare a long result the cut, as when most of it reaches the model as sound.
 	Fits func(value json.RawMessage) bool
 	// PassesBlocks leaves the blocks beside the value out of the answer's text and images, for a caller that sends them on itself.
 	PassesBlocks bool
+}
+
+func (c *Call) made() tool.Call {
+	made := tool.Call{Tool: c.Tool, Arguments: c.Arguments, Caller: tool.Direct, ID: c.ID, Resumable: c.Resumable, Approved: c.Approved}
+	if made.ID == "" {
+		made.ID = ids.New("call")
+	}
+	return made
 }
 
 // Answer is what the model is given.
@@ -58,10 +71,14 @@ type Answer struct {
 
 // Make makes a call.
 func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error) {
-	made := tool.Call{Tool: call.Tool, Arguments: call.Arguments, Caller: tool.Direct, ID: ids.New("call"), Workspace: c.Workspace}
+	made, perform := call.made(), call.Perform
+	made.Workspace = c.Workspace
+	if perform == nil {
+		perform = call.Handle
+	}
 	var shown, beside json.RawMessage
 	result, err := c.Events.Call(ctx, made, call.Name, func(ctx context.Context, made tool.Call) (tool.Result, error) {
-		result, err := c.Gate.Do(ctx, made, call.Perform)
+		result, err := c.Gate.Do(ctx, made, perform)
 		if err == nil && !json.Valid(result.Value) {
 			return tool.Result{}, fmt.Errorf("%s ran, but its result is not JSON", call.Name)
 		}
@@ -78,7 +95,7 @@ func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error)
 		return result, err
 	})
 	if err != nil {
-		if text := fmt.Sprint(err); len(text) > c.MaxChars { // fmt survives the Error method of a nil pointer
+		if text := fmt.Sprint(err); len(text) > c.MaxChars && !errors.Is(err, tool.ErrLater) { // fmt survives the Error method of a nil pointer
 			err = errors.New(fit.Whole(text).Cut(c.MaxChars))
 		}
 		return Answer{}, err
@@ -105,8 +122,7 @@ func (c *Caller) Make(ctx context.Context, call Call) (answer Answer, err error)
 
 // Refuse tells of a call that cannot be made, and returns the problem.
 func (c *Caller) Refuse(ctx context.Context, call Call, problem error) error {
-	made := tool.Call{Tool: call.Tool, Arguments: call.Arguments, Caller: tool.Direct, ID: ids.New("call")}
-	_, err := c.Events.Call(ctx, made, call.Name, func(context.Context, tool.Call) (tool.Result, error) { return tool.Result{}, problem })
+	_, err := c.Events.Call(ctx, call.made(), call.Name, func(context.Context, tool.Call) (tool.Result, error) { return tool.Result{}, problem })
 	return err
 }
 

@@ -177,3 +177,24 @@ func (o *Capped) Part() Part {
 	p.chars += o.dropped
 	return p
 }
+
+// Saved is what a [Capped] has been given, in a form that can be stored.
+type Saved struct {
+	Held    []byte `json:"held,omitempty"`
+	Dropped int    `json:"dropped,omitempty"`
+}
+
+// Save returns what has been written.
+func (o *Capped) Save() Saved {
+	o.lock.Lock()
+	defer o.lock.Unlock()
+	return Saved{o.held, o.dropped}
+}
+
+// Restore writes what another has saved.
+func (o *Capped) Restore(saved Saved) {
+	_, _ = o.Write(saved.Held)
+	o.lock.Lock()
+	defer o.lock.Unlock()
+	o.dropped += max(saved.Dropped, 0)
+}

@@ -64,7 +64,7 @@ func (d *Dir) Remove() error {
 	var err error
 	for _, entry := range entries {
 		if entry.Name() != lockName {
-			err = errors.Join(err, removeTree(filepath.Join(d.Path, entry.Name())))
+			err = errors.Join(err, RemoveTree(filepath.Join(d.Path, entry.Name())))
 		}
 	}
 	if _ = d.lock.Close(); err != nil {
@@ -73,7 +73,8 @@ func (d *Dir) Remove() error {
 	return os.RemoveAll(d.Path)
 }
 
-func removeTree(path string) error {
+// RemoveTree is [os.RemoveAll] for a directory in which a guest may have made some read-only.
+func RemoveTree(path string) error {
 	if os.RemoveAll(path) == nil {
 		return nil
 	}

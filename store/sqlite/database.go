@@ -25,6 +25,7 @@ const (
 
 // A database is one connection, which goroutines use in turn. The package database/sql would keep a goroutine for it.
 type database struct {
+	path  string
 	locks string // the directory of lock files
 
 	turn       chan struct{}

@@ -55,7 +55,7 @@ func openDatabase(ctx context.Context, path string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &database{turn: make(chan struct{}, 1), locks: path + "-locks", statements: map[string]*sqlite3.Stmt{}}
+	d := &database{turn: make(chan struct{}, 1), path: path, locks: path + "-locks", statements: map[string]*sqlite3.Stmt{}}
 	if !complete {
 		// SQLite does not wait for others when it changes its kind of journal.
 		lock, err := waitForLock(ctx, filepath.Join(d.locks, "creation"))

@@ -52,6 +52,9 @@ type file struct {
 	leases map[*lease]struct{} // nil once the store is closed
 }
 
+// File is for [store.FileOf].
+func (f *file) File() string { return f.db.path }
+
 // A row identifies a session, and says who may write to it.
 type row struct {
 	// id is never used again, so a lease cannot reach a later session of the same name.

@@ -49,6 +49,23 @@ func (s stream) Write(text []byte) (int, error) {
 	return c.buffer.Write(text)
 }
 
+// Unbuffered returns a writer of [Show]'s whose text has left the process when Write returns. Any other is returned as it is.
+func Unbuffered(w io.Writer) io.Writer {
+	if s, ok := w.(stream); ok {
+		return unbuffered{s}
+	}
+	return w
+}
+
+type unbuffered struct{ stream }
+
+func (u unbuffered) Write(text []byte) (int, error) {
+	if err := u.console.flush(); err != nil {
+		return 0, err
+	}
+	return u.file.Write(text)
+}
+
 // flush writes what is held, and returns the first failure to write.
 func (c *console) flush() error {
 	c.lock.Lock()

@@ -6,6 +6,7 @@ import "fmt"
 const (
 	ExitFailure     = 1
 	ExitUsage       = 2
+	ExitSuspended   = 75
 	ExitInterrupted = 130
 )
 
@@ -13,3 +14,8 @@ const (
 type ExitStatus int
 
 func (s ExitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// Refusal is the error of a [Runner] that has not started its script. It is reported as a usage error is.
+type Refusal struct{ Err error }
+
+func (r Refusal) Error() string { return r.Err.Error() }

@@ -55,7 +55,11 @@ func Execute(ctx context.Context, run Runner, request python.Request) python.Res
 	ctx, stop := signals.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	result, err := run(ctx, request)
-	switch {
+	switch _, refused := errors.AsType[Refusal](err); {
+	case refused:
+		result.Error, result.ExitCode = &python.Exception{Type: "SandboxError", Message: err.Error(), Traceback: "sandboa: " + err.Error()}, ExitUsage
+	case result.Suspended:
+		result.ExitCode = ExitSuspended
 	case err != nil && ctx.Err() != nil:
 		result.Error, result.ExitCode = &python.Exception{Type: "KeyboardInterrupt"}, ExitInterrupted
 	case err != nil:

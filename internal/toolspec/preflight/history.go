@@ -2,6 +2,8 @@ package preflight
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -73,6 +75,34 @@ func (h *History) effects(name string) (mayBind, foreign bool) {
 	defer h.lock.Unlock()
 	h.current.catchUp()
 	return h.current.dynamic || h.current.declared[name], h.current.foreign
+}
+
+// Effects is what a session's scripts may do to its names when a later script calls them, in a form that can be stored.
+type Effects struct {
+	Declared []string `json:"declared,omitempty"`
+	Dynamic  bool     `json:"dynamic,omitempty"`
+	Foreign  bool     `json:"foreign,omitempty"`
+}
+
+// Effects returns those of the scripts since the last restart.
+func (h *History) Effects() Effects {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	e := &h.current
+	e.catchUp()
+	return Effects{slices.Sorted(maps.Keys(e.declared)), e.dynamic, e.foreign}
+}
+
+// AddEffects records the effects of scripts that ran in another process.
+func (h *History) AddEffects(effects Effects) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	e := &h.current
+	e.catchUp()
+	e.dynamic, e.foreign = e.dynamic || effects.Dynamic, e.foreign || effects.Foreign
+	for _, name := range effects.Declared {
+		e.dynamic = e.dynamic || !remember(e.declared, name)
+	}
 }
 
 // skim takes the worst view of a script that is dropped unread.

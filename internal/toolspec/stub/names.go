@@ -49,6 +49,22 @@ func CheckDistinct(tools []*tool.Tool) error {
 	return nil
 }
 
+// Reserve keeps a name in Python for the tool that it has meant in another process, unless it is taken already.
+func Reserve(n *Names, name, source, tool string) {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	n.python.prepare()
+	if _, taken := n.python.owners[name]; !taken {
+		n.python.owners[name] = identity{source: source, name: tool}
+	}
+}
+
+func (s *namespace) prepare() {
+	if s.owners == nil {
+		*s = namespace{map[string]identity{}, map[identity]string{}, map[identity]string{}}
+	}
+}
+
 // inPython names the tools in Python. No tool takes a name that is reserved.
 func (n *Names) inPython(tools []*tool.Tool, reserved func(string) bool) []Naming {
 	n.lock.Lock()
@@ -93,9 +109,7 @@ func (n *Names) Direct(own, others []*tool.Tool) ([]Naming, error) {
 // assign gives out the qualified names before the bare ones, and within each kind
 // the names that need no change before the rest. The first own tools are a session's own.
 func (s *namespace) assign(tools []*tool.Tool, own int, spell spelling) []Naming {
-	if s.owners == nil {
-		*s = namespace{map[string]identity{}, map[identity]string{}, map[identity]string{}}
-	}
+	s.prepare()
 	ids := make([]identity, len(tools))
 	for i, t := range tools {
 		ids[i] = identity{t.Source, t.Name, i < own}
@@ -135,6 +149,8 @@ func (s *namespace) claim(id identity, wanted string, spell spelling, unchanged 
 		name := spell(wanted, n)
 		owner, taken := s.owners[name]
 		switch {
+		case taken && owner == id && name != s.qualified[id] && (!unchanged || name == wanted): // it was reserved
+			return name
 		case unchanged && (taken || name != wanted):
 			return ""
 		case !taken:
