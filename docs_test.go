@@ -17,7 +17,7 @@ import (
 var snippetPattern = regexp.MustCompile("(?s)```go\n(.*?)\n```\n(?:\n```text\n(.*?)```)?")
 
 func TestSnippetsRun(t *testing.T) {
-	checkSnippets(t, "README.md", "docs/tools.md", "docs/values.md", "docs/rules.md", "docs/agent.md", "docs/events.md", "docs/workers.md")
+	checkSnippets(t, "README.md", "docs/tools.md", "docs/values.md", "docs/rules.md", "docs/agent.md", "docs/events.md", "docs/workers.md", "docs/sessions.md")
 }
 
 func TestMachineSnippetsRun(t *testing.T) {
@@ -76,7 +76,7 @@ func runSnippet(t *testing.T, code string) string {
 	code += "\nvar ctx = context.Background()\n"
 	const module = "github.com/sandboa/sandboa"
 	program := "package main\n"
-	for _, name := range []string{"context", "encoding/json", "fmt", "io/fs", "log", "os", "os/exec", "regexp", "strings", module, module + "/agent", module + "/event", module + "/sandbox", module + "/sandbox/embedded", module + "/tool"} {
+	for _, name := range []string{"context", "encoding/json", "fmt", "io/fs", "log", "os", "os/exec", "regexp", "strings", module, module + "/agent", module + "/event", module + "/sandbox", module + "/sandbox/embedded", module + "/store/sqlite", module + "/tool"} {
 		if regexp.MustCompile(`\b` + path.Base(name) + `\.[A-Z]`).MatchString(code) {
 			program += `import "` + name + "\"\n"
 		}

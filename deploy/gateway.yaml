@@ -28,6 +28,7 @@ data:
           "pool_size": 2
         }
       },
+      "sessions": { "store": "${SANDBOA_STORE}" },
       "mcpServers": {}
     }
 ---
@@ -37,7 +38,7 @@ metadata:
   name: gateway
   namespace: sandboa
 spec:
-  replicas: 1
+  replicas: 2
   selector:
     matchLabels:
       app.kubernetes.io/name: sandboa
@@ -70,6 +71,11 @@ spec:
                 secretKeyRef:
                   name: gateway
                   key: token
+            - name: SANDBOA_STORE # a postgres:// URL
+              valueFrom:
+                secretKeyRef:
+                  name: gateway
+                  key: store
           ports:
             - name: http
               containerPort: 8080
@@ -114,7 +120,7 @@ metadata:
 spec:
   selector:
     app.kubernetes.io/name: sandboa
-  sessionAffinity: ClientIP # a session lives in one replica
+  sessionAffinity: ClientIP # a connection of an earlier revision of MCP belongs to one replica
   ports:
     - name: http
       port: 80

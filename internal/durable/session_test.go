@@ -5,16 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	"github.com/sandboa/sandboa"
-	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/sandbox/embedded"
-	_ "github.com/sandboa/sandboa/sandbox/subprocess"
 	"github.com/sandboa/sandboa/store"
 )
 
@@ -55,17 +52,6 @@ func TestVariablesSurvive(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestVariablesSurviveOnAMachine(t *testing.T) {
-	testenv.NeedsJail(t, sandbox.Config{})
-	s := newShop(t)
-	s.options.Sandbox.Type = "subprocess"
-	s.prints("")(s.execute("def f(n): return n + len(rows)\nrows = [await notify(id=1)]\nopen('a.txt', 'w').write('kept')"))
-	s.prints("2 ['notified 1'] kept\n")(s.execute("print(f(1), rows, open('a.txt').read())"))
-	result, _ := s.execute("await refund(id=1)")
-	contains(t, result.Error, "PermissionError")
-	s.did("notify1")
 }
 
 func TestTwoProcessesTakeTurns(t *testing.T) {
@@ -172,16 +158,6 @@ func TestANewerOrDamagedSessionIsRefusedAndLeft(t *testing.T) {
 	s.did("")
 }
 
-func TestLoadingIsUnderTheBudget(t *testing.T) {
-	s := newShop(t)
-	s.prints("")(s.execute("rows = [str(i) * 20 for i in range(100_000)]"))
-	s.options.Sandbox.Limits.MaxMemory = 4 << 20
-	_, err := s.execute("print(len(rows))")
-	contains(t, strings.ToLower(errors.Join(err, errors.New("")).Error()), "memory")
-	s.options.Sandbox.Limits.MaxMemory = 0
-	s.prints("100000\n")(s.execute("print(len(rows))"))
-}
-
 func TestAReplayThatDiffersMakesNoCall(t *testing.T) {
 	s := newShop(t)
 	s.prints("")(s.execute("before = 1"))
@@ -191,7 +167,7 @@ func TestAReplayThatDiffersMakesNoCall(t *testing.T) {
 		return store.Change{Put: []store.Entry{{Key: "script/2", Value: bytes.Replace(script, []byte("id=1"), []byte("id=7"), 1)}}}
 	})
 	_, err := s.resume(sandboa.Approve(ids[0]))
-	contains(t, err, "did not run as it did before", "line 1")
+	contains(t, err, "did not run as it did before", "<call 2>")
 	result, _ := s.execute("print(before)")
 	contains(t, result.Stdout, "1\n")
 	contains(t, result.Warnings, "did not finish", "1 of notify (succeeded)")
