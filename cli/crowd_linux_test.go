@@ -35,10 +35,11 @@ type crowd struct {
 	right, lost atomic.Int32
 }
 
-func startCrowd(t *testing.T) *crowd {
+func startCrowd(t *testing.T, flags ...string) *crowd {
 	useOwnCache(t)
 	command := exec.Command("sandboa", "mcp", "--http", ":0", "--log-level", "error", "--max-sessions", "1200",
 		"--max-duration", "1", "--max-memory", "64MB", "--max-disk", "64MB", "--idle-timeout", "600")
+	command.Args = append(command.Args, flags...)
 	command.Dir, command.Env = t.TempDir(), append(os.Environ(), tokenVariable+"=crowd-token-of-some-length")
 	stderr, _ := command.StderrPipe()
 	if err := command.Start(); err != nil {

@@ -19,7 +19,8 @@ import (
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/store"
-	_ "github.com/sandboa/sandboa/store/sqlite" // the stores register themselves
+	_ "github.com/sandboa/sandboa/store/postgres" // the stores register themselves
+	_ "github.com/sandboa/sandboa/store/sqlite"
 )
 
 // durableFlags name a durable session and its store.

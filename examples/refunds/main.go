@@ -16,12 +16,13 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/store"
+	_ "github.com/sandboa/sandboa/store/postgres"
 	_ "github.com/sandboa/sandboa/store/sqlite"
 )
 
 func main() {
 	port := flag.Int("port", 8080, "the port to listen on, on loopback")
-	location := flag.String("store", "refunds.db", "the file that keeps the sessions")
+	location := flag.String("store", "refunds.db", "where the sessions are kept: a file, or a postgres:// URL")
 	flag.Parse()
 	sessions, err := store.Open(context.Background(), *location)
 	if err != nil {
