@@ -41,6 +41,7 @@ var layers = [][]string{
 	{"internal/wire", "internal/replay"},
 	{"internal/calls"},
 	{"internal/toolspec/"},
+	{"internal/py/checkpoint", "internal/py/checkpoint/parts"},
 	{"internal/py/hostcall", "internal/py/interp"},
 	{"internal/py/lib", "internal/py/lib/"},
 	{"internal/py/builtins"},

@@ -28,6 +28,19 @@ func (t *Turns) Init() { t.token = make(chan struct{}, 1) }
 // Take waits for a turn, and names the request if it has no name. The context that it
 // returns ends with ctx, [Turns.Stop] or [Turns.Close]. Each turn ends with [Turns.Release].
 func (t *Turns) Take(ctx context.Context, request *protocol.Request) (context.Context, error) {
+	ctx, err := t.TakeAside(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t.count++
+	if request.Filename == "" {
+		request.Filename = "<call " + strconv.Itoa(t.count) + ">"
+	}
+	return ctx, nil
+}
+
+// TakeAside is Take for work that is no request, and is not counted.
+func (t *Turns) TakeAside(ctx context.Context) (context.Context, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -46,10 +59,6 @@ func (t *Turns) Take(ctx context.Context, request *protocol.Request) (context.Co
 		return nil, protocol.ErrClosed
 	}
 	ctx, t.stop = context.WithCancelCause(context.WithValue(ctx, t, true))
-	t.count++
-	if request.Filename == "" {
-		request.Filename = "<call " + strconv.Itoa(t.count) + ">"
-	}
 	return ctx, nil
 }
 

@@ -28,6 +28,9 @@ func New(like sandbox.Description, open Opener) *Session {
 	if d.Install != nil {
 		d.Install = s.install
 	}
+	if d.Checkpoints != nil {
+		d.Checkpoints = checkpoints{s}
+	}
 	if d.Sibling != nil {
 		d.Sibling = s.sibling
 	}
@@ -65,7 +68,7 @@ func (s *Session) opened(ctx context.Context) (sandbox.Description, error) {
 	}
 	d, like := session.Describe(), &s.description
 	if d.Files == nil && like.Files != nil || d.Shell == nil && like.Shell != nil ||
-		d.Install == nil && like.Install != nil || d.Sibling == nil && like.Sibling != nil {
+		d.Install == nil && like.Install != nil || d.Sibling == nil && like.Sibling != nil || d.Checkpoints == nil && like.Checkpoints != nil {
 		return d, errUnlike
 	}
 	return d, nil
@@ -85,6 +88,24 @@ func (s *Session) sibling(ctx context.Context) (sandbox.Session, error) {
 		return nil, err
 	}
 	return d.Sibling(ctx)
+}
+
+type checkpoints struct{ session *Session }
+
+func (c checkpoints) Save(ctx context.Context) (sandbox.Checkpoint, error) {
+	d, err := c.session.opened(ctx)
+	if err != nil {
+		return sandbox.Checkpoint{}, err
+	}
+	return d.Checkpoints.Save(ctx)
+}
+
+func (c checkpoints) Load(ctx context.Context, parts [][]byte) ([]sandbox.Omission, error) {
+	d, err := c.session.opened(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.Checkpoints.Load(ctx, parts)
 }
 
 type files struct{ session *Session }

@@ -1,6 +1,9 @@
 package protocol
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Journal keeps what one script gets from outside, so that the script can be run again to the same
 // point. Its records are the sandbox's own bytes. One goroutine at a time calls its methods.
@@ -41,6 +44,9 @@ type Omission struct {
 	// Reason says why, such as "it is a generator that has started".
 	Reason string
 }
+
+// ErrNotEmpty is the error of a Load into a session that has variables of its own.
+var ErrNotEmpty = errors.New("a checkpoint can be loaded only into a session that has run nothing")
 
 // Checkpoints saves and loads a session's state between its calls, under the session's limits.
 type Checkpoints interface {

@@ -31,6 +31,10 @@ const (
 	FrameImage  = 'p'
 	FrameValue  = 'v'
 	FrameDone   = 'd'
+	// FrameSave asks for a checkpoint, and FrameLoad gives one. Its bytes go in either direction as frames of FramePart, ahead of the load or the report.
+	FrameSave = 'S'
+	FrameLoad = 'L'
+	FramePart = 'k'
 
 	// The rest are for a worker that holds many sessions.
 
@@ -78,7 +82,7 @@ func ReadWorkerFrame(from io.Reader) (Frame, error) {
 	}
 	switch f.Kind {
 	case FrameReady, FrameStdout, FrameStderr, FrameCall, FrameCancel, FrameFiles, FrameImage, FrameValue, FrameDone, FrameSession, FrameClosed, FrameMemory,
-		FrameJournal:
+		FrameJournal, FramePart:
 	default:
 		return Frame{}, ErrFrame
 	}

@@ -22,6 +22,8 @@ type Report struct {
 	ExitCode int                 `json:",omitempty"`
 	Exited   bool                `json:",omitempty"`
 	Warnings []string            `json:",omitempty"`
+	// Omitted is for a save or a load.
+	Omitted []protocol.Omission `json:",omitempty"`
 
 	// These come only from CPython.
 
@@ -36,7 +38,7 @@ type Report struct {
 	Reset bool `json:",omitempty"`
 	// HasExitWork tells that closing the session will still write files.
 	HasExitWork bool `json:",omitempty"`
-	// Failure is the text of the Go error that the request ended with.
+	// Failure is the text of the Go error that the request ended with. CPython has one for a save or a load.
 	Failure string `json:",omitempty"`
 	// Diverged marks a Failure that is the Where of a divergence.
 	Diverged bool `json:",omitempty"`

@@ -42,6 +42,9 @@ type exchange struct {
 	outputs [2]sink
 	journal *journalKeeper // nil if the request has none
 	done    *wire.Report
+	// These are for a save or a load, which has no reply.
+	parts     [][]byte
+	partsRoom int
 }
 
 func (s *Session) run(ctx context.Context, request *python.Request, functions calls.Functions) (python.Result, error) {
@@ -74,10 +77,7 @@ func (s *Session) run(ctx context.Context, request *python.Request, functions ca
 	defer x.reply.Calls.Close()
 	defer endTools()
 
-	var frames []protocol.Frame
-	if s.unsent != nil {
-		frames, s.unsent = append(frames, protocol.Frame{Kind: protocol.FrameOpen, Payload: s.unsent}), nil
-	}
+	frames := s.takeOpening()
 	// The code follows as it is, since JSON would mend bytes that the compiler should refuse.
 	frames = append(frames, protocol.Frame{Kind: protocol.FrameRun, ID: x.number, Payload: append(sent.Payload(), request.Code...)})
 	x.await(ctx, s.box, frames)
@@ -92,6 +92,14 @@ func (s *Session) run(ctx context.Context, request *python.Request, functions ca
 		s.hasExitWork = x.done.HasExitWork
 	}
 	return x.outcome(ctx)
+}
+
+// takeOpening returns the frame that opens the session in its worker, unless that has been sent.
+func (s *Session) takeOpening() (frames []protocol.Frame) {
+	if s.unsent != nil {
+		frames, s.unsent = append(frames, protocol.Frame{Kind: protocol.FrameOpen, Payload: s.unsent}), nil
+	}
+	return frames
 }
 
 func (x *exchange) send(frames ...protocol.Frame) { x.process.send(x.session, frames...) }
@@ -114,11 +122,15 @@ func (x *exchange) await(ctx context.Context, box *mailbox, request []protocol.F
 	}()
 	x.send(request...)
 	close(sent)
+	var finished <-chan struct{}
 	for x.done == nil {
+		if x.reply.Calls != nil {
+			finished = x.reply.Calls.Finished()
+		}
 		select {
 		case <-box.arrived:
 			x.takeAll(box)
-		case <-x.reply.Calls.Finished():
+		case <-finished:
 			x.reply.Calls.Collect(nil)
 		case <-x.process.ended:
 			x.takeAll(box)
@@ -153,6 +165,11 @@ func (x *exchange) takeAll(box *mailbox) {
 				x.done = nil
 				x.process.abandon(protocol.ErrFrame)
 			}
+		case x.reply.Calls == nil:
+			if f.Kind != protocol.FrameCancel && !x.takePart(f) { // a cancellation may be the last request's
+				x.process.abandon(protocol.ErrFrame)
+				return
+			}
 		case f.Kind == protocol.FrameJournal:
 			if x.journal == nil || !x.journal.take(f) {
 				x.process.abandon(protocol.ErrFrame)
@@ -183,14 +200,14 @@ func (x *exchange) outcome(ctx context.Context) (result python.Result, err error
 	case x.done == nil:
 		return lost(result, "during this call", x.process.loss), nil
 	case report.Diverged:
-		return result, &python.Divergence{Where: clip(report.Failure, 2000)}
+		return result, &python.Divergence{Where: wire.Clip(report.Failure, 2000)}
 	case x.journal != nil && len(report.Deferred) > 0:
 		result.Suspended, result.Deferred = true, report.Deferred
 		return result, nil
 	case report.Failure != "" && ctx.Err() != nil:
 		return result, context.Cause(ctx)
 	case report.Failure != "":
-		return result, replay.Cancellation(clip(report.Failure, 2000))
+		return result, replay.Cancellation(wire.Clip(report.Failure, 2000))
 	case x.outputs[0].failure != nil || x.outputs[1].failure != nil:
 		return result, context.Cause(ctx)
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -39,6 +38,7 @@ type served struct {
 	lastCall uint32
 	unread   int // bytes of output that the host has not yet written
 	wasRead  chan struct{}
+	parts    [][]byte // of the checkpoint that is arriving
 	// journaled takes the host's answer to the one use of the journal that can be under way.
 	journaled chan protocol.Frame
 
@@ -79,6 +79,14 @@ func (s *served) take(f protocol.Frame) {
 		ctx, s.stop = context.WithCancelCause(context.Background())
 		s.unread, s.journaled = 0, nil
 		s.server.start(func() { s.run(ctx, f) })
+	case protocol.FramePart:
+		s.parts = append(s.parts, f.Payload)
+	case protocol.FrameSave, protocol.FrameLoad:
+		var ctx context.Context
+		ctx, s.stop = context.WithCancelCause(context.Background())
+		sealed := s.parts
+		s.parts = nil
+		s.server.start(func() { s.saveOrLoad(ctx, f, sealed) })
 	case protocol.FrameInterrupt:
 		if string(f.Payload) == interruptTimeout {
 			s.stop(protocol.Timeout(s.timeout))
@@ -171,14 +179,14 @@ func (s *served) execute(ctx context.Context, payload []byte) (*wire.Request, py
 
 func reportOf(result *python.Result, err error) wire.Report {
 	report := wire.Report{
-		Value: clip(result.Value, maxValueChars), NotData: clip(result.NotData, maxTextChars),
+		Value: wire.Clip(result.Value, maxValueChars), NotData: wire.Clip(result.NotData, maxTextChars),
 		ExitCode: result.ExitCode, Exited: result.Exited, Reset: result.Reset, Deferred: result.Deferred,
 	}
 	if e := result.Error; e != nil {
-		report.Error = &python.Exception{Type: clip(e.Type, maxTextChars), Message: clip(e.Message, maxTextChars), Traceback: clip(e.Traceback, maxTextChars), Syntax: e.Syntax}
+		report.Error = &python.Exception{Type: wire.Clip(e.Type, maxTextChars), Message: wire.Clip(e.Message, maxTextChars), Traceback: wire.Clip(e.Traceback, maxTextChars), Syntax: e.Syntax}
 	}
 	for _, warning := range result.Warnings[:min(len(result.Warnings), 100)] {
-		report.Warnings = append(report.Warnings, clip(warning, 2000))
+		report.Warnings = append(report.Warnings, wire.Clip(warning, 2000))
 	}
 	if divergence, ok := errors.AsType[*python.Divergence](err); ok {
 		report.Failure, report.Diverged = divergence.Where, true
@@ -186,13 +194,6 @@ func reportOf(result *python.Result, err error) wire.Report {
 		report.Failure = err.Error()
 	}
 	return report
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "..."
 }
 
 // call has the host make a call.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/calls"
 	"github.com/sandboa/sandboa/internal/protocol"
+	"github.com/sandboa/sandboa/internal/wire"
 	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/python"
 )
@@ -35,6 +36,7 @@ type Session struct {
 	// unsent opens the session in its worker. It goes with the first request, so until then there is nothing to lose.
 	unsent      []byte
 	hasExitWork bool
+	asides      uint32 // the saves and loads so far
 }
 
 // Open returns a session once its worker has started. root is the directory that holds the workspace, or is it:
@@ -256,7 +258,7 @@ func (s *Session) closeInWorker() error {
 			switch {
 			case f.Kind != protocol.FrameClosed:
 			case len(f.Payload) > 0:
-				return errors.New(clip(string(f.Payload), 2000))
+				return errors.New(wire.Clip(string(f.Payload), 2000))
 			default:
 				return nil
 			}

@@ -77,6 +77,7 @@ func openSession(ctx context.Context, config sandbox.Config) (sandbox.Session, e
 // interpreter is one in this process, or in a worker.
 type interpreter interface {
 	Run(context.Context, sandbox.Request) (sandbox.Result, error)
+	sandbox.Checkpoints
 	Limits() sandbox.Limits
 	Close() error
 }
@@ -122,7 +123,7 @@ func (s *session) Describe() sandbox.Description {
 			Python: "3.14", Modules: slices.Clip(modules()), Packages: workdir.Importable(s.options.PythonPath),
 			Workspace: s.options.Workspace, WorkingDir: "/workspace", TempDir: "/tmp", Limits: limits,
 			Files:   &workdir.Files{Dir: s.options.Workspace, SeenAs: "/workspace", Limits: &limits},
-			Sibling: s.open, Isolation: s.describeIsolation(), Replays: true,
+			Sibling: s.open, Isolation: s.describeIsolation(), Replays: true, Checkpoints: s.interpreter,
 		}
 		for _, mount := range s.options.Mounts {
 			if _, err := os.Stat(mount.Dir); mount.FS != nil || err == nil {

@@ -37,6 +37,7 @@ func Run(t *testing.T, config sandbox.Config) {
 		run("session", config, slices.Concat(sessionChecks(), abilityChecks()))
 		run("values", config, valueChecks())
 		run("journal", config, journalChecks())
+		run("checkpoints", config, checkpointChecks())
 		run("wrapped", wrapped(config), slices.Concat(abilityChecks(), valueChecks()))
 	}
 	if isRunner {

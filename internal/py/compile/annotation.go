@@ -74,6 +74,11 @@ func (u *unit) storeAnnotate(name string) {
 func (u *unit) newLazyFunction(owner any, name string) *unit {
 	inner := u.newUnit(u, u.scopes[scopeKey{owner, annotationScope}], name, u.line)
 	inner.code.Positional, inner.code.PositionalOnly = 1, 1
+	if u.lazyOnLine == nil {
+		u.lazyOnLine = map[int32]int32{}
+	}
+	inner.code.Place = u.lazyOnLine[u.line]
+	u.lazyOnLine[u.line]++
 	inner.declare(&symbol{name: "format", scope: inner.scope})
 	inner.prologue()
 	return inner

@@ -55,6 +55,8 @@ type Code struct {
 	Name, QualName string
 	FirstLine      int32
 	Kind           Kind
+	// Place tells apart the functions of one name and line: a lambda's column, or the number of an annotation's function.
+	Place int32
 	// IsFunction is false where names live in a namespace rather than in registers.
 	IsFunction bool
 	Doc        *string

@@ -28,6 +28,8 @@ type compiler struct {
 	budget *budget.Budget
 	err    error
 	scopes map[scopeKey]*scope
+	// lazyOnLine counts the functions of annotation scopes that each line has.
+	lazyOnLine map[int32]int32
 	// derived becomes Code.Derived.
 	derived int
 

@@ -44,6 +44,7 @@ func (u *unit) lambda(e *syntax.Lambda, dst int32) int32 {
 	mark := u.top
 	parts := u.pushDefaults(e.Args)
 	inner := u.newFunction(e, "<lambda>", e.Line, e.Args)
+	inner.code.Place = e.Col
 	inner.emit(Instr{Op: Return, A: inner.value(e.Body)})
 	return u.makeFunction(mark, dst, inner, parts)
 }

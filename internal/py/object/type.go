@@ -95,6 +95,9 @@ func NewType(name string, base *Type, flags TypeFlags) *Type {
 	typ.MRO = append(append(make([]*Type, 0, len(base.MRO)+1), typ), base.MRO...)
 	typ.Bases, typ.Native = typ.MRO[1:2:2], typ
 	typ.Freeze()
+	typesLock.Lock()
+	defer typesLock.Unlock()
+	nativeTypes = append(nativeTypes, typ)
 	return typ
 }
 

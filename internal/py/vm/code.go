@@ -18,6 +18,7 @@ type source struct {
 	object.Header
 	filename, text string
 	isLibrary      bool
+	mode           syntax.Mode
 	// derived is the size of the names and docstrings that the compiler made of text.
 	derived int
 }
@@ -100,7 +101,7 @@ func compileProgram(t *thread, src *source, options compile.Options) (*program, 
 	} else if err != nil {
 		return nil, err
 	}
-	src.derived = compiled.Derived
+	src.derived, src.mode = compiled.Derived, options.Mode
 	if src.isLibrary {
 		src.Freeze()
 	}

@@ -16,6 +16,7 @@ type variable struct {
 	object.Header
 	serial         uint64
 	name, fallback object.Value
+	hidden         bool // from checkpoints
 }
 
 func (*variable) Type() *object.Type { return variableType }

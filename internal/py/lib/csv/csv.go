@@ -99,14 +99,22 @@ func (s *settings) Walk(w *object.Walker) { object.Visit(w, s.dialects) }
 
 var standardDialectNames = []*object.Str{object.StaticStr("excel"), object.StaticStr("excel-tab"), object.StaticStr("unix")}
 
+const defaultFieldLimit = 128 << 10
+
+// standardDialects makes the dialects of standardDialectNames.
+func standardDialects() [3]*dialect {
+	excel, tab, unix := excelDialect(), excelDialect(), excelDialect()
+	tab.delimiter = '\t'
+	unix.terminator, unix.quoting = "\n", quoteAll
+	return [...]*dialect{excel, tab, unix}
+}
+
 func settingsOf(t *thread) *settings {
 	s := object.State[settings](t)
 	if s.dialects == nil {
-		excel, tab, unix := excelDialect(), excelDialect(), excelDialect()
-		tab.delimiter = '\t'
-		unix.terminator, unix.quoting = "\n", quoteAll
-		s.dialects = t.NewDictLike(object.StaticShape(standardDialectNames), []value{object.Ref(excel), object.Ref(tab), object.Ref(unix)})
-		s.fieldLimit = 128 << 10
+		d := standardDialects()
+		s.dialects = t.NewDictLike(object.StaticShape(standardDialectNames), []value{object.Ref(d[0]), object.Ref(d[1]), object.Ref(d[2])})
+		s.fieldLimit = defaultFieldLimit
 	}
 	return s
 }

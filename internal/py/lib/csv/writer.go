@@ -28,11 +28,15 @@ func newWriter(t *thread, file value, d *dialect) (value, error) {
 	if err == nil && (write.Absent() || !t.IsCallable(write)) {
 		err = object.TypeErrorf(`argument 1 must have a "write" method`)
 	}
+	return writerTo(t, write, d), err
+}
+
+func writerTo(t *thread, write value, d *dialect) value {
 	t.Note(writerSize)
 	const inNumbers = "0123456789+-.einfa"
 	w := &writer{dialect: d, write: write, notable: d.notableBytes(d.terminator)}
 	w.numbersArePlain = !w.alwaysQuotes(t, object.Int(0)) && w.notable.span(inNumbers) == len(inNumbers)
-	return object.Ref(w), err
+	return object.Ref(w)
 }
 
 func (*writer) Type() *object.Type { return writerType }

@@ -89,6 +89,7 @@ func addTemplates(t *thread, m *object.Module) error {
 		if s.variable, err = t.Call(class, t.NewASCII("current_context")); err != nil {
 			return err
 		}
+		contextvars.Hide(s.variable)
 		s.active = contextvars.Of(t)
 		s.defaults = newContext(t, standard(28, roundHalfEven, anyInvalid|divisionByZero|overflow))
 		s.basic = newContext(t, standard(9, roundHalfUp, anyInvalid|divisionByZero|overflow|underflow|clamped))

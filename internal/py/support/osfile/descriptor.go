@@ -97,7 +97,7 @@ func OpenAs(t *object.Thread, path Path, flags vfs.Flags, mode fs.FileMode) (*De
 		return nil, object.ValueErrorf("embedded null byte")
 	}
 	tb, view := object.State[table](t), View(t)
-	if tb.view == nil {
+	if tb.view != view {
 		tb.view, view.Collect = view, func() { tb.closeDropped(t) }
 	}
 	file, err := view.OpenAs(path.Name, flags, mode)
@@ -247,4 +247,14 @@ func (d *Descriptor) Close(t *object.Thread) error {
 		return nil
 	}
 	return Error(t, object.State[table](t).close(d))
+}
+
+// HasOpenFiles reports whether a script has left a file open. It first closes those that were dropped.
+func HasOpenFiles(t *object.Thread) bool {
+	tb := object.State[table](t)
+	isOpen := func(d *Descriptor) bool { return d != nil }
+	if slices.ContainsFunc(tb.files, isOpen) {
+		tb.closeDropped(t)
+	}
+	return slices.ContainsFunc(tb.files, isOpen)
 }
