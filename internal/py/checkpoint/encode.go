@@ -166,7 +166,11 @@ func (e *encoder) write(v value) error {
 	}
 	switch o := v.Object().(type) {
 	case *object.Str:
-		e.writeBytes(h, tagStr, o.String())
+		if home, isMember := e.constantHome(o); isMember {
+			e.begin(h, made("constant", e.name(o.String()), e.name(home[0]), e.name(home[1])))
+		} else {
+			e.writeBytes(h, tagStr, o.String())
+		}
 	case *object.Bytes:
 		e.writeBytes(h, tagBytes, o.String())
 	case *object.BigInt:
@@ -175,6 +179,13 @@ func (e *encoder) write(v value) error {
 		return e.writeObject(h, v)
 	}
 	return nil
+}
+
+func (e *encoder) constantHome(s *object.Str) (home [2]string, isMember bool) {
+	if s.Frozen() {
+		home, isMember = e.library.fresh.constants[&s.Header]
+	}
+	return home, isMember
 }
 
 func (e *encoder) writeInline(v value) {

@@ -37,7 +37,11 @@ type child struct {
 }
 
 // catalog is all the places of a session that has only imported standard modules. The first is sys.modules.
-type catalog struct{ places []*place }
+type catalog struct {
+	places []*place
+	// constants has the module and name of each str that is a module's member. Some are told from other text by `is`.
+	constants map[*object.Header][2]string
+}
 
 func isConstant(v value) bool {
 	switch v.Object().(type) {
@@ -82,9 +86,14 @@ func (s describer) namespaceOf(v value) *object.Dict {
 // newCatalog goes breadth first, so that each place has a short path.
 func newCatalog(s describer) *catalog {
 	root := &place{value: object.Ref(s.t.Modules), module: "sys"}
-	c, known := &catalog{[]*place{root}}, map[*object.Header]*place{&s.t.Modules.Header: root}
+	c, known := &catalog{[]*place{root}, map[*object.Header][2]string{}}, map[*object.Header]*place{&s.t.Modules.Header: root}
 	childOf := func(parent *place, v value, label string, position int) child {
+		owner := parent.parent
+		isMember := owner != nil && owner.parent == root
 		if isConstant(v) {
+			if isMember && v.Present() && v.IsShared() && v.Type() == object.StrType && !object.IsDunder(label) {
+				c.constants[object.HeaderOf(v)] = [2]string{owner.label, label}
+			}
 			return child{constant: v}
 		}
 		p := known[object.HeaderOf(v)]
@@ -95,7 +104,7 @@ func newCatalog(s describer) *catalog {
 			}
 			known[object.HeaderOf(v)], c.places = p, append(c.places, p)
 		}
-		if owner := parent.parent; owner != nil && owner.parent == root && strings.Count(p.homes, " ") < 4 {
+		if isMember && strings.Count(p.homes, " ") < 4 {
 			p.homes = strings.TrimSpace(p.homes + " " + publicName(s.t, owner.label, label) + ":" + label)
 		}
 		return child{place: p}
@@ -138,6 +147,16 @@ func publicName(t *thread, module, member string) string {
 		}
 	}
 	return module
+}
+
+// member returns a module's member if it has the same text, and otherwise that text.
+func (c *catalog) member(module, name, text value) value {
+	if m, ok := c.find([]value{module}).Object().(*object.Module); ok && name.Type() == object.StrType {
+		if own := m.Dict().GetStr(object.Self[*object.Str](name)); sameConstant(text, own) {
+			return own
+		}
+	}
+	return text
 }
 
 // find returns the object at the end of a path, or absent.

@@ -64,6 +64,8 @@ func (d *decoder) makeObject(recipe string, args []value) (v value, err error) {
 		v = object.Ref(d.globals)
 	case recipe == "main":
 		v = d.library.find([]value{d.t.NewStr("__main__")})
+	case recipe == "constant" && len(args) == 3:
+		v = d.library.member(args[1], args[2], args[0])
 	case recipe == "library" && len(args) > 0:
 		if v = d.library.find(args[1:]); v.Absent() {
 			homes, _ := textOf(args[0])

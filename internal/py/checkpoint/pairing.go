@@ -13,6 +13,7 @@ import (
 // harm: both are made from the same arguments, and the loader gives the library's all the state of the script's.
 type pairing struct {
 	describer
+	fresh   *catalog
 	places  map[*object.Header]*place
 	taken   map[*place]bool
 	pairs   []pair
@@ -34,7 +35,7 @@ type change struct {
 }
 
 func pairWithLibrary(s describer, fresh *catalog) (*pairing, error) {
-	p := &pairing{describer: s, places: map[*object.Header]*place{}, taken: map[*place]bool{}}
+	p := &pairing{describer: s, fresh: fresh, places: map[*object.Header]*place{}, taken: map[*place]bool{}}
 	p.match(object.Ref(s.t.Modules), child{place: fresh.places[0]})
 	for next := 0; next < len(p.pairs); next++ {
 		p.compare(p.pairs[next])
