@@ -64,11 +64,15 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 		script = s.beginScript(ctx, request, functions)
 	}
 	value, failure := s.evaluate(request, functions, inputs, &result)
+	finish := asyncio.Finish
 	if e := object.Catch(failure); e != nil {
+		if !object.Matches(e, object.SystemExit) {
+			finish = asyncio.FinishFailed
+		}
 		setException(&result, t, e)
 		failure = t.Halted() // describing the exception runs the script's code
 	}
-	left, stopped := asyncio.Finish(t)
+	left, stopped := finish(t)
 	stopped = errors.Join(stopped, lifetime.EndCall(t))
 	unawaited := append(hostcall.End(t), vm.TakeUnawaited(t)...)
 	if stop, ok := errors.AsType[*budget.Stop](errors.Join(failure, stopped)); ok {
@@ -100,6 +104,9 @@ func (s *Session) evaluate(request *Request, functions []hostcall.Declaration, i
 		return object.None, err
 	}
 	value, err := s.interpreter.Execute(request.Code, request.Filename)
+	if err == nil && request.DiscardValue {
+		t.ResetScopes() // the value is dropped
+	}
 	if err != nil || request.DiscardValue || value.IsNone() {
 		return object.None, err
 	}

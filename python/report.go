@@ -68,6 +68,12 @@ func describeLeftovers(t *object.Thread, left asyncio.Leftovers) (warnings []str
 		warnings = append(warnings, fmt.Sprintf("%d tasks were still running when the code ended, and were cancelled: %s",
 			len(left.Cancelled), strings.Join(names, ", ")))
 	}
+	if names := left.Threads; len(names) > 0 {
+		if len(names) > maxListed {
+			names = append(names[:maxListed:maxListed], "...")
+		}
+		warnings = append(warnings, "These threads had not finished when the code ended, and go on only while other code runs: "+strings.Join(names, ", "))
+	}
 	for i, failure := range left.Unretrieved {
 		if i == maxListed {
 			return append(warnings, fmt.Sprintf("%d more tasks failed, and nothing awaited them.", len(left.Unretrieved)-i))

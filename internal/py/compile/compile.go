@@ -17,6 +17,8 @@ type Options struct {
 	TopLevelAwait bool
 	// SkipAnnotations drops the annotations of functions, classes and modules.
 	SkipAnnotations bool
+	// Reaping says where dropped objects are looked for, so that they end about when CPython would end them.
+	Reaping Reaping
 	// Warn, if set, is told of each warning about a valid source. Its error ends the compilation.
 	Warn func(syntax.Warning) error
 }
@@ -128,6 +130,20 @@ func (c *compiler) module(s *scope, body []syntax.Stmt) *Code {
 		}
 	}
 	u.statements(body)
+	if last != nil {
+		u.reap()
+	}
 	u.emit(Instr{Op: Return, A: u.valueOrNone(last)})
 	return u.finish()
 }
+
+// Reaping is a choice of the statements before which there is a Reap instruction.
+type Reaping uint8
+
+// The choices.
+const (
+	ReapNowhere Reaping = iota
+	// ReapAtTopLevel looks outside functions, and only while the session is small.
+	ReapAtTopLevel
+	ReapEverywhere
+)

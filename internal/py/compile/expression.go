@@ -159,14 +159,36 @@ func (u *unit) operand(e syntax.Expr) int32 {
 func (u *unit) shortCircuit(e *syntax.BoolOp) int32 {
 	mark := u.top
 	var done label
-	for i, operand := range e.Values {
-		u.top = mark
-		if r := u.push(operand); i < len(e.Values)-1 {
-			u.jump(&done, Instr{Op: JumpIf, X: flag(e.Op == syntax.Or), A: r})
-		}
-	}
+	u.operands(e, mark, &done, &done)
 	u.place(done)
 	return mark
+}
+
+// operands evaluates `and` or `or` into register r. An operand that decides it early goes straight
+// to ifTrue or ifFalse, so that an enclosing operation does not test its truth a second time.
+func (u *unit) operands(e *syntax.BoolOp, r int32, ifTrue, ifFalse *label) {
+	isOr := e.Op == syntax.Or
+	for i, operand := range e.Values {
+		var next label
+		onTrue, onFalse, decided := &next, ifFalse, ifFalse
+		if isOr {
+			onTrue, onFalse, decided = ifTrue, &next, ifTrue
+		}
+		last := i == len(e.Values)-1
+		if last {
+			onTrue, onFalse = ifTrue, ifFalse
+		}
+		u.top = r
+		if inner, nested := operand.(*syntax.BoolOp); nested && u.err == nil {
+			u.operands(inner, r, onTrue, onFalse)
+		} else {
+			u.push(operand)
+		}
+		if !last {
+			u.jump(decided, Instr{Op: JumpIf, X: flag(isOr), A: r})
+			u.place(next)
+		}
+	}
 }
 
 func (u *unit) conditional(e *syntax.IfExp, dst int32) int32 {
@@ -251,6 +273,15 @@ func (u *unit) jumpIf(expr syntax.Expr, sense bool, to *label) {
 		u.jumpOnSeries(len(e.Values), e.Op == syntax.Or, sense, to, func(i int, sense bool, to *label) {
 			u.jumpIf(e.Values[i], sense, to)
 		})
+		return
+	case *syntax.IfExp:
+		var otherwise, done label
+		u.jumpIf(e.Test, false, &otherwise)
+		u.jumpIf(e.Body, sense, to)
+		u.jump(&done, Instr{Op: Jump})
+		u.place(otherwise)
+		u.jumpIf(e.OrElse, sense, to)
+		u.place(done)
 		return
 	case *syntax.Compare:
 		left := u.value(e.Left)

@@ -103,6 +103,7 @@ const (
 	BuildClass   // A = class with body B, name B+1, bases B+2 and, if X, keywords B+3
 	Return       // return A
 	Display      // print A as the interactive prompt does
+	Reap         // finalize the objects that the script has dropped; if X, only if that is cheap
 
 	// A loop's state takes LoopRegisters registers.
 	StartLoop  // state A = iter(B)

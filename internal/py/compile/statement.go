@@ -9,8 +9,15 @@ func (u *unit) statements(body []syntax.Stmt) {
 		}
 		mark := u.top
 		u.at(stmt)
+		u.reap()
 		u.statement(stmt)
 		u.top = mark
+	}
+}
+
+func (u *unit) reap() {
+	if u.Reaping == ReapEverywhere || u.Reaping == ReapAtTopLevel && !u.code.IsFunction {
+		u.emit(Instr{Op: Reap, X: flag(u.Reaping == ReapAtTopLevel)})
 	}
 }
 

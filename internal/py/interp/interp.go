@@ -11,6 +11,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/lib/asyncio"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 	"github.com/sandboa/sandboa/internal/py/vm"
 )
 
@@ -52,7 +53,7 @@ func (r *roots) Walk(w *object.Walker) { object.Visit(w, r.builtins, r.main) }
 func (s *Session) Execute(source, filename string) (object.Value, error) {
 	s.ResetScopes()
 	vm.StopTraceback(s.Thread)
-	code, err := vm.Compile(s.Thread, source, filename, compile.Options{ReturnLast: true, TopLevelAwait: true})
+	code, err := vm.Compile(s.Thread, source, filename, compile.Options{ReturnLast: true, TopLevelAwait: true, Reaping: reapingFor(source)})
 	if err != nil {
 		return object.Value{}, err
 	}
@@ -62,6 +63,23 @@ func (s *Session) Execute(source, filename string) (object.Value, error) {
 	}
 	s.Keep(result)
 	return result, err
+}
+
+// reapingFor chooses how soon a script's dropped objects are finalized. One that shows no interest pays nothing, and has that done when its call ends.
+func reapingFor(source string) compile.Reaping {
+	switch has := func(word string) bool { return strings.Contains(source, word) }; {
+	case has("__del__") || has("weakref"):
+		return compile.ReapEverywhere
+	case has("yield") && (has("finally") || has("GeneratorExit")):
+		return compile.ReapAtTopLevel
+	}
+	return compile.ReapNowhere
+}
+
+// Release ends the session's threads, and gives its memory back to the pool.
+func (s *Session) Release() {
+	threads.Close(s.Thread)
+	s.Thread.Release()
 }
 
 // ModuleNames returns the public standard modules, sorted.

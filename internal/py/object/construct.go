@@ -35,7 +35,11 @@ func (t *Thread) NewBlank(class *Type, positional []Value) Object {
 func (t *Thread) newException(class *Type, args []Value) *Exception {
 	t.Note(ExceptionSize + len(args)*ValueSize)
 	t.Owe(len(args))
-	return NewException(class, args...)
+	e := NewException(class, args...)
+	if class.Has(HasFinalizer) {
+		t.Engine.Watch(e)
+	}
+	return e
 }
 
 // SoleConstructor returns the __new__ of a native type whose call does nothing else, or nil.

@@ -60,6 +60,9 @@ func (t *Thread) NewInstance(typ *Type) *Instance {
 	}
 	i.typ, i.attrs.keys = typ, typ.instanceKeys
 	t.Note(instanceSize + cap(i.attrs.values)*ValueSize)
+	if typ.Has(HasFinalizer) {
+		t.Engine.Watch(i)
+	}
 	return i
 }
 
@@ -100,7 +103,11 @@ type Derived struct {
 // NewDerived wraps a native value in an instance of its subclass typ.
 func (t *Thread) NewDerived(typ *Type, base Value) Value {
 	t.Note(instanceSize + ValueSize)
-	return Ref(&Derived{Instance: Instance{typ: typ, attrs: Dict{keys: typ.instanceKeys}}, base: base})
+	d := &Derived{Instance: Instance{typ: typ, attrs: Dict{keys: typ.instanceKeys}}, base: base}
+	if typ.Has(HasFinalizer) {
+		t.Engine.Watch(d)
+	}
+	return Ref(d)
 }
 
 // Unwrap implements Wrapper.

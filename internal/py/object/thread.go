@@ -56,6 +56,10 @@ type Engine interface {
 	Variables(yield func([]Value) bool)
 	// Walk visits what the running frames hold.
 	Walk(w *Walker)
+	// PerThread exchanges the running frames.
+	PerThread
+	// Watch has __del__ called on a new object once the script has dropped it.
+	Watch(o Object)
 }
 
 // NewThread returns a session with no modules and no engine.
@@ -150,7 +154,10 @@ func (t *Thread) popArguments(n int) {
 // Walkable is per-session state that holds memory.
 type Walkable interface{ Walk(w *Walker) }
 
-type state struct{ value Walkable }
+type state struct {
+	value     Walkable
+	perThread PerThread
+}
 
 // State returns the session's one T, zero at first. A native module keeps its mutable state there.
 func State[T any, P interface {
@@ -163,6 +170,20 @@ func State[T any, P interface {
 		}
 	}
 	p := P(new(T))
-	t.states = append(t.states, state{p})
+	perThread, _ := Walkable(p).(PerThread)
+	t.states = append(t.states, state{p, perThread})
 	return p
+}
+
+// StateIfAny is State, but returns nil if nothing has asked for it yet.
+func StateIfAny[T any, P interface {
+	*T
+	Walkable
+}](t *Thread) P {
+	for _, s := range t.states {
+		if p, ok := s.value.(P); ok {
+			return p
+		}
+	}
+	return nil
 }

@@ -25,6 +25,8 @@ const (
 	Abstract
 	// LikeClass types are native, but error messages name them as they do a class.
 	LikeClass
+	// HasFinalizer classes define or inherit __del__.
+	HasFinalizer
 
 	// InheritedFlags pass from a base to its subclasses.
 	InheritedFlags = MatchesSelf | MatchesSequence | MatchesMapping | HasDict | HasSlots
@@ -124,6 +126,9 @@ func (t *Thread) NewClass(meta *Type, name string, bases, mro []*Type, native *T
 		typ.Meta = meta
 	}
 	typ.MRO = append([]*Type{typ}, mro...)
+	if namespace.GetStr(NameDel).Present() || slices.ContainsFunc(bases, func(base *Type) bool { return base.Has(HasFinalizer) }) {
+		typ.Flags |= HasFinalizer
+	}
 	typ.instanceKeys = &keyTable{shared: true}
 	typ.defined.Store(true)
 	t.classes = append(t.classes, typ)
@@ -249,8 +254,19 @@ func (t *Thread) SetMember(typ *Type, name *Str, value Value) error {
 		_, err := typ.members.Delete(t, Ref(name))
 		return err
 	}
+	if name.s == NameDel.s {
+		t.Owe(len(t.classes))
+		for _, class := range t.classes {
+			if class.IsSubtype(typ) {
+				class.Flags |= HasFinalizer
+			}
+		}
+	}
 	return typ.members.SetStr(t, name, value)
 }
+
+// NameDel is "__del__".
+var NameDel = StaticStr("__del__")
 
 func isPlainData(v Value) bool {
 	switch v.ref.(type) {

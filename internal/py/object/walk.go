@@ -80,6 +80,32 @@ func Visit[P Pointer](w *Walker, pointers ...P) {
 	}
 }
 
+// Watcher is session state that refers to objects without keeping them alive.
+type Watcher interface {
+	// Walked is called when a walk has met all that the session can reach. Before it
+	// returns, it must visit or forget each of its objects that was not reached, and Drain.
+	Walked(w *Walker)
+}
+
+// Reached reports whether this walk has met o, or has no need to.
+func (w *Walker) Reached(o Object) bool {
+	mark := o.header().state & markMask
+	return mark == w.mark || mark == frozenMark
+}
+
+// Drain walks all that can be reached from the objects visited so far, and returns the bytes counted in all.
+func (w *Walker) Drain() int64 {
+	for n := len(w.pending); n > 0; n = len(w.pending) {
+		o := w.pending[n-1]
+		w.pending = w.pending[:n-1]
+		o.Walk(w)
+	}
+	return w.bytes
+}
+
+// Forgive takes bytes off the count.
+func (w *Walker) Forgive(bytes int64) { w.bytes -= bytes }
+
 // measure returns the bytes that the session can reach, and drops the caches that hold garbage.
 func (t *Thread) measure(ctx context.Context) int64 {
 	t.lastMark = t.lastMark%(frozenMark-1) + 1
@@ -105,6 +131,11 @@ func (t *Thread) measure(ctx context.Context) int64 {
 		o.Walk(w)
 	}
 	t.abandonedWalks = 0
+	for _, s := range t.states {
+		if watcher, ok := s.value.(Watcher); ok {
+			watcher.Walked(w)
+		}
+	}
 	t.forgetDeadClasses()
 	return w.bytes
 }

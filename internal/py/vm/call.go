@@ -59,6 +59,11 @@ func (m *machine) call(f *frame, in *compile.Instr) error {
 	if err := m.t.Tick(); err != nil {
 		return err
 	}
+	if m.t.Interruptions() != 0 {
+		if err := m.interrupt(f, true); err != nil {
+			return err
+		}
+	}
 	var names []*object.Str
 	if in.Op == compile.CallKeywords {
 		names = f.code.consts[in.C].Object().(*keywords).names

@@ -37,22 +37,11 @@ func (m *machine) buildClass(operands []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	if err := warnOfFinalizer(t, body.code, namespace); err != nil {
-		return value{}, err
-	}
 	class, err := t.CallWith(meta, []value{name, object.Ref(bases), namespace}, kwargs)
 	if err != nil {
 		return value{}, err
 	}
 	return class, checkClassCell(t, cell, name, class)
-}
-
-// warnOfFinalizer tells a script that defines __del__ that nothing will call it: objects have no reference counts.
-func warnOfFinalizer(t *thread, body *Code, namespace value) error {
-	if d, ok := object.As[*object.Dict](namespace); !ok || body.IsLibrary() || d.GetName("__del__").Absent() {
-		return nil
-	}
-	return t.Host.Write(object.Stderr, "RuntimeWarning: "+body.QualName+".__del__ is never called in this sandbox; clean up with `with` or try/finally instead\n")
 }
 
 // resolveBases replaces each base that is not a class by its __mro_entries__. It returns written if there is none.

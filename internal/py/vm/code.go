@@ -34,6 +34,8 @@ type program struct {
 	children []*program
 	// parameters names the positional and keyword-only ones.
 	parameters []*object.Str
+	// guardsYield is set if a generator can be suspended inside `try` or `with`, and so have clean-up to run.
+	guardsYield bool
 }
 
 // Code is a Python code object: a program with one session's caches.
@@ -157,6 +159,7 @@ func (l *linker) reserve(bytes int) bool {
 
 func (l *linker) link(compiled *compile.Code) *program {
 	p := &program{Code: compiled, source: l.source, consts: make([]value, len(compiled.Consts))}
+	p.guardsYield = guardsYield(compiled)
 	p.instrs, p.Instrs = linkInstructions(p.Instrs), nil
 	for i, constant := range compiled.Consts {
 		p.consts[i] = l.constant(constant)

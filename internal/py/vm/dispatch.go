@@ -191,7 +191,7 @@ reload:
 			next = in.target
 			continue
 		case compile.Loop:
-			if !m.t.Due() {
+			if !m.t.RoundDue() {
 				next = in.target
 				continue
 			}
@@ -338,7 +338,7 @@ reload:
 			}
 
 		case compile.ForNext:
-			if m.t.Due() {
+			if m.t.RoundDue() {
 				break
 			}
 			source, position := &regs[in.IndexB()+loopSource], &regs[in.IndexB()+loopPosition]
@@ -374,7 +374,7 @@ reload:
 		case compile.ForPair:
 			source, position := &regs[in.IndexB()+loopSource], &regs[in.IndexB()+loopPosition]
 			items, i := source.ItemsField(), position.SmallInt()
-			if items == nil || m.t.Due() {
+			if items == nil || m.t.RoundDue() {
 				break
 			}
 			if uint64(i) >= uint64(len(*items)) {
@@ -407,7 +407,7 @@ reload:
 			if callee == nil || count != fn.code.inlineArgs || m.depth >= m.t.RecursionLimit {
 				break
 			}
-			if m.t.Due() {
+			if m.t.RoundDue() {
 				break
 			}
 			m.pushSpare(fn, callee)

@@ -64,8 +64,6 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 		}
 		f.cell(in.B).Value = value{}
 		return nil
-	case compile.Loop:
-		return f.jumpIf(in, true, t.Poll())
 	case compile.JumpIfBound:
 		return f.jumpIf(in, regs[in.A].Present(), nil)
 

@@ -41,7 +41,11 @@ func (m *machine) newSuspended(f *frame) value {
 	case compile.AsyncGenerator:
 		return object.Ref(&asyncGenerator{suspended: s})
 	default:
-		return object.Ref(&generator{s})
+		g := &generator{s}
+		if f.code.guardsYield {
+			m.Watch(g)
+		}
+		return object.Ref(g)
 	}
 }
 

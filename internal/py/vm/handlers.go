@@ -58,6 +58,8 @@ func init() {
 	handle((*machine).yield, compile.Yield)
 	handle((*machine).delegate, compile.Delegate)
 	handle((*machine).setItemStr, compile.SetItemStr)
+	handle((*machine).jumpBack, compile.Loop)
+	handle((*machine).reap, compile.Reap)
 	handle((*machine).startLoop, compile.StartLoop)
 	handle((*machine).leaveLoop, compile.LeaveLoop)
 	handle((*machine).startRange, compile.StartRange)

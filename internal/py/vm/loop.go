@@ -2,7 +2,6 @@ package vm
 
 import (
 	"math"
-	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -148,6 +147,11 @@ func (state *loopState) next(t *thread) (value, error) {
 
 func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
 	t, state := m.t, (*loopState)(f.regs[in.IndexB():])
+	if t.Interruptions() != 0 {
+		if err := m.interrupt(f, false); err != nil {
+			return err
+		}
+	}
 	source := state[loopSource].Object()
 	if in.Op == compile.ForPair && state[loopStep].SmallInt() == 1 {
 		if pairs, ok := source.(object.PairIterator); ok {
@@ -191,8 +195,7 @@ func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIter
 	return err
 }
 
-// leaveLoop runs the clean-up of a generator that a loop abandons. As in a
-// finalizer, an exception from that has nowhere to go.
+// leaveLoop runs the clean-up of a generator that a loop abandons.
 func (m *machine) leaveLoop(f *frame, in *compile.Instr) error {
 	if g, ok := f.regs[in.A+loopSource].Object().(*asyncGenerator); ok && g.loopOwned && g.listed && g.frame != nil {
 		return g.closeSoon(m.t)
@@ -201,17 +204,5 @@ func (m *machine) leaveLoop(f *frame, in *compile.Instr) error {
 	if !ok || !g.loopOwned || g.frame == nil || g.frame.note().Handler < 0 && g.delegate().Absent() {
 		return nil
 	}
-	if err := m.t.Enter(); err != nil {
-		return err
-	}
-	defer m.t.Leave()
-	_, _, err := g.resume(m.t, object.None, object.NewException(object.GeneratorExit))
-	e := object.Catch(err)
-	switch {
-	case e == nil:
-		return err
-	case object.Matches(e, object.GeneratorExit):
-		return nil
-	}
-	return m.t.Host.Write(object.Stderr, strings.ToValidUTF8("Exception ignored while closing generator "+g.code.QualName+": "+e.Error()+"\n", "?"))
+	return g.Finalize(m.t)
 }

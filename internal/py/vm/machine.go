@@ -3,8 +3,12 @@
 package vm
 
 import (
+	"cmp"
+
 	"github.com/sandboa/sandboa/internal/py/compile"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
 // Short names for what nearly every line here uses.
@@ -23,11 +27,16 @@ type machine struct {
 	passing value
 	// stoppedAt records the frames that the last budget.Stop unwound.
 	stoppedAt *object.Traceback
+	// firstStoppedAt is that of the thread which met the Stop first, if that has given way to another.
+	firstStoppedAt *object.Traceback
 	// asyncGenerators have started, not finished, and may have clean-up to run.
 	asyncGenerators []*asyncGenerator
 	unawaited       unawaited
 	// provide, if set, may add a name that was not found to the built-ins, and reports whether it has.
 	provide func(name string) bool
+	// These are nil until they are first needed.
+	threads   *threads.Scheduler
+	watchlist *lifetime.Watchlist
 }
 
 // Attach gives a thread its engine.
@@ -38,8 +47,8 @@ func machineOf(t *thread) *machine { return t.Engine.(*machine) }
 // StopTraceback returns where the script was when the budget stopped it, and forgets that.
 func StopTraceback(t *thread) *object.Traceback {
 	m := machineOf(t)
-	tb := m.stoppedAt
-	m.stoppedAt = nil
+	tb := cmp.Or(m.firstStoppedAt, m.stoppedAt)
+	m.stoppedAt, m.firstStoppedAt = nil, nil
 	return tb
 }
 

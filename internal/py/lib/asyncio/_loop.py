@@ -1,4 +1,4 @@
-"""The rarely used parts of the event loop, and running without threads."""
+"""The rarely used parts of the event loop, and its work with threads."""
 
 import asyncio
 import contextvars
@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop, Future, Task
     from collections.abc import Awaitable, Callable, Coroutine
+    from concurrent import futures
     from typing import Any, Self
 
 
@@ -35,30 +36,34 @@ def call_exception_handler(loop: AbstractEventLoop, context: dict[str, Any]) -> 
         default_exception_handler(loop, details)
 
 
-def run_in_executor(loop: AbstractEventLoop, executor: object, func: Callable[..., Any], *args: object) -> Future[Any]:
-    """Call func from the loop's next turn, since there is no other thread to call it from."""
-    outcome = loop.create_future()
+def run_in_executor(loop: Any, executor: Any, func: Callable[..., Any], *args: object) -> Any:
+    """Have an executor, or for None the loop's own pool of threads, call func."""
+    if loop.is_closed():
+        raise RuntimeError("Event loop is closed")
+    if executor is None:
+        if not hasattr(loop, "_default_executor"):
+            from concurrent.futures import ThreadPoolExecutor
 
-    def work() -> None:
-        if outcome.done():
-            return
-        try:
-            result = func(*args)
-        except Exception as error:
-            outcome.set_exception(error)
-        else:
-            outcome.set_result(result)
-
-    loop.call_soon(work)
-    return outcome
+            loop._default_executor = ThreadPoolExecutor(thread_name_prefix="asyncio")
+        executor = loop._default_executor
+    return wrap_future(executor.submit(func, *args), loop=loop)
 
 
-def set_default_executor(loop: AbstractEventLoop, executor: object) -> None:
-    """Accept any executor: none is ever used."""
+def set_default_executor(loop: Any, executor: object) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
+    if not isinstance(executor, ThreadPoolExecutor):
+        raise TypeError("executor must be ThreadPoolExecutor instance")
+    loop._default_executor = executor
 
 
-async def shutdown_default_executor(loop: AbstractEventLoop, timeout: float | None) -> None:
-    """Return at once: no executor is ever used."""
+async def shutdown_default_executor(loop: Any, timeout: float | None) -> None:
+    """Wait for the calls that the loop's own pool is making. The loop goes on meanwhile, since they may need it."""
+    if (executor := getattr(loop, "_default_executor", None)) is not None:
+        executor.shutdown(wait=False)
+        if unfinished := executor._unfinished():
+            copies = [wrap_future(future, loop=loop) for future in unfinished]
+            await asyncio.wait([asyncio.gather(*copies, return_exceptions=True)], timeout=timeout)
 
 
 async def shutdown_asyncgens(loop: AbstractEventLoop) -> None:
@@ -67,11 +72,32 @@ async def shutdown_asyncgens(loop: AbstractEventLoop) -> None:
 
 
 async def to_thread(func: Callable[..., Any], /, *args: object, **kwargs: object) -> Any:
-    """Call func and return its result. Other tasks do not run meanwhile."""
-    return await run_in_executor(asyncio.get_running_loop(), None, lambda: func(*args, **kwargs))
+    """Call func in another thread, with the current context variables, and return its result."""
+    context = contextvars.copy_context()
+    return await run_in_executor(asyncio.get_running_loop(), None, lambda: context.run(func, *args, **kwargs))
 
 
-def wrap_future(future: object, *, loop: AbstractEventLoop | None = None) -> object:
+def _copy_outcome(source: Any, target: Any) -> None:
+    if target.done():
+        return
+    if source.cancelled():
+        target.cancel()
+    elif (error := source.exception()) is None:
+        target.set_result(source.result())
+    elif isinstance(error, StopIteration):
+        failure = RuntimeError("StopIteration interacts badly with generators and cannot be raised into a Future")
+        failure.__cause__ = error
+        target.set_exception(failure)
+    else:
+        target.set_exception(error)
+
+
+def _call_if_open(loop: AbstractEventLoop, callback: Callable[..., object], *args: object) -> None:
+    if not loop.is_closed():
+        loop.call_soon_threadsafe(callback, *args)
+
+
+def wrap_future(future: object, *, loop: AbstractEventLoop | None = None) -> Any:
     """Return an asyncio future that gets the outcome of a concurrent.futures one."""
     if asyncio.isfuture(future):
         return future
@@ -79,18 +105,27 @@ def wrap_future(future: object, *, loop: AbstractEventLoop | None = None) -> obj
 
     if not isinstance(future, futures.Future):
         raise TypeError(f"concurrent.futures.Future is expected, got {future!r}")
-    outcome = (loop or asyncio.get_event_loop()).create_future()
+    home = loop or asyncio.get_event_loop()
+    outcome = home.create_future()
+    outcome.add_done_callback(lambda _: outcome.cancelled() and future.cancel())
+    future.add_done_callback(lambda _: _call_if_open(home, _copy_outcome, future, outcome))
+    return outcome
 
-    def pass_on(source: futures.Future[Any]) -> None:
-        if source.cancelled() or outcome.done():
-            outcome.cancel()
-        elif (error := source.exception()) is not None:
-            outcome.set_exception(error)
-        else:
-            outcome.set_result(source.result())
 
-    future.add_done_callback(pass_on)
-    outcome.add_done_callback(lambda _: future.cancel())
+def run_coroutine_threadsafe(coro: Coroutine[Any, Any, Any], loop: AbstractEventLoop) -> futures.Future[Any]:
+    """Run a coroutine in a loop of another thread, and return a concurrent.futures future for its outcome."""
+    if not asyncio.iscoroutine(coro):
+        raise TypeError("A coroutine object is required")
+    from concurrent import futures
+
+    outcome: futures.Future[Any] = futures.Future()
+
+    def start() -> None:
+        task = loop.create_task(coro)
+        task.add_done_callback(lambda _: _copy_outcome(task, outcome))
+        outcome.add_done_callback(lambda _: _call_if_open(loop, task.cancel) if outcome.cancelled() else None)
+
+    loop.call_soon_threadsafe(start)
     return outcome
 
 

@@ -9,12 +9,14 @@ import (
 
 var (
 	abstractLoopType = object.NewType("asyncio.events.AbstractEventLoop", nil, object.HasDict)
-	loopType         = object.NewType("asyncio.EventLoop", abstractLoopType, 0)
+	loopType         = object.NewType("asyncio.EventLoop", abstractLoopType, object.HasDict)
 )
 
 // Loop is an event loop: a group of the scheduler's tasks and callbacks that end together.
 type Loop struct {
 	object.Instance
+	// lane is that of the thread which runs the loop, or else made it.
+	lane                          *lane
 	closed, stopping, debug       bool
 	exceptionHandler, taskFactory object.Value
 }
@@ -22,7 +24,8 @@ type Loop struct {
 // Walk implements object.Object.
 func (l *Loop) Walk(w *object.Walker) {
 	l.Instance.Walk(w)
-	w.Add(56)
+	w.Add(64)
+	w.Object(l.lane)
 	w.Value(l.exceptionHandler, l.taskFactory)
 }
 
@@ -30,7 +33,7 @@ func errClosed() error { return object.RuntimeErrorf("Event loop is closed") }
 
 func (s *scheduler) newLoop() *Loop {
 	s.t.Note(128)
-	l := &Loop{exceptionHandler: object.None, taskFactory: object.None}
+	l := &Loop{lane: s.lane, exceptionHandler: object.None, taskFactory: object.None}
 	l.SetType(loopType)
 	return l
 }
@@ -192,7 +195,7 @@ func defineLoop(d *object.TypeDef) {
 	}
 	d.Method("__repr__(self, /)", method(func(s *scheduler, l *Loop, _ []object.Value) (object.Value, error) {
 		word := func(b bool) string { return s.t.Describe(object.Bool(b)) }
-		return s.t.NewASCII(fmt.Sprintf("<EventLoop running=%s closed=%s debug=%s>", word(s.running == l), word(l.closed), word(l.debug))), nil
+		return s.t.NewASCII(fmt.Sprintf("<EventLoop running=%s closed=%s debug=%s>", word(l.lane.running == l), word(l.closed), word(l.debug))), nil
 	}))
 }
 
@@ -230,7 +233,7 @@ func defineLoopRunning(d *object.TypeDef) {
 	}))
 	d.Method("close(self, /)", method(func(s *scheduler, l *Loop, _ []object.Value) (object.Value, error) {
 		switch {
-		case s.running == l && !s.mayNest():
+		case s.running == l && !s.mayNest() || s.runsElsewhere(l):
 			return object.Value{}, object.RuntimeErrorf("Cannot close a running event loop")
 		case s.main == nil || s.main.loop != l: // top-level code goes on after it closes the loop that it was given
 			l.close(s)
@@ -239,7 +242,7 @@ func defineLoopRunning(d *object.TypeDef) {
 	}))
 	d.Method("is_closed(self, /)", reader(func(l *Loop) object.Value { return object.Bool(l.closed) }))
 	d.Method("is_running(self, /)", method(func(s *scheduler, l *Loop, _ []object.Value) (object.Value, error) {
-		return object.Bool(s.running == l), nil
+		return object.Bool(l.lane.running == l), nil
 	}))
 }
 

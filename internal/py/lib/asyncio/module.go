@@ -44,7 +44,7 @@ var pythonParts = [...]struct {
 	{"asyncio.timeouts", &timeoutsSource, "Timeout timeout timeout_at wait_for"},
 	{"asyncio._waiting", &waitingSource, "wait as_completed shield"},
 	{"asyncio._line", &lineSource, ""},
-	{helpersModule, &loopSource, "Runner to_thread eager_task_factory create_eager_task_factory iscoroutinefunction wrap_future"},
+	{helpersModule, &loopSource, "Runner to_thread eager_task_factory create_eager_task_factory iscoroutinefunction wrap_future run_coroutine_threadsafe"},
 }
 
 // aliases lists CPython's submodules that only give other paths to the package's names.
@@ -55,7 +55,7 @@ var aliases = [...]struct{ name, names string }{
 	{"futures", "Future isfuture wrap_future"},
 	{"runners", "Runner run"},
 	{"tasks", "Task create_task ensure_future current_task all_tasks sleep gather wait wait_for as_completed shield " +
-		"FIRST_COMPLETED FIRST_EXCEPTION ALL_COMPLETED eager_task_factory create_eager_task_factory"},
+		"FIRST_COMPLETED FIRST_EXCEPTION ALL_COMPLETED eager_task_factory create_eager_task_factory run_coroutine_threadsafe"},
 	{"threads", "to_thread"},
 }
 
@@ -104,7 +104,7 @@ func define(d *object.ModuleDef) {
 	defineLoopFunctions(d)
 	for _, name := range [...]string{
 		"open_connection", "start_server", "open_unix_connection", "start_unix_server",
-		"create_subprocess_exec", "create_subprocess_shell", "run_coroutine_threadsafe",
+		"create_subprocess_exec", "create_subprocess_shell",
 	} {
 		d.Func(name+"(*args, **kwargs)", unavailable("asyncio."+name))
 	}
@@ -120,7 +120,7 @@ func define(d *object.ModuleDef) {
 func unavailable(name string) object.Func {
 	return func(*object.Thread, []object.Value) (object.Value, error) {
 		return object.Value{}, object.Errorf(object.NotImplementedError,
-			"%s is not available: this sandbox has no network, processes, threads or signals. "+
+			"%s is not available: this sandbox has no network, processes or signals. "+
 				"Await one of the provided tools to reach outside it, and use asyncio.create_task for concurrency", name)
 	}
 }

@@ -16,9 +16,9 @@ func (s *scheduler) checkRunnable(loop *Loop) error {
 	switch {
 	case loop.closed:
 		return errClosed()
-	case s.mayNest():
+	case s.mayNest() && !s.runsElsewhere(loop):
 		return nil
-	case s.running == loop:
+	case loop.lane.running == loop:
 		return object.RuntimeErrorf("This event loop is already running")
 	}
 	return object.RuntimeErrorf("Cannot run the event loop while another loop is running")
@@ -28,6 +28,7 @@ func (s *scheduler) checkRunnable(loop *Loop) error {
 func (s *scheduler) inLoop(loop *Loop, work func() error) error {
 	outerLoop, outerTask := s.running, s.current
 	s.t.Keep(object.Ref(loop))
+	s.adopt(loop)
 	s.running, s.current = loop, nil
 	err := work()
 	s.running, s.current, loop.stopping = outerLoop, outerTask, false
@@ -35,14 +36,17 @@ func (s *scheduler) inLoop(loop *Loop, work func() error) error {
 }
 
 // latch is a reaction that records that it has run.
-type latch struct{ open bool }
+type latch struct {
+	loop *Loop
+	open bool
+}
 
 func (l *latch) react(*scheduler, *Future) error { l.open = true; return nil }
 func (*latch) visit(*object.Walker)              {}
 
 func (s *scheduler) runUntilComplete(loop *Loop, f *Future) (object.Value, error) {
 	s.t.Keep(object.Ref(f))
-	done := new(latch)
+	done := &latch{loop: loop}
 	f.whenDone(s, done)
 	err := s.inLoop(loop, func() error {
 		for !done.open {
@@ -80,6 +84,7 @@ func (s *scheduler) runForever(loop *Loop) error {
 func (s *scheduler) windDown(loop *Loop, deadline float64) error {
 	tasks := s.tasks(loop)
 	for _, k := range tasks {
+		s.adopt(k.loop)
 		if _, err := k.callCancel(s, object.None); stopOnly(err) != nil {
 			return err
 		}
@@ -131,6 +136,12 @@ var nameAsyncClose = object.StaticStr("aclose")
 // shutDown ends a loop as asyncio.run does.
 func (s *scheduler) shutDown(loop *Loop) error {
 	err := s.inLoop(loop, func() error { return s.windDown(loop, noDeadline) })
+	if err == nil && loop.Dict().GetName("_default_executor").Present() {
+		var joining object.Value
+		if joining, err = callHelper(s.t, "shutdown_default_executor", object.Ref(loop), object.None); err == nil {
+			_, err = s.runUntilComplete(loop, &s.spawn(loop, joining).Future)
+		}
+	}
 	loop.close(s)
 	return err
 }

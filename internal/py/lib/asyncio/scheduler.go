@@ -10,6 +10,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/lib/contextvars"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
 // A reaction is something that the scheduler runs: a task's next step, a callback, a gather's bookkeeping.
@@ -17,6 +18,8 @@ type reaction interface {
 	// react runs it. cause is the future whose end it was waiting for, or nil.
 	react(s *scheduler, cause *Future) error
 	visit(w *object.Walker)
+	// owner returns the loop that it is to run in.
+	owner() *Loop
 }
 
 type job struct {
@@ -30,25 +33,21 @@ type scheduler struct {
 	t        *object.Thread
 	contexts *contextvars.Active
 
-	// ready[next:] is the queue, and dispatched counts the jobs that have left it.
-	ready      []job
-	next       int
-	dispatched int
-	timers     timerHeap
-	lastTimer  int
-	calls      map[object.CallID]*Future
+	threads *threads.Scheduler
+	// lane is that of the running thread.
+	*lane
+
+	timers    timerHeap
+	lastTimer int
+	calls     map[object.CallID]*Future
 
 	// newest ends the list of the unfinished tasks.
 	newest   *task
 	lastTask int
 	// main is the task of the session's top-level code.
-	main, current *task
+	main *task
 	// failed holds the futures whose exception nobody may have seen.
 	failed []*Future
-
-	running *Loop
-	// installed is what set_event_loop chose, and standard is the loop of top-level code.
-	installed, standard *Loop
 }
 
 var errDeadlock = errors.New("deadlock: every task is waiting, and no timer or tool call is left that could wake one")
@@ -56,18 +55,16 @@ var errDeadlock = errors.New("deadlock: every task is waiting, and no timer or t
 func schedulerOf(t *object.Thread) *scheduler {
 	s := object.State[scheduler](t)
 	if s.t == nil {
-		s.t, s.contexts = t, contextvars.Of(t)
+		s.t, s.contexts, s.threads, s.lane = t, contextvars.Of(t), threads.Of(t), new(lane)
+		s.threads.Calls = s
 	}
 	return s
 }
 
 // Walk implements object.Walkable.
 func (s *scheduler) Walk(w *object.Walker) {
-	w.Add(24*cap(s.ready) + 8*(cap(s.timers)+cap(s.failed)) + 32*len(s.calls))
-	for _, j := range s.ready[s.next:] {
-		j.reaction.visit(w)
-		object.Visit(w, j.cause)
-	}
+	w.Add(8*(cap(s.timers)+cap(s.failed)) + 32*len(s.calls))
+	w.Object(s.lane)
 	object.Visit(w, s.timers...)
 	for _, f := range s.calls {
 		object.Visit(w, f)
@@ -77,7 +74,6 @@ func (s *scheduler) Walk(w *object.Walker) {
 	}
 	s.forgetRetrieved()
 	object.Visit(w, s.failed...)
-	object.Visit(w, s.running, s.installed, s.standard)
 }
 
 func (s *scheduler) forgetRetrieved() {
@@ -90,17 +86,6 @@ func (s *scheduler) recordFailure(f *Future) {
 		s.failed = slices.Grow(s.failed, len(s.failed))
 	}
 	s.failed = append(s.failed, f)
-}
-
-func (s *scheduler) enqueue(r reaction, cause *Future) {
-	if len(s.ready) == cap(s.ready) {
-		if s.next > len(s.ready)/2 {
-			s.ready, s.next = slices.Delete(s.ready, 0, s.next), 0
-		} else {
-			s.t.Note(48 * len(s.ready))
-		}
-	}
-	s.ready = append(s.ready, job{r, cause})
 }
 
 func (s *scheduler) now() float64 { return s.t.Host.Monotonic().Seconds() }
@@ -140,7 +125,7 @@ func (s *scheduler) collect(deadline float64) error {
 		if len(s.timers) > 0 {
 			wake = s.timers[0].when
 		}
-		if wake == noDeadline && len(s.calls) == 0 {
+		if wake == noDeadline && len(s.calls) == 0 && s.threads.IsAlone() {
 			return errDeadlock
 		}
 		timeout = s.timeUntil(min(wake, deadline))
@@ -167,12 +152,22 @@ func (s *scheduler) timeUntil(when float64) time.Duration {
 }
 
 func (s *scheduler) wait(timeout time.Duration) error {
-	if len(s.calls) == 0 {
-		if timeout == 0 {
-			return nil
-		}
-		return s.t.Sleep(timeout)
+	switch {
+	case !s.threads.IsAlone():
+		return s.waitAmongThreads(timeout)
+	case len(s.calls) > 0:
+		return s.Take(timeout)
+	case timeout == 0:
+		return nil
 	}
+	return s.t.Sleep(timeout)
+}
+
+// Pending implements threads.Calls.
+func (s *scheduler) Pending() bool { return len(s.calls) > 0 }
+
+// Take implements threads.Calls.
+func (s *scheduler) Take(timeout time.Duration) error {
 	completions, err := s.t.Wait(timeout)
 	for _, c := range completions {
 		if completeErr := s.complete(c); err == nil {
@@ -206,11 +201,11 @@ func (s *scheduler) complete(c object.Completion) error {
 	return nil
 }
 
-// tasks returns the unfinished tasks of a loop, or of all loops for nil, oldest first.
+// tasks returns the unfinished tasks of a loop, oldest first. For nil, it takes all loops that no other thread is running.
 func (s *scheduler) tasks(loop *Loop) []*task {
 	var all []*task
 	for k := s.newest; k != nil; k = k.older {
-		if s.t.Owe(1); loop == nil || k.loop == loop {
+		if s.t.Owe(1); s.isAmong(k.loop, loop) {
 			all = append(all, k)
 		}
 	}
@@ -238,12 +233,12 @@ func (s *scheduler) abandon(loop *Loop) {
 	}
 	s.t.Owe(len(s.timers) + len(s.calls))
 	for _, h := range slices.Clone(s.timers) {
-		if loop == nil || h.loop == loop {
+		if s.isAmong(h.loop, loop) {
 			h.cancel(s)
 		}
 	}
 	if loop == nil {
-		s.ready, s.next, s.timers = nil, 0, nil
+		s.ready, s.next = nil, 0
 	}
 }
 

@@ -2,8 +2,10 @@ package asyncio
 
 import (
 	"math"
+	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 	"github.com/sandboa/sandboa/internal/py/vm"
 )
 
@@ -33,6 +35,8 @@ type Leftovers struct {
 	Cancelled []string
 	// Unretrieved holds the failures that nothing awaited or asked for.
 	Unretrieved []Failure
+	// Threads names those that are not daemons and have not ended. They go on in the next call.
+	Threads []string
 }
 
 // Failure is the exception that ended a task or future.
@@ -42,15 +46,22 @@ type Failure struct {
 }
 
 // Finish ends a call of the session, whether or not it used RunMain, and
-// whatever its result; it must run before the budget's End. It cancels the tasks
-// that are still running and lets them clean up. If the call has been stopped it
+// whatever its result; it must run before the budget's End. It waits for the threads, then cancels
+// the tasks that are still running and lets them clean up. If the call has been stopped it
 // runs no Python code, and returns the budget.Stop. Either way no task, timer or
 // host call is left, and the next call starts afresh.
-func Finish(t *object.Thread) (left Leftovers, err error) {
+func Finish(t *object.Thread) (Leftovers, error) { return finish(t, threads.Never) }
+
+// FinishFailed is Finish for code that raised an exception. Its threads may be waiting for what it never got to do, so they get little time.
+func FinishFailed(t *object.Thread) (Leftovers, error) { return finish(t, cleanupSeconds*time.Second) }
+
+func finish(t *object.Thread, patience time.Duration) (left Leftovers, err error) {
 	s := schedulerOf(t)
+	left.Threads, err = threads.Join(t, patience)
+	threads.Unwind(t)
 	vm.TakeAsyncGenerators(t) // they stay open, for the next call to go on with
 	if s.newest == nil && s.next == len(s.ready) && len(s.failed)+len(s.calls)+len(s.timers) == 0 {
-		return left, nil
+		return left, err
 	}
 	if err = t.Stopped(); err == nil {
 		for _, k := range s.tasks(nil) {
@@ -62,6 +73,7 @@ func Finish(t *object.Thread) (left Leftovers, err error) {
 		s.running = s.standardLoop()
 		err = stopOnly(s.windDown(nil, s.now()+cleanupSeconds))
 	}
+	threads.Unwind(t)
 	s.running, s.current = nil, nil
 	s.abandon(nil)
 	failed := s.failed

@@ -1,14 +1,17 @@
-"""Executors for a session's one thread: submit() runs the call, and returns a future that is already done."""
+"""Futures, and the executors that make them."""
 
 from builtins import TimeoutError as TimeoutError
-from collections import namedtuple
+from collections import deque, namedtuple
+from time import monotonic
+
+import _scheduler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any, Self
 
-__all__ = [
+__all__ = [  # noqa: F822
     *("ALL_COMPLETED", "FIRST_COMPLETED", "FIRST_EXCEPTION", "as_completed", "wait", "Future"),
     *("BrokenExecutor", "CancelledError", "InvalidStateError", "TimeoutError"),
     *("Executor", "ProcessPoolExecutor", "ThreadPoolExecutor"),
@@ -31,10 +34,35 @@ class BrokenExecutor(RuntimeError):
     """The executor's initializer failed."""
 
 
-def _wait_in_vain(timeout: float | None) -> None:
-    import _thread
+def _deadline(timeout: float | None) -> float | None:
+    return None if timeout is None else monotonic() + timeout
 
-    _thread._wait_in_vain(timeout)  # type: ignore[attr-defined]
+
+def _left(deadline: float | None) -> float | None:
+    return None if deadline is None else deadline - monotonic()
+
+
+class _Watch:
+    """Collects some futures in the order in which they end, within a `with`."""
+
+    def __init__(self, futures: Iterable[Future]) -> None:
+        self.futures = list(dict.fromkeys(futures))
+        self.ended = deque(future for future in self.futures if future.done())
+        self.line: list[int] = []
+
+    def __enter__(self) -> Self:
+        for future in self.futures:
+            future._watches.append(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for future in self.futures:
+            future._watches.remove(self)
+
+    def next(self, deadline: float | None) -> Future | None:
+        if not self.ended:
+            _scheduler.wait(self.line, _left(deadline))
+        return self.ended.popleft() if self.ended else None
 
 
 class Future:
@@ -43,42 +71,48 @@ class Future:
     __class_getitem__: Any = classmethod(type(list[int]))
 
     def __init__(self) -> None:
-        self._state = "pending"
+        self._state = "PENDING"
         self._result: Any = None
         self._exception: Any = None
         self._callbacks: list[Any] = []
+        self._watches: list[_Watch] = []
+        self._line: list[int] = []
 
     def cancelled(self) -> bool:
-        return self._state == "cancelled"
+        return self._state == "CANCELLED"
 
     def running(self) -> bool:
-        return self._state == "running"
+        return self._state == "RUNNING"
 
     def done(self) -> bool:
-        return self._state in ("cancelled", "finished")
+        return self._state in ("CANCELLED", "FINISHED")
 
     def cancel(self) -> bool:
-        if self._state == "pending":
-            self._settle("cancelled")
+        if self._state == "PENDING":
+            self._settle("CANCELLED")
         return self.cancelled()
 
     def set_running_or_notify_cancel(self) -> bool:
-        if self._state == "pending":
-            self._state = "running"
+        if self._state == "PENDING":
+            self._state = "RUNNING"
         elif not self.cancelled():
             raise RuntimeError("Future in unexpected state")
         return self.running()
 
     def set_result(self, result: Any) -> None:
-        self._settle("finished", result=result)
+        self._settle("FINISHED", result=result)
 
     def set_exception(self, exception: BaseException | None) -> None:
-        self._settle("finished", exception=exception)
+        self._settle("FINISHED", exception=exception)
 
     def _settle(self, state: str, result: Any = None, exception: Any = None) -> None:
         if self.done():
-            raise InvalidStateError(f"{self._state.upper()}: {self!r}")
+            raise InvalidStateError(f"{self._state}: {self!r}")
         self._state, self._result, self._exception = state, result, exception
+        _scheduler.wake(self._line, len(self._line))
+        for watch in self._watches:
+            watch.ended.append(self)
+            _scheduler.wake(watch.line, 1)
         while self._callbacks:
             self.add_done_callback(self._callbacks.pop(0))
 
@@ -94,10 +128,11 @@ class Future:
             logging.getLogger(__name__).exception("exception calling callback for %r", self)
 
     def exception(self, timeout: float | None = None) -> Any:
+        if not self.done():
+            _scheduler.wait(self._line, timeout)
         if self.cancelled():
             raise CancelledError
         if not self.done():
-            _wait_in_vain(timeout)
             raise TimeoutError
         return self._exception
 
@@ -107,7 +142,7 @@ class Future:
         return self._result
 
     def __repr__(self) -> str:
-        state = self._state
+        state = self._state.lower()
         if self._exception is not None:
             state += f" raised {type(self._exception).__name__}"
         elif state == "finished":
@@ -116,30 +151,30 @@ class Future:
 
 
 def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator[Future]:
-    """Yield each future once, in the order given."""
-    waiting = list(dict.fromkeys(fs))
-    total = len(waiting)
-    while waiting:
-        late = []
-        for future in waiting:
-            if future.done():
-                yield future
-            else:
-                late.append(future)
-        if len(late) == len(waiting):
-            _wait_in_vain(timeout)
-            raise TimeoutError(f"{len(late)} (of {total}) futures unfinished")
-        waiting = late
+    """Yield each future once, when it has ended."""
+    deadline = _deadline(timeout)
+    with _Watch(fs) as watch:
+        total = len(watch.futures)
+        for taken in range(total):
+            if (future := watch.next(deadline)) is None:
+                raise TimeoutError(f"{total - taken} (of {total}) futures unfinished")
+            yield future
 
 
 def wait(fs: Iterable[Future], timeout: float | None = None, return_when: str = ALL_COMPLETED) -> Any:
-    """Return the set of the futures that are done, and the set of the others."""
-    futures = set(fs)
-    done = {future for future in futures if future.done()}
-    enough = {FIRST_COMPLETED: done, FIRST_EXCEPTION: any(future._exception is not None for future in done)}
-    if done != futures and not enough.get(return_when):
-        _wait_in_vain(timeout)
-    return DoneAndNotDoneFutures(done, futures - done)
+    """Wait for futures, and return the set of those that are done and the set of the others."""
+    if return_when not in (ALL_COMPLETED, FIRST_COMPLETED, FIRST_EXCEPTION):
+        raise ValueError(f"Invalid return condition: {return_when!r}")
+    deadline = _deadline(timeout)
+    with _Watch(fs) as watch:
+        for _ in watch.futures:
+            future = watch.next(deadline)
+            if future is None or return_when == FIRST_COMPLETED:
+                break
+            if return_when == FIRST_EXCEPTION and future._exception is not None:
+                break
+    done = {future for future in watch.futures if future.done()}
+    return DoneAndNotDoneFutures(done, set(watch.futures) - done)
 
 
 class Executor:
@@ -152,18 +187,25 @@ class Executor:
         self, fn: Any, *iterables: Any, timeout: float | None = None, chunksize: int = 1, buffersize: int | None = None
     ) -> Iterator[Any]:
         """Submit the calls now, or buffersize of them ahead of the reader, and return an iterator of their results."""
-        from collections import deque
         from itertools import islice
 
+        if buffersize is not None and not isinstance(buffersize, int):
+            raise TypeError("buffersize must be an integer or None")
         if buffersize is not None and buffersize < 1:
             raise ValueError("buffersize must be None or > 0")
+        deadline = _deadline(timeout)
         unsubmitted = (self.submit(fn, *args) for args in zip(*iterables, strict=False))
         ahead = deque(islice(unsubmitted, buffersize))
 
         def results() -> Iterator[Any]:
-            while ahead:
-                ahead.extend(islice(unsubmitted, 1))
-                yield ahead.popleft().result(timeout)
+            try:
+                while ahead:
+                    ahead.extend(islice(unsubmitted, 1))
+                    ahead[0].exception(_left(deadline))
+                    yield ahead.popleft().result()
+            finally:
+                for future in ahead:
+                    future.cancel()
 
         return results()
 
@@ -175,61 +217,3 @@ class Executor:
 
     def __exit__(self, *exception: object) -> None:
         self.shutdown(wait=True)
-
-
-class _InlineExecutor(Executor):
-    def __init__(self, max_workers: int | None, initializer: Any, initargs: Any) -> None:
-        if max_workers is not None and max_workers <= 0:
-            raise ValueError("max_workers must be greater than 0")
-        if initializer is not None and not callable(initializer):
-            raise TypeError("initializer must be a callable")
-        self._max_workers, self._initializer, self._initargs = max_workers or 1, initializer, initargs
-        self._is_open = True
-
-    def submit(self, fn: Any, /, *args: Any, **kwargs: Any) -> Future:
-        if not self._is_open:
-            raise RuntimeError("cannot schedule new futures after shutdown")
-        future = Future()
-        try:
-            self._initialize()
-            result = fn(*args, **kwargs)
-        except BaseException as error:
-            future.set_exception(error)
-        else:
-            future.set_result(result)
-        return future
-
-    def _initialize(self) -> None:
-        if self._initializer is not None:
-            try:
-                self._initializer(*self._initargs)
-            except Exception as error:
-                raise BrokenExecutor("the initializer failed, so the pool is not usable") from error
-            self._initializer = None
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._is_open = False
-
-
-class ThreadPoolExecutor(_InlineExecutor):
-    """Runs calls one at a time. To run tool calls in parallel, use asyncio.gather."""
-
-    def __init__(
-        self, max_workers: int | None = None, thread_name_prefix: str = "", initializer: Any = None, initargs: Any = ()
-    ) -> None:
-        super().__init__(max_workers, initializer, initargs)
-
-
-class ProcessPoolExecutor(_InlineExecutor):
-    """Runs calls one at a time, in this session: they share its variables."""
-
-    def __init__(
-        self,
-        max_workers: int | None = None,
-        mp_context: Any = None,
-        initializer: Any = None,
-        initargs: Any = (),
-        *,
-        max_tasks_per_child: int | None = None,
-    ) -> None:
-        super().__init__(max_workers, initializer, initargs)

@@ -45,6 +45,18 @@ func Of(t *object.Thread) *Active { return object.State[Active](t) }
 // Walk implements object.Walkable.
 func (a *Active) Walk(w *object.Walker) { object.Visit(w, a.current) }
 
+// Exchange implements object.PerThread: a new thread starts with an empty context.
+func (a *Active) Exchange(incoming object.Walkable) object.Walkable {
+	outgoing := a.Current()
+	parked, _ := incoming.(parkedContext)
+	a.current = parked.context
+	return parkedContext{outgoing}
+}
+
+type parkedContext struct{ context *Context }
+
+func (p parkedContext) Walk(w *object.Walker) { w.Object(p.context) }
+
 // Current returns the context that variables are read from and set in.
 func (a *Active) Current() *Context {
 	if a.current == nil {

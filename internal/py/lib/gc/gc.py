@@ -1,4 +1,6 @@
-"""Settings of the garbage collector. Memory is reclaimed without it, so they are kept but change nothing."""
+"""The garbage collector. Memory is reclaimed without it, so its settings are kept but change nothing."""
+
+import _lifetime
 
 DEBUG_STATS, DEBUG_COLLECTABLE, DEBUG_UNCOLLECTABLE, DEBUG_SAVEALL, DEBUG_LEAK = 1, 2, 4, 32, 38
 
@@ -8,10 +10,10 @@ _enabled, _debug, _thresholds = True, 0, [2000, 10, 10]
 
 
 def collect(generation: int = 2) -> int:
-    """Return 0: no unreachable object is waiting for a collection."""
+    """Finalize the objects that have been dropped. Only those with a finalizer or a weak reference are counted."""
     if generation not in (0, 1, 2):
         raise ValueError("invalid generation")
-    return 0
+    return _lifetime.collect()
 
 
 def enable() -> None:

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
 
 _ABSENT = {
     "SocketHandler DatagramHandler SysLogHandler SMTPHandler HTTPHandler NTEventLogHandler": "has no network",
-    "QueueListener": "has no threads",
     "TimedRotatingFileHandler WatchedFileHandler": "does not have it",
 }
 
@@ -148,3 +147,56 @@ class QueueHandler(logging.Handler):
             self.enqueue(self.prepare(record))
         except Exception:
             self.handleError(record)
+
+
+class QueueListener:
+    """Pass the records of a queue to handlers, in a thread."""
+
+    _sentinel = None
+
+    def __init__(self, queue: Any, *handlers: Any, respect_handler_level: bool = False) -> None:
+        self.queue, self.handlers, self.respect_handler_level = queue, handlers, respect_handler_level
+        self._thread: Any = None
+
+    def __enter__(self) -> QueueListener:
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def dequeue(self, block: bool) -> Any:
+        return self.queue.get(block)
+
+    def prepare(self, record: Any) -> Any:
+        return record
+
+    def handle(self, record: Any) -> None:
+        record = self.prepare(record)
+        for handler in self.handlers:
+            if not self.respect_handler_level or record.levelno >= handler.level:
+                handler.handle(record)
+
+    def start(self) -> None:
+        from threading import Thread
+
+        if self._thread is not None:
+            raise RuntimeError("Listener already started")
+        self._thread = Thread(target=self._monitor, daemon=True)
+        self._thread.start()
+
+    def _monitor(self) -> None:
+        task_done = getattr(self.queue, "task_done", tuple)
+        while (record := self.dequeue(True)) is not self._sentinel:
+            self.handle(record)
+            task_done()
+        task_done()
+
+    def enqueue_sentinel(self) -> None:
+        self.queue.put_nowait(self._sentinel)
+
+    def stop(self) -> None:
+        if self._thread is not None:
+            self.enqueue_sentinel()
+            self._thread.join()
+            self._thread = None

@@ -65,6 +65,8 @@ class LogRecord:
         self.created, self.msecs = now / 1e9, float(now // 1_000_000 % 1000)
         self.relativeCreated = (now - _started) / 1e6
         self.thread, self.threadName, self.processName, self.process = 1, "MainThread", "MainProcess", 1
+        if (threading := sys.modules.get("threading")) is not None:
+            self.thread, self.threadName = threading.get_ident(), threading.current_thread().name
         self.taskName = _task_name()
 
     def getMessage(self) -> str:
@@ -262,7 +264,7 @@ class Filterer:
 
 
 class _Lock:
-    """A re-entrant lock among one thread, which is therefore always free."""
+    """A lock that is always free: no thread interrupts the code of this module."""
 
     def acquire(self, *args: Any, **kwargs: Any) -> bool:
         return True

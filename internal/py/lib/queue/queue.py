@@ -1,11 +1,16 @@
-"""Queues with the interface of those for threads. A session has one thread, so nothing can end a wait."""
+"""Queues that pass items between threads."""
 
+from _thread import allocate_lock
 from collections import deque
 from heapq import heappop, heappush
+from time import monotonic
+
+from _scheduler import wait, wake
+from _thread_signals import Condition
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 __all__ = ["Empty", "Full", "ShutDown", "Queue", "PriorityQueue", "LifoQueue", "SimpleQueue"]
 
@@ -22,23 +27,24 @@ class ShutDown(Exception):
     """The queue has been shut down."""
 
 
-def _check_timeout(block: bool, timeout: float | None) -> None:
-    if block and timeout is not None and timeout < 0:
+def _deadline(block: bool, timeout: float | None) -> float | None:
+    if not block:
+        return 0
+    if timeout is not None and timeout < 0:
         raise ValueError("'timeout' must be a non-negative number")
+    return None if timeout is None else monotonic() + timeout
 
 
-def _never_ends(wait: str) -> RuntimeError:
-    return RuntimeError(f"{wait} would block for ever, as there are no other threads; use asyncio.Queue between tasks")
+def _wait(condition: Any, deadline: float | None, failure: type[Exception]) -> None:
+    left = deadline and deadline - monotonic()
+    if left is not None and left <= 0:
+        raise failure
+    wait(condition._waiters, left)
 
 
-def _give_up(wait: str, block: bool, timeout: float | None, failure: type[Exception]) -> NoReturn:
-    if block and timeout is None:
-        raise _never_ends(wait)
-    if block and timeout:
-        from time import sleep
-
-        sleep(timeout)
-    raise failure
+def _wake_all(*conditions: Any) -> None:
+    for condition in conditions:
+        wake(condition._waiters, len(condition._waiters))
 
 
 class Queue:
@@ -50,6 +56,9 @@ class Queue:
         self.maxsize = maxsize
         self.unfinished_tasks = 0
         self.is_shutdown = False
+        # No thread interrupts this module's code, so it only waits for the mutex while the script holds that.
+        self.mutex: Any = allocate_lock()
+        self.not_empty, self.not_full, self.all_tasks_done = (Condition(self.mutex) for _ in range(3))
         self._init(maxsize)
 
     # Subclasses override these four to store their items differently.
@@ -74,23 +83,38 @@ class Queue:
     def full(self) -> bool:
         return self.maxsize > 0 and self._qsize() >= self.maxsize
 
+    def _await_mutex(self) -> None:
+        with self.mutex:
+            pass
+
     def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
+        if self.mutex._held:
+            self._await_mutex()
+        if self.maxsize > 0:
+            deadline = _deadline(block, timeout)
+            while not self.is_shutdown and self._qsize() >= self.maxsize:
+                _wait(self.not_full, deadline, Full)
+                self._await_mutex()
         if self.is_shutdown:
             raise ShutDown
-        if self.maxsize > 0:
-            _check_timeout(block, timeout)
-            if self.full():
-                _give_up("put() on a full queue", block, timeout, Full)
         self._put(item)
         self.unfinished_tasks += 1
+        if self.not_empty._waiters:
+            wake(self.not_empty._waiters, 1)
 
     def get(self, block: bool = True, timeout: float | None = None) -> Any:
-        _check_timeout(block, timeout)
-        if self._qsize():
-            return self._get()
-        if self.is_shutdown:
-            raise ShutDown
-        _give_up("get() on an empty queue", block, timeout, Empty)
+        if self.mutex._held:
+            self._await_mutex()
+        deadline = None if block and timeout is None else _deadline(block, timeout)
+        while not self._qsize():
+            if self.is_shutdown:
+                raise ShutDown
+            _wait(self.not_empty, deadline, Empty)
+            self._await_mutex()
+        item = self._get()
+        if self.not_full._waiters:
+            wake(self.not_full._waiters, 1)
+        return item
 
     def put_nowait(self, item: Any) -> None:
         self.put(item, False)
@@ -102,16 +126,19 @@ class Queue:
         if self.unfinished_tasks < 1:
             raise ValueError("task_done() called too many times")
         self.unfinished_tasks -= 1
+        if not self.unfinished_tasks:
+            _wake_all(self.all_tasks_done)
 
     def join(self) -> None:
-        if self.unfinished_tasks:
-            raise _never_ends("join() with unfinished tasks")
+        while self.unfinished_tasks:
+            wait(self.all_tasks_done._waiters, None)
 
     def shutdown(self, immediate: bool = False) -> None:
         self.is_shutdown = True
         while immediate and self._qsize():
             self._get()
             self.unfinished_tasks = max(self.unfinished_tasks - 1, 0)
+        _wake_all(self.not_empty, self.not_full, self.all_tasks_done)
 
 
 class LifoQueue(Queue):

@@ -89,6 +89,7 @@ func define(d *object.ModuleDef) {
 		}
 		return vm.Frame(t, depth)
 	})
+	d.Forward("_unraisable", "unraisablehook", "__unraisablehook__")
 	d.Func("_module_names()", moduleNames)
 	d.Forward("_sys", "implementation", "stdlib_module_names", "builtin_module_names",
 		"displayhook", "__displayhook__", "excepthook", "__excepthook__")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
 func init() { object.RegisterModule(&object.ModuleSpec{Name: "time", Define: define}) }
@@ -115,8 +116,8 @@ func sleep(t *object.Thread, a []object.Value) (object.Value, error) {
 		err = object.OverflowErrorf("timestamp out of range for C PyTime_t")
 	case seconds < 0:
 		err = object.ValueErrorf("sleep length must be non-negative")
-	case seconds > 0:
-		err = t.Sleep(time.Duration(math.Ceil(seconds * 1e9)))
+	default:
+		err = threads.Of(t).Sleep(time.Duration(math.Ceil(seconds * 1e9)))
 	}
 	return object.None, err
 }

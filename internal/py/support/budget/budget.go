@@ -6,7 +6,6 @@ package budget
 import (
 	"context"
 	"errors"
-	"math"
 	"sync/atomic"
 	"time"
 )
@@ -52,9 +51,14 @@ type Budget struct {
 	fuel int
 	// pollBelow is the fuel under which a poll is due: zero, until the alarm raises it.
 	pollBelow atomic.Int32
-	room      int64 // bytes that may be allocated before live memory is measured again
-	reserved  int64
-	depth     int
+	// roundBelow is pollBelow for the rounds of loops, which an interruption raises too.
+	roundBelow atomic.Int32
+	room       int64 // bytes that may be allocated before live memory is measured again
+	reserved   int64
+	depth      int
+	// paidDepth is how deep the running thread may go before its stack is charged for again.
+	paidDepth     int
+	interruptions Interruption
 
 	steps   int64 // those spent up to the last poll
 	granted int64 // the sum of all additions to room
@@ -83,6 +87,7 @@ type Measure func(ctx context.Context) int64
 // Init sets up a zero budget in place.
 func (b *Budget) Init(limits Limits, measure Measure) {
 	b.fuel, b.limits, b.measure, b.ctx = stepsPerPoll, limits, measure, context.Background()
+	b.paidDepth = MaxDepth
 	b.setRoom(min(b.memoryLimit(), maxUnmeasured))
 	if limits.Pool != nil {
 		b.setRoom(min(b.room, PoolExemption))
@@ -93,12 +98,13 @@ func (b *Budget) Init(limits Limits, measure Measure) {
 func (b *Budget) Limits() Limits { return b.limits }
 
 // Begin starts a call: the CPU clock runs, and ctx can stop it. Begin, End,
-// Pause, Unpause and all steps between them must happen on one goroutine.
+// Pause, Unpause and all steps between them must happen on one goroutine, unless
+// it gives the budget away with LeaveGoroutine.
 func (b *Budget) Begin(ctx context.Context) {
 	b.ctx, b.stop = ctx, nil
 	b.steps = b.Steps()
 	b.fuel, b.depth, b.reserved = stepsPerPoll, 0, 0
-	b.alarm = time.AfterFunc(alarmInterval, func() { b.pollBelow.Store(math.MaxInt32) })
+	b.alarm = time.AfterFunc(alarmInterval, b.forcePoll)
 	b.clock.resume()
 	b.makeRoomToCleanUp()
 }
@@ -107,7 +113,7 @@ func (b *Budget) Begin(ctx context.Context) {
 func (b *Budget) End() {
 	b.clock.pause()
 	b.alarm.Stop()
-	b.pollBelow.Store(0)
+	b.unforcePoll()
 	b.ctx, b.alarm = context.Background(), nil
 }
 
@@ -191,7 +197,7 @@ func (b *Budget) Poll() error {
 	}
 	b.steps, b.fuel = b.Steps(), stepsPerPoll
 	if b.pollBelow.Load() != 0 {
-		b.pollBelow.Store(0)
+		b.unforcePoll()
 		if b.alarm != nil && b.witness == nil {
 			b.alarm.Reset(alarmInterval)
 		}
@@ -246,7 +252,7 @@ func (b *Budget) halt(cause error) error {
 // Enter counts one level of Go recursion, and one step. Unless it fails, Leave must follow.
 func (b *Budget) Enter() error {
 	b.fuel--
-	if b.fuel < 0 || b.depth >= MaxDepth {
+	if b.fuel < 0 || b.depth >= b.paidDepth {
 		return b.enterSlowly()
 	}
 	b.depth++
@@ -254,8 +260,10 @@ func (b *Budget) Enter() error {
 }
 
 func (b *Budget) enterSlowly() error {
-	if b.depth >= MaxDepth {
-		return ErrDepth
+	if b.depth >= b.paidDepth {
+		if err := b.deepen(); err != nil {
+			return err
+		}
 	}
 	if err := b.Poll(); err != nil {
 		return err

@@ -16,6 +16,7 @@ type cpuClock struct {
 	resumed time.Duration // total at the start of this stretch of running
 	running bool
 	pinned  bool
+	moving  bool          // from one goroutine to another
 	busy    bool          // the last stretch of running was pinned, so the next is from its start
 	since   time.Time     // when total was last brought up to date
 	thread  time.Duration // the thread's clock at that moment

@@ -71,11 +71,10 @@ func (w *watchdog) watch(ctx context.Context, force func(), seen uint32, quiet i
 // SetWitness gives the running call a witness. From here on, its polls fall on the same steps in every run.
 func (b *Budget) SetWitness(w Witness) {
 	b.alarm.Stop()
-	b.pollBelow.Store(0)
+	b.unforcePoll()
 	b.steps, b.fuel = b.Steps(), stepsPerPoll
 	b.witness, b.watchdog = w, new(watchdog)
-	pollBelow := &b.pollBelow
-	b.watchdog.watch(b.ctx, func() { pollBelow.Store(math.MaxInt32) }, 0, 0)
+	b.watchdog.watch(b.ctx, b.forcePoll, 0, 0)
 }
 
 // DismissWitness undoes SetWitness, after End.
@@ -88,7 +87,7 @@ func (b *Budget) DismissWitness() {
 // Awake takes back a poll that was forced while the call waited for its host. The next ordinary poll is not put off.
 func (b *Budget) Awake() {
 	if b.watchdog != nil && b.pollBelow.Load() != 0 {
-		b.pollBelow.Store(0)
+		b.unforcePoll()
 	}
 }
 

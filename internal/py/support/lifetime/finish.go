@@ -1,6 +1,7 @@
 package lifetime
 
 import (
+	_ "embed"
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -30,8 +31,12 @@ func (d *duties) Walk(w *object.Walker) {
 	w.Items(d.atExit)
 }
 
+//go:embed unraisable.py
+var unraisableSource string
+
 func init() {
 	object.RegisterModule(&object.ModuleSpec{Name: "_lifetime", Define: func(d *object.ModuleDef) {
+		defineLinks(d)
 		d.Func("register(at_call_end, at_exit, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 			atCallEnd, atExit := a[0], a[1]
 			t.Note(4 * object.ValueSize)
@@ -39,7 +44,7 @@ func init() {
 			d.atCallEnd, d.atExit = append(d.atCallEnd, atCallEnd), append(d.atExit, atExit)
 			return object.None, nil
 		})
-	}})
+	}}, &object.ModuleSpec{Name: "_unraisable", Source: unraisableSource})
 }
 
 // OnDrop has cleanUp called by the end of the call in which the owner is dropped, or else at Exit.
@@ -117,6 +122,13 @@ func EndCall(t *object.Thread) error {
 	if err := t.Halted(); err != nil {
 		return err
 	}
+	if l := object.StateIfAny[Watchlist](t); l != nil {
+		_, err := l.Collect()
+		l.walked = 0
+		if err != nil {
+			return err
+		}
+	}
 	d := object.State[duties](t)
 	if err := callAll(t, d.atCallEnd...); err != nil {
 		return err
@@ -133,13 +145,17 @@ func EndCall(t *object.Thread) error {
 func HasExitWork(t *object.Thread) bool {
 	d := object.State[duties](t)
 	d.forgetCancelled()
-	return len(d.watched)+len(d.atExit) > 0
+	l := object.StateIfAny[Watchlist](t)
+	return len(d.watched)+len(d.atExit) > 0 || l != nil && l.hasWork()
 }
 
 // Exit does what CPython does when a program ends, to all that the script still holds.
 func Exit(t *object.Thread) error {
 	d := object.State[duties](t)
 	if err := callAll(t, d.atExit...); err != nil {
+		return err
+	}
+	if err := Watched(t).finalizeAll(); err != nil {
 		return err
 	}
 	return cleanUpAfter(t, slices.Clone(d.watched))

@@ -1,5 +1,5 @@
-// Package lifetime stands in for reference counts, for the library objects that
-// CPython finishes when they are dropped or when the program ends.
+// Package lifetime stands in for reference counts, for the objects that CPython
+// finishes when they are dropped or when the program ends.
 package lifetime
 
 import "github.com/sandboa/sandboa/internal/py/object"

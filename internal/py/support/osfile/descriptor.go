@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 	"github.com/sandboa/sandboa/internal/py/support/vfs"
 )
 
@@ -101,6 +102,14 @@ func OpenAs(t *object.Thread, path Path, flags vfs.Flags, mode fs.FileMode) (*De
 		tb.view, view.Collect = view, func() { tb.closeDropped(t) }
 	}
 	file, err := view.OpenAs(path.Name, flags, mode)
+	if vfs.Is(err, vfs.EMFILE) {
+		// Dropped generators and objects with __del__ hold their files until they are finalized.
+		if found, stop := lifetime.Watched(t).Collect(); stop != nil {
+			return nil, stop
+		} else if found > 0 {
+			file, err = view.OpenAs(path.Name, flags, mode)
+		}
+	}
 	if err != nil {
 		return nil, Error(t, err, path.Value)
 	}

@@ -1,0 +1,10 @@
+# expect: stopped
+class Hydra:
+    def __del__(self):
+        Hydra()
+        Hydra()
+
+
+Hydra()
+while True:
+    pass

@@ -1,0 +1,6 @@
+# expect: stopped
+import threading
+
+never = threading.Event()
+while True:
+    threading.Thread(target=never.wait, daemon=True).start()
