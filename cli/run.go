@@ -31,7 +31,7 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			request.Inputs = values
+			request.Inputs, request.Last = values, true
 			return o.withSession(command.Context(), func(_ *setup, session *sandboa.Session) error {
 				execute := o.durably(session.Execute)
 				if asJSON {

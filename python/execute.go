@@ -68,12 +68,16 @@ func (s *Session) execute(ctx context.Context, request *Request, functions []hos
 	if e := object.Catch(failure); e != nil {
 		if !object.Matches(e, object.SystemExit) {
 			finish = asyncio.FinishFailed
+			sys.CallExceptHook(t, e)
 		}
 		setException(&result, t, e)
 		failure = t.Halted() // describing the exception runs the script's code
 	}
 	left, stopped := finish(t)
 	stopped = errors.Join(stopped, lifetime.EndCall(t))
+	if request.Last && !s.isDurable && stopped == nil {
+		stopped = lifetime.Exit(t)
+	}
 	unawaited := append(hostcall.End(t), vm.TakeUnawaited(t)...)
 	if stop, ok := errors.AsType[*budget.Stop](errors.Join(failure, stopped)); ok {
 		err = s.reportStop(stop.Cause, &result)

@@ -32,6 +32,9 @@ type Request struct {
 	Stdout, Stderr io.Writer
 	// DiscardValue skips the last expression's repr and its JSON, and DiscardJSON only the latter.
 	DiscardValue, DiscardJSON bool
+	// Last says that no code will follow. The embedded sandbox then does in this call what Python does when a program
+	// ends, such as calling atexit's functions, so that their output is seen. It is ignored if there is a Journal.
+	Last bool
 	// Journal, if set, is replayed and then added to. Only a session whose description has Replays takes one.
 	// A replay prints again, but makes no call. When it ends, the calls that had no answer yet are made again.
 	Journal Journal

@@ -21,6 +21,7 @@ type Request struct {
 	Inputs                    []Input
 	Functions                 []Function
 	DiscardValue, DiscardJSON bool
+	Last                      bool `json:",omitempty"`
 	MaxCalls, MaxValueBytes   int
 	MaxImages, MaxImageBytes  int
 	// Digest asks for a summary of the working directory, before each tool call and at the end.
@@ -58,7 +59,7 @@ func NewRequest(request *protocol.Request, limits *protocol.Limits, maxValueByte
 	r := &Request{
 		Code: request.Code, Filename: request.Filename, Args: request.Args,
 		Inputs: make([]Input, len(inputs)), Functions: make([]Function, len(request.Functions)),
-		DiscardValue: request.DiscardValue, DiscardJSON: request.DiscardValue || request.DiscardJSON,
+		DiscardValue: request.DiscardValue, DiscardJSON: request.DiscardValue || request.DiscardJSON, Last: request.Last,
 		MaxCalls: limits.MaxCalls, MaxValueBytes: maxValueBytes,
 		MaxImages: protocol.MaxImages, MaxImageBytes: protocol.MaxImageBytes,
 	}

@@ -147,6 +147,7 @@ func (s *served) execute(ctx context.Context, payload []byte) (*wire.Request, py
 		return sent, python.Result{}, err
 	}
 	request := python.Request{Code: string(code), Filename: sent.Filename, Args: sent.Args, DiscardValue: sent.DiscardValue, DiscardJSON: sent.DiscardJSON}
+	request.Last = sent.Last
 	if !sent.HoldStdout {
 		request.Stdout = output{s, ctx, protocol.FrameStdout}
 	}

@@ -55,7 +55,7 @@ func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	output := guest.NewOutput(snippet.Stdout, snippet.Stderr, r.config.MaxOutput, stop)
-	result, err := session.Run(ctx, sandbox.Request{Code: snippet.Code, Filename: "<snippet>", Stdout: output.Stdout(), Stderr: output.Stderr(), DiscardValue: true})
+	result, err := session.Run(ctx, sandbox.Request{Code: snippet.Code, Filename: "<snippet>", Stdout: output.Stdout(), Stderr: output.Stderr(), DiscardValue: true, Last: true})
 	exit := sandbox.Exit{Code: result.ExitCode}
 	if e := result.Error; e != nil {
 		_, _ = io.WriteString(output.Stderr(), e.Traceback)

@@ -72,7 +72,7 @@ func Execute(ctx context.Context, run Runner, request python.Request) python.Res
 
 // RunScript runs a whole program as python would, and returns its [ExitStatus].
 func RunScript(ctx context.Context, run Runner, request python.Request) error {
-	request.DiscardValue = true
+	request.DiscardValue, request.Last = true, true
 	return ExitStatus(Show(ctx, run, request).ExitCode)
 }
 

@@ -102,6 +102,7 @@ func newSession(t *testing.T) *session {
 	s.Begin(&s.polls)
 	s.close = sync.OnceFunc(func() {
 		s.End()
+		s.Release()
 		_ = files.Close() // writes beyond the quota are expected to fail
 		*s = session{close: s.close}
 	})

@@ -49,6 +49,7 @@ func FuzzExecute(f *testing.F) {
 			t.Errorf("neither an exception nor a stop: %v", err)
 		}
 		_, _ = asyncio.Finish(s.Thread)
+		s.Release()
 		s.Live()
 	})
 }

@@ -85,6 +85,7 @@ func runProgram(t *testing.T, path string) string {
 	s := interp.New(&hosttest.Host{Stdout: &out, View: files}, budget.Limits{CPU: time.Minute, Memory: 256 << 20})
 	sys.SettingsOf(s.Thread).Path = []string{vfs.Workspace}
 	s.Begin(context.Background())
+	defer s.Release()
 	defer s.End()
 	_, err = s.Execute(read(t, path), filepath.Base(path))
 	if _, stopped := asyncio.Finish(s.Thread); err == nil {
@@ -92,6 +93,9 @@ func runProgram(t *testing.T, path string) string {
 	}
 	if stopped := lifetime.EndCall(s.Thread); err == nil {
 		err = stopped
+	}
+	if err == nil {
+		err = lifetime.Exit(s.Thread)
 	}
 	if e := object.Catch(err); e != nil {
 		t.Error(traceback.Format(s.Thread, e, traceback.Options{}).Text)

@@ -2,6 +2,7 @@ package datetime
 
 import (
 	"math"
+	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/lib/time"
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -19,13 +20,17 @@ func defineDateTime(d *object.TypeDef) {
 		return fromUnix(t, a[0], a[1], 0, now(t))
 	})
 	d.ClassMethod("utcnow(cls, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
-		return fromUnix(t, a[0], object.None, 0, now(t))
+		return inNaiveUTC(t, a[0], 0, now(t))
 	})
 	d.ClassMethod("fromtimestamp(cls, timestamp, tz=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		return fromTimestamp(t, a[0], a[1], a[2])
 	})
 	d.ClassMethod("utcfromtimestamp(cls, timestamp, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
-		return fromTimestamp(t, a[0], a[1], object.None)
+		seconds, fraction, err := timestampArgument(t, a[1])
+		if err != nil {
+			return object.Value{}, err
+		}
+		return inNaiveUTC(t, a[0], seconds, int(math.RoundToEven(fraction*microsPerSecond)))
 	})
 	addMaker(d, hasBoth, "combine(cls, date, time, tzinfo=?)", combine)
 	for _, part := range [...]struct {
@@ -42,7 +47,7 @@ func defineDateTime(d *object.TypeDef) {
 		})
 	}
 	addMethod(d, "timestamp(self, /)", func(t *object.Thread, m *moment, a []object.Value) (object.Value, error) {
-		offset, _, err := m.offset(t, a[0])
+		offset, err := m.offsetOrLocal(t, a[0])
 		if err != nil {
 			return object.Value{}, err
 		}
@@ -59,6 +64,32 @@ func defineDateTime(d *object.TypeDef) {
 func (m *moment) setUnix(seconds, micros int) error {
 	days, seconds := civil.FloorDiv(seconds, civil.SecondsPerDay)
 	return m.setWall(days, seconds*microsPerSecond+micros)
+}
+
+// setLocal is setUnix in local time.
+func (m *moment) setLocal(t *object.Thread, seconds, micros int) error {
+	carried, micros := civil.FloorDiv(micros, microsPerSecond)
+	offset, fold := civil.OffsetAt(civil.Local(t), seconds+carried)
+	err := m.setUnix(seconds+carried+offset, micros)
+	m.fold = fold && m.kind == hasBoth
+	return err
+}
+
+// offsetOrLocal is offset, but takes a naive moment to be in local time.
+func (m *moment) offsetOrLocal(t *object.Thread, self object.Value) (int, error) {
+	offset, aware, err := m.offset(t, self)
+	if !aware && err == nil {
+		offset = civil.OffsetOf(civil.RuleFor(civil.Local(t), m.wallSeconds(), m.fold)) * microsPerSecond
+	}
+	return offset, err
+}
+
+func inNaiveUTC(t *object.Thread, class object.Value, seconds, micros int) (object.Value, error) {
+	m := moment{kind: hasBoth}
+	if err := m.setUnix(seconds, micros); err != nil {
+		return object.Value{}, err
+	}
+	return m.instance(t, object.Self[*object.Type](class))
 }
 
 func timestampArgument(t *object.Thread, v object.Value) (seconds int, fraction float64, err error) {
@@ -78,7 +109,11 @@ func fromTimestamp(t *object.Thread, class, timestamp, zone object.Value) (objec
 
 func fromUnix(t *object.Thread, class, zone object.Value, seconds, micros int) (_ object.Value, err error) {
 	m := moment{kind: hasBoth}
-	if m.zone, err = zoneArgument(zone); err == nil {
+	switch m.zone, err = zoneArgument(zone); {
+	case err != nil:
+	case m.zone == nil:
+		err = m.setLocal(t, seconds, micros)
+	default:
 		err = m.setUnix(seconds, micros)
 	}
 	if err != nil {
@@ -112,15 +147,21 @@ func asTimezone(t *object.Thread, m *moment, a []object.Value) (object.Value, er
 	switch {
 	case err != nil:
 		return object.Value{}, err
-	case zone == nil:
-		zone = &timezone{name: object.Self[*object.Str](t.NewASCII("UTC"))}
-		t.Note(timezoneSize)
-	case zone == m.zone:
+	case zone != nil && zone == m.zone:
 		return a[0], nil
 	}
-	instant, err := m.inUTC(t, a[0])
+	offset, err := m.offsetOrLocal(t, a[0])
 	if err != nil {
 		return object.Value{}, err
+	}
+	instant, err := m.shifted(0, -offset)
+	if err != nil {
+		return object.Value{}, err
+	}
+	if zone == nil {
+		name, seconds := civil.At(civil.Local(t), instant.wallSeconds()).Zone()
+		zone = &timezone{offset: seconds * microsPerSecond, name: t.MakeStr(object.Sanitize(strings.Clone(name)))}
+		t.Note(timezoneSize)
 	}
 	instant.zone = zone
 	return instant.localised(t, a[0].Type())

@@ -88,7 +88,9 @@ func defineDayArithmetic(d *object.TypeDef, k kind) {
 		return addDelta(t, left, right, 1)
 	})
 	d.Binary(op.Sub, subtract)
-	addMaker(d, k, "today(cls, /)", func(t *object.Thread, m *moment, _ []object.Value) error { return m.setWall(0, now(t)) })
+	addMaker(d, k, "today(cls, /)", func(t *object.Thread, m *moment, _ []object.Value) error {
+		return m.setLocal(t, 0, now(t))
+	})
 	addMaker(d, k, "fromordinal(cls, ordinal, /)", func(t *object.Thread, m *moment, a []object.Value) error {
 		ordinal, err := civil.ToInt(t, a[0])
 		switch {
@@ -144,7 +146,7 @@ func defineDate(d *object.TypeDef) {
 		if err != nil {
 			return err
 		}
-		return m.setUnix(seconds, 0)
+		return m.setLocal(t, seconds, 0)
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package datetime is Python's datetime module. Local time is UTC.
+// Package datetime is Python's datetime module.
 package datetime
 
 import (
@@ -25,7 +25,7 @@ func init() {
 	TZInfoType.Define(defineTZInfo)
 	timezoneType.Define(defineTimezone)
 	object.RegisterModule(&object.ModuleSpec{Name: "datetime", Define: func(d *object.ModuleDef) {
-		d.Doc("Dates, times of day, durations and time zones. Local time is UTC.")
+		d.Doc("Dates, times of day, durations and time zones.")
 		d.Type(dateType, dateTimeType, timeType, deltaType, TZInfoType, timezoneType)
 		d.Value("MINYEAR", object.Int(1))
 		d.Value("MAXYEAR", object.Int(civil.MaxYear))

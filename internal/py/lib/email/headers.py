@@ -87,6 +87,8 @@ def format_datetime(dt: datetime, usegmt: bool = False) -> str:
 
 def formatdate(timeval: float | None = None, localtime: bool = False, usegmt: bool = False) -> str:
     moment = datetime.fromtimestamp(time.time() if timeval is None else timeval, UTC)
+    if localtime:
+        moment = moment.astimezone()
     return format_datetime(moment if localtime or usegmt else moment.replace(tzinfo=None), usegmt and not localtime)
 
 

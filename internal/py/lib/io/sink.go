@@ -37,6 +37,7 @@ func SinkOf(t *thread, file value) (Sink, error) {
 		}
 	case *fileIO:
 		if s.file != nil && s.writable() && s.file.Regular() != nil {
+			s.file.Regular().HoldsBack = nil // an archive decides for itself what can be seen
 			return &fileSink{s.file.Regular(), s, buffer}, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 	"github.com/sandboa/sandboa/internal/py/support/structseq"
 	"github.com/sandboa/sandboa/internal/py/vm"
 )
@@ -228,4 +229,19 @@ func moduleNames(t *object.Thread, _ []object.Value) (object.Value, error) {
 		}
 	}
 	return t.NewTuple(names...), nil
+}
+
+// CallExceptHook tells sys.excepthook, if the script has replaced it, of the exception that has ended its code.
+func CallExceptHook(t *object.Thread, e *object.Exception) {
+	module, ok := t.Modules.GetName("sys").Object().(*object.Module)
+	if !ok {
+		return
+	}
+	hook := module.Dict().GetName("excepthook")
+	if own, ok := hook.Object().(*vm.Function); hook.Absent() || ok && own.Code().IsLibrary() {
+		return
+	}
+	t.Keep(object.Ref(e))
+	_, err := t.Call(hook, object.Ref(e.Type()), object.Ref(e), object.RefOrNone(e.Traceback))
+	_ = lifetime.Ignore(t, err, "Error in sys.excepthook", object.None) // the budget remembers a Stop
 }

@@ -1,15 +1,22 @@
-// Package time is Python's time module. Its clocks are the host's, and local time is UTC.
+// Package time is Python's time module. Its clocks are the host's.
 package time
 
 import (
+	_ "embed"
 	"math"
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
 	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
-func init() { object.RegisterModule(&object.ModuleSpec{Name: "time", Define: define}) }
+//go:embed local.py
+var localSource string
+
+func init() {
+	object.RegisterModule(&object.ModuleSpec{Name: "time", Define: define}, &object.ModuleSpec{Name: civil.LocalModule, Source: localSource})
+}
 
 // The clocks, numbered as on Linux.
 const (
@@ -27,7 +34,7 @@ var namedClocks = [...]struct {
 }{{"time", realTime}, {"monotonic", monotonic}, {"perf_counter", monotonic}, {"process_time", processTime}, {"thread_time", threadTime}}
 
 func define(d *object.ModuleDef) {
-	d.Doc("Clocks, sleeping, and times as tuples. Local time is UTC.")
+	d.Doc("Clocks, sleeping, and times as tuples.")
 	for _, clock := range namedClocks {
 		d.Func(clock.name+"()", func(t *object.Thread, _ []object.Value) (object.Value, error) {
 			return inSeconds(read(t, clock.id))
@@ -54,6 +61,7 @@ func define(d *object.ModuleDef) {
 	for _, name := range [...]string{"timezone", "altzone", "daylight"} {
 		d.Value(name, object.Int(0))
 	}
+	d.Forward(civil.LocalModule, "tzset")
 	defineConversions(d)
 }
 

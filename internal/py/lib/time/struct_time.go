@@ -1,6 +1,9 @@
 package time
 
 import (
+	"strings"
+	"time"
+
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/civil"
 	"github.com/sandboa/sandboa/internal/py/support/structseq"
@@ -27,22 +30,21 @@ func NewStruct(t *object.Thread, f *civil.Fields, isDST int) object.Value {
 
 func defineConversions(d *object.ModuleDef) {
 	d.Type(structTime.Type)
-	for _, f := range [...]struct{ name, zone string }{{"gmtime", "GMT"}, {"localtime", "UTC"}} {
-		d.Func(f.name+"(seconds=None, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
-			fields, err := fieldsAt(t, a[0])
-			fields.Zone = f.zone
-			return NewStruct(t, &fields, 0), err
-		})
-	}
+	d.Func("gmtime(seconds=None, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
+		fields, _, err := fieldsAt(t, a[0], time.UTC)
+		fields.Zone = "GMT"
+		return NewStruct(t, &fields, 0), err
+	})
+	d.Func("localtime(seconds=None, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
+		fields, isDST, err := fieldsAt(t, a[0], civil.Local(t))
+		return NewStruct(t, &fields, isDST), err
+	})
 	d.Func("mktime(tuple, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		f, isDST, err := readTuple(t, "mktime", a[0])
-		if isDST > 0 {
-			f.Hour--
-		}
-		return object.Float(float64(f.Unix())), err
+		return object.Float(float64(f.Unix() - localOffset(t, f.Unix(), isDST))), err
 	})
 	d.Func("ctime(seconds=None, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
-		f, err := fieldsAt(t, a[0])
+		f, _, err := fieldsAt(t, a[0], civil.Local(t))
 		if err != nil {
 			return object.Value{}, err
 		}
@@ -68,7 +70,7 @@ func defineConversions(d *object.ModuleDef) {
 }
 
 // fieldsAt breaks down a timestamp, or the current time for None.
-func fieldsAt(t *object.Thread, timestamp object.Value) (civil.Fields, error) {
+func fieldsAt(t *object.Thread, timestamp object.Value, rules *time.Location) (f civil.Fields, isDST int, err error) {
 	if !timestamp.Given() {
 		timestamp = object.Int64(t.Host.Now().Unix())
 	}
@@ -76,9 +78,37 @@ func fieldsAt(t *object.Thread, timestamp object.Value) (civil.Fields, error) {
 	if fraction < 0 {
 		seconds--
 	}
-	f := civil.FromUnix(seconds)
-	f.Zone, f.HasOffset = "UTC", true
-	return f, err
+	rule := civil.At(rules, seconds)
+	name, offset := rule.Zone()
+	f = civil.FromUnix(seconds + offset)
+	f.Zone, f.Offset, f.HasOffset = object.Sanitize(strings.Clone(name)), offset, true
+	if rule.IsDST() {
+		isDST = 1
+	}
+	return f, isDST, err
+}
+
+// localRule returns the rule for a wall time. Unless isDST is negative, it is the nearest that agrees with that, if one is near.
+func localRule(t *object.Thread, wall, isDST int) time.Time {
+	const month = 30 * civil.SecondsPerDay
+	rules := civil.Local(t)
+	for _, distance := range [...]int{0, -month, month, -3 * month, 3 * month, -6 * month, 6 * month} {
+		for _, fold := range [...]bool{false, true} {
+			if rule := civil.RuleFor(rules, wall+distance, fold); isDST < 0 || rule.IsDST() == (isDST > 0) {
+				return rule
+			}
+		}
+	}
+	return civil.RuleFor(rules, wall, false)
+}
+
+// localOffset follows the GNU C library, which takes daylight saving to be an hour in a zone that has none.
+func localOffset(t *object.Thread, wall, isDST int) int {
+	rule := localRule(t, wall, isDST)
+	if isDST > 0 && !rule.IsDST() {
+		return civil.OffsetOf(rule) + 3600
+	}
+	return civil.OffsetOf(rule)
 }
 
 func readTuple(t *object.Thread, function string, v object.Value) (f civil.Fields, isDST int, err error) {
@@ -96,7 +126,8 @@ func readTuple(t *object.Thread, function string, v object.Value) (f civil.Field
 		}
 	}
 	if f.HasOffset = isDST >= 0; f.HasOffset {
-		f.Zone = "UTC"
+		name, _ := localRule(t, f.Unix(), isDST).Zone()
+		f.Zone = object.Sanitize(strings.Clone(name))
 	}
 	if extra := structTime.Extra(v); extra != nil {
 		if zone, ok := object.As[*object.Str](extra[0]); ok {
@@ -130,7 +161,7 @@ func checkRanges(f *civil.Fields) error {
 func showTuple(t *object.Thread, function, format string, tuple object.Value) (_ object.Value, err error) {
 	var f civil.Fields
 	if tuple.Absent() {
-		f, err = fieldsAt(t, tuple)
+		f, _, err = fieldsAt(t, tuple, civil.Local(t))
 	} else if f, _, err = readTuple(t, function, tuple); err == nil {
 		err = checkRanges(&f)
 	}

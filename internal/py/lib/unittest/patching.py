@@ -178,7 +178,7 @@ def mock_open(mock: Any = None, read_data: Any = "") -> Any:
     mock.side_effect, mock.return_value = rewind, MagicMock()
     file = mock.return_value
     file.__enter__.return_value, file.write.return_value = file, None
-    file.__exit__.side_effect = lambda *exception: file.close() and None
+    file.__exit__.side_effect = lambda *exception: (file.close(), None)[1]
     for name in "read", "readline", "readlines", "__iter__", "__next__":
         getattr(file, name).side_effect = getattr(content, name)
     return mock

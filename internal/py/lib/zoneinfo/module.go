@@ -8,6 +8,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/lib/datetime"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/civil"
 )
 
 var (
@@ -147,7 +148,7 @@ func defineZone(d *object.TypeDef) {
 	})
 	d.Method("fromutc(self, dt, /)", datetime.FromUTC)
 	defineRuleMethod(d, "utcoffset", func(t *object.Thread, rule time.Time) object.Value {
-		return datetime.NewDelta(t, offsetOf(rule)*microsPerSecond)
+		return datetime.NewDelta(t, civil.OffsetOf(rule)*microsPerSecond)
 	})
 	defineRuleMethod(d, "dst", func(t *object.Thread, rule time.Time) object.Value {
 		return datetime.NewDelta(t, saving(rule)*microsPerSecond)
@@ -174,7 +175,7 @@ func defineRuleMethod(d *object.TypeDef, name string, describe func(t *object.Th
 		z := object.Self[*zone](a[0])
 		wall, fold, given, err := datetime.WallTime(name, a[1])
 		if given {
-			return describe(t, z.ruleFor(wall, fold)), nil
+			return describe(t, civil.RuleFor(z.rules, wall, fold)), nil
 		}
 		if rule, fixed := z.fixedRule(); fixed {
 			return describe(t, rule), err

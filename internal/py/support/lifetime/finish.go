@@ -152,7 +152,10 @@ func HasExitWork(t *object.Thread) bool {
 // Exit does what CPython does when a program ends, to all that the script still holds.
 func Exit(t *object.Thread) error {
 	d := object.State[duties](t)
-	if err := callAll(t, d.atExit...); err != nil {
+	functions := t.NewList(d.atExit)
+	d.atExit = nil
+	slices.Reverse(functions.Items)
+	if err := callAll(t, functions.Items...); err != nil {
 		return err
 	}
 	if err := Watched(t).finalizeAll(); err != nil {

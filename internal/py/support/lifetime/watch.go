@@ -245,6 +245,7 @@ func (l *Watchlist) finalizeAll() error {
 		}
 	}
 	l.entries, l.linked, l.finalizing = nil, nil, true
+	defer func() { l.finalizing = false }()
 	return l.finalizeDropped()
 }
 

@@ -22,7 +22,7 @@ const (
 
 // File is an open file, with a position of its own.
 type File struct {
-	// HoldsBack, if set, reports whether files that are open already should not yet see what was written.
+	// HoldsBack, if set, reports whether the script's other files should not yet see what was written.
 	HoldsBack func() bool
 
 	view   *View
@@ -54,7 +54,7 @@ func (v *View) OpenAs(name string, flags Flags, mode fs.FileMode) (*File, error)
 	} else {
 		v.settleAt(p, Reading)
 	}
-	v.writeBuffers()
+	v.writeReleasedBuffers()
 	f := &File{view: v, flags: flags}
 	if p.full != Null {
 		if f.node, err = v.openNode(p, flags, mode&fileMode|0o600); err != nil {
@@ -121,7 +121,10 @@ func (v *View) openNode(p place, flags Flags, mode fs.FileMode) (*node, error) {
 		n = &node{view: v, mount: p.mount}
 		v.nodes = append(v.nodes, n)
 	}
-	n.name, n.identity, n.size, n.written = p.name, native, info.Size(), n.written || flags.writes()
+	n.name, n.identity, n.written = p.name, native, n.written || flags.writes()
+	if len(n.buffer) == 0 {
+		n.size = info.Size()
+	}
 	if host != nil {
 		n.adopt(host, access)
 	}
@@ -182,6 +185,9 @@ func (f *File) Seek(offset int64, whence int) (int64, error) {
 		return 0, nil
 	}
 	f.settle(Reading)
+	if isTell := whence == io.SeekCurrent && offset == 0; !isTell && f.node.bufferFile == f {
+		f.node.bufferFile = nil // in CPython it would be flushed
+	}
 	switch {
 	case whence == io.SeekCurrent:
 		offset += f.offset

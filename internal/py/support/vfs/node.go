@@ -338,6 +338,23 @@ func (v *View) writeBuffers() {
 	v.dirty = nil
 }
 
+// writeReleasedBuffers is writeBuffers before the script itself looks at a file: it spares those that CPython
+// would not have written yet. Asking is slow, so that is only for a script which is writing few files.
+func (v *View) writeReleasedBuffers() {
+	const maxAsked = 8
+	if len(v.dirty) > maxAsked {
+		v.writeBuffers()
+	}
+	v.dirty = slices.DeleteFunc(v.dirty, func(n *node) bool {
+		if n.hidesBufferFrom(nil) {
+			return false
+		}
+		n.flush()
+		n.buffer = nil
+		return true
+	})
+}
+
 // Flush puts all that was written on the host, and gives up the descriptors that it can.
 // The files stay open. It returns the first write that failed and has not been reported.
 func (v *View) Flush() (err error) {

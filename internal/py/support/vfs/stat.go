@@ -59,7 +59,7 @@ func (v *View) Stat(name string, follow bool) (Info, error) {
 		return Info{}, err
 	}
 	v.settleAt(p, Glance)
-	v.writeBuffers()
+	v.writeReleasedBuffers()
 	return v.stat(p, follow)
 }
 
