@@ -1,4 +1,4 @@
-import gc, os, tempfile
+import os
 from pathlib import Path
 
 log = open("log.txt", "w")
@@ -24,9 +24,3 @@ with open("log.txt") as source, open("log.txt", "a") as sink:
         sink.write(line)
         os.path.exists("dropped.txt"), Path("dropped.txt").read_text()
 print(count, Path("log.txt").read_text().split())
-
-folder, file = tempfile.TemporaryDirectory(), tempfile.NamedTemporaryFile()
-names = folder.name, file.name
-del folder, file
-gc.collect()
-print([os.path.exists(name) for name in names])

@@ -132,11 +132,6 @@ class _TemporaryFileWrapper:
         self._delete_on_close = True
         self.close()
 
-    def __del__(self) -> None:
-        # The file stays open, since the script may still hold one of its methods.
-        if self._delete and os.path.lexists(self.name):
-            os.unlink(self.name)
-
     def close(self) -> None:
         try:
             self.file.close()
@@ -267,10 +262,6 @@ class TemporaryDirectory:
 
     def __exit__(self, *failure: Any) -> None:
         if self._delete:
-            self.cleanup()
-
-    def __del__(self) -> None:
-        if getattr(self, "_delete", False):
             self.cleanup()
 
     def cleanup(self) -> None:
