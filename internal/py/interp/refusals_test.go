@@ -19,9 +19,9 @@ func TestRefusals(t *testing.T) {
 	for source, want := range map[string]string{
 		"input()":                                           "EOFError: EOF when reading a line",
 		"breakpoint()":                                      "RuntimeError: breakpoint() is not supported",
-		"queue.Queue().get()":                               "RuntimeError: get() on an empty queue would block for ever",
-		"q = queue.Queue(1); q.put(1); q.put(2)":            "RuntimeError: put() on a full queue would block for ever",
-		"q = queue.Queue(); q.put(1); q.join()":             "RuntimeError: join() with unfinished tasks would block for ever",
+		"queue.Queue().get()":                               "RuntimeError: deadlock",
+		"q = queue.Queue(1); q.put(1); q.put(2)":            "RuntimeError: deadlock",
+		"q = queue.Queue(); q.put(1); q.join()":             "RuntimeError: deadlock",
 		"collections.deque(itertools.count())":              "MemoryError",
 		"collections.Counter(itertools.count())":            "MemoryError",
 		"a, b = itertools.tee(itertools.count()); sum(a)":   "MemoryError",

@@ -267,5 +267,8 @@ func (f *File) Close() error {
 	if n.users--; n.users == 0 {
 		n.release()
 	}
+	if n.hidesBufferFrom(f) {
+		return nil
+	}
 	return n.sync()
 }
