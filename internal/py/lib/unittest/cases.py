@@ -18,9 +18,21 @@ class SkipTest(Exception):
     """Raised to skip the running test."""
 
 
+def _skipping(function: Any, reason: str) -> Any:
+    from functools import wraps
+
+    @wraps(function)
+    def skip_when_called(*args: Any, **kwargs: Any) -> NoReturn:
+        raise SkipTest(reason)
+
+    return skip_when_called
+
+
 def skipIf(condition: Any, reason: str) -> Any:
     def mark(test: Any) -> Any:
         if condition:
+            if not isinstance(test, type):
+                test = _skipping(test, reason)
             test.__unittest_skip__, test.__unittest_skip_why__ = True, reason
         return test
 

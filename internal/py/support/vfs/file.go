@@ -244,7 +244,7 @@ func (f *File) Stat() (Info, error) {
 
 // Flush hands what was written to the host.
 func (f *File) Flush() error {
-	if f.closed || f.node == nil {
+	if f.closed || f.node == nil || f.node.hidesBufferFrom(f) {
 		return nil
 	}
 	return f.node.sync()
