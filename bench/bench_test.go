@@ -23,11 +23,11 @@ func TestMeasuresRun(t *testing.T) {
 	b := &bench{rounds: 1, shrink: 20, progress: io.Discard}
 	b.python = cpythontest.Path(t)
 	folder := t.TempDir()
-	var err error
-	if b.sandboa, err = buildSandboa(folder); err != nil {
+	if err := b.build(folder); err != nil {
 		t.Fatal(err)
 	}
 	b.programs = []string{filepath.Join(folder, "sum.py")}
+	b.untuned = b.programs
 	write(t, b.programs[0], "print(sum(range(1000000)))")
 	write(t, filepath.Join(folder, "sum.out"), "499999500000\n")
 	for _, m := range measures {

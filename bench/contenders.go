@@ -22,8 +22,8 @@ var (
 	montySide string
 )
 
-// contenders holds the paths of the three programs. monty is empty when it takes no part.
-type contenders struct{ sandboa, python, monty string }
+// contenders holds the paths of the programs. host has sandboa as a library, and monty is empty when it takes no part.
+type contenders struct{ sandboa, host, python, monty string }
 
 // prepareContenders builds sandboa into a folder, and keeps the other two in the user's cache.
 func prepareContenders(binaries string, withMonty bool) (c contenders, err error) {
@@ -61,8 +61,7 @@ func prepareContenders(binaries string, withMonty bool) (c contenders, err error
 			log.Printf("using the Monty that is already installed: %v", err)
 		}
 	}
-	c.sandboa, err = buildSandboa(binaries, "CGO_ENABLED=0")
-	return c, err
+	return c, c.build(binaries, "CGO_ENABLED=0")
 }
 
 // findCPython looks for CPython 3.14, and otherwise has uv or micromamba install it in the cache.
@@ -105,14 +104,17 @@ func identify(python string) (string, error) {
 	return p.stdout, err
 }
 
-func buildSandboa(folder string, environment ...string) (string, error) {
-	binary := filepath.Join(folder, "sandboa.exe") // Windows needs the suffix, and the others do not mind it
-	build := exec.Command("go", "build", "-o", binary, "github.com/sandboa/sandboa/cmd/sandboa")
-	build.Env = append(os.Environ(), environment...)
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building sandboa: %w\n%s", err, output)
+func (c *contenders) build(folder string, environment ...string) error {
+	// Windows needs the suffix, and the others do not mind it.
+	c.sandboa, c.host = filepath.Join(folder, "sandboa.exe"), filepath.Join(folder, "host.exe")
+	for binary, source := range map[string]string{c.sandboa: "cmd/sandboa", c.host: "bench/host"} {
+		build := exec.Command("go", "build", "-o", binary, "github.com/sandboa/sandboa/"+source)
+		build.Env = append(os.Environ(), environment...)
+		if output, err := build.CombinedOutput(); err != nil {
+			return fmt.Errorf("building %s: %w\n%s", source, err, output)
+		}
 	}
-	return binary, nil
+	return nil
 }
 
 // describe names the versions and the hardware.

@@ -24,6 +24,8 @@ type bench struct {
 	// shrink divides the sizes of data and the lengths of loops. It is 1 except in tests.
 	shrink   int
 	programs []string
+	// untuned are the programs that no change to the interpreter has been made for.
+	untuned  []string
 	progress io.Writer
 	report   report
 }
@@ -35,6 +37,7 @@ type measure struct {
 }
 
 var measures = []measure{
+	{"untuned", (*bench).measureUntuned},
 	{"programs", (*bench).measurePrograms},
 	{"session", (*bench).measureSession},
 	{"calls", (*bench).measureCalls},
@@ -82,7 +85,7 @@ func run() error {
 		return fmt.Errorf("-rounds is %d; it must be at least 1", *rounds)
 	}
 	b := &bench{rounds: *rounds, shrink: 1, progress: os.Stderr}
-	if b.programs, err = findPrograms("testdata/speed", pattern); err != nil {
+	if b.programs, b.untuned, err = findPrograms("testdata/speed", pattern); err != nil {
 		return err
 	}
 	binaries, err := os.MkdirTemp("", "sandboa-bench")

@@ -18,16 +18,55 @@ var furtherPrograms = []string{
 // programName returns "csv_parse" for ".../csv_parse.py".
 func programName(path string) string { return strings.TrimSuffix(filepath.Base(path), ".py") }
 
-func findPrograms(folder string, pattern *regexp.Regexp) ([]string, error) {
-	paths, err := filepath.Glob(filepath.Join(folder, "*.py"))
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("there are no programs in %s: run this from the repository's root", folder)
+func findPrograms(folder string, pattern *regexp.Regexp) (tuned, untuned []string, err error) {
+	tuned, _ = filepath.Glob(filepath.Join(folder, "*.py"))
+	untuned, _ = filepath.Glob(filepath.Join(folder, "untuned", "*.py"))
+	if len(tuned) == 0 {
+		return nil, nil, fmt.Errorf("there are no programs in %s: run this from the repository's root", folder)
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return !pattern.MatchString(programName(path)) })
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("no program in %s matches %q", folder, pattern)
+	unwanted := func(path string) bool { return !pattern.MatchString(programName(path)) }
+	if tuned, untuned = slices.DeleteFunc(tuned, unwanted), slices.DeleteFunc(untuned, unwanted); len(tuned)+len(untuned) == 0 {
+		err = fmt.Errorf("no program in %s matches %q", folder, pattern)
 	}
-	return paths, err
+	return tuned, untuned, err
+}
+
+// measureUntuned compares the CPU time of a Go host, and of the binary, with CPython's.
+func (b *bench) measureUntuned() error {
+	var library, binary []ratio
+	for _, path := range b.untuned {
+		times, err := alternate(b.rounds, programTrial(path, b.host), programTrial(path, b.sandboa, "run"), programTrial(path, b.python, "-I", "-X", "utf8"))
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		name, inHost, inBinary, cpython := programName(path), times[0], times[1], times[2]
+		library, binary = append(library, ratio{name, inHost, cpython}), append(binary, ratio{name, inBinary, cpython})
+		cells := []string{name, seconds(cpython), factor(inHost / cpython), factor(inBinary / cpython)}
+		b.logf("  %s", strings.Join(cells, "\t"))
+		b.report.untuned = append(b.report.untuned, cells)
+	}
+	if len(library) > 0 {
+		worst := worstOf(library)
+		b.report.compare(fmt.Sprintf("**As a library: CPU time, geometric mean of %d untuned programs**", len(library)), seconds, meanOf("CPython", library))
+		b.report.compare("The worst of them: "+worst.name, seconds, worst.against("CPython"))
+		b.report.compare("The same mean, in the binary", seconds, meanOf("CPython", binary))
+	}
+	return nil
+}
+
+// programTrial returns the CPU time of a process that runs a program, and checks its output.
+func programTrial(path string, command ...string) trial {
+	return func() (float64, error) {
+		expected, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
+		if err != nil {
+			return 0, err
+		}
+		p, err := execute(append(command, path)...)
+		if err == nil && p.stdout != string(expected) {
+			err = fmt.Errorf("%s printed\n%s\nin place of\n%s", filepath.Base(command[0]), p.stdout, expected)
+		}
+		return p.cpu, err
+	}
 }
 
 // measurePrograms compares the CPU time of whole processes.
@@ -66,26 +105,13 @@ func (b *bench) measurePrograms() error {
 
 // timeProgram returns the times of sandboa, CPython and Monty, the last zero if Monty cannot run the program.
 func (b *bench) timeProgram(path string) ([]float64, error) {
-	expected, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
-	if err != nil {
-		return nil, err
-	}
-	checked := func(command ...string) trial {
-		return func() (float64, error) {
-			p, err := execute(append(command, path)...)
-			if err == nil && p.stdout != string(expected) {
-				err = fmt.Errorf("%s printed\n%s\nin place of\n%s", filepath.Base(command[0]), p.stdout, expected)
-			}
-			return p.cpu, err
-		}
-	}
-	trials := []trial{checked(b.sandboa, "run"), checked(b.python, "-I", "-X", "utf8"), nil}
+	trials := []trial{programTrial(path, b.sandboa, "run"), programTrial(path, b.python, "-I", "-X", "utf8"), nil}
 	first, err := alternate(1, trials...)
 	if err != nil {
 		return nil, err
 	}
 	if b.monty != "" {
-		monty := checked(b.monty, "--max-feed-duration", "60", "--max-memory", "256MB")
+		monty := programTrial(path, b.monty, "--max-feed-duration", "60", "--max-memory", "256MB")
 		if cpu, err := monty(); err != nil {
 			b.logf("  Monty cannot run %s: %s", programName(path), lastLine(err.Error()))
 		} else if first[2] = cpu; cpu < 2*first[0] {

@@ -62,8 +62,8 @@ func scaled(amount float64, units ...string) string {
 
 // report holds the cells of the two tables.
 type report struct {
-	setting           string
-	summary, programs [][]string
+	setting                    string
+	summary, untuned, programs [][]string
 }
 
 func (r *report) compare(measure string, unit func(float64) string, figures ratio) {
@@ -80,7 +80,8 @@ func (r *report) compare(measure string, unit func(float64) string, figures rati
 func (r *report) markdown() string {
 	return r.setting + "\n" +
 		table(r.summary, "Measure", "sandboa", "Against", "Ratio") +
-		table(r.programs, "Program", "sandboa", "CPython", "Ratio", "Monty", "Ratio")
+		table(r.untuned, "Untuned program", "CPython", "As a library", "In the binary") +
+		table(r.programs, "Tuned program", "sandboa", "CPython", "Ratio", "Monty", "Ratio")
 }
 
 func table(rows [][]string, heading ...string) string {
