@@ -35,7 +35,7 @@ func findPrograms(folder string, pattern *regexp.Regexp) (tuned, untuned []strin
 func (b *bench) measureUntuned() error {
 	var library, binary []ratio
 	for _, path := range b.untuned {
-		times, err := alternate(b.rounds, programTrial(path, b.host), programTrial(path, b.sandboa, "run"), programTrial(path, b.python, "-I", "-X", "utf8"))
+		times, err := alternate(b.rounds, processTrial(path, b.host), processTrial(path, b.sandboa, "run"), processTrial(path, b.python, "-I", "-X", "utf8"))
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
@@ -54,8 +54,8 @@ func (b *bench) measureUntuned() error {
 	return nil
 }
 
-// programTrial returns the CPU time of a process that runs a program, and checks its output.
-func programTrial(path string, command ...string) trial {
+// processTrial returns the CPU time of a process that runs a program, and checks its output.
+func processTrial(path string, command ...string) trial {
 	return func() (float64, error) {
 		expected, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
 		if err != nil {
@@ -105,13 +105,13 @@ func (b *bench) measurePrograms() error {
 
 // timeProgram returns the times of sandboa, CPython and Monty, the last zero if Monty cannot run the program.
 func (b *bench) timeProgram(path string) ([]float64, error) {
-	trials := []trial{programTrial(path, b.sandboa, "run"), programTrial(path, b.python, "-I", "-X", "utf8"), nil}
+	trials := []trial{processTrial(path, b.sandboa, "run"), processTrial(path, b.python, "-I", "-X", "utf8"), nil}
 	first, err := alternate(1, trials...)
 	if err != nil {
 		return nil, err
 	}
 	if b.monty != "" {
-		monty := programTrial(path, b.monty, "--max-feed-duration", "60", "--max-memory", "256MB")
+		monty := processTrial(path, b.monty, "--max-feed-duration", "60", "--max-memory", "256MB")
 		if cpu, err := monty(); err != nil {
 			b.logf("  Monty cannot run %s: %s", programName(path), lastLine(err.Error()))
 		} else if first[2] = cpu; cpu < 2*first[0] {

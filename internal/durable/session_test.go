@@ -3,8 +3,10 @@ package durable_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -172,4 +174,14 @@ func TestAReplayThatDiffersMakesNoCall(t *testing.T) {
 	contains(t, result.Stdout, "1\n")
 	contains(t, result.Warnings, "did not finish", "1 of notify (succeeded)")
 	s.did("notify1")
+}
+
+func TestLoadingIsUnderTheBudget(t *testing.T) {
+	s := newShop(t)
+	s.prints("")(s.execute("rows = [str(i) * 20 for i in range(100_000)]"))
+	s.options.Sandbox.Limits.MaxMemory = 4 << 20
+	_, err := s.execute("print(len(rows))")
+	contains(t, strings.ToLower(fmt.Sprint(err)), "memory")
+	s.options.Sandbox.Limits.MaxMemory = 0
+	s.prints("100000\n")(s.execute("print(len(rows))"))
 }
