@@ -59,6 +59,7 @@ func (s *Session) Limits() Limits { return s.options.Limits }
 
 // Modules returns the names of the standard modules that scripts can import, sorted. Submodules are left out,
 // except that a package with nothing of its own is named by them: urllib.parse, not urllib.
+// So are the modules that only packages need, and those that import but refuse to work, such as subprocess.
 func Modules() []string {
 	hasContent := func(name string) bool {
 		spec := object.StandardModule(name)
@@ -66,7 +67,7 @@ func Modules() []string {
 	}
 	return slices.DeleteFunc(interp.ModuleNames(), func(name string) bool {
 		top, _, nested := strings.Cut(name, ".")
-		return !hasContent(name) || nested && hasContent(top)
+		return object.StandardModule(name).Unlisted || !hasContent(name) || nested && hasContent(top)
 	})
 }
 

@@ -168,11 +168,13 @@ func objectSetClass(t *thread, self, v value) error {
 	}
 	class, ok := v.Object().(*object.Type)
 	old := self.Type()
+	module, isModule := self.Object().(*object.Module)
 	switch {
 	case !ok:
 		return object.TypeErrorf("__class__ must be set to a class, not '%s' object", v.TypeName())
-	case old == object.ModuleType && class.IsSubtype(old):
-		return object.TypeErrorf("__class__ assignment is not supported for modules; define __getattr__ in the module instead")
+	case isModule && class.IsSubtype(object.ModuleType) && !class.Has(object.HasSlots):
+		module.SetType(class)
+		return nil
 	case !class.IsClass() || !old.IsClass():
 		return object.TypeErrorf("__class__ assignment only supported for mutable types or ModuleType subclasses")
 	}

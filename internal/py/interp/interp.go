@@ -82,14 +82,15 @@ func (s *Session) Release() {
 	s.Thread.Release()
 }
 
-// ModuleNames returns the public standard modules, sorted.
+// ModuleNames returns the public standard modules that work, sorted.
 func ModuleNames() []string {
 	return slices.DeleteFunc(object.StandardModuleNames(), func(name string) bool {
-		return name == "builtins" || strings.HasPrefix(name, "_") || strings.Contains(name, "._")
+		return name == "builtins" || strings.HasPrefix(name, "_") || strings.Contains(name, "._") || object.StandardModule(name).Refuses
 	})
 }
 
-// Reserved reports whether a name is that of a built-in or a standard module.
+// Reserved reports whether a name is that of a built-in or a listed standard module.
 func Reserved(name string) bool {
-	return object.StandardModule(name) != nil || builtins.Module.Members().GetName(name).Present()
+	spec := object.StandardModule(name)
+	return spec != nil && !spec.Unlisted && !spec.Refuses || builtins.Module.Members().GetName(name).Present()
 }

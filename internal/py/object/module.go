@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -11,21 +12,27 @@ type Module struct {
 	Header
 	dict *Dict
 	spec *ModuleSpec
+	// class is set once a script has assigned to __class__.
+	class *Type
 }
 
 // NewModule makes a module around a namespace.
 func (t *Thread) NewModule(namespace *Dict) *Module {
-	t.Note(24)
+	t.Note(32)
 	return &Module{dict: namespace}
 }
 
 // Type implements Object.
-func (*Module) Type() *Type { return ModuleType }
+func (m *Module) Type() *Type { return cmp.Or(m.class, ModuleType) }
+
+// SetType makes the module an instance of a subclass of ModuleType that has no slots.
+func (m *Module) SetType(class *Type) { m.class = class }
 
 // Walk implements Object.
 func (m *Module) Walk(w *Walker) {
-	w.Add(24)
+	w.Add(32)
 	Visit(w, m.dict)
+	Visit(w, m.class)
 }
 
 // Dict returns the module's namespace.
@@ -78,6 +85,10 @@ type ModuleSpec struct {
 	Init   func(t *Thread, m *Module) error
 	// Source is Python, compiled once a process.
 	Source string
+	// Unlisted is for a module that packages need and scripts seldom do. It is not named to the model, and a tool may take its name.
+	Unlisted bool
+	// Refuses is for a module that exists only so that it can be imported, and raises an error on use. It is unlisted too.
+	Refuses bool
 
 	once     sync.Once
 	members  *Dict

@@ -172,6 +172,9 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 		if s.kind != siteEmpty {
 			s.reset(t, nil, siteEmpty)
 		}
+		if o.class != nil {
+			return Value{}, false
+		}
 		entry := s.Entry(o.dict)
 		if (entry == nil || entry.Absent()) && !IsDunder(s.Name.s) {
 			entry = s.Locate(o.dict)

@@ -17,8 +17,9 @@ import (
 type source struct {
 	object.Header
 	filename, text string
-	isLibrary      bool
-	mode           syntax.Mode
+	// isLibrary marks a standard module. isShared marks one whose programs are frozen, for all sessions.
+	isLibrary, isShared bool
+	mode                syntax.Mode
 	// derived is the size of the names and docstrings that the compiler made of text.
 	derived int
 }
@@ -48,6 +49,8 @@ type Code struct {
 	// built holds, by site, the constants that need a session to be made.
 	built []value
 	inner []*Code
+	// share is set for the module of an installed package.
+	share *share
 	// spare lists the frames of finished calls.
 	spare *frame
 	// inlineArgs is the number of positional arguments that need no binding. It is -1 if there
@@ -60,7 +63,7 @@ type Code struct {
 	tally                    tally
 }
 
-const codeSize = 176
+const codeSize = 184
 
 // Compile compiles a script. Syntax errors come back as exceptions.
 func Compile(t *thread, text, filename string, options compile.Options) (*Code, error) {
@@ -103,15 +106,22 @@ func compileProgram(t *thread, src *source, options compile.Options) (*program, 
 	} else if err != nil {
 		return nil, err
 	}
-	src.derived, src.mode = compiled.Derived, options.Mode
-	if src.isLibrary {
+	src.mode = options.Mode
+	p, _, err := linkProgram(t, src, compiled)
+	return p, err
+}
+
+// linkProgram also returns the size of the program, without its source's text.
+func linkProgram(t *thread, src *source, compiled *compile.Code) (*program, int, error) {
+	src.derived = compiled.Derived
+	if src.isShared {
 		src.Freeze()
 	}
 	defer t.ReleaseTo(t.Reserved())
 	l := linker{t: t, source: src, strs: map[string]*object.Str{}}
 	l.reserve(src.derived)
 	p := l.link(compiled)
-	return p, l.err
+	return p, l.size, l.err
 }
 
 // Parse returns the tree of a source, or raises SyntaxError. The tree's memory stays reserved until the native call returns.
@@ -145,12 +155,14 @@ type linker struct {
 	t      *thread
 	source *source
 	strs   map[string]*object.Str
+	size   int
 	// err is the first error of the budget. What is linked after it is incomplete.
 	err error
 }
 
 // reserve pays for a part of the program, which no walk reaches until it is whole, and reports whether to go on.
 func (l *linker) reserve(bytes int) bool {
+	l.size += bytes
 	if l.err == nil && !l.source.isLibrary {
 		l.err = cmp.Or(l.t.Reserve(bytes), l.t.Tick())
 	}
@@ -171,7 +183,7 @@ func (l *linker) link(compiled *compile.Code) *program {
 	for _, child := range compiled.Children {
 		p.children = append(p.children, l.link(child))
 	}
-	if l.source.isLibrary {
+	if l.source.isShared {
 		p.Freeze()
 	}
 	l.reserve(p.size() + len(p.consts)*object.ValueSize)
@@ -183,8 +195,8 @@ func (l *linker) str(text string) *object.Str {
 		return object.EmptyStr
 	}
 	s, ok := l.strs[text]
-	if !ok && l.reserve(len(text)) {
-		if l.source.isLibrary && len(text) > 1 {
+	if !ok && l.reserve(object.StrSize+len(text)) {
+		if l.source.isShared && len(text) > 1 {
 			s = object.StaticStr(text)
 		} else {
 			s = l.t.MakeStr(strings.Clone(text))
@@ -194,12 +206,12 @@ func (l *linker) str(text string) *object.Str {
 	return cmp.Or(s, object.EmptyStr)
 }
 
-// share freezes a constant of library code.
+// share freezes a constant of shared code.
 func (l *linker) share(o interface {
 	object.Object
 	Freeze()
 }) value {
-	if l.source.isLibrary {
+	if l.source.isShared {
 		o.Freeze()
 	}
 	return object.Ref(o)
@@ -220,12 +232,14 @@ func (l *linker) constant(constant any) value {
 	case complex128:
 		return l.share(&object.Complex{C: c})
 	case *big.Int:
-		if l.source.isLibrary {
+		l.size += c.BitLen() / 8
+		if l.source.isShared {
 			return object.StaticInt(c)
 		}
 		return l.t.NewInt(c)
 	case syntax.Bytes:
-		if l.source.isLibrary {
+		l.size += object.StrSize + len(c)
+		if l.source.isShared {
 			return object.Ref(object.StaticBytes(string(c)))
 		}
 		return l.t.NewBytes(strings.Clone(string(c)))
@@ -238,6 +252,7 @@ func (l *linker) constant(constant any) value {
 			items[i] = l.constant(item)
 		}
 		l.t.Note(len(c) * object.ValueSize)
+		l.size += (len(c) + 1) * object.ValueSize
 		return l.share(&object.Tuple{Items: items})
 	case compile.Keywords:
 		k := &keywords{names: make([]*object.Str, len(c))}
@@ -317,6 +332,7 @@ func (c *Code) child(t *thread, i int32) *Code {
 	}
 	if c.inner[i] == nil {
 		c.inner[i] = newCode(t, c.children[i])
+		c.inner[i].share = c.share
 	}
 	return c.inner[i]
 }
@@ -333,6 +349,9 @@ func (c *Code) Walk(w *object.Walker) {
 	w.Items(c.built)
 	object.Visit(w, c.program)
 	object.Visit(w, c.inner...)
+	if c.share != nil && w.First(&c.share.Header) {
+		w.Add(c.share.size)
+	}
 }
 
 // Name implements object.CodeInfo.

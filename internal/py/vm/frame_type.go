@@ -202,7 +202,9 @@ func renameCode(t *thread, a []value) (value, error) {
 	p := new(*c.program)
 	p.Header, p.Code, p.source = object.Header{}, &compiled, &src
 	t.Note(p.size())
-	return object.Ref(newCode(t, p)), nil
+	renamed := newCode(t, p)
+	renamed.share = c.share
+	return object.Ref(renamed), nil
 }
 
 func defineCode(d *object.TypeDef) {

@@ -102,7 +102,7 @@ func libraryProgram(t *thread, spec *object.ModuleSpec) (*program, error) {
 	if p, ok := libraryPrograms.Load(spec); ok {
 		return p.(*program), nil
 	}
-	src := &source{filename: "<" + spec.Name + ">", text: spec.Source, isLibrary: true}
+	src := &source{filename: "<" + spec.Name + ">", text: spec.Source, isLibrary: true, isShared: true}
 	p, err := compileProgram(object.NewThread(t.Host, budget.Limits{}), src, compile.Options{SkipAnnotations: true})
 	if err != nil {
 		return nil, err

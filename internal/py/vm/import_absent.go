@@ -9,9 +9,9 @@ import (
 
 // absences say why well-known modules are missing, and what to use instead. A model acts on these words.
 var absences = []struct{ modules, advice string }{
-	{"socket ssl select selectors socketserver http.client http.server smtplib ftplib imaplib poplib xmlrpc webbrowser requests httpx aiohttp urllib3 websockets urllib.request urllib.error boto3",
+	{"requests httpx aiohttp urllib3 websockets boto3",
 		"this sandbox has no network. Call one of your tools to fetch data"},
-	{"subprocess multiprocessing pty signal psutil pip",
+	{"psutil pip",
 		"this sandbox cannot start or control processes. Do the work in Python, or call one of your tools"},
 	{"mailbox", "this sandbox does not have it. Split the file at lines that start with 'From ', and use email.message_from_string"},
 	{"pandas polars pyarrow duckdb sqlite3 openpyxl xlrd",
@@ -23,13 +23,8 @@ var absences = []struct{ modules, advice string }{
 	{"yaml toml", "it is not installed. Use json or tomllib"},
 	{"pytz dateutil arrow pendulum", "it is not installed. Use datetime, zoneinfo and calendar"},
 	{"pydantic attr attrs", "it is not installed. Use dataclasses"},
-	{"marshal shelve dbm", "this sandbox does not have it. Use json or pickle to store data"},
-	{"ctypes cffi mmap resource fcntl", "this sandbox cannot reach native code or the operating system"},
 	{"compression.zstd zstandard", "this sandbox does not have it. Use gzip, bz2 or lzma"},
-	{"filecmp fileinput", "this sandbox does not have it. Read the files with open or pathlib"},
-	{"tokenize dis", "this sandbox does not have it. Use ast"},
-	{"cProfile profile tracemalloc", "this sandbox does not have it. Use timeit, time.perf_counter and sys.getsizeof"},
-	{"atexit", "a session does not exit. Use try and finally, or contextlib.ExitStack"},
+	{"cffi", "this sandbox cannot reach native code or the operating system"},
 	{"doctest pytest", "this sandbox does not have it. Use unittest or assert statements"},
 }
 

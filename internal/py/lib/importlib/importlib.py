@@ -19,7 +19,8 @@ def import_module(name: str, package: str | None = None) -> Any:
         if not package:
             raise TypeError(f"the 'package' argument is required to perform a relative import for {name!r}")
         name = resolve_name(name, package)
-    __import__(name)
+    if sys.modules.get(name) is None:
+        __import__(name)
     return sys.modules[name]
 
 

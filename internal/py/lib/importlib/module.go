@@ -14,16 +14,46 @@ var (
 	machinerySource string
 	//go:embed specs.py
 	utilSource string
+	//go:embed loader_bases.py
+	abcSource string
 	//go:embed metadata.py
 	metadataSource string
+	//go:embed entry_points.py
+	entryPointsSource string
+	//go:embed resources.py
+	resourcesSource string
+	//go:embed resource_bases.py
+	resourceBasesSource string
+	//go:embed running.py
+	runningSource string
 )
+
+const hooksSource = `from importlib.machinery import BuiltinImporter, FileFinder, PathFinder, SourceFileLoader
+meta_path = [BuiltinImporter, PathFinder]
+path_hooks = [FileFinder.path_hook((SourceFileLoader, [".py"]))]
+path_importer_cache = {}`
 
 func init() {
 	object.RegisterModule(
-		&object.ModuleSpec{Name: "importlib", Source: source, Define: func(d *object.ModuleDef) { d.Submodules("machinery", "util") }},
+		&object.ModuleSpec{Name: "importlib", Source: source, Define: func(d *object.ModuleDef) {
+			d.Submodules("machinery", "util", "abc", "_bootstrap", "_bootstrap_external")
+		}},
 		&object.ModuleSpec{Name: "importlib.machinery", Source: machinerySource, Define: defineMachinery},
-		&object.ModuleSpec{Name: "importlib.util", Source: utilSource},
+		&object.ModuleSpec{Name: "importlib.util", Source: utilSource, Define: func(d *object.ModuleDef) { d.Forward("importlib.abc", "Loader") }},
+		&object.ModuleSpec{Name: "importlib.abc", Source: abcSource},
 		&object.ModuleSpec{Name: "importlib.metadata", Source: metadataSource},
+		&object.ModuleSpec{Name: "importlib.resources", Source: resourcesSource, Define: func(d *object.ModuleDef) {
+			d.Submodules("abc")
+			d.Forward("importlib.resources.abc", "ResourceReader")
+		}},
+		&object.ModuleSpec{Name: "importlib.resources.abc", Source: resourceBasesSource},
+		&object.ModuleSpec{Name: "importlib.resources.readers", Source: "from importlib.resources.abc import _FileReader as FileReader, _MultiplexedPath as MultiplexedPath"},
+		&object.ModuleSpec{Name: "importlib.readers", Source: "from importlib.resources.readers import FileReader, MultiplexedPath"},
+		&object.ModuleSpec{Name: "importlib._bootstrap", Source: "from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec, _run as _load"},
+		&object.ModuleSpec{Name: "importlib._bootstrap_external", Source: "from importlib.machinery import *\nfrom importlib.util import *"},
+		&object.ModuleSpec{Name: "_entry_points", Source: entryPointsSource},
+		&object.ModuleSpec{Name: "_import_hooks", Source: hooksSource},
+		&object.ModuleSpec{Name: "runpy", Source: runningSource, Unlisted: true},
 	)
 }
 
@@ -32,4 +62,5 @@ func defineMachinery(d *object.ModuleDef) {
 		name, err := object.StrArgument("module name", a[0], "")
 		return object.Bool(object.StandardModule(name) != nil), err
 	})
+	d.Func("_package_code(path, /)", packageCode)
 }

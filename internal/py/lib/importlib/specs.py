@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
 _machinery: Any = _import_module("importlib.machinery")
 
+# No file of CPython's starts with this.
+MAGIC_NUMBER = b"\x00\x00\r\n"
+
 
 def resolve_name(name: str, package: str | None) -> str:
     """Return the absolute form of a module's name."""
@@ -29,7 +32,7 @@ def find_spec(name: str, package: str | None = None) -> Any:
     """Return the spec of a module, or None if it cannot be imported. Its parents are imported."""
     name = resolve_name(name, package)
     if _machinery._is_standard(name) or name == "os.path":
-        return _machinery.ModuleSpec(name, None, origin="built-in")
+        return _machinery.BuiltinImporter.find_spec(name)
     if name in sys.modules:
         module = sys.modules[name]
         if module is not None and getattr(module, "__spec__", None) is None:
@@ -80,3 +83,55 @@ def module_from_spec(spec: Any) -> Any:
 def decode_source(source_bytes: bytes) -> str:
     """Return the text of a source file."""
     return _machinery._decode(source_bytes, "the source")
+
+
+def cache_from_source(path: Any, debug_override: Any = None, *, optimization: Any = None) -> str:
+    """Return where a source file's bytecode would be kept. None is ever written."""
+    folder, name = os.path.split(os.fspath(path))
+    level = f".opt-{optimization}" if optimization else ""
+    return os.path.join(folder, "__pycache__", f"{os.path.splitext(name)[0]}.{sys.implementation.cache_tag}{level}.pyc")
+
+
+def source_from_cache(path: Any) -> str:
+    """Return the source file that a bytecode file belongs to."""
+    cache, name = os.path.split(os.fspath(path))
+    if os.path.basename(cache) != "__pycache__":
+        raise ValueError(f"__pycache__ not bottom-level directory in {path!r}")
+    return os.path.join(os.path.dirname(cache), name.partition(".")[0] + ".py")
+
+
+def source_hash(source_bytes: bytes) -> bytes:
+    """Return 8 bytes that stand for a source."""
+    from hashlib import sha256
+
+    return sha256(source_bytes).digest()[:8]
+
+
+class _LazyModule(type(sys)):  # type: ignore[misc]
+    def __getattribute__(self, name: str) -> Any:
+        self.__class__ = type(sys)
+        self.__spec__.loader.exec_module(self)
+        return getattr(self, name)
+
+
+class LazyLoader:
+    """Puts off running a module until one of its attributes is read."""
+
+    def __init__(self, loader: Any) -> None:
+        if not hasattr(loader, "exec_module"):
+            raise TypeError("loader must define exec_module()")
+        self.loader = loader
+
+    @classmethod
+    def factory(cls, loader: Any) -> Any:
+        return lambda *args, **kwargs: cls(loader(*args, **kwargs))
+
+    def create_module(self, spec: Any) -> Any:
+        return self.loader.create_module(spec)
+
+    def exec_module(self, module: Any) -> None:
+        module.__loader__ = module.__spec__.loader = self.loader
+        module.__class__ = _LazyModule
+
+    def load_module(self, fullname: str) -> Any:
+        return self.loader.load_module(fullname)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-__all__ = ["ModuleInfo", "get_data", "iter_modules", "walk_packages"]
+__all__ = ["ModuleInfo", "extend_path", "get_data", "get_importer", "iter_importers", "iter_modules", "walk_packages"]
 
 ModuleInfo = namedtuple("ModuleInfo", "module_finder name ispkg")
 
@@ -29,6 +29,30 @@ def get_data(package: str, resource: str) -> bytes | None:
         return file.read()
 
 
+def get_importer(path_item: Any) -> Any:
+    """Return the finder for an entry of sys.path, or None."""
+    return import_module("importlib.machinery")._finder_for(os.fsdecode(path_item))
+
+
+def iter_importers(fullname: str = "") -> Iterator[Any]:
+    """Yield the finders that would be asked for a module."""
+    if fullname.startswith("."):
+        raise ImportError(f"Relative module name {fullname!r} not supported")
+    parent = fullname.rpartition(".")[0]
+    yield from () if parent else sys.meta_path
+    yield from map(get_importer, getattr(import_module(parent), "__path__", ()) if parent else sys.path)
+
+
+def extend_path(path: Any, name: str) -> Any:
+    """Return a package's __path__ with the directories of the same name elsewhere on the search path."""
+    if not isinstance(path, list):
+        return path
+    parent, _, last = name.rpartition(".")
+    search = getattr(sys.modules.get(parent), "__path__", ()) if parent else sys.path
+    others = [os.path.join(folder, last) for folder in search if isinstance(folder, str)]
+    return list(dict.fromkeys([*path, *filter(os.path.isdir, others)]))
+
+
 def iter_modules(path: Any = None, prefix: str = "") -> Iterator[ModuleInfo]:
     """Yield the source modules and packages in a list of directories, by default sys.path."""
     if isinstance(path, str):
@@ -40,7 +64,7 @@ def iter_modules(path: Any = None, prefix: str = "") -> Iterator[ModuleInfo]:
             is_package = os.path.isfile(os.path.join(folder, entry, "__init__.py"))
             if (is_package or name != entry) and "." not in name and name not in seen:
                 seen.add(name)
-                yield ModuleInfo(None, prefix + name, is_package)
+                yield ModuleInfo(get_importer(folder), prefix + name, is_package)
 
 
 def walk_packages(path: Any = None, prefix: str = "", onerror: Any = None) -> Iterator[ModuleInfo]:

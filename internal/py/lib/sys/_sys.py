@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 builtin_module_names: tuple[str, ...] = vars(sys)["_module_names"]()
 stdlib_module_names = frozenset(builtin_module_names)
-implementation = SimpleNamespace(name="sandboa", cache_tag=None, version=sys.version_info, hexversion=sys.hexversion)
+implementation = SimpleNamespace(name="sandboa", cache_tag="sandboa-314", version=sys.version_info, hexversion=sys.hexversion)
 
 
 def displayhook(value: object, /) -> None:

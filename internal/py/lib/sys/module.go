@@ -92,6 +92,7 @@ func define(d *object.ModuleDef) {
 	})
 	d.Forward("_unraisable", "unraisablehook", "__unraisablehook__")
 	d.Func("_module_names()", moduleNames)
+	d.Forward("_import_hooks", "meta_path", "path_hooks", "path_importer_cache")
 	d.Forward("_sys", "implementation", "stdlib_module_names", "builtin_module_names",
 		"displayhook", "__displayhook__", "excepthook", "__excepthook__")
 }
@@ -197,7 +198,6 @@ func initialise(t *object.Thread, m *object.Module) (err error) {
 	set("modules", object.Ref(t.Modules))
 	set("argv", textList(t, settings.Argv))
 	set("path", textList(t, settings.Path))
-	set("meta_path", textList(t, nil))
 	set("warnoptions", textList(t, nil))
 	for stream, name := range streamNames {
 		file := object.Ref(newTextFile(t, object.Stream(stream)))
