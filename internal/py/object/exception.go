@@ -246,10 +246,12 @@ type Traceback struct {
 	Next    *Traceback
 	Code    CodeInfo
 	Globals *Dict
+	// Frame is tb_frame, with the frame's variables. It is nil where they were let go.
+	Frame Object
 }
 
 // TracebackSize is the size of a Traceback.
-const TracebackSize = 48
+const TracebackSize = 64
 
 // Type implements Object.
 func (*Traceback) Type() *Type { return TracebackType }
@@ -258,6 +260,7 @@ func (*Traceback) Type() *Type { return TracebackType }
 func (tb *Traceback) Walk(w *Walker) {
 	w.Add(TracebackSize)
 	w.Object(tb.Code)
+	w.Object(tb.Frame)
 	Visit(w, tb.Next)
 	Visit(w, tb.Globals)
 }

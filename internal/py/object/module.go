@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -57,6 +58,10 @@ func (m *Module) ForwardedNames() []string {
 	return slices.Sorted(maps.Keys(m.spec.forwards))
 }
 
+// builtInEverywhere lists the modules that have no __file__. The others name one that does not exist,
+// since packages look at its folder to tell the standard library from other code.
+var builtInEverywhere = strings.Fields("atexit builtins errno faulthandler gc itertools marshal pwd sys time")
+
 func (m *Module) missingAttr(t *Thread, name *Str) (Value, error) {
 	if m.spec != nil {
 		if source, ok := m.spec.forwards[name.s]; ok {
@@ -69,6 +74,9 @@ func (m *Module) missingAttr(t *Thread, name *Str) (Value, error) {
 			}
 			return v, err
 		}
+	}
+	if m.spec != nil && name.s == NameFile.s && !slices.Contains(builtInEverywhere, m.spec.Name) {
+		return t.NewStr("/usr/lib/python3.14/" + strings.ReplaceAll(m.spec.Name, ".", "/") + ".py"), nil
 	}
 	if hook := m.dict.GetStr(NameGetAttr); hook.Present() {
 		return t.Call(hook, Ref(name))

@@ -28,6 +28,9 @@ func (m *machine) unwind(entry *frame, err error) error {
 			m.stoppedAt = m.trace(f, m.stoppedAt)
 		case !traced:
 			e.Traceback = m.trace(f, e.Traceback)
+			if e.Type() != object.MemoryError { // whose handler needs the memory back
+				e.Traceback.Frame = f.view(m.t).Object()
+			}
 		}
 		if e != nil && note.Handler >= 0 && f.pc > 0 {
 			handler := f.code.Handlers[note.Handler]

@@ -12,13 +12,15 @@ func init() {
 	object.CodeType.Define(defineCode)
 }
 
-// FrameView is a Python frame object. It outlives its frame, which is reused, with the code and the last line.
+// FrameView is a Python frame object. Its frame is not reused. frame is nil once its variables are let go.
 type FrameView struct {
 	object.Header
 	frame   *frame
 	code    object.CodeInfo
 	globals *object.Dict
 	line    int32
+	// finished is set once the frame has returned or raised.
+	finished bool
 }
 
 // Type implements object.Object.
@@ -44,8 +46,9 @@ func (v *FrameView) currentLine() int {
 	return int(v.frame.note().Line)
 }
 
-func (v *FrameView) detach() {
-	if v != nil {
+// clear lets go of the variables of a frame that has finished.
+func (v *FrameView) clear() {
+	if v.finished {
 		v.line, v.frame = int32(v.currentLine()), nil
 	}
 }
@@ -79,6 +82,9 @@ func Frame(t *thread, depth int) (value, error) {
 
 // TracebackFrame returns tb.tb_frame.
 func TracebackFrame(t *thread, tb *object.Traceback) value {
+	if tb.Frame != nil {
+		return object.Ref(tb.Frame)
+	}
 	t.Note(48)
 	return object.Ref(&FrameView{code: tb.Code, globals: tb.Globals, line: tb.Line})
 }
@@ -86,7 +92,7 @@ func TracebackFrame(t *thread, tb *object.Traceback) value {
 // TracebackAt returns a traceback entry for a frame object, as TracebackType(next, frame, lasti, line) does.
 func (v *FrameView) TracebackAt(t *thread, next *object.Traceback, line int) *object.Traceback {
 	t.Note(object.TracebackSize)
-	return &object.Traceback{Next: next, Code: v.code, Globals: v.globals, Line: int32(line)}
+	return &object.Traceback{Next: next, Code: v.code, Globals: v.globals, Line: int32(line), Frame: v}
 }
 
 func defineFrame(d *object.TypeDef) {
@@ -106,11 +112,16 @@ func defineFrame(d *object.TypeDef) {
 	d.Getter("f_locals", func(t *thread, self value) (value, error) {
 		v := object.Self[*FrameView](self)
 		if v.frame == nil {
-			return value{}, object.RuntimeErrorf("the local variables of a frame are not kept in tracebacks or after it has returned")
+			return object.Ref(t.NewDict()), nil
 		}
 		return v.frame.locals(t)
 	})
-	d.Method("clear(self, /)", func(*thread, []value) (value, error) { return object.None, nil })
+	d.Method("clear(self, /)", func(_ *thread, a []value) (value, error) {
+		object.Self[*FrameView](a[0]).clear()
+		return object.None, nil
+	})
+	getter("f_lasti", func(*thread, *FrameView) value { return object.Int(-1) })
+	getter("f_trace", func(*thread, *FrameView) value { return object.None })
 	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) {
 		v := object.Self[*FrameView](a[0])
 		return t.NewStr(fmt.Sprintf("<frame at %#x, file '%s', line %d, code %s>", t.ID(a[0]), v.code.Filename(), v.currentLine(), v.code.Name())), nil
@@ -181,6 +192,27 @@ func (c *Code) usedNames() (names []value) {
 	return names
 }
 
+// constants returns co_consts: the code's numbers, strs and bytes, and the code of the functions and classes in it.
+func (c *Code) constants(t *thread) (found []value) {
+	isName := map[*object.Str]bool{}
+	for _, name := range c.usedNames() {
+		isName[object.Self[*object.Str](name)] = true
+	}
+	for _, v := range c.consts {
+		if s, ok := v.Object().(*object.Str); ok && !isName[s] ||
+			v.Present() && (v.Type() == object.IntType || v.Type() == object.FloatType || v.Type() == object.BytesType) {
+			found = append(found, v)
+		}
+	}
+	for i := range c.children {
+		if c.sites == nil {
+			c.prepare(t)
+		}
+		found = append(found, object.Ref(c.child(t, int32(i))))
+	}
+	return found
+}
+
 func strTuple(t *thread, names []string) value {
 	items := make([]value, len(names))
 	for i, name := range names {
@@ -226,6 +258,13 @@ func defineCode(d *object.TypeDef) {
 			return value{}, err
 		}
 		return t.NewTuple(c.usedNames()...), nil
+	})
+	d.Getter("co_consts", func(t *thread, self value) (value, error) {
+		c := object.Self[*Code](self)
+		if err := t.Spend(len(c.consts) + len(c.children)); err != nil {
+			return value{}, err
+		}
+		return t.NewTuple(c.constants(t)...), nil
 	})
 	getter("co_varnames", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(false)) })
 	getter("co_cellvars", func(t *thread, c *Code) value { return strTuple(t, c.variableNames(true)) })

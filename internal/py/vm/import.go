@@ -229,7 +229,7 @@ func (m *machine) importFrom(module value, name *object.Str) (value, error) {
 		return v, err
 	}
 	moduleName, location, path := strAttribute(t, module, object.NameName), "unknown location", object.None
-	if file := strAttribute(t, module, object.NameFile); file != "" {
+	if file := fileOf(t, module); file != "" {
 		location, path = file, t.NewStr(file)
 	}
 	origin := "'" + moduleName + "'"

@@ -13,7 +13,6 @@ var absences = []struct{ modules, advice string }{
 		"this sandbox has no network. Call one of your tools to fetch data"},
 	{"psutil pip",
 		"this sandbox cannot start or control processes. Do the work in Python, or call one of your tools"},
-	{"mailbox", "this sandbox does not have it. Split the file at lines that start with 'From ', and use email.message_from_string"},
 	{"pandas polars pyarrow duckdb sqlite3 openpyxl xlrd",
 		"this sandbox has no compiled packages. Use lists of dicts with csv, json, collections, itertools and statistics"},
 	{"numpy scipy sklearn torch tensorflow sympy statsmodels",

@@ -17,7 +17,7 @@ func (m *machine) loadSource(name string, parent value) (value, error) {
 		}
 	}
 	if path.Absent() {
-		if strAttribute(t, parent, object.NameFile) == "" {
+		if fileOf(t, parent) == "" {
 			return value{}, missingModule(t, name)
 		}
 		return value{}, notFound(t, name, "No module named '"+name+"'; '"+strAttribute(t, parent, object.NameName)+"' is not a package")
@@ -31,6 +31,14 @@ func (m *machine) loadSource(name string, parent value) (value, error) {
 		err = missingModule(t, name)
 	}
 	return module, err
+}
+
+// fileOf returns the file that a module was loaded from, or "".
+func fileOf(t *thread, module value) string {
+	if m, ok := module.Object().(*object.Module); ok && m.Spec() != nil {
+		return ""
+	}
+	return strAttribute(t, module, object.NameFile)
 }
 
 // isInitialising reports whether a module's source is still running.

@@ -192,13 +192,14 @@ func (m *machine) allocateFrame(code *Code) *frame {
 	return &frame{code: code, instrs: code.instrs, regs: make([]value, code.Registers)}
 }
 
-// release puts a finished frame aside for the next call of its code.
+// release puts a finished frame aside for the next call of its code, unless a frame object shows its variables.
 func (f *frame) release() {
-	if f.rare != nil {
-		f.rare.view.detach()
-		f.rare = nil
-	}
 	f.instance, f.isEntry = nil, false
+	if f.rare != nil && f.rare.view != nil {
+		f.rare.view.finished, f.back = true, nil
+		return
+	}
+	f.rare = nil
 	f.putAside()
 }
 

@@ -24,6 +24,9 @@ func init() {
 		&object.ModuleSpec{Name: "abc", Define: define, Init: addBaseClass},
 		&object.ModuleSpec{Name: "_abc", Define: defineInternals},
 		&object.ModuleSpec{Name: "_abc_decorators", Source: decoratorsSource},
+		&object.ModuleSpec{Name: "_collections_abc", Source: "from collections.abc import *\n" +
+			"dict_keys, dict_values, dict_items = type({}.keys()), type({}.values()), type({}.items())\n" +
+			"def _check_methods(C, *methods): return all(getattr(C, m, None) is not None for m in methods) or NotImplemented"},
 		&object.ModuleSpec{Name: "collections.abc", Source: containersSource},
 	)
 }

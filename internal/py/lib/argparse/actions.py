@@ -143,7 +143,7 @@ class _VersionAction(_HelpAction):
         self.version = version
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
-        print(parser._layout().paragraph(self.version))
+        print(parser._get_formatter().paragraph(self.version))
         parser.exit()
 
 
@@ -152,6 +152,7 @@ class _SubParsersAction(Action):
         super().__init__(option_strings, dest, nargs=PARSER, choices={}, **options)
         self._prog, self._parser_class = prog, parser_class
         self._commands: list[Action] = []
+        self._name_parser_map, self._choices_actions = self.choices, self._commands
 
     def add_parser(self, name: str, *, aliases: Any = (), deprecated: bool = False, **options: Any) -> Any:
         """Add a command, and return its parser."""
@@ -189,3 +190,4 @@ BY_NAME = {
     "version": _VersionAction,
     "parsers": _SubParsersAction,
 }
+globals().update({kind.__name__: kind for kind in BY_NAME.values()})

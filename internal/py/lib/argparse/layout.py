@@ -84,14 +84,17 @@ class HelpFormatter:
         rows = [_pack(parts, used, used + 1, self._width) for parts in (options, positionals) if parts]
         return ("\n" + " " * used).join([lead + rows[0], *rows[1:]] if used == len(lead) else [lead, *rows])
 
+    def _format_action_invocation(self, action: Any) -> str:
+        if action.option_strings:
+            return ", ".join(action.option_strings) + ("" if action.nargs == 0 else " " + self._values(action))
+        names = self._placeholder(action)
+        return " ".join(names) if isinstance(names, tuple) else names
+
     def _rows(self, actions: Any, depth: int) -> list[tuple[str, Any]]:
         rows: list[Any] = []
         for action in actions:
             if action.help != SUPPRESS:
-                names = self._placeholder(action)
-                label = " ".join(names) if isinstance(names, tuple) else names
-                if action.option_strings:
-                    label = ", ".join(action.option_strings) + ("" if action.nargs == 0 else " " + self._values(action))
+                label = self._format_action_invocation(action)
                 rows += (
                     (" " * self._step * depth + label, action),
                     *self._rows(getattr(action, "_commands", ()), depth + 1),

@@ -18,7 +18,10 @@ var (
 
 func init() {
 	object.RegisterModule(
-		&object.ModuleSpec{Name: "argparse", Source: parserSource},
+		&object.ModuleSpec{Name: "argparse", Source: parserSource, Define: func(d *object.ModuleDef) {
+			d.Forward("_argparse_actions", "_AppendAction", "_AppendConstAction", "_CountAction", "_ExtendAction", "_HelpAction", "_StoreAction",
+				"_StoreConstAction", "_StoreFalseAction", "_StoreTrueAction", "_SubParsersAction", "_VersionAction")
+		}},
 		&object.ModuleSpec{Name: "_argparse_actions", Source: actionsSource},
 		&object.ModuleSpec{Name: "_argparse_layout", Source: layoutSource},
 	)

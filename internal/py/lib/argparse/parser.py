@@ -54,17 +54,23 @@ class _Group:
     def add_argument(self, *args: Any, **kwargs: Any) -> Any:
         return self._add(self._parser._declare(args, kwargs))
 
+    def set_defaults(self, **kwargs: Any) -> None:
+        self._parser.set_defaults(**kwargs)
+
     def _add(self, action: Any) -> Any:
         self._group_actions.append(action)
-        if self not in self._parser._exclusive:
+        if self not in self._parser._mutually_exclusive_groups:
             return self._parser._register(action)
         if action.required:
             raise ValueError("mutually exclusive arguments must be optional")
         return self._owner._add(action)
 
     def add_mutually_exclusive_group(self, *, required: bool = False) -> Any:
-        self._parser._exclusive.append(group := _Group(self, required=required))
+        self._parser._mutually_exclusive_groups.append(group := _Group(self, required=required))
         return group
+
+
+_ArgumentGroup = _MutuallyExclusiveGroup = _ActionsContainer = _Group
 
 
 class _Reading:
@@ -82,7 +88,7 @@ class _Reading:
         del words[self.literal : self.literal + 1]
 
     def is_option(self, at: int) -> bool:
-        word, options = self.words[at], self.parser._options
+        word, options = self.words[at], self.parser._option_string_actions
         if at >= self.literal or len(word) < 2 or word[0] not in self.parser.prefix_chars:
             return False
         if self.matches(word):
@@ -92,7 +98,7 @@ class _Reading:
 
     def matches(self, word: str) -> list[tuple[str, Any]]:
         """Return the options that a word may mean, each with the value joined to it or None."""
-        options, (name, equals, value) = self.parser._options, word.partition("=")
+        options, (name, equals, value) = self.parser._option_string_actions, word.partition("=")
         joined = value if equals else None
         if name in options:
             return [(name, joined)]
@@ -123,7 +129,7 @@ class _Reading:
             self.unknown.append(word)
             return at + 1
         name, joined = found[0]
-        action = self.parser._options[name]
+        action = self.parser._option_string_actions[name]
         fewest, most = _counts(action)
         if joined is not None and not most:
             if len(name) > 2 or word[2] == "=":
@@ -181,7 +187,7 @@ class _Reading:
         value = self.value(action, words)
         self.taken.append(action)
         if words or spelling:
-            for group in self.parser._exclusive:
+            for group in self.parser._mutually_exclusive_groups:
                 for other in self.given if action in group._group_actions else ():
                     if other is not action and other in group._group_actions:
                         raise ArgumentError(action, f"not allowed with argument {other._title()}")
@@ -198,7 +204,7 @@ class _Reading:
         for action in left:
             if isinstance(action.default, str) and getattr(self.namespace, action.dest, None) is action.default:
                 setattr(self.namespace, action.dest, self.parser._convert(action, action.default))
-        for group in self.parser._exclusive:
+        for group in self.parser._mutually_exclusive_groups:
             if group.required and not any(action in self.given for action in group._group_actions):
                 names = " ".join(action._title() for action in group._group_actions)
                 raise ArgumentError(None, f"one of the arguments {names} is required")
@@ -233,10 +239,13 @@ class ArgumentParser:
         self.argument_default, self.conflict_handler, self.add_help = argument_default, conflict_handler, add_help
         self.allow_abbrev, self.exit_on_error = allow_abbrev, exit_on_error
         self._actions: list[Any] = []
-        self._exclusive: list[Any] = []
-        self._options: dict[str, Any] = {}
+        self._mutually_exclusive_groups: list[Any] = []
+        self._option_string_actions: dict[str, Any] = {}
+        self._registries: dict[str, dict[Any, Any]] = {"action": dict(BY_NAME), "type": {}}
+        self.suggest_on_error, self.color = suggest_on_error, color
         self._defaults: dict[str, Any] = {}
         self._action_groups = [_Group(self, "positional arguments"), _Group(self, "options")]
+        self._positionals, self._optionals = self._action_groups
         if add_help:
             dash = "-" if "-" in prefix_chars else prefix_chars[0]
             self.add_argument(dash + "h", dash * 2 + "help", action="help", help="show this help message and exit")
@@ -248,7 +257,7 @@ class ArgumentParser:
             old = next(group for group in parent._action_groups if action in group._group_actions)
             same = [group for group in self._action_groups if group.title == old.title]
             (same[0] if same else self.add_argument_group(old.title, old.description))._add(action)
-        self._exclusive += parent._exclusive
+        self._mutually_exclusive_groups += parent._mutually_exclusive_groups
         self._defaults |= parent._defaults
 
     def _declare(self, names: Any, options: dict[str, Any]) -> Any:
@@ -269,29 +278,29 @@ class ArgumentParser:
         default = self._defaults.get(options["dest"], self.argument_default)
         if (default is not None or options["dest"] in self._defaults) and kind != "help":
             options.setdefault("default", default)
-        if not callable(make := BY_NAME.get(kind, kind)):
+        if not callable(make := self._registries["action"].get(kind, kind)):
             raise ValueError(f"unknown action {kind!r}")
         action = make(option_strings=list(names), **options)
-        if not (action.type is None or callable(action.type)):
+        if not (action.type is None or callable(self._converter(action))):
             raise TypeError(f"{action.type!r} is not callable")
         if not isinstance(_counts(action)[0], int):
             raise ValueError("invalid nargs value")
         return action
 
     def _register(self, action: Any) -> Any:
-        taken = [name for name in action.option_strings if name in self._options]
+        taken = [name for name in action.option_strings if name in self._option_string_actions]
         if taken and self.conflict_handler != "resolve":
             raise ArgumentError(action, f"conflicting option string{'s' * (len(taken) > 1)}: {', '.join(taken)}")
         for name in taken:
-            (old := self._options[name]).option_strings.remove(name)
+            (old := self._option_string_actions[name]).option_strings.remove(name)
             for members in self._actions, *(group._group_actions for group in self._action_groups):
                 members[:] = [member for member in members if member is not old or old.option_strings]
-        self._options.update(dict.fromkeys(action.option_strings, action))
+        self._option_string_actions.update(dict.fromkeys(action.option_strings, action))
         self._actions.append(action)
         return action
 
     def _add(self, action: Any) -> Any:
-        return self._action_groups[bool(action.option_strings)]._add(action)
+        return (self._optionals if action.option_strings else self._positionals)._add(action)
 
     def add_argument(self, *args: Any, **kwargs: Any) -> Any:
         """Declare a positional argument by its name, or an option by its spellings."""
@@ -302,7 +311,7 @@ class ArgumentParser:
         return group
 
     def add_mutually_exclusive_group(self, *, required: bool = False) -> Any:
-        self._exclusive.append(group := _Group(self, required=required))
+        self._mutually_exclusive_groups.append(group := _Group(self, required=required))
         return group
 
     def add_subparsers(
@@ -310,9 +319,9 @@ class ArgumentParser:
     ) -> Any:
         """Return an object whose add_parser declares commands."""
         positionals = [argument for argument in self._actions if not argument.option_strings]
-        prog = self._layout().usage(None, positionals, []).removeprefix("usage: ")
+        prog = self._get_formatter().usage(None, positionals, []).removeprefix("usage: ")
         home = self.add_argument_group(title or "subcommands", description) if title or description else self
-        make: Any = BY_NAME.get(action, action)
+        make: Any = self._registries["action"].get(action, action)
         return home._add(make([], **{"prog": prog, "parser_class": type(self)} | kwargs))
 
     def set_defaults(self, **kwargs: Any) -> None:
@@ -324,9 +333,16 @@ class ArgumentParser:
         own = (action.default for action in self._actions if action.dest == dest and action.default is not None)
         return next(own, self._defaults.get(dest))
 
+    def register(self, registry_name: str, value: Any, object: Any) -> None:
+        """Give a name to an action or a type."""
+        self._registries.setdefault(registry_name, {})[value] = object
+
+    def _converter(self, action: Any) -> Any:
+        return self._registries["type"].get(action.type, action.type) if isinstance(action.type, str) else action.type
+
     def _convert(self, action: Any, word: str) -> Any:
         try:
-            return action.type(word) if action.type else word
+            return self._converter(action)(word) if action.type else word
         except ArgumentTypeError as error:
             raise ArgumentError(action, str(error)) from None
         except TypeError, ValueError:
@@ -378,29 +394,33 @@ class ArgumentParser:
     def parse_known_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
         return self._read(args, namespace, True, False)
 
-    def _layout(self) -> Any:
+    def _get_formatter(self) -> Any:
         return self.formatter_class(prog=self.prog)
 
     def format_usage(self) -> str:
-        return "" if self.usage is SUPPRESS else self._layout().usage(self.usage, self._actions, self._exclusive) + "\n"
+        return "" if self.usage is SUPPRESS else self._get_formatter().usage(self.usage, self._actions, self._mutually_exclusive_groups) + "\n"
 
     def format_help(self) -> str:
-        layout = self._layout()
+        layout = self._get_formatter()
         parts = [self.format_usage(), layout.paragraph(self.description or ""), *layout.sections(self._action_groups)]
         parts.append(layout.paragraph(self.epilog or ""))
         return "\n\n".join(part.strip("\n") for part in parts if part) + "\n"
 
     def print_usage(self, file: Any = None) -> None:
-        print(self.format_usage(), end="", file=file)
+        self._print_message(self.format_usage(), file or sys.stdout)
 
     def print_help(self, file: Any = None) -> None:
-        print(self.format_help(), end="", file=file)
+        self._print_message(self.format_help(), file or sys.stdout)
+
+    def _print_message(self, message: str | None, file: Any = None) -> None:
+        if message:
+            (file or sys.stderr).write(message)
 
     def _warn(self, message: str) -> None:
         sys.stderr.write(f"{self.prog}: warning: {message}\n")
 
     def exit(self, status: int = 0, message: str | None = None) -> None:
-        sys.stderr.write(message or "")
+        self._print_message(message, sys.stderr)
         sys.exit(status)
 
     def error(self, message: str) -> None:

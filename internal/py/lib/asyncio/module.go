@@ -28,9 +28,17 @@ var (
 	lineSource string
 	//go:embed _loop.py
 	loopSource string
+	//go:embed _connections.py
+	connectionsSource string
 )
 
 const helpersModule = "asyncio._loop"
+
+const (
+	protocols  = "BaseProtocol BufferedProtocol DatagramProtocol Protocol SubprocessProtocol"
+	transports = "BaseTransport DatagramTransport ReadTransport SubprocessTransport Transport WriteTransport"
+	streams    = "IncompleteReadError LimitOverrunError StreamReader StreamReaderProtocol StreamWriter"
+)
 
 // pythonParts lists what each Python module adds to the package.
 var pythonParts = [...]struct {
@@ -43,6 +51,7 @@ var pythonParts = [...]struct {
 	{"asyncio.taskgroups", &taskGroupsSource, "TaskGroup"},
 	{"asyncio.timeouts", &timeoutsSource, "Timeout timeout timeout_at wait_for"},
 	{"asyncio._waiting", &waitingSource, "wait as_completed shield"},
+	{"asyncio._connections", &connectionsSource, protocols + " " + transports + " " + streams + " AbstractServer Server"},
 	{"asyncio._line", &lineSource, ""},
 	{helpersModule, &loopSource, "Runner to_thread eager_task_factory create_eager_task_factory iscoroutinefunction wrap_future run_coroutine_threadsafe"},
 }
@@ -53,6 +62,10 @@ var aliases = [...]struct{ name, names string }{
 	{"events", "AbstractEventLoop Handle TimerHandle get_event_loop set_event_loop new_event_loop get_running_loop"},
 	{"exceptions", "CancelledError InvalidStateError TimeoutError BrokenBarrierError"},
 	{"futures", "Future isfuture wrap_future"},
+	{"protocols", protocols},
+	{"transports", transports},
+	{"streams", streams + " open_connection start_server"},
+	{"base_events", "BaseEventLoop Server"},
 	{"runners", "Runner run"},
 	{"tasks", "Task create_task ensure_future current_task all_tasks sleep gather wait wait_for as_completed shield " +
 		"FIRST_COMPLETED FIRST_EXCEPTION ALL_COMPLETED eager_task_factory create_eager_task_factory run_coroutine_threadsafe"},
@@ -77,6 +90,7 @@ func init() {
 			d.Value(name, object.Int(-1-i))
 		}
 		d.Forward("asyncio", "create_subprocess_exec", "create_subprocess_shell")
+		d.Forward("asyncio._connections", "Process", "SubprocessStreamProtocol")
 	}})
 	for _, part := range pythonParts {
 		object.RegisterModule(&object.ModuleSpec{Name: part.name, Source: *part.source})

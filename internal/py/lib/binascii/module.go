@@ -16,8 +16,12 @@ type (
 	value  = object.Value
 )
 
-//go:embed _binascii_mail.py
-var mailSource string
+var (
+	//go:embed _binascii_mail.py
+	mailSource string
+	//go:embed quoted.py
+	quotedSource string
+)
 
 var (
 	errorType      = object.NewExceptionType("binascii.Error", object.ValueError)
@@ -26,6 +30,7 @@ var (
 
 func init() {
 	object.RegisterModule(&object.ModuleSpec{Name: "binascii", Define: define}, &object.ModuleSpec{Name: "_binascii_mail", Source: mailSource})
+	object.RegisterModule(&object.ModuleSpec{Name: "quopri", Source: quotedSource, Unlisted: true})
 }
 
 func define(d *object.ModuleDef) {

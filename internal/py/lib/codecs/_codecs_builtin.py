@@ -233,11 +233,53 @@ def _escape_decode(data: bytes | str, errors: str | None = None) -> tuple[bytes,
     return bytes([ord(char) & 0xFF for char in text]), len(raw)
 
 
+def _by_table(input: Any, errors: str | None, convert: Any, failure: Any) -> Any:
+    """Yield what convert makes of each item, or where that is None, what the error handler does."""
+    at = 0
+    while at < len(input):
+        if (made := convert(input[at])) is None:
+            error = failure("charmap", input, at, at + 1, "character maps to <undefined>")
+            made, at = codecs.lookup_error(errors or "strict")(error)
+        else:
+            at += 1
+        yield made
+
+
+def _entry(table: Any, key: int) -> Any:
+    try:
+        return table[key]
+    except LookupError:
+        return None
+
+
+def _charmap_decode(data: Any, errors: str | None = None, mapping: Any = None) -> tuple[str, int]:
+    def convert(byte: int) -> Any:
+        found = byte if mapping is None else _entry(mapping, byte)
+        return None if found in ("\ufffe", 0xFFFE) else chr(found) if isinstance(found, int) else found
+
+    return "".join(_by_table(bytes(data), errors, convert, UnicodeDecodeError)), len(data)
+
+
+def _charmap_encode(text: str, errors: str | None = None, mapping: Any = None) -> tuple[bytes, int]:
+    def convert(character: str) -> Any:
+        found = _entry(range(256) if mapping is None else mapping, ord(character))
+        return bytes([found]) if isinstance(found, int) else found
+
+    parts = _by_table(text, errors, convert, UnicodeEncodeError)
+    return b"".join([_charmap_encode(p, None, mapping)[0] if isinstance(p, str) else p for p in parts]), len(text)
+
+
+def _charmap_build(table: str) -> dict[int, int]:
+    return {ord(character): byte for byte, character in enumerate(table) if character != "\ufffe"}
+
+
 def function_named(name: str) -> Any:
     """Return the function behind a name such as replace_errors or utf_8_decode."""
     stem, _, kind = name.rpartition("_")
     if kind == "errors":
         return HANDLERS[stem]
+    if stem == "charmap":
+        return globals()["_" + name]
     if stem == "escape":
         return _escape_encode if kind == "encode" else _escape_decode
     return getattr(_text_codec(native.canonical_name(stem), not stem.startswith("utf")), kind)

@@ -147,6 +147,7 @@ def lookup_error(name: str, /) -> Handler:
 
 _ON_DEMAND = """
     strict_errors ignore_errors replace_errors backslashreplace_errors namereplace_errors xmlcharrefreplace_errors
+    charmap_build charmap_decode charmap_encode
     ascii_encode ascii_decode latin_1_encode latin_1_decode escape_encode escape_decode utf_8_encode utf_8_decode
     unicode_escape_encode unicode_escape_decode raw_unicode_escape_encode raw_unicode_escape_decode
     utf_16_encode utf_16_decode utf_16_le_encode utf_16_le_decode utf_16_be_encode utf_16_be_decode

@@ -21,6 +21,10 @@ var (
 	builtinSource string
 	//go:embed _codecs_domains.py
 	domainsSource string
+	//go:embed by_name.py
+	byNameSource string
+	//go:embed other_names.py
+	otherNamesSource string
 )
 
 func init() {
@@ -33,6 +37,8 @@ func init() {
 			d.Func("encode(encoding, errors, text, started, /)", encode)
 			d.Func("decode(encoding, errors, data, final, order, whole, /)", decode)
 		}},
+		&object.ModuleSpec{Name: "encodings", Source: byNameSource, Unlisted: true, Define: func(d *object.ModuleDef) { d.Submodules("aliases") }},
+		&object.ModuleSpec{Name: "encodings.aliases", Source: otherNamesSource, Unlisted: true},
 	)
 }
 

@@ -112,6 +112,23 @@ def unquote(str: str) -> str:
     return re.sub(r'\\([\\"])', r"\1", str[1:-1]) if ends == '""' else str[1:-1] if ends == "<>" else str
 
 
+def encode_rfc2231(s: str, charset: str | None = None, language: str | None = None) -> str:
+    from urllib.parse import quote
+
+    text = quote(s, safe="", encoding=charset or "ascii")
+    return text if charset is language is None else f"{charset}'{language or ''}'{text}"
+
+
+def decode_rfc2231(s: str) -> Any:
+    return s.split("'", 2) if s.count("'") >= 2 else (None, None, s)
+
+
+def collapse_rfc2231_value(value: Any, errors: str = "replace", fallback_charset: str = "us-ascii") -> str:
+    if isinstance(value, str):
+        return unquote(value)
+    return value[2].encode("raw-unicode-escape").decode(value[0] or fallback_charset, errors)
+
+
 def _encoded_word(text: str, charset: str, leeway: int = 0) -> str:
     """Return the form of RFC 2047: for UTF-8, base64 if that is shorter by more than leeway."""
     from base64 import b64encode

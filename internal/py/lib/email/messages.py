@@ -23,6 +23,7 @@ class Message:
         self._headers: list[tuple[str, Any]] = []
         self._payload: Any = None
         self._unixfrom: str | None = None
+        self.defects: list[Any] = []
         self.preamble: str | None = None
         self.epilogue: str | None = None
 
@@ -41,7 +42,7 @@ class Message:
     def __setitem__(self, name: str, val: Any) -> None:
         if re.search(r"[^!-9;-~]", name):
             raise ValueError(f"Header field name contains invalid characters: {name!r}")
-        self._headers.append((name, self.policy._stored(name, val)))
+        self._headers.append((name, self.policy.header_store_parse(name, val)[1]))
 
     def __delitem__(self, name: str) -> None:
         self._headers = [header for header in self._headers if header[0].lower() != name.lower()]
@@ -53,11 +54,11 @@ class Message:
         return [value for _, value in self.items()]
 
     def items(self) -> list[tuple[str, Any]]:
-        return [(name, self.policy._fetched(name, value)) for name, value in self._headers]
+        return [(name, self.policy.header_fetch_parse(name, value)) for name, value in self._headers]
 
     def get_all(self, name: str, failobj: Any = None) -> Any:
         return [
-            self.policy._fetched(*header) for header in self._headers if header[0].lower() == name.lower()
+            self.policy.header_fetch_parse(*header) for header in self._headers if header[0].lower() == name.lower()
         ] or failobj
 
     def get(self, name: str, failobj: Any = None) -> Any:
@@ -71,7 +72,25 @@ class Message:
         if _name not in self:
             raise KeyError(_name.lower())
         index = [name.lower() for name in self].index(_name.lower())
-        self._headers[index] = self._headers[index][0], self.policy._stored(_name, _value)
+        self._headers[index] = self.policy.header_store_parse(self._headers[index][0], _value)
+
+    def set_raw(self, name: str, value: Any) -> None:
+        self._headers.append((name, value))
+
+    def raw_items(self) -> Iterator[tuple[str, Any]]:
+        return iter(self._headers[:])
+
+    def get_default_type(self) -> str:
+        return self._default_type
+
+    def set_default_type(self, ctype: str) -> None:
+        self._default_type = ctype
+
+    def set_unixfrom(self, unixfrom: str | None) -> None:
+        self._unixfrom = unixfrom
+
+    def get_charsets(self, failobj: Any = None) -> list[Any]:
+        return [part.get_content_charset(failobj) for part in self.walk()]
 
     def get_unixfrom(self) -> str | None:
         return self._unixfrom
@@ -298,6 +317,9 @@ class EmailMessage(Message):
 
     def add_attachment(self, *args: Any, **options: Any) -> None:
         self._add("mixed", *args, **{"disposition": "attachment"} | options)
+
+
+MIMEPart = EmailMessage
 
 
 def _text_type(subtype: str = "plain") -> str:

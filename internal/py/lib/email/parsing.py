@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["BytesHeaderParser", "BytesParser", "HeaderParser", "Parser"]
+__all__ = ["BytesFeedParser", "BytesHeaderParser", "BytesParser", "FeedParser", "HeaderParser", "Parser"]
 
 _HEADER = re.compile(r"([!-9;-~]*):[ \t]*(.*(?:\n[ \t].*)*)\n?")
 
@@ -33,7 +33,7 @@ class Parser:
         if envelope := re.match(r"(From [^\r\n]*)\r?\n", text):
             message._unixfrom, position = envelope[1], envelope.end()
         while header := _HEADER.match(text, position):
-            message._headers.append((header[1], header[2].strip("\r\n").lstrip()))
+            message.set_raw(header[1], header[2].strip("\r\n").lstrip())
             position = header.end()
         message._payload = body = re.sub(r"\A\r?\n", "", text[position:], count=1)
         if headers_only:
@@ -71,6 +71,24 @@ class BytesHeaderParser(BytesParser):
     """A BytesParser that leaves the body as text."""
 
     _headers_only = True
+
+
+class FeedParser:
+    """Takes a message in pieces, and reads it at close."""
+
+    def __init__(self, _factory: Any = None, *, policy: Any = compat32) -> None:
+        self._parser, self._text = Parser(_factory, policy=policy), ""
+
+    def feed(self, data: Any) -> None:
+        self._text += data
+
+    def close(self) -> Any:
+        return self._parser.parsestr(self._text)
+
+
+class BytesFeedParser(FeedParser):
+    def feed(self, data: Any) -> None:
+        self._text += data.decode("ascii", "surrogateescape")
 
 
 def message_from_string(s: str, *args: Any, **options: Any) -> Any:

@@ -53,9 +53,12 @@ def _readably(text: str) -> str:
 
 
 class _Address:
-    def __init__(self, display_name: str, addr_spec: str) -> None:
-        self.display_name, self.addr_spec = display_name, addr_spec
-        self.username, _, self.domain = addr_spec.partition("@")
+    def __init__(self, display_name: str = "", username: str = "", domain: str = "", addr_spec: Any = None) -> None:
+        self.display_name, self.addr_spec = display_name, addr_spec or username + "@" * bool(domain) + domain
+        self.username, _, self.domain = self.addr_spec.partition("@")
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if isinstance(other, _Address) else NotImplemented
 
     def __str__(self) -> str:
         name = self.display_name
@@ -71,7 +74,7 @@ def _understood(name: str, raw: str) -> _Value:
     text, parts, kind = _decoded(raw), SimpleNamespace(name=name), name.lower()
     if kind in _ADDRESS_HEADERS:
         pairs = utils.getaddresses([re.sub(r"[\r\n]", "", raw)], strict=False)
-        parts.addresses = tuple(_Address(_decoded(name), address) for name, address in pairs if address)
+        parts.addresses = tuple(_Address(_decoded(name), addr_spec=address) for name, address in pairs if address)
         text = ", ".join(map(str, parts.addresses)) or text
     elif kind in _PARAMETER_HEADERS:
         pairs = [(key, _decoded(value)) for key, value in _parameters(raw)]
@@ -90,7 +93,7 @@ def _understood(name: str, raw: str) -> _Value:
 class Compat32:
     """Headers are given as they were written."""
 
-    linesep, utf8 = "\n", False
+    linesep, utf8, mangle_from_ = "\n", False, True
     max_line_length: int | None = 78
 
     def __init__(self, **settings: Any) -> None:
@@ -99,10 +102,10 @@ class Compat32:
     def clone(self, **settings: Any) -> Any:
         return type(self)(**vars(self) | settings)
 
-    def _stored(self, name: str, value: Any) -> Any:
-        return value
+    def header_store_parse(self, name: str, value: Any) -> tuple[str, Any]:
+        return name, value
 
-    def _fetched(self, name: str, value: Any) -> Any:
+    def header_fetch_parse(self, name: str, value: Any) -> Any:
         return value
 
     def _in_ascii(self, name: str, text: str) -> str:
@@ -124,26 +127,29 @@ class Compat32:
 class EmailPolicy(Compat32):
     """Headers are given decoded."""
 
-    def _stored(self, name: str, value: Any) -> Any:
+    mangle_from_ = False
+
+    def header_store_parse(self, name: str, value: Any) -> tuple[str, Any]:
         if hasattr(value, "utcoffset"):
             value = utils.format_datetime(value)
         text = ", ".join(map(str, value)) if isinstance(value, (list, tuple)) else str(value)
         if len(text.splitlines()) > 1:
             raise ValueError("Header values may not contain linefeed or carriage return characters")
-        return _understood(name, text.rstrip("\r\n"))
+        return name, _understood(name, text.rstrip("\r\n"))
 
-    def _fetched(self, name: str, value: Any) -> Any:
+    def header_fetch_parse(self, name: str, value: Any) -> Any:
         return value if isinstance(value, _Value) else _understood(name, str(value))
 
     def _in_ascii(self, name: str, text: str) -> str:
         if name.lower() in _ADDRESS_HEADERS:
             pairs = utils.getaddresses([text], strict=False)
-            return ", ".join(str(_Address(n, a)) if n.isascii() else f"{_readably(n)} <{a}>" for n, a in pairs)
+            return ", ".join(str(_Address(n, addr_spec=a)) if n.isascii() else f"{_readably(n)} <{a}>" for n, a in pairs)
         if name.lower() in _PARAMETER_HEADERS:
             return _with_parameters(_parameters(text))
         return re.sub(r"(?<!\S)\S*[^\0-\x7f](?:.*[^\0-\x7f])?\S*", lambda words: _readably(words[0]), text)
 
 
+Policy = Compat32
 compat32, default = Compat32(), EmailPolicy()
 SMTP = default.clone(linesep="\r\n")
 SMTPUTF8, HTTP = SMTP.clone(utf8=True), SMTP.clone(max_line_length=None)

@@ -53,7 +53,7 @@ func define(d *object.ModuleDef) {
 	}
 	d.Func("nsmallest(n, iterable, key=None)", func(t *thread, a []value) (value, error) { return selectBest(t, a, false) })
 	d.Func("nlargest(n, iterable, key=None)", func(t *thread, a []value) (value, error) { return selectBest(t, a, true) })
-	d.Forward("_heapq_merge", "merge")
+	d.Forward("_heapq_merge", "merge", "_siftdown", "_siftup")
 	d.Exports(append(names, "nlargest", "nsmallest", "merge")...)
 }
 

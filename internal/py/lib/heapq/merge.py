@@ -29,3 +29,20 @@ def merge(*iterables: Iterable[Any], key: Callable[[Any], Any] | None = None, re
             queue_next(source, rank)
         else:
             yield from source
+
+
+def _siftdown(heap: Any, startpos: int, pos: int) -> None:
+    """Move an item towards the top, but not above startpos. Indexed heaps in packages use this and _siftup."""
+    item = heap[pos]
+    while pos > startpos and item < heap[parent := (pos - 1) // 2]:
+        heap[pos], pos = heap[parent], parent
+    heap[pos] = item
+
+
+def _siftup(heap: Any, pos: int) -> None:
+    item, start = heap[pos], pos
+    while (child := 2 * pos + 1) < len(heap):
+        child += child + 1 < len(heap) and not heap[child] < heap[child + 1]
+        heap[pos], pos = heap[child], child
+    heap[pos] = item
+    _siftdown(heap, start, pos)

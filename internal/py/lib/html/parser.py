@@ -1,6 +1,11 @@
-"""A tolerant, event-driven parser of HTML."""
+"""A tolerant, event-driven parser of HTML.
+
+Packages such as Markdown override the parse_ methods and replace the patterns below, so both have CPython's names
+and meanings, and the patterns are looked up at each use. A parse_ method returns where its construct ends, or -1.
+"""
 
 import re
+from html import unescape
 
 from _html import resolve
 
@@ -11,20 +16,26 @@ if TYPE_CHECKING:
 __all__ = ["HTMLParser"]
 
 _SPACE = "\t\n\r\f "
-_tag_name = re.compile(rf"[^{_SPACE}/>]*").match
-# A quoted value that is not closed runs to the end, so that its tag counts as unfinished.
-_attribute = re.compile(
-    rf"""[{_SPACE}/]*+([^>][^{_SPACE}/>=]*)(?:[{_SPACE}]*(=)[{_SPACE}]*(?:"([^"]*)"?|'([^']*)'?|([^{_SPACE}>]*)))?"""
-).match
-_reference = re.compile(r"&(?:#([0-9]+|[xX][0-9a-fA-F]+)|([a-zA-Z][-.a-zA-Z0-9]*));?").match
-_comment_end = re.compile(r"--!?>").search
-_markup_or_reference = re.compile("[<&]").search
+_GAP = rf"(?:[{_SPACE}]|/(?!>))*"
+_KEY = rf"""(?<=[{_SPACE}/"'])[^{_SPACE}/>][^{_SPACE}/>=]*"""
+_EQUALS = rf"[{_SPACE}]*=[{_SPACE}]*"
+_VALUE = rf""""[^"]*"|'[^']*'|(?!["'])[^{_SPACE}>]*"""
+
+interesting_normal = re.compile("[<&]")
+starttagopen = re.compile("<[A-Za-z]")
+tagfind_tolerant = re.compile(rf"([A-Za-z][^{_SPACE}/>]*){_GAP}")
+attrfind_tolerant = re.compile(rf"({_KEY})({_EQUALS}({_VALUE}))?{_GAP}")
+locatetagend = re.compile(rf"[A-Za-z][^{_SPACE}/>]*[{_SPACE}/]*(?:{_KEY}(?:{_EQUALS}(?:{_VALUE}))?[{_SPACE}/]*)*>?")
+endtagopen = re.compile("</[A-Za-z]")
+piclose = endendtag = re.compile(">")
+commentclose = re.compile("--!?>")
+# A reference is matched with the character after it, which belongs to it only if it is a semicolon.
+entityref = re.compile("&([A-Za-z][A-Za-z0-9.-]*)[^A-Za-z0-9]")
+charref = re.compile("&#([0-9]+|[Xx][0-9A-Fa-f]+)[^0-9A-Fa-f]")
+incomplete = re.compile("&[A-Za-z#]")
+incomplete_charref = re.compile("&#([0-9]|[Xx][0-9A-Fa-f])")
 
 _UNFINISHED = -1
-
-
-def _starts_name(character: str) -> bool:
-    return character.isalpha() and character.isascii()
 
 
 class HTMLParser:
@@ -32,6 +43,7 @@ class HTMLParser:
 
     CDATA_CONTENT_ELEMENTS = ("script", "style", "xmp", "iframe", "noembed", "noframes")
     RCDATA_CONTENT_ELEMENTS = ("textarea", "title")
+    scripting = False
 
     def __init__(self, *, convert_charrefs: bool = True, scripting: bool = False) -> None:
         self.convert_charrefs, self.scripting = convert_charrefs, scripting
@@ -39,30 +51,31 @@ class HTMLParser:
 
     def reset(self) -> None:
         """Forget all text and start again."""
-        self.rawdata, self.lasttag = "", "???"
+        self.rawdata, self.lasttag, self.lineno, self.offset = "", "???", 1, 0
         self.__tag_text: str | None = None
-        # Lines are counted only on demand: __counted is how far, and __at is the start of the current event.
-        self.__line, self.__column, self.__counted, self.__at = 1, 0, 0, 0
-        self.clear_cdata_mode()
+        self._support_cdata = True
+        HTMLParser.clear_cdata_mode(self)
 
     def feed(self, data: str) -> None:
         """Parse more text. An unfinished construct at its end waits for the next call."""
         self.rawdata = self.rawdata + data
-        self.__run(False)
+        self.goahead(False)
 
     def close(self) -> None:
         """Parse what is left, as the end of the document."""
-        self.__run(True)
+        self.goahead(True)
 
     def getpos(self) -> tuple[int, int]:
         """Return the line and column of the current event."""
-        passed, self.__counted = self.rawdata[self.__counted : self.__at], self.__at
-        self.__line += passed.count("\n")
-        self.__column = len(passed.rpartition("\n")[2]) + (0 if "\n" in passed else self.__column)
-        return self.__line, self.__column
+        return self.lineno, self.offset
 
-    lineno = property(lambda self: self.getpos()[0])
-    offset = property(lambda self: self.getpos()[1])
+    def updatepos(self, i: int, j: int) -> int:
+        """Move the position over rawdata[i:j]."""
+        if (last_break := self.rawdata.rfind("\n", i, j)) >= 0:
+            self.lineno, self.offset = self.lineno + self.rawdata.count("\n", i, j), j - last_break - 1
+        elif j > i:
+            self.offset += j - i
+        return j
 
     def get_starttag_text(self) -> str | None:
         """Return the source of the latest start tag."""
@@ -71,127 +84,178 @@ class HTMLParser:
     def set_cdata_mode(self, elem: str, *, escapable: bool = False) -> None:
         """Treat all up to an element's end tag as text."""
         self.cdata_elem: str | None = elem.lower()
-        self.__escapable = escapable
-        end = r"\Z." if self.cdata_elem == "plaintext" else rf"</{re.escape(elem)}[{_SPACE}/>]"
-        self.__raw_end = re.compile(end + "|&" * (escapable and not self.convert_charrefs), re.I | re.A).search
+        self._escapable = escapable
+        end = r"\Z" if self.cdata_elem == "plaintext" else rf"</{re.escape(elem)}[{_SPACE}/>]"
+        self.interesting = re.compile(end + "|&" * (escapable and not self.convert_charrefs), re.I | re.A)
 
     def clear_cdata_mode(self) -> None:
-        self.cdata_elem, self.__escapable = None, True
+        self.cdata_elem, self._escapable, self.interesting = None, True, interesting_normal
+
+    def _set_support_cdata(self, flag: bool = True) -> None:
+        self._support_cdata = flag
 
     def __text_end(self, text: str, at: int, last: bool) -> int:
         if self.cdata_elem or not self.convert_charrefs:
-            found = (self.__raw_end if self.cdata_elem else _markup_or_reference)(text, at)
+            found = self.interesting.search(text, at)
             return found.start() if found else at if self.cdata_elem and not last else len(text)
         if (end := text.find("<", at)) >= 0:
             return end
         _, ampersand, tail = text[max(at, len(text) - 34) :].rpartition("&")
-        cut_short = ampersand and not any(c == ";" or c.isspace() for c in tail)
+        cut_short = ampersand and not any(c == ";" or c in _SPACE for c in tail)
         return at if cut_short and not last else len(text)
 
-    def __run(self, last: bool) -> None:
+    def goahead(self, end: Any) -> None:
+        """Handle as much of rawdata as can be. If end is true, that is all of it."""
         text, at = self.rawdata, 0
         while at < len(text):
-            self.__at = at
-            end = self.__text_end(text, at, last)
-            if end > at:
-                data = text[at:end]
-                if "&" in data and self.convert_charrefs and self.__escapable:
-                    data = resolve(data, False)
-                self.handle_data(data)
-            elif self.cdata_elem and not self.__raw_end(text, at):
+            stop = self.__text_end(text, at, end)
+            if stop > at:
+                data = text[at:stop]
+                self.handle_data(unescape(data) if self.convert_charrefs and self._escapable else data)
+                at = self.updatepos(at, stop)
+                if at == len(text):
+                    break
+            elif self.cdata_elem and not self.interesting.match(text, at):
                 break
-            elif text[at] == "<":
-                end = self.__markup(text, at, last)
+            if text[at] == "<":
+                stop = self.__markup(text, at)
+                if stop < 0 and end:
+                    stop = self.__cut_off(text, at)
             elif not self.convert_charrefs:
-                end = self.__reference(text, at, last)
-            if end <= at:
+                stop = self.__reference(text, at, end)
+            if stop <= at:
                 break
-            at = end
-        self.__at = at
-        self.getpos()
-        self.rawdata, self.__counted, self.__at = text[at:], 0, 0
+            at = self.updatepos(at, stop)
+        self.rawdata = text[at:]
 
     def __reference(self, text: str, at: int, last: bool) -> int:
-        found = _reference(text, at)
-        unfinished = found.end() == len(text) and text[-1] != ";" if found else text[at : at + 4] in "&#x &#X"
-        if unfinished and not last:
-            return _UNFINISHED
-        if not found:
-            plain = "&#" if text.startswith("&#", at) else "&"
-            self.handle_data(plain)
-            return at + len(plain)
-        if found[1]:
-            self.handle_charref(found[1])
+        if text.startswith("&#", at):
+            opener, whole, begun, handler = "&#", charref, incomplete_charref, self.handle_charref
         else:
-            self.handle_entityref(found[2])
-        return found.end()
-
-    def __markup(self, text: str, at: int, last: bool) -> int:
-        """Handle what starts with <, and return where it ends."""
-        second = text[at + 1 : at + 2]
-        if _starts_name(second):
-            return self.__tag(text, at, at + 1, last)
-        if second == "/" and _starts_name(text[at + 2 : at + 3]):
-            return self.__tag(text, at, at + 2, last)
-        if text.startswith("</>", at):
-            return at + 3
-        if text.startswith("<!--", at):
-            return self.__comment(text, at + 4, last)
-        if at + 1 + (second == "/") == len(text):
-            if last:
-                self.handle_data(text[at:])
-            return len(text) if last else _UNFINISHED
-        if second not in "/!?":
-            self.handle_data("<")
-            return at + 1
-        handler: Any = self.handle_pi if second == "?" else self.handle_comment
-        start, closer = at + 2, ">"
-        if text.startswith("<![CDATA[", at):
-            handler, start, closer = self.unknown_decl, at + 3, "]]>"
-        elif text[at : at + 9].lower() == "<!doctype":
-            handler = self.handle_decl
-        content_end = text.find(closer, start)
-        if content_end < 0 and not last:
+            opener, whole, begun, handler = "&", entityref, incomplete, self.handle_entityref
+        start = at + len(opener)
+        if found := whole.match(text, at):
+            handler(text[start : found.end() - 1])
+            return found.end() - (not found[0].endswith(";"))
+        is_begun = begun.match(text, at)
+        if not is_begun and len(text) - start >= len(opener):
+            self.handle_data(opener)
+            return start
+        if not last:
             return _UNFINISHED
-        handler(text[start:] if content_end < 0 else text[start:content_end])
-        return len(text) if content_end < 0 else content_end + len(closer)
+        handler(text[start:]) if is_begun else self.handle_data(text[at:])
+        return len(text)
 
-    def __comment(self, text: str, start: int, last: bool) -> int:
+    def __markup(self, text: str, at: int) -> int:
+        if starttagopen.match(text, at):
+            return self.parse_starttag(at)
+        match text[at + 1 : at + 2]:
+            case "/":
+                return self.parse_endtag(at)
+            case "!":
+                return self.parse_comment(at) if text.startswith("<!--", at) else self.parse_html_declaration(at)
+            case "?":
+                return self.parse_pi(at)
+            case "":
+                return _UNFINISHED
+        self.handle_data("<")
+        return at + 1
+
+    def __cut_off(self, text: str, at: int) -> int:
+        """Handle markup in which the document ends. Of a tag, nothing is reported."""
+        rest = text[at:]
+        if rest in ("<", "</"):
+            self.handle_data(rest)
+        elif rest.startswith("<!--"):
+            self.handle_comment(re.sub(r"(?:--!|--?)\Z", "", rest[4:]))
+        elif rest.startswith("<![CDATA[") and self._support_cdata:
+            self.unknown_decl(rest[3:])
+        elif rest[:9].lower() == "<!doctype":
+            self.handle_decl(rest[2:])
+        elif not (starttagopen.match(rest) or endtagopen.match(rest)):
+            (self.handle_pi if rest[1] == "?" else self.handle_comment)(rest[2:])
+        return len(text)
+
+    def __up_to(self, closer: str, start: int, handler: Any) -> int:
+        if (end := self.rawdata.find(closer, start)) < 0:
+            return _UNFINISHED
+        if handler:
+            handler(self.rawdata[start:end])
+        return end + len(closer)
+
+    def parse_html_declaration(self, i: int) -> int:
+        opening = self.rawdata[i : i + 9]
+        if opening.startswith("<!--"):
+            return self.parse_comment(i)
+        if opening == "<![CDATA[" and self._support_cdata:
+            return self.__up_to("]]>", i + 3, self.unknown_decl)
+        if opening.lower() == "<!doctype":
+            return self.__up_to(">", i + 2, self.handle_decl)
+        return self.parse_bogus_comment(i)
+
+    def parse_bogus_comment(self, i: int, report: Any = True) -> int:
+        return self.__up_to(">", i + 2, report and self.handle_comment)
+
+    def parse_comment(self, i: int, report: Any = True) -> int:
+        text, start = self.rawdata, i + len("<!--")
         if text.startswith((">", "->"), start):
             content, end = "", text.index(">", start) + 1
-        elif found := _comment_end(text, start):
+        elif found := commentclose.search(text, start):
             content, end = text[start : found.start()], found.end()
-        elif last:
-            content, end = re.sub(r"(?:--!|--?)\Z", "", text[start:]), len(text)
         else:
             return _UNFINISHED
-        self.handle_comment(content)
+        if report:
+            self.handle_comment(content)
         return end
 
-    def __tag(self, text: str, at: int, name_start: int, last: bool) -> int:
-        name: Any = _tag_name(text, name_start)
-        tag, inside, attributes = name[0].lower(), name.end(), []
-        while found := _attribute(text, inside):
-            key, equals, double, single, bare = found.groups()
-            value = equals and (double or single or bare or "")
-            attributes.append((key.lower(), resolve(value, True) if value and "&" in value else value))
-            inside = found.end()
-        end = text.find(">", inside) + 1
-        if not end:
-            return len(text) if last else _UNFINISHED
-        if name_start == at + 2:
-            self.handle_endtag(tag)
+    def parse_pi(self, i: int) -> int:
+        if not (found := piclose.search(self.rawdata, i + 2)):
+            return _UNFINISHED
+        self.handle_pi(self.rawdata[i + 2 : found.start()])
+        return found.end()
+
+    def __tag_end(self, name_start: int) -> int:
+        found: Any = locatetagend.match(self.rawdata, name_start)
+        return found.end() if self.rawdata[found.end() - 1] == ">" else _UNFINISHED
+
+    def check_for_whole_start_tag(self, i: int) -> int:
+        return self.__tag_end(i + 1)
+
+    def parse_endtag(self, i: int) -> int:
+        text = self.rawdata
+        if text.find(">", i) < 0:
+            return _UNFINISHED
+        if not endtagopen.match(text, i):
+            return i + 3 if text.startswith("</>", i) else self.parse_bogus_comment(i)
+        if (end := self.__tag_end(i + 2)) >= 0:
+            name: Any = tagfind_tolerant.match(text, i + 2)
+            self.handle_endtag(name[1].lower())
             self.clear_cdata_mode()
+        return end
+
+    def parse_starttag(self, i: int) -> int:
+        text, self.__tag_text = self.rawdata, None
+        if (end := self.check_for_whole_start_tag(i)) < 0:
             return end
-        self.__tag_text, self.lasttag = text[at:end], tag
-        if text.endswith("/>", inside, end):
-            self.handle_startendtag(tag, attributes)
-            return end
-        self.handle_starttag(tag, attributes)
-        if tag in self.CDATA_CONTENT_ELEMENTS or tag == "plaintext" or tag == "noscript" and self.scripting:
-            self.set_cdata_mode(tag)
-        elif tag in self.RCDATA_CONTENT_ELEMENTS:
-            self.set_cdata_mode(tag, escapable=True)
+        name: Any = tagfind_tolerant.match(text, i + 1)
+        tag, inside, attributes = name[1].lower(), name.end(), []
+        self.__tag_text, self.lasttag = text[i:end], tag
+        while inside < end and (found := attrfind_tolerant.match(text, inside)):
+            value, inside = found[3], found.end()
+            if value and value[0] in "\"'":
+                value = value[1:-1]
+            attributes.append((found[1].lower(), resolve(value, True) if value and "&" in value else value))
+        match text[inside:end].strip():
+            case "/>":
+                self.handle_startendtag(tag, attributes)
+            case ">":
+                self.handle_starttag(tag, attributes)
+                if tag in self.CDATA_CONTENT_ELEMENTS or tag == "plaintext" or tag == "noscript" and self.scripting:
+                    self.set_cdata_mode(tag)
+                elif tag in self.RCDATA_CONTENT_ELEMENTS:
+                    self.set_cdata_mode(tag, escapable=True)
+            case _:
+                self.handle_data(text[i:end])
         return end
 
     def handle_startendtag(self, tag: str, attrs: Any) -> None:

@@ -1,4 +1,4 @@
-// Package http is Python's http module: status codes and methods, with no client or server.
+// Package http is Python's http module: status codes, methods and cookies, with no client or server.
 package http
 
 import (
@@ -7,9 +7,13 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-//go:embed constants.py
-var source string
+var (
+	//go:embed constants.py
+	source string
+	//go:embed cookies.py
+	cookiesSource string
+)
 
 func init() {
-	object.RegisterModule(&object.ModuleSpec{Name: "http", Source: source})
+	object.RegisterModule(&object.ModuleSpec{Name: "http", Source: source}, &object.ModuleSpec{Name: "http.cookies", Source: cookiesSource})
 }

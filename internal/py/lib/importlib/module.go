@@ -26,6 +26,8 @@ var (
 	resourceBasesSource string
 	//go:embed running.py
 	runningSource string
+	//go:embed low_level.py
+	lowLevelSource string
 )
 
 const hooksSource = `from importlib.machinery import BuiltinImporter, FileFinder, PathFinder, SourceFileLoader
@@ -49,11 +51,14 @@ func init() {
 		&object.ModuleSpec{Name: "importlib.resources.abc", Source: resourceBasesSource},
 		&object.ModuleSpec{Name: "importlib.resources.readers", Source: "from importlib.resources.abc import _FileReader as FileReader, _MultiplexedPath as MultiplexedPath"},
 		&object.ModuleSpec{Name: "importlib.readers", Source: "from importlib.resources.readers import FileReader, MultiplexedPath"},
-		&object.ModuleSpec{Name: "importlib._bootstrap", Source: "from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec, _run as _load"},
-		&object.ModuleSpec{Name: "importlib._bootstrap_external", Source: "from importlib.machinery import *\nfrom importlib.util import *"},
+		&object.ModuleSpec{Name: "importlib._bootstrap", Source: "from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec, _find as _find_spec, _run as _load"},
+		&object.ModuleSpec{Name: "importlib._bootstrap_external", Source: "from importlib.machinery import *\nfrom importlib.util import *\n_NamespaceLoader = NamespaceLoader"},
+		&object.ModuleSpec{Name: "_frozen_importlib", Source: "from importlib._bootstrap import *"},
+		&object.ModuleSpec{Name: "_frozen_importlib_external", Source: "from importlib._bootstrap_external import *"},
 		&object.ModuleSpec{Name: "_entry_points", Source: entryPointsSource},
 		&object.ModuleSpec{Name: "_import_hooks", Source: hooksSource},
 		&object.ModuleSpec{Name: "runpy", Source: runningSource, Unlisted: true},
+		&object.ModuleSpec{Name: "_imp", Source: lowLevelSource},
 	)
 }
 

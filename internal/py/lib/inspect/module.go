@@ -18,6 +18,8 @@ var (
 	sourcesSource string
 	//go:embed help.py
 	helpSource string
+	//go:embed documenting.py
+	documentingSource string
 )
 
 func init() {
@@ -26,6 +28,7 @@ func init() {
 		&object.ModuleSpec{Name: "_inspect_signatures", Source: signaturesSource},
 		&object.ModuleSpec{Name: "_inspect_sources", Source: sourcesSource},
 		&object.ModuleSpec{Name: "_help", Source: helpSource},
+		&object.ModuleSpec{Name: "pydoc", Source: documentingSource, Unlisted: true},
 	)
 	builtins.Extend(func(d *object.ModuleDef) {
 		d.Func("help(request=?)", help).Doc = "Print the signature and documentation of a function, class, module or tool."
@@ -38,7 +41,7 @@ func define(d *object.ModuleDef) {
 		formatannotation getcallargs getfullargspec signature`)...)
 	d.Forward("_inspect_sources", strings.Fields(`ArgInfo Arguments Attribute ClosureVars FrameInfo Traceback classify_class_attrs findsource getabsfile
 		getargs getargvalues getclosurevars getcomments getfile getframeinfo getinnerframes getmodule getouterframes getsource getsourcefile
-		getsourcelines stack trace`)...)
+		getsourcelines stack trace BlockFinder EndOfBlock formatargvalues getblock getclasstree`)...)
 }
 
 func help(t *object.Thread, a []object.Value) (object.Value, error) {

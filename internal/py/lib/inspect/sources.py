@@ -58,7 +58,7 @@ def getfile(object: Any) -> str:
     """Return the name of the file that an object was defined in."""
     if code := _code_near(object):
         return code.co_filename
-    if file := getattr(getmodule(object), "__file__", None):
+    if getattr(object, "__module__", "") != "builtins" and (file := getattr(getmodule(object), "__file__", None)):
         return file
     raise TypeError(f"{object!r} is a built-in {'class' if inspect.isclass(object) else 'module'}")
 
@@ -100,6 +100,75 @@ def getsourcelines(object: Any) -> tuple[list[str], int]:
 def getsource(object: Any) -> str:
     """Return the text that defines an object."""
     return "".join(getsourcelines(object)[0])
+
+
+class EndOfBlock(Exception):
+    """A BlockFinder has seen the whole block."""
+
+
+class BlockFinder:
+    """Takes tokens, and keeps in last the line on which the first definition or statement among them ends."""
+
+    def __init__(self) -> None:
+        self.last, self.indent, self.started, self.islambda = 1, 0, False, False
+        self._in_line = self._decorating = False
+        self._margin: int | None = None
+
+    def tokeneater(self, type: int, token: str, srowcol: Any, erowcol: Any, line: str) -> None:
+        from token import COMMENT, DEDENT, INDENT, NEWLINE, NL
+
+        if type == NEWLINE:
+            self.last, self._in_line, self._decorating = srowcol[0], False, False
+            if self.islambda:
+                raise EndOfBlock
+        elif not self.started:
+            if not self._decorating and type not in (INDENT, COMMENT, NL) and token != "async":
+                self._decorating, self.started, self._in_line = token == "@", token != "@", True
+                self.islambda = token not in ("def", "class", "@") and "lambda" in line
+        elif type == INDENT:
+            self.indent, self._margin = self.indent + 1, self._margin or erowcol[1]
+        elif type == COMMENT and not self._in_line:
+            if self._margin is not None and srowcol[1] >= self._margin:
+                self.last = srowcol[0]
+        elif type != NL and not self._in_line:
+            self.indent -= type == DEDENT
+            self._in_line = type != DEDENT
+            if self.indent <= 0:
+                raise EndOfBlock
+
+
+def getblock(lines: list[str]) -> list[str]:
+    """Return the lines of the first definition or statement."""
+    import tokenize
+
+    finder = BlockFinder()
+    try:
+        for token in tokenize.generate_tokens(iter(lines).__next__):
+            finder.tokeneater(*token)
+    except EndOfBlock, IndentationError:
+        pass
+    return lines[: finder.last]
+
+
+def formatargvalues(args: Any, varargs: Any, varkw: Any, locals: Any, **formats: Any) -> str:
+    show = formats.get("formatvalue", lambda value: f"={value!r}")
+    named = [*(("", name) for name in args), ("*", varargs), ("**", varkw)]
+    return f"({', '.join(stars + name + show(locals[name]) for stars, name in named if name)})"
+
+
+def getclasstree(classes: Any, unique: bool = False) -> list[Any]:
+    """Return (class, bases) pairs, each followed by the list for its subclasses."""
+    below: dict[Any, list[type]] = {}
+    for cls in dict.fromkeys(classes):
+        listed = [position for position, base in enumerate(cls.__bases__, 1) if unique and base in classes]
+        for base in cls.__bases__[: min(listed, default=None)]:
+            below.setdefault(base, []).append(cls)
+
+    def tree(level: Any) -> list[Any]:
+        ordered = sorted(level, key=lambda cls: (cls.__module__, cls.__name__))
+        return [row for c in ordered for row in ((c, c.__bases__), *([tree(below[c])] if c in below else ()))]
+
+    return tree([cls for cls in classes if not cls.__bases__] + [base for base in below if base not in classes])
 
 
 def getcomments(object: Any) -> str | None:

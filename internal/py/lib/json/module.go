@@ -14,6 +14,8 @@ var (
 	decoderSource string
 	//go:embed encoder.py
 	encoderSource string
+	//go:embed scanning.py
+	scanningSource string
 )
 
 func init() {
@@ -23,6 +25,7 @@ func init() {
 		&object.ModuleSpec{Name: "json.decoder", Source: decoderSource},
 		&object.ModuleSpec{Name: "json.encoder", Source: encoderSource},
 		&object.ModuleSpec{Name: "_json_codec", Define: defineCodec},
+		&object.ModuleSpec{Name: "json.scanner", Source: scanningSource},
 	)
 }
 
@@ -65,6 +68,7 @@ func define(d *object.ModuleDef) {
 		return t.NewASCII(detectEncoding(data)), err
 	})
 	d.Type(decodeErrorType)
+	d.Submodules("scanner")
 	d.Forward("json.decoder", "JSONDecoder")
 	d.Forward("json.encoder", "JSONEncoder")
 	d.Submodules("decoder", "encoder")

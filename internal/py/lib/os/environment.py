@@ -99,3 +99,9 @@ def unsetenv(name: Any, /) -> None:
 def get_exec_path(env: Any = None) -> list[str]:
     """Return the directories in PATH."""
     return (os.environ if env is None else env).get("PATH", os.defpath).split(os.pathsep)
+
+
+def register_at_fork(*, before: Any = None, after_in_child: Any = None, after_in_parent: Any = None) -> None:
+    """Accept functions for a fork, which never happens."""
+    if before is after_in_child is after_in_parent is None:
+        raise TypeError("At least one argument is required.")

@@ -30,6 +30,7 @@ func init() {
 		&object.ModuleSpec{Name: "_os_trees", Source: treesSource},
 		&object.ModuleSpec{Name: "_os_environment", Source: environmentSource},
 		&object.ModuleSpec{Name: "posixpath", Define: definePath},
+		&object.ModuleSpec{Name: "genericpath", Source: "from os.path import commonprefix, exists, getmtime, getsize, isdir, isfile, samefile", Unlisted: true},
 		&object.ModuleSpec{Name: "_os_paths", Source: pathsSource},
 	)
 }
@@ -80,13 +81,13 @@ func defineModule(d *object.ModuleDef) {
 		{"SEEK_SET", 0}, {"SEEK_CUR", 1}, {"SEEK_END", 2}, {"EX_OK", 0},
 		{"O_RDONLY", 0}, {"O_WRONLY", vfs.WriteOnly}, {"O_RDWR", vfs.ReadWrite}, {"O_CREAT", vfs.Create},
 		{"O_EXCL", vfs.Exclusive}, {"O_TRUNC", vfs.Truncate}, {"O_APPEND", vfs.Append},
-		{"O_NONBLOCK", 0o4000}, {"O_SYNC", 0o4010000}, {"O_CLOEXEC", 0o2000000},
+		{"O_NONBLOCK", 0o4000}, {"O_NOCTTY", 0o400}, {"WNOHANG", 1}, {"O_SYNC", 0o4010000}, {"O_CLOEXEC", 0o2000000},
 	} {
 		d.Value(constant.name, object.Int(int(constant.number)))
 	}
 	d.Forward("_os_trees", "walk", "makedirs", "removedirs", "renames", "fdopen")
 	d.Forward("_os_environment", "environ", "getenv", "putenv", "unsetenv", "get_exec_path", "PathLike",
-		"supports_fd", "supports_dir_fd", "supports_follow_symlinks", "supports_effective_ids")
+		"supports_fd", "supports_dir_fd", "supports_follow_symlinks", "supports_effective_ids", "_Environ", "register_at_fork")
 	defineFiles(d)
 	defineStat(d)
 	defineListing(d)
@@ -104,7 +105,7 @@ func defineRefusals(d *object.ModuleDef) {
 			})
 		}
 	}
-	refuse("system popen fork forkpty kill killpg abort _exit nice wait waitpid posix_spawn posix_spawnp pipe openpty setsid "+
+	refuse("system popen fork forkpty kill killpg abort _exit nice wait waitpid posix_spawn posix_spawnp pipe openpty setsid waitid "+
 		"execl execle execlp execlpe execv execve execvp execvpe spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe",
 		"this sandbox has no processes; do the work in Python, or call a tool")
 	refuse("link symlink mkfifo mknod", "this sandbox makes only files and directories; copy with shutil.copy")

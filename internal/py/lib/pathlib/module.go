@@ -14,6 +14,8 @@ var (
 	concreteSource string
 	//go:embed windows.py
 	windowsSource string
+	//go:embed windows_text.py
+	windowsTextSource string
 )
 
 func init() {
@@ -22,6 +24,7 @@ func init() {
 		&object.ModuleSpec{Name: "_pathlib_pure", Source: pureSource},
 		&object.ModuleSpec{Name: "_pathlib_concrete", Source: concreteSource},
 		&object.ModuleSpec{Name: "_pathlib_windows", Source: windowsSource},
+		&object.ModuleSpec{Name: "ntpath", Source: windowsTextSource, Unlisted: true},
 	)
 }
 

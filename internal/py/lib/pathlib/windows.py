@@ -37,16 +37,16 @@ def _join(*segments: str) -> str:
     return (drive + root or ".\\" * (rest[1:2] == ":")) + rest
 
 
-class _NoParser:
+class _Parser:
     def __get__(self, instance: Any, owner: Any = None) -> Any:
-        raise AttributeError("PureWindowsPath.parser is not available, since there is no ntpath module")
+        return __import__("ntpath")
 
 
 class PureWindowsPath(PurePath):
     """A pure path with drives and backslashes, compared without case."""
 
     __slots__ = ()
-    parser = _NoParser()
+    parser = _Parser()
     _separator = "\\"
     _join = staticmethod(_join)
     _fold = staticmethod(str.lower)

@@ -55,3 +55,19 @@ def python_version_tuple() -> tuple[str, ...]:
 
 def python_version() -> str:
     return ".".join(python_version_tuple())
+
+
+def mac_ver(release: str = "", versioninfo: tuple[str, ...] = ("", "", ""), machine: str = "") -> tuple[object, ...]:
+    return release, versioninfo, machine
+
+
+def win32_ver(release: str = "", version: str = "", csd: str = "", ptype: str = "") -> tuple[str, ...]:
+    return release, version, csd, ptype
+
+
+def system_alias(system: str, release: str, version: str) -> tuple[str, ...]:
+    return system, release, version
+
+
+def freedesktop_os_release() -> dict[str, str]:
+    raise FileNotFoundError(2, "Unable to read files /etc/os-release, /usr/lib/os-release")

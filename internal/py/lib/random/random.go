@@ -51,7 +51,7 @@ func bindFunctions(t *thread, m *object.Module) error {
 			return err
 		}
 	}
-	return nil
+	return m.Dict().SetName(t, "_inst", hidden)
 }
 
 // generator is a Random or a SystemRandom.

@@ -9,13 +9,21 @@ import (
 	"github.com/sandboa/sandboa/internal/py/support/regex"
 )
 
-//go:embed scanner.py
-var scannerSource string
+var (
+	//go:embed scanner.py
+	scannerSource string
+	//go:embed trees.py
+	treesSource string
+)
 
 func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "re", Define: defineModule},
+		&object.ModuleSpec{Name: "re._constants", Source: "from re._parser import *"},
+		&object.ModuleSpec{Name: "sre_parse", Source: "from re._parser import *", Unlisted: true},
+		&object.ModuleSpec{Name: "sre_constants", Source: "from re._parser import *", Unlisted: true},
 		&object.ModuleSpec{Name: "_re_scanner", Source: scannerSource},
+		&object.ModuleSpec{Name: "re._parser", Source: treesSource},
 	)
 }
 
@@ -58,6 +66,7 @@ func defineModule(d *object.ModuleDef) {
 	d.Type(patternType, matchType, flagType, errorType)
 	d.Value("error", object.Ref(errorType))
 	eachFlagName(d.Value)
+	d.Submodules("_constants", "_parser")
 	d.Forward("_re_scanner", "Scanner")
 	d.Value("__version__", object.Ref(object.StaticStr("2.2.1")))
 

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 _NETWORK, _PARALLEL, _NATIVE = _refusal.NETWORK, _refusal.PARALLEL, _refusal.NATIVE
 _TERMINAL, _DEBUGGING, _BYTECODE = _refusal.TERMINAL, _refusal.DEBUGGING, _refusal.BYTECODE
+_MAIL = "this sandbox does not have it. Split the file at lines that start with 'From ', and use email.message_from_string"
 _STORAGE = "this sandbox does not have it. Use sqlite3, json or pickle to store data"
 
 # For each module: why it refuses, its functions, its classes, its errors, and its numbers.
@@ -105,19 +106,32 @@ _MODULES = {
         "code_info dis disassemble distb findlabels findlinestarts get_instructions show_code stack_effect",
         "Bytecode Instruction Positions",
         "",
-        "",
+        "HAVE_ARGUMENT=43 EXTENDED_ARG=69",
     ),
+    "opcode": (_BYTECODE, "stack_effect", "", "", "HAVE_ARGUMENT=43 EXTENDED_ARG=69"),
+    "pickletools": ("this sandbox does not have it. Use pickle", "dis genops optimize", "", "", ""),
+    "trace": (_DEBUGGING, "", "Trace CoverageResults", "", ""),
+    "curses": (_TERMINAL, "endwin initscr setupterm tigetnum tigetstr tparm wrapper", "window", "error", ""),
+    "wave": ("this sandbox does not have it. Use struct and array", "open", "Wave_read Wave_write", "Error", ""),
+    "mailbox": (_MAIL, "", "Mailbox Maildir:Mailbox mbox:Mailbox MH:Mailbox", "Error", ""),
+    "venv": (_refusal.PROCESSES, "create", "EnvBuilder", "", ""),
+    "_socket": (_NETWORK, "", "socket", "", ""),
+    "_multibytecodec": (_NATIVE, "", "MultibyteIncrementalDecoder MultibyteIncrementalEncoder", "", ""),
     "py_compile": (_BYTECODE, "compile", "PycInvalidationMode", "PyCompileError", ""),
     "compileall": (_BYTECODE, "compile_dir compile_file compile_path", "", "", ""),
     "zipimport": ("this sandbox imports only files. Unpack the archive first", "", "zipimporter", "ZipImportError", ""),
     "dbm": (_STORAGE, "open whichdb", "", "error", ""),
     "shelve": (_STORAGE, "open", "Shelf DbfilenameShelf:Shelf", "", ""),
 }
+_OPCODES = _refusal.numbers("DELETE_GLOBAL=64 EXTENDED_ARG=69 IMPORT_NAME=73 LOAD_CONST=82 LOAD_GLOBAL=92 STORE_GLOBAL=115")
 # What packages only ask about, which has a true answer.
 _ANSWERS: dict[str, dict[str, Any]] = {
     "select": {"error": OSError},
     "resource": {"error": OSError},
     "tracemalloc": {"is_tracing": lambda: False, "get_object_traceback": lambda obj, /: None},
+    # Packages look up these numbers as they are imported. No code object here has such instructions.
+    "opcode": {"opmap": _OPCODES},
+    "dis": {"opmap": _OPCODES},
     "zipimport": {"_zip_directory_cache": {}},
 }
 

@@ -7,10 +7,13 @@ from types import SimpleNamespace
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import TracebackType
+    from typing import Any
 
 builtin_module_names: tuple[str, ...] = vars(sys)["_module_names"]()
 stdlib_module_names = frozenset(builtin_module_names)
-implementation = SimpleNamespace(name="sandboa", cache_tag="sandboa-314", version=sys.version_info, hexversion=sys.hexversion)
+implementation = SimpleNamespace(
+    name="sandboa", cache_tag="sandboa-314", version=sys.version_info, hexversion=sys.hexversion
+)
 
 
 def displayhook(value: object, /) -> None:
@@ -27,5 +30,23 @@ def excepthook(kind: type[BaseException], error: BaseException, tb: TracebackTyp
     traceback.print_exception(kind, error, tb)
 
 
+def _getframemodulename(depth: int = 0) -> str | None:
+    try:
+        return sys._getframe(depth + 1).f_globals.get("__name__")
+    except ValueError:
+        return None
+
+
+def call_tracing(func: Any, args: Any, /) -> Any:
+    return func(*args)
+
+
+def _clear_internal_caches() -> None:
+    """No cache can be seen by a script."""
+
+
+orig_argv = ["sandboa", *sys.argv]
+_clear_type_cache = _clear_internal_caches
+breakpointhook = __breakpointhook__ = breakpoint
 __displayhook__ = displayhook
 __excepthook__ = excepthook

@@ -94,7 +94,8 @@ func define(d *object.ModuleDef) {
 	d.Func("_module_names()", moduleNames)
 	d.Forward("_import_hooks", "meta_path", "path_hooks", "path_importer_cache")
 	d.Forward("_sys", "implementation", "stdlib_module_names", "builtin_module_names",
-		"displayhook", "__displayhook__", "excepthook", "__excepthook__")
+		"displayhook", "__displayhook__", "excepthook", "__excepthook__", "_getframemodulename", "orig_argv",
+		"breakpointhook", "__breakpointhook__", "call_tracing", "_clear_type_cache", "_clear_internal_caches")
 }
 
 func defineFacts(d *object.ModuleDef) {
@@ -113,6 +114,8 @@ func defineFacts(d *object.ModuleDef) {
 	d.Value("flags", flags.Static(n(0), n(0), n(0), n(0), n(1), n(1), n(0), n(1), n(0), n(0), n(0), n(0), n(0),
 		object.False, n(1), n(0), object.False, n(defaultIntDigits)))
 	d.Value("dont_write_bytecode", object.True)
+	d.Value("api_version", n(1013))
+	d.Value("platlibdir", text("lib"))
 	d.Value("pycache_prefix", object.None)
 	for _, name := range [...]string{"executable", "prefix", "exec_prefix", "base_prefix", "base_exec_prefix", "abiflags"} {
 		d.Value(name, text(""))

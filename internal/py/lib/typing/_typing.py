@@ -12,6 +12,7 @@ from _typing_forms import (
     _is_parameter_list,
     _Joinable,
     _spell,
+    _tp_cache,
 )
 from _typing_substitution import parameters
 
@@ -276,6 +277,7 @@ class Generic:
             raise TypeError("Cannot inherit from plain Generic")
         cls.__parameters__ = _declared_parameters(written)
 
+    @_tp_cache
     def __class_getitem__(cls: Any, subscript: Any) -> Any:
         args = tuple(map(_convert, _as_tuple(subscript)))
         if vars(cls).get("_is_base_form"):
@@ -335,6 +337,7 @@ class TypeAliasType(_Joinable):
 
 AnyStr = TypeVar("AnyStr", bytes, str)
 T, KT, VT = TypeVar("T"), TypeVar("KT"), TypeVar("VT")
+T_co, T_contra = TypeVar("T_co", covariant=True), TypeVar("T_contra", contravariant=True)
 
 # The compiler calls the functions below. Each lazy argument is None, or a function of no arguments.
 

@@ -42,7 +42,7 @@ def _checked(argument: Value, complaint: str, qualifiers: tuple[Value, ...] = ()
     elif type(argument) is tuple:
         raise TypeError(f"{complaint} Got {argument!r:.100}.")
     elif isinstance(argument, _SpecialForm):
-        if argument._build is not None and argument not in qualifiers:
+        if (type(argument) is not _SpecialForm or not argument._is_plain_type) and argument not in qualifiers:
             raise TypeError(f"Plain {argument} is not valid as type argument")
     elif type(argument) is _GenericAlias and argument.__origin__ in (ClassVar, Final):
         if argument.__origin__ not in qualifiers:
@@ -60,6 +60,33 @@ def _spell(value: Value) -> str:
 
 def _spell_all(values: Value) -> str:
     return ", ".join(map(_spell, values))
+
+
+_MOST_CACHED = 512
+
+
+def _tp_cache(func: Value = None, /, *, typed: bool = False) -> Value:
+    """Remember a function's results, so that List[int] is List[int]."""
+    if func is None:
+        return _tp_cache
+    known: dict[Value, Value] = {}
+
+    def remembering(*args: Value) -> Value:
+        # The types keep Literal[1] apart from Literal[True].
+        key = args, tuple(map(type, _as_tuple(args[-1]))) if args else ()
+        try:
+            made = known.get(key)
+        except TypeError:
+            made = key = None  # type: ignore[assignment]
+        if made is None:
+            made = func(*args)
+            if len(known) >= _MOST_CACHED:
+                known.clear()
+            if key is not None:
+                known[key] = made
+        return made
+
+    return remembering
 
 
 class _Joinable:
@@ -93,15 +120,31 @@ class Any(metaclass=_AnyMeta):
         return super().__new__(cls)
 
 
-class _SpecialForm(_Joinable):
-    """A name with a meaning of its own in annotations. build makes its subscripted form, if it has one."""
+class _Final:
+    """A class that only a subclass which passes _root=True may extend."""
 
-    __slots__ = ("_name", "_build", "__name__", "__weakref__")
+    __slots__ = ("__weakref__",)
+
+    def __init_subclass__(cls, /, *args: Value, **kwds: Value) -> None:
+        if "_root" not in kwds and cls.__module__ != "typing":
+            raise TypeError("Cannot subclass special typing classes")
+
+
+class _SpecialForm(_Final, _Joinable):
+    """A name with a meaning of its own in annotations. build makes its subscripted form, if it has one.
+
+    Packages use the class as a decorator of such a function.
+    """
+
+    __slots__ = ("_name", "_getitem", "_is_plain_type", "__name__", "__dict__")
     __iter__ = None
 
-    def __init__(self, name: str, build: Value = None) -> None:
+    def __init__(self, name: Value, build: Value = None) -> None:
+        self._is_plain_type = build is None
+        if not isinstance(name, str):
+            name, build, self.__doc__ = name.__name__, name, name.__doc__
         self._name = self.__name__ = name
-        self._build = build
+        self._getitem = build
 
     def __getattr__(self, name: str) -> str:
         if name == "__qualname__":
@@ -114,10 +157,11 @@ class _SpecialForm(_Joinable):
     def __reduce__(self) -> str:
         return self._name
 
+    @_tp_cache
     def __getitem__(self, subscript: Value) -> Value:
-        if self._build is None:
+        if self._getitem is None:
             raise TypeError(f"{self} is not subscriptable")
-        return self._build(self, subscript)
+        return self._getitem(self, subscript)
 
     def __call__(self, *args: Value, **kwds: Value) -> Value:
         raise TypeError(f"Cannot instantiate {self}")
@@ -139,7 +183,7 @@ def _is_passed_on(name: str) -> bool:
     return name not in _OWN_ATTRIBUTES and not (name.startswith("__") and name.endswith("__"))
 
 
-class _BaseGenericAlias(_Joinable):
+class _BaseGenericAlias(_Final, _Joinable):
     """A stand-in for a class, which passes calls and ordinary attributes on to it."""
 
     _name: Value = None
@@ -194,11 +238,11 @@ def _after(base: Value, bases: Value) -> Value:
 class _GenericAlias(_BaseGenericAlias):
     """A generic class or special form with its arguments."""
 
-    def __init__(self, origin: Value, args: Value, *, name: Value = None) -> None:
+    def __init__(self, origin: Value, args: Value, *, inst: bool = True, name: Value = None) -> None:
         args = _as_tuple(args)
         module = "typing" if name else origin.__module__
         vars(self).update(__origin__=origin, __args__=args, __parameters__=parameters(args))
-        vars(self).update(_name=name, __module__=module)
+        vars(self).update(_name=name, _inst=inst, __module__=module)
 
     def _identity(self) -> Value:
         return self.__origin__, self.__args__
@@ -350,8 +394,11 @@ class _SpecialGenericAlias(_BaseGenericAlias):
 
     __iter__ = None
 
-    def __init__(self, name: str, home: str, count: int, defaults: tuple[Value, ...] = ()) -> None:
-        vars(self).update(_name=name, _home=home, _nparams=count, _defaults=defaults)
+    def __init__(
+        self, origin: Value, nparams: int, defaults: Value = (), *, inst: bool = True, name: Value = None
+    ) -> None:
+        vars(self).update(_name=name or origin.__name__, _inst=inst, _nparams=nparams, _defaults=defaults)
+        vars(self)["_home" if isinstance(origin, str) else "__origin__"] = origin
 
     def __getattr__(self, name: str) -> Value:
         if name != "__origin__":
@@ -369,6 +416,7 @@ class _SpecialGenericAlias(_BaseGenericAlias):
     def __subclasscheck__(self, cls: Value) -> bool:
         return issubclass(cls.__origin__ if isinstance(cls, _SpecialGenericAlias) else cls, self.__origin__)
 
+    @_tp_cache
     def __getitem__(self, subscript: Value) -> Value:
         if self is Callable:
             return _callable(subscript)
@@ -491,7 +539,7 @@ Optional = _SpecialForm("Optional", _optional)
 ReadOnly = _SpecialForm("ReadOnly", _qualifier)
 Required = _SpecialForm("Required", _qualifier)
 Unpack = _SpecialForm("Unpack", _qualifier)
-Callable = _SpecialGenericAlias("Callable", "collections.abc.Callable", 2)
+Callable = _SpecialGenericAlias("collections.abc.Callable", 2, name="Callable")
 
 _NONE = (types.NoneType,)
 _OLDER_NAMES: dict[str, Value] = {
@@ -526,9 +574,9 @@ def __getattr__(name: str) -> Value:
     """Make each of the remaining names when it is first imported."""
     made: Value
     if name in _OLDER_NAMES:
-        made = _SpecialGenericAlias(name, *_OLDER_NAMES[name])
+        made = _SpecialGenericAlias(*_OLDER_NAMES[name], name=name)
     elif name in _ABSTRACT_NAMES:
-        made = _SpecialGenericAlias(name, "collections.abc." + name, _ABSTRACT_NAMES[name])
+        made = _SpecialGenericAlias("collections.abc." + name, _ABSTRACT_NAMES[name], name=name)
     elif name in ("TypeGuard", "TypeIs"):
         made = _SpecialForm(name, _qualifier)
     elif name in ("LiteralString", "Never", "NoReturn", "Self", "TypeAlias"):

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
 
 __name__ = "typing"
 
-_BOOKKEEPING = frozenset(
+EXCLUDED_ATTRIBUTES = frozenset(
     """__abstractmethods__ __annotate__ __annotate_func__ __annotations__ __annotations_cache__ __class_getitem__
     __dict__ __doc__ __final__ __firstlineno__ __init__ __match_args__ __module__ __new__ __orig_bases__
     __orig_class__ __parameters__ __protocol_attrs__ __slots__ __static_attributes__ __subclasshook__ __type_params__
-    __weakref__ _abc_impl _is_protocol _is_runtime_protocol""".split()
+    __weakref__ __non_callable_proto_members__ _abc_impl _is_protocol _is_runtime_protocol""".split()
 )
 # The classes of the standard library that a protocol may extend.
 _STRUCTURAL = frozenset(
@@ -37,12 +37,12 @@ def _annotated_names(cls: type) -> Any:
         return get_annotations(cls, format=forward_references)
 
 
-def _members(cls: type) -> set[str]:
+def _get_protocol_attrs(cls: type) -> set[str]:
     names: set[str] = set()
     for base in cls.__mro__[:-1]:
         if not vars(base).get("_is_base_form"):
             names.update(vars(base), _annotated_names(base))
-    return names - _BOOKKEEPING
+    return names - EXCLUDED_ATTRIBUTES
 
 
 def _may_be_extended(base: type) -> bool:
@@ -71,7 +71,7 @@ def _require_runtime(protocol: Any) -> None:
 def _has_methods(cls: Any, candidate: type) -> Any:
     if not vars(cls).get("_is_runtime_protocol"):
         return NotImplemented
-    declared = _members(candidate) if is_protocol(candidate) else ()
+    declared = _get_protocol_attrs(candidate) if is_protocol(candidate) else ()
     return all(n in declared or _class_provides(candidate, cls, n) for n in cls.__protocol_attrs__) or NotImplemented
 
 
@@ -95,7 +95,7 @@ class _ProtocolMeta(ABCMeta):
         for base in cls.__bases__:
             if base is not Protocol and not _may_be_extended(base):
                 raise TypeError(f"Protocols can only inherit from other protocols, got {base!r}")
-        cls.__protocol_attrs__ = _members(cls)
+        cls.__protocol_attrs__ = _get_protocol_attrs(cls)
 
     def __subclasscheck__(cls: Any, other: Any) -> bool:
         if cls is Protocol:
@@ -152,6 +152,7 @@ def runtime_checkable(cls: Any) -> Any:
     if not is_protocol(cls):
         raise TypeError(f"@runtime_checkable can be only applied to protocol classes, got {cls!r}")
     cls._is_runtime_protocol = True
+    cls.__non_callable_proto_members__ = {n for n in cls.__protocol_attrs__ if not callable(getattr(cls, n, None))}
     return cls
 
 

@@ -50,7 +50,7 @@ def _is_generic_base(base: Any) -> bool:
     return bool(vars(base).get("_is_base_form")) and base.__name__ == "Generic"
 
 
-_TUPLE_MACHINERY = frozenset(
+_prohibited = frozenset(
     "__new__ __init__ __slots__ __getnewargs__ _fields _field_defaults _make _replace _asdict _source".split()
 )
 
@@ -78,7 +78,7 @@ class NamedTupleMeta(type):
             raise TypeError("uses of super() and __class__ are unsupported in methods of NamedTuple subclasses")
         cls = _tuple_class(name, _annotator(namespace), namespace, namespace["__module__"])
         for key, member in namespace.items():
-            if key in _TUPLE_MACHINERY:
+            if key in _prohibited:
                 raise AttributeError(f"Cannot overwrite NamedTuple attribute {key}")
             if key in ("__annotations__", "__annotate_func__", "__classdictcell__") or key in cls._fields:
                 continue

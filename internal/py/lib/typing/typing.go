@@ -24,6 +24,8 @@ var (
 	hintsSource string
 	//go:embed _typing_io.py
 	streamsSource string
+	//go:embed _typing_private.py
+	privateSource string
 )
 
 func init() {
@@ -36,6 +38,7 @@ func init() {
 		&object.ModuleSpec{Name: "_typing_records", Source: recordsSource},
 		&object.ModuleSpec{Name: "_typing_hints", Source: hintsSource},
 		&object.ModuleSpec{Name: "_typing_io", Source: streamsSource},
+		&object.ModuleSpec{Name: "_typing_private", Source: privateSource},
 	)
 }
 
@@ -46,14 +49,18 @@ var parts = [...]struct{ module, names string }{
 		AbstractSet AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString ChainMap Collection Container
 		ContextManager Coroutine Counter DefaultDict Deque Dict FrozenSet Generator Hashable ItemsView Iterable Iterator KeysView
 		List Mapping MappingView Match MutableMapping MutableSequence MutableSet OrderedDict Pattern Reversible Sequence Set Sized
-		Tuple Type ValuesView _AnnotatedAlias _BaseGenericAlias _GenericAlias _SpecialForm _SpecialGenericAlias`},
+		Tuple Type ValuesView _AnnotatedAlias _BaseGenericAlias _GenericAlias _SpecialForm _SpecialGenericAlias
+		_CallableGenericAlias _ConcatenateGenericAlias _Final _LiteralGenericAlias _UnpackGenericAlias _tp_cache`},
 	{"_typing", "AnyStr Generic NoDefault ParamSpec ParamSpecArgs ParamSpecKwargs TypeAliasType TypeVar TypeVarTuple"},
 	{"_typing_protocols", `Protocol SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound
-		get_protocol_members is_protocol runtime_checkable _ProtocolMeta`},
-	{"_typing_records", "NamedTuple TypedDict is_typeddict _TypedDictMeta"},
+		get_protocol_members is_protocol runtime_checkable _ProtocolMeta _get_protocol_attrs`},
+	{"_typing_records", "NamedTuple TypedDict is_typeddict _TypedDictMeta _prohibited"},
 	{"_typing_hints", `assert_never assert_type clear_overloads dataclass_transform evaluate_forward_ref final get_overloads
 		get_type_hints no_type_check no_type_check_decorator overload override reveal_type`},
 	{"_typing_io", "BinaryIO IO TextIO"},
+	{"_typing_private", `_ASSERT_NEVER_REPR_MAX_LENGTH _TypingEllipsis _UnionGenericAlias _alias _caller _check_generic_specialization
+		_collect_parameters _collect_type_parameters _deduplicate _eval_type _generic_class_getitem _is_param_expr _overload_dummy
+		_strip_annotations _type_check _type_convert _type_repr`},
 	{"annotationlib", "ForwardRef"},
 }
 
@@ -69,7 +76,9 @@ func define(d *object.ModuleDef) {
 		d.Forward(part.module, names...)
 		all = append(all, names...)
 	}
-	d.Forward("_typing", "T", "KT", "VT")
+	d.Forward("_typing", "T", "KT", "VT", "T_co", "T_contra")
+	d.Forward("_typing_records", "NamedTupleMeta")
+	d.Forward("_typing_protocols", "EXCLUDED_ATTRIBUTES")
 	d.Exports(slices.DeleteFunc(all, func(name string) bool { return name[0] == '_' })...)
 }
 

@@ -40,6 +40,7 @@ class WarningMessage:
     ) -> None:
         self.message, self.category, self.filename, self.lineno = message, category, filename, lineno
         self.file, self.line, self.source = file, line, source
+        self._category_name = category and category.__name__
 
     def __str__(self) -> str:
         return (
@@ -113,6 +114,41 @@ def filterwarnings(
 def simplefilter(action: str, category: Any = Warning, lineno: int = 0, append: bool = False) -> None:
     """Add a filter for every message and module."""
     _install(action, None, category, None, lineno, append)
+
+
+class _OptionError(Exception):
+    """A filter in the notation of the -W option is malformed."""
+
+
+def _getaction(action: str) -> str:
+    for name in "default", "always", "ignore", "module", "once", "error":
+        if name.startswith("always" if action == "all" else action):
+            return name
+    raise _OptionError(f"invalid action: {action!r}")
+
+
+def _getcategory(category: str) -> Any:
+    module, _, name = (category or "Warning").rpartition(".")
+    try:
+        found = getattr(__import__(module or "builtins", fromlist=[name]), name)
+    except ImportError, AttributeError:
+        raise _OptionError(f"unknown warning category: {category!r}") from None
+    if not issubclass(found, Warning):
+        raise _OptionError(f"invalid warning category: {category!r}")
+    return found
+
+
+def _setoption(arg: str) -> None:
+    """Add a filter that is written as action:message:category:module:line."""
+    from re import escape
+
+    if arg.count(":") > 4:
+        raise _OptionError(f"too many fields (max 5): {arg!r}")
+    action, message, category, module, line = map(str.strip, (arg + "::::").split(":")[:5])
+    if line and not line.isdecimal():
+        raise _OptionError(f"invalid lineno {line!r}")
+    module = module and escape(module) + r"\z"
+    filterwarnings(_getaction(action), escape(message), _getcategory(category), module, int(line or 0))
 
 
 def resetwarnings() -> None:
@@ -202,6 +238,7 @@ class catch_warnings:
     ) -> None:
         self._record, self._filter = record, (action, category, lineno, append)
         self._saved: Any = None
+        self._entered, self._module = False, module or sys.modules[__name__]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({'record=True' if self._record else ''})"
@@ -210,6 +247,7 @@ class catch_warnings:
         global filters, showwarning, _recording
         if self._saved:
             raise RuntimeError(f"Cannot enter {self!r} twice")
+        self._entered = True
         self._saved = filters, showwarning, _recording
         filters = list(filters)
         _filters_mutated()

@@ -31,7 +31,7 @@ func (p *parser) instruction(s string) (string, error) {
 	if left, ok := checkXMLDeclaration(after[:len(after)-len(rest)-len("?>")]); !ok {
 		return "", fail(badDeclaration, s[len(s)-len(rest)-len("?>")-len(left):])
 	}
-	return rest, nil
+	return rest, p.emit(onXMLDeclaration, p.str(text))
 }
 
 // checkXMLDeclaration reads the settings of <?xml ...?>, and returns the text from the first mistake.
@@ -82,10 +82,16 @@ func (p *parser) declaration(s string) (string, error) {
 		return rest, p.emit(onComment, p.str(text))
 	case strings.HasPrefix(s, cdata) && inside:
 		text, rest, err := cutUntil(s[len(cdata):], "]]>")
-		if err != nil || text == "" {
-			return rest, err
+		if err == nil {
+			err = p.emit(onCDATA, object.True)
 		}
-		return rest, p.data(text)
+		if err == nil && text != "" {
+			err = p.data(text)
+		}
+		if err != nil {
+			return "", err
+		}
+		return rest, p.emit(onCDATA, object.False)
 	case strings.HasPrefix(comment, s), strings.HasPrefix(cdata, s), strings.HasPrefix(doctype, s):
 		return "", errUnfinished
 	case inside:
@@ -145,6 +151,14 @@ func (p *parser) doctype(s string) (string, error) {
 	if len(words) == 0 {
 		return "", fail(syntaxError, rest)
 	}
+	name := p.str(words[0])
+	public, system := p.identifiers(words[1:])
+	if !p.inDoctype {
+		p.inDoctype = true
+		if err := p.emit(onDoctypeStart, name, system, public, object.Bool(rest[0] == '[')); err != nil {
+			return "", err
+		}
+	}
 	if rest[0] == '[' {
 		if rest, err = p.subset(rest[1:]); err != nil {
 			return "", err
@@ -153,13 +167,19 @@ func (p *parser) doctype(s string) (string, error) {
 	if !strings.HasPrefix(rest, ">") {
 		return "", unexpected(rest)
 	}
-	identifiers := []value{object.None, object.None}
-	for _, word := range words[1:] {
+	p.lenient = p.lenient || system.Given()
+	return rest[1:], p.emit(onDoctype, name, public, system)
+}
+
+// identifiers returns the last two literals among some words, with None for those that are missing.
+func (p *parser) identifiers(words []string) (public, system value) {
+	public, system = object.None, object.None
+	for _, word := range words {
 		if isLiteral(word) {
-			p.lenient, identifiers = true, []value{identifiers[1], p.str(word[1 : len(word)-1])}
+			public, system = system, p.str(word[1:len(word)-1])
 		}
 	}
-	return rest[1:], p.emit(onDoctype, p.str(words[0]), identifiers[0], identifiers[1])
+	return public, system
 }
 
 // subset reads the declarations between the brackets of a document type.
@@ -206,13 +226,25 @@ func (p *parser) markupDeclaration(s string) (string, error) {
 }
 
 func (p *parser) declareEntity(words []string) error {
-	switch name := words[0]; {
+	name := words[0]
+	if name == "%" && len(words) > 1 { // a parameter entity is reported, but never used
+		name, words = name+words[1], words[1:]
+	}
+	switch {
 	case len(words) < 2:
 		return fail(syntaxError, "")
-	case name == "%" || p.entities.GetName(name).Present():
+	case p.entities.GetName(name).Present():
 		return nil
 	case !isLiteral(words[1]):
-		return p.entities.Set(p.t, p.str(name), object.None)
+		public, system := p.identifiers(words[1:])
+		notation := object.None
+		if words[len(words)-2] == "NDATA" {
+			notation = p.str(words[len(words)-1])
+		}
+		if err := p.entities.Set(p.t, p.str(name), object.None); err != nil {
+			return err
+		}
+		return p.emit(onEntity, p.str(name), object.None, system, public, notation)
 	}
 	// Numbered references are resolved now, and named ones when the entity is used.
 	out := p.t.NewBuilder()
@@ -229,10 +261,13 @@ func (p *parser) declareEntity(words []string) error {
 		literal = rest
 	}
 	text, err := out.Str()
+	if err == nil {
+		err = p.entities.Set(p.t, p.str(name), text)
+	}
 	if err != nil {
 		return err
 	}
-	return p.entities.Set(p.t, p.str(words[0]), text)
+	return p.emit(onEntity, p.str(name), text, object.None, object.None, object.None)
 }
 
 // declareDefaults takes the words of an attribute list: for each attribute a name, a type, and a default or #keyword.

@@ -1,4 +1,4 @@
-// Package xml is Python's xml package: etree.ElementTree, on a parser of our own, dom.minidom and sax.saxutils.
+// Package xml is Python's xml package: etree.ElementTree, dom, sax and parsers.expat, on a parser of our own.
 package xml
 
 import (
@@ -27,6 +27,18 @@ var (
 	expatSource string
 	//go:embed saxutils.py
 	saxutilsSource string
+	//go:embed sax_handlers.py
+	saxHandlersSource string
+	//go:embed sax_readers.py
+	saxReadersSource string
+	//go:embed sax_writers.py
+	saxWritersSource string
+	//go:embed builders.py
+	buildersSource string
+	//go:embed pulling.py
+	pullingSource string
+	//go:embed property_lists.py
+	propertyListsSource string
 )
 
 const (
@@ -40,18 +52,42 @@ func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "xml"},
 		&object.ModuleSpec{Name: "xml.etree"},
-		&object.ModuleSpec{Name: treeModule, Source: treeSource},
+		&object.ModuleSpec{Name: treeModule, Source: treeSource, Define: func(d *object.ModuleDef) {
+			d.Forward("_xml_writing", "HTML_EMPTY", "_ListDataStream", "_escape_attrib", "_escape_attrib_html", "_escape_cdata",
+				"_namespace_map", "_raise_serialization_error", "_serialize_text")
+		}},
+		&object.ModuleSpec{Name: "xml.etree.cElementTree", Source: "from xml.etree.ElementTree import *"},
 		&object.ModuleSpec{Name: pathsModule, Source: pathsSource},
 		&object.ModuleSpec{Name: "xml.dom", Source: domSource},
 		&object.ModuleSpec{Name: "xml.dom.minidom", Source: minidomSource},
+		&object.ModuleSpec{Name: "xml.dom.xmlbuilder", Define: func(d *object.ModuleDef) { d.Forward("xml.dom.expatbuilder", "Options") }},
 		&object.ModuleSpec{Name: "xml.parsers"},
 		&object.ModuleSpec{Name: "xml.parsers.expat", Source: expatSource},
-		&object.ModuleSpec{Name: "xml.sax"},
-		&object.ModuleSpec{Name: "xml.sax.saxutils", Source: saxutilsSource},
+		&object.ModuleSpec{Name: "xml.sax", Define: func(d *object.ModuleDef) {
+			d.Submodules("handler", "xmlreader")
+			d.Forward("xml.sax.handler", "ContentHandler", "ErrorHandler")
+			d.Forward("_xml_sax", "InputSource", "SAXException", "SAXNotRecognizedException", "SAXNotSupportedException", "SAXParseException",
+				"SAXReaderNotAvailable", "default_parser_list", "make_parser", "parse", "parseString")
+		}},
+		&object.ModuleSpec{Name: "xml.sax.xmlreader", Define: func(d *object.ModuleDef) {
+			d.Forward("_xml_sax", "AttributesImpl", "AttributesNSImpl", "IncrementalParser", "InputSource", "Locator", "XMLReader")
+		}},
+		&object.ModuleSpec{Name: "xml.sax.expatreader", Define: func(d *object.ModuleDef) { d.Forward("_xml_sax", "ExpatParser", "create_parser") }},
+		&object.ModuleSpec{Name: "pyexpat", Source: "from xml.parsers.expat import *\nfrom xml.parsers.expat import EXPAT_VERSION, version_info", Unlisted: true},
+		&object.ModuleSpec{Name: "xml.sax.saxutils", Source: saxutilsSource, Define: func(d *object.ModuleDef) {
+			d.Forward("_xml_sax", "prepare_input_source")
+			d.Forward("_xml_sax_writers", "XMLFilterBase", "XMLGenerator")
+		}},
 		&object.ModuleSpec{Name: "_xml_writing", Source: writingSource},
 		&object.ModuleSpec{Name: "_xml", Define: func(d *object.ModuleDef) {
 			d.Type(elementType, parserType, parseError)
 			d.Func("SubElement(parent, tag, /, attrib=?, **extra)", subElement)
 		}},
+		&object.ModuleSpec{Name: "xml.sax.handler", Source: saxHandlersSource},
+		&object.ModuleSpec{Name: "_xml_sax", Source: saxReadersSource},
+		&object.ModuleSpec{Name: "_xml_sax_writers", Source: saxWritersSource},
+		&object.ModuleSpec{Name: "xml.dom.expatbuilder", Source: buildersSource},
+		&object.ModuleSpec{Name: "xml.dom.pulldom", Source: pullingSource},
+		&object.ModuleSpec{Name: "plistlib", Source: propertyListsSource, Unlisted: true},
 	)
 }

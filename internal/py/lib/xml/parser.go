@@ -22,6 +22,12 @@ const (
 	onStartNamespace
 	onEndNamespace
 	onDoctype
+	// The rest serve xml.parsers.expat.
+	onDoctypeStart
+	onEntity
+	onExternalReference
+	onXMLDeclaration
+	onCDATA
 	eventCount
 )
 
@@ -32,11 +38,16 @@ type parser struct {
 	handlers [eventCount]value
 	builds   bool
 	busy     bool
-	failure  *fault
+	// asWritten turns namespaces off.
+	asWritten bool
+	failure   *fault
 
 	// pending is text that has been fed and not used up; it starts at line and column.
 	pending      string
 	line, column int
+	// left is how much of pending remains at the construct being read.
+	left         int
+	inDoctype    bool
 	afterReturn  bool
 	begun, ended bool
 	// fed and expanded count the bytes of input, and those that entities and defaults added.
@@ -90,6 +101,16 @@ func defineParser(d *object.TypeDef) {
 		copy(p.handlers[:], a[2:])
 		return object.Ref(p), p.prefixes.SetName(t, "xml", t.NewStr("http://www.w3.org/XML/1998/namespace"))
 	})
+	d.Method("keep_names(self, /)", func(_ *thread, a []value) (value, error) {
+		object.Self[*parser](a[0]).asWritten = true
+		return object.None, nil
+	})
+	// position returns the line, the column and the byte at which the construct being read starts.
+	d.Method("position(self, /)", func(t *thread, a []value) (value, error) {
+		p := object.Self[*parser](a[0])
+		p.advance(min(p.left, len(p.pending)))
+		return t.NewTuple(object.Int(p.line), object.Int(p.column), object.Int(p.fed-len(p.pending))), nil
+	})
 	// feed returns the root of the tree that the parser builds, or None.
 	d.Method("feed(self, text, last, /)", func(_ *thread, a []value) (value, error) {
 		p := object.Self[*parser](a[0])
@@ -138,13 +159,19 @@ func (p *parser) feed(text string, last bool) error {
 	if mistake, ok := errors.AsType[*fault](err); ok {
 		p.failure, rest = mistake, p.pending[len(p.pending)-mistake.left:]
 	}
-	used := p.pending[:len(p.pending)-len(rest)]
+	p.advance(len(rest))
+	p.pending, p.left = strings.Clone(rest), len(rest)
+	return err
+}
+
+// advance uses up pending, except for its last bytes.
+func (p *parser) advance(left int) {
+	used := p.pending[:len(p.pending)-left]
+	p.pending = p.pending[len(used):]
 	if i := strings.LastIndexByte(used, '\n'); i >= 0 {
 		p.line, p.column, used = p.line+strings.Count(used, "\n"), 0, used[i+1:]
 	}
 	p.column += object.CountRunes(used)
-	p.pending = strings.Clone(rest)
-	return err
 }
 
 // normalise makes every line end in \n alone, and drops a byte order mark.
@@ -165,6 +192,9 @@ func (p *parser) normalise(text string) string {
 // read handles the constructs of s, and returns the text from the first that it could not.
 func (p *parser) read(s string, last bool) (string, error) {
 	for s != "" {
+		if len(p.expanding) == 0 {
+			p.left = len(s)
+		}
 		scope := p.t.OpenScope()
 		rest, err := p.construct(s, last)
 		p.t.CloseScope(scope)

@@ -72,7 +72,7 @@ func (p *parser) startTag(s string) (string, error) {
 	if attrib, err = p.withDefaults(tag.written, attrib); err != nil {
 		return "", err
 	}
-	if attrib != nil && hasPrefixes(attrib) {
+	if attrib != nil && !p.asWritten && hasPrefixes(attrib) {
 		if attrib, err = p.resolveAttributes(attrib, &tag, s); err != nil {
 			return "", err
 		}
@@ -165,6 +165,9 @@ func (p *parser) declare(prefix, uri value) error {
 
 // qualify returns a name as {uri}local, if it is in a namespace. Attributes are not in the default one.
 func (p *parser) qualify(written *object.Str, isTag bool, s string) (value, error) {
+	if p.asWritten {
+		return object.Ref(written), nil
+	}
 	prefix, local, prefixed := strings.Cut(written.String(), ":")
 	if !prefixed {
 		prefix, local = "", prefix

@@ -165,7 +165,12 @@ func (p *parser) contentReference(s string) (string, error) {
 		return "", err
 	case character != "":
 		return rest, p.data(character)
+	case p.asWritten && (declared.IsNone() || declared.Absent() && p.lenient):
+		return rest, p.emit(onExternalReference, p.str(name))
 	case declared.IsNone(), declared.Absent() && p.lenient:
+		if err := p.emit(onExternalReference, p.str(name)); err != nil {
+			return "", err
+		}
 		if extra, ok := object.As[*object.Dict](p.extra); ok {
 			if text, ok := object.As[*object.Str](extra.GetName(name)); ok {
 				return rest, p.data(text.String())

@@ -171,6 +171,15 @@ class XMLParser:
         self._target, self._encoding, self._head = target, encoding, b""
         self._decoder: Any = None
         self._native: Any = None
+        self._declarations: Any = None
+
+    @property
+    def parser(self) -> Any:
+        """The part of an expat parser that reports declarations, with which defusedxml forbids them."""
+        from xml.parsers.expat import _Declarations  # type: ignore[attr-defined]
+
+        self._declarations = self._declarations or _Declarations()
+        return self._declarations
 
     @property
     def target(self) -> Any:
@@ -181,7 +190,7 @@ class XMLParser:
     def _connect(self, wrap: Any = lambda event, method: method) -> None:
         events = ("start", "end", "data", "comment", "pi", "start-ns", "end-ns", "doctype")
         handlers = [wrap(event, getattr(self.target, event.replace("-", "_"), None)) for event in events]
-        self._native = Parser(self.entity, *handlers)
+        self._native = Parser(self.entity, *handlers, *(self._declarations._events() if self._declarations else ()))
 
     def _decode(self, data: Any, last: bool) -> str:
         if not self._decoder:
@@ -198,7 +207,7 @@ class XMLParser:
         return self._decoder.decode(data, last)
 
     def _feed(self, data: Any, last: bool) -> Any:
-        if not self._native and self._target is not None:
+        if not self._native and (self._target is not None or self._declarations):
             self._connect()
         self._native = self._native or Parser(self.entity)
         if not isinstance(data, (str, bytes, bytearray, memoryview)):
@@ -430,7 +439,7 @@ def dump(elem: Any) -> None:
 
 def register_namespace(prefix: str, uri: str) -> None:
     """Choose the prefix that a namespace is written with."""
-    from _xml_writing import preferred
+    from _xml_writing import _namespace_map as preferred
 
     if prefix.startswith("ns") and prefix[2:].isdecimal():
         raise ValueError("Prefix format reserved for internal use")

@@ -1,12 +1,13 @@
 """Turn elements into text, for xml.etree.ElementTree."""
 
+import io
 from xml.etree.ElementTree import Comment, ProcessingInstruction, QName
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-preferred = {
+_namespace_map = {
     "http://www.w3.org/XML/1998/namespace": "xml",
     "http://www.w3.org/1999/xhtml": "html",
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf",
@@ -15,17 +16,51 @@ preferred = {
     "http://www.w3.org/2001/XMLSchema-instance": "xsi",
     "http://purl.org/dc/elements/1.1/": "dc",
 }
-_VOID = "area base basefont br col embed frame hr img input isindex link meta param source track wbr".split()
+HTML_EMPTY = {*"area base basefont br col embed frame hr img input isindex link meta param source track wbr".split()}
+
+
+def _raise_serialization_error(text: Any) -> None:
+    raise TypeError(f"cannot serialize {text!r} (type {type(text).__name__})")
 
 
 def _checked(text: Any) -> str:
     if not isinstance(text, str):
-        raise TypeError(f"cannot serialize {text!r} (type {type(text).__name__})")
+        _raise_serialization_error(text)
     return text
 
 
-def _escaped(text: Any) -> str:
+def _escape_cdata(text: Any) -> str:
     return _checked(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _escape_attrib(text: Any) -> str:
+    return _escape_cdata(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#09;")
+
+
+def _escape_attrib_html(text: Any) -> str:
+    return _checked(text).replace("&", "&amp;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def _serialize_text(write: Any, elem: Any) -> None:
+    write("".join(elem.itertext()) + (elem.tail or ""))
+
+
+class _ListDataStream(io.BufferedIOBase):
+    """A file that appends what is written to a list."""
+
+    def __init__(self, lst: list[Any]) -> None:
+        self.lst = lst
+
+    def writable(self) -> bool:
+        return True
+
+    seekable = writable
+
+    def write(self, b: Any) -> Any:
+        self.lst.append(b)
+
+    def tell(self) -> int:
+        return len(self.lst)
 
 
 class _Writer:
@@ -46,7 +81,7 @@ class _Writer:
                 raise ValueError("cannot use non-qualified names with default_namespace option")
             return name
         uri, local = name[1:].rsplit("}", 1)
-        prefix = self.prefixes.get(uri, preferred.get(uri, f"ns{len(self.prefixes)}"))
+        prefix = self.prefixes.get(uri, _namespace_map.get(uri, f"ns{len(self.prefixes)}"))
         if prefix != "xml":
             self.prefixes[uri] = prefix
         return f"{prefix}:{local}" if prefix else local
@@ -54,15 +89,12 @@ class _Writer:
     def value(self, value: Any) -> str:
         if isinstance(value, QName):
             return self.name(value)
-        text = _escaped(value).replace('"', "&quot;")
-        if self.html:
-            return text.replace("&lt;", "<")
-        return text.replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#09;")
+        return _escape_attrib_html(value) if self.html else _escape_attrib(value)
 
     def element(self, element: Any) -> None:
         tag, text, add = element.tag, element.text, self.parts.append
         if tag is Comment or tag is ProcessingInstruction:
-            add(("<!--%s-->" if tag is Comment else "<?%s?>") % (_escaped(text) if self.html else text,))
+            add(("<!--%s-->" if tag is Comment else "<?%s?>") % (_escape_cdata(text) if self.html else text,))
         elif tag is None:
             self.content(element, False)
         else:
@@ -75,13 +107,13 @@ class _Writer:
             else:
                 add(">")
                 self.content(element, self.html and name.lower() in ("script", "style"))
-                add("" if self.html and name.lower() in _VOID else f"</{name}>")
+                add("" if self.html and name.lower() in HTML_EMPTY else f"</{name}>")
         if element.tail:
-            add(_escaped(element.tail))
+            add(_escape_cdata(element.tail))
 
     def content(self, element: Any, raw: bool) -> None:
         if text := element.text:
-            self.parts.append(self.name(text) if isinstance(text, QName) else text if raw else _escaped(text))
+            self.parts.append(self.name(text) if isinstance(text, QName) else text if raw else _escape_cdata(text))
         for child in element:
             self.element(child)
 
