@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/osfile"
 )
 
 func init() {
@@ -59,7 +60,7 @@ func WriteHost(t *thread, stream object.Stream, text string) error {
 		}
 		text = object.Self[*object.Bytes](encoded).String()
 	}
-	return t.Host.Write(stream, text)
+	return osfile.WriteStandard(t, stream, text)
 }
 
 // consoleFile returns sys.stdout or sys.stdin, or absent if sys has not been imported.

@@ -59,7 +59,9 @@ type Code struct {
 	Place int32
 	// IsFunction is false where names live in a namespace rather than in registers.
 	IsFunction bool
-	Doc        *string
+	// IsModule is set for the outermost code of a source.
+	IsModule bool
+	Doc      *string
 
 	// The parameters take the first registers: positional, keyword-only, *args, **kwargs.
 	PositionalOnly, Positional, KeywordOnly int

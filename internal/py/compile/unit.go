@@ -52,7 +52,7 @@ const (
 
 func (c *compiler) newUnit(parent *unit, s *scope, name string, line int32) *unit {
 	c.spend(unitSize)
-	code := &Code{Name: name, QualName: name, FirstLine: line, IsFunction: !s.hasNamespace()}
+	code := &Code{Name: name, QualName: name, FirstLine: line, IsFunction: !s.hasNamespace(), IsModule: name == "<module>"}
 	switch asynchronous := s.isAsync || s.awaits; {
 	case asynchronous && s.yields:
 		code.Kind = AsyncGenerator

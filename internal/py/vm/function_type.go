@@ -133,7 +133,7 @@ func (c *Code) CheckRunnable(cells int, asFunction bool) error {
 	return nil
 }
 
-func (c *Code) isClassBody() bool { return !c.IsFunction && c.Name() != "<module>" }
+func (c *Code) isClassBody() bool { return !c.IsFunction && !c.IsModule }
 
 func setCode(_ *thread, self, v value) error {
 	fn := functionOf(self)

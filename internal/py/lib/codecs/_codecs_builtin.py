@@ -102,6 +102,33 @@ def _rotate(text: str) -> str:
     return str.translate(text, str.maketrans(letters + letters.upper(), rotated + rotated.upper()))
 
 
+def _to_utf7(text: str) -> bytes:
+    import base64
+    import re
+
+    def shifted(run: Any) -> str:
+        if run[0] == "+":
+            return "+-"
+        digits = base64.b64encode(run[0].encode("utf-16-be", "surrogatepass")).decode().rstrip("=")
+        return "+" + digits + "-" * bool(re.match(r"[A-Za-z0-9/-]|$", text[run.end() : run.end() + 1].replace("\n", " ")))
+
+    return re.sub(r"\+|[^\t\n\r -*,-\[\]-}]+(?:\+[^\t\n\r -*,-\[\]-}]*)*", shifted, text).encode()
+
+
+def _from_utf7(data: Any) -> str:
+    import base64
+    import re
+
+    def unshifted(run: Any) -> str:
+        try:
+            units = base64.b64decode(run[1] + "==")
+            return "+" if run[0] == "+-" else units.decode("utf-16-be", "surrogatepass")
+        except ValueError:
+            raise UnicodeDecodeError("utf7", bytes(data), *run.span(), "partial character in shift sequence") from None
+
+    return re.sub(r"\+([A-Za-z0-9+/]*)-?", unshifted, bytes(data).decode("ascii"))
+
+
 def _transform(name: str) -> codecs.CodecInfo:
     """Make a codec from two functions. Given pieces, it converts everything at the end."""
     import base64
@@ -116,10 +143,11 @@ def _transform(name: str) -> codecs.CodecInfo:
         "quopri": (lambda data: binascii.b2a_qp(data, quotetabs=True), binascii.a2b_qp),
         "zlib": (zlib.compress, zlib.decompress),
         "rot-13": (_rotate, _rotate),
+        "utf-7": (_to_utf7, _from_utf7),
         "idna": (domains.to_idna, domains.from_idna),
         "punycode": (domains.to_punycode, domains.from_punycode),
     }
-    is_text = name in ("idna", "punycode")
+    is_text = name in ("idna", "punycode", "utf-7")
     forward, backward = directions[name]
 
     class Transform(codecs.Codec):
@@ -164,7 +192,7 @@ def _at_end(holder: Any, convert: Callable[[Any], Any], piece: Any, final: bool)
 
 _TRANSFORMS = {
     "hex": "hex", "base64": "base64", "quopri": "quopri", "quotedprintable": "quopri", "zlib": "zlib", "zip": "zlib",
-    "rot13": "rot-13", "idna": "idna", "punycode": "punycode",
+    "rot13": "rot-13", "idna": "idna", "punycode": "punycode", "utf7": "utf-7", "u7": "utf-7",
 }  # fmt: skip
 _made: dict[str, codecs.CodecInfo] = {}
 

@@ -33,6 +33,7 @@ class _Marker:
 MISSING = _MISSING_TYPE()
 KW_ONLY = _KW_ONLY_TYPE()
 _FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = map(_Marker, ("_FIELD", "_FIELD_CLASSVAR", "_FIELD_INITVAR"))
+_FIELD_BASE = _Marker
 _HAS_DEFAULT_FACTORY = _Marker("<factory>")
 _NO_METADATA: Any = types.MappingProxyType({})
 

@@ -2,6 +2,10 @@
 
 from _html import resolve
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 __all__ = ["escape", "unescape"]
 
 
@@ -14,3 +18,8 @@ def escape(s: str, quote: bool = True) -> str:
 def unescape(s: str) -> str:
     """Replace named and numbered character references, as a browser does."""
     return resolve(s, False) if "&" in s else s
+
+
+def _replace_charref(s: Any) -> str:
+    """Return the meaning of a match whose first group is a reference without its ampersand."""
+    return resolve("&" + s[1], False)

@@ -55,6 +55,24 @@ func defineDescriptors(d *object.ModuleDef) {
 		}
 		return object.Int(position), err
 	}))
+	d.Func("dup(fd, /)", onDescriptor(func(t *thread, file *osfile.Descriptor, _ []value) (value, error) {
+		twin, err := file.Duplicate(t)
+		if err != nil {
+			return value{}, err
+		}
+		return object.Int(twin.Number), nil
+	}))
+	d.Func("dup2(fd, fd2, inheritable=True)", func(t *thread, a []value) (value, error) {
+		number, err := t.ToInt(a[1])
+		if err != nil {
+			return value{}, err
+		}
+		file, err := osfile.DescriptorOf(t, a[0])
+		if err != nil {
+			return value{}, err
+		}
+		return object.Int(number), file.DuplicateAs(t, number)
+	})
 	d.Func("ftruncate(fd, length, /)", onDescriptor(truncateDescriptor))
 	d.Func("fstat(fd)", onDescriptor(statDescriptor))
 	d.Func("fsync(fd)", syncDescriptor)

@@ -111,5 +111,5 @@ func defineRefusals(d *object.ModuleDef) {
 	refuse("link symlink mkfifo mknod", "this sandbox makes only files and directories; copy with shutil.copy")
 	refuse("fchmod", "this sandbox changes permissions only by path; use os.chmod")
 	refuse("chown fchown lchown chroot umask setuid setgid", "this sandbox has no users or umask to change; leave the call out")
-	refuse("dup dup2 fchdir fwalk", "this sandbox cannot share descriptors or open directories; use paths")
+	refuse("fchdir fwalk", "this sandbox cannot open directories; use paths")
 }

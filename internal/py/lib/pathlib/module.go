@@ -24,6 +24,7 @@ func init() {
 		&object.ModuleSpec{Name: "_pathlib_pure", Source: pureSource},
 		&object.ModuleSpec{Name: "_pathlib_concrete", Source: concreteSource},
 		&object.ModuleSpec{Name: "_pathlib_windows", Source: windowsSource},
+		&object.ModuleSpec{Name: "pathlib.types", Define: func(d *object.ModuleDef) { d.Forward("_pathlib_concrete", "PathInfo") }},
 		&object.ModuleSpec{Name: "ntpath", Source: windowsTextSource, Unlisted: true},
 	)
 }

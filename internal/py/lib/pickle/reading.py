@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 __all__ = ["DEFAULT_PROTOCOL", "HIGHEST_PROTOCOL", "PickleError", "Pickler", "PicklingError", "Unpickler"]
 __all__ += ["UnpicklingError", "dump", "dumps", "load", "loads"]
 
+
+def _getattribute(obj: Any, dotted_path: list[str]) -> Any:
+    return _follow(obj, ".".join(dotted_path))
+
+
 # Protocols below 3 spell names as Python 2 did.
 _OLD_MODULES = {"__builtin__": "builtins", "copy_reg": "copyreg", "exceptions": "builtins", "_codecs": "codecs"}
 _OLD_BUILTINS = {"xrange": "range", "unicode": "str", "long": "int"}

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 _NETWORK, _PARALLEL, _NATIVE = _refusal.NETWORK, _refusal.PARALLEL, _refusal.NATIVE
 _TERMINAL, _DEBUGGING, _BYTECODE = _refusal.TERMINAL, _refusal.DEBUGGING, _refusal.BYTECODE
 _MAIL = "this sandbox does not have it. Split the file at lines that start with 'From ', and use email.message_from_string"
+_RPC_CLASSES = "ServerProxy Transport SafeTransport ExpatParser GzipDecodedResponse"
 _STORAGE = "this sandbox does not have it. Use sqlite3, json or pickle to store data"
 
 # For each module: why it refuses, its functions, its classes, its errors, and its numbers.
@@ -39,7 +40,7 @@ _MODULES = {
         "",
     ),
     "wsgiref.simple_server": (_NETWORK, "make_server", "WSGIServer WSGIRequestHandler", "", ""),
-    "xmlrpc.client": (_NETWORK, "", "ServerProxy Transport SafeTransport", "Error Fault ProtocolError", ""),
+    "xmlrpc.client": (_NETWORK, "gzip_decode", _RPC_CLASSES, "Error Fault ProtocolError", ""),
     "xmlrpc.server": (_NETWORK, "", "SimpleXMLRPCServer SimpleXMLRPCRequestHandler", "", ""),
     "ftplib": (_NETWORK, "", "FTP FTP_TLS:FTP", "Error error_perm error_proto error_reply error_temp", "FTP_PORT=21"),
     "imaplib": (_NETWORK, "", "IMAP4 IMAP4_SSL:IMAP4", "", ""),
@@ -62,6 +63,7 @@ _MODULES = {
     "multiprocessing.shared_memory": (_PARALLEL, "", "SharedMemory ShareableList", "", ""),
     "multiprocessing.synchronize": (_PARALLEL, "", "SemLock Lock RLock Condition Event Semaphore", "", ""),
     "multiprocessing.util": (_PARALLEL, "get_temp_dir register_after_fork", "Finalize", "", ""),
+    "concurrent.interpreters": (_PARALLEL, "create list_all", "Interpreter Queue", "ExecutionFailed InterpreterError", ""),
     "mmap": (
         "this sandbox cannot map files. Read them with open",
         "",

@@ -59,7 +59,9 @@ func init() {
 		&object.ModuleSpec{Name: "xml.etree.cElementTree", Source: "from xml.etree.ElementTree import *"},
 		&object.ModuleSpec{Name: pathsModule, Source: pathsSource},
 		&object.ModuleSpec{Name: "xml.dom", Source: domSource},
-		&object.ModuleSpec{Name: "xml.dom.minidom", Source: minidomSource},
+		&object.ModuleSpec{Name: "xml.dom.minidom", Source: minidomSource, Define: func(d *object.ModuleDef) {
+			d.Forward("xml.dom.pulldom", "_do_pulldom_parse")
+		}},
 		&object.ModuleSpec{Name: "xml.dom.xmlbuilder", Define: func(d *object.ModuleDef) { d.Forward("xml.dom.expatbuilder", "Options") }},
 		&object.ModuleSpec{Name: "xml.parsers"},
 		&object.ModuleSpec{Name: "xml.parsers.expat", Source: expatSource},

@@ -73,3 +73,8 @@ def parseString(string: str, parser: Any = None) -> DOMEventStream:
     import io
 
     return DOMEventStream(io.StringIO(string), parser, default_bufsize)
+
+
+def _do_pulldom_parse(func: Any, args: Any, kwargs: Any) -> Any:
+    """Return the document that parse or parseString reads, before any event has taken it apart."""
+    return next(func(*args, **kwargs))[1]

@@ -240,7 +240,7 @@ class ExpatParser(IncrementalParser, Locator):
         self.getFeature(name)
         if self._parsing:
             raise SAXNotSupportedException("Cannot set features while parsing")
-        if state and name not in (handler.feature_namespaces, handler.feature_string_interning):
+        if state and name in (handler.feature_validation, handler.feature_external_pes, handler.feature_namespace_prefixes):
             raise SAXNotSupportedException(f"this parser does not support {name}")
         self._features[name] = state
 
@@ -276,11 +276,17 @@ class ExpatParser(IncrementalParser, Locator):
         parser.StartNamespaceDeclHandler = passing("_cont_handler", "startPrefixMapping")
         parser.EndNamespaceDeclHandler = passing("_cont_handler", "endPrefixMapping")
         parser.SkippedEntityHandler = lambda name, is_parameter: self._cont_handler.skippedEntity(name)
+        parser.ExternalEntityRefHandler = self.external_entity_ref
         parser.CommentHandler = passing("_lexical", "comment")
         parser.StartCdataSectionHandler = passing("_lexical", "startCDATA")
         parser.EndCdataSectionHandler = passing("_lexical", "endCDATA")
         parser.StartDoctypeDeclHandler = lambda name, system, public, _: self._lexical.startDTD(name, public, system)
         parser.EndDoctypeDeclHandler = passing("_lexical", "endDTD")
+
+    def external_entity_ref(self, context: str, base: Any, sysid: Any, pubid: Any) -> int:
+        if self._features[handler.feature_external_ges]:
+            raise SAXNotSupportedException(f"external entities are never read here, and {context} is one")
+        return 1
 
     def start_element(self, name: str, attrs: dict[str, str]) -> None:
         self._cont_handler.startElement(name, AttributesImpl(attrs))  # type: ignore[arg-type]

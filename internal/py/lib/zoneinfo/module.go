@@ -14,13 +14,14 @@ import (
 var (
 	zoneType      = object.NewType("zoneinfo.ZoneInfo", datetime.TZInfoType, object.Subclassable)
 	notFoundError = object.NewExceptionType("zoneinfo._common.ZoneInfoNotFoundError", object.KeyError)
+	pathWarning   = object.NewExceptionType("zoneinfo._tzpath.InvalidTZPathWarning", object.RuntimeWarning)
 )
 
 func init() {
 	zoneType.Define(defineZone)
 	object.RegisterModule(&object.ModuleSpec{Name: "zoneinfo", Define: func(d *object.ModuleDef) {
 		d.Doc("The IANA time zones.")
-		d.Type(zoneType, notFoundError)
+		d.Type(zoneType, notFoundError, pathWarning)
 		d.Value("TZPATH", object.Ref(object.EmptyTuple))
 		d.Func("available_timezones()", availableTimezones)
 		d.Func("reset_tzpath(to=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {

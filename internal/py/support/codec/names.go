@@ -39,9 +39,7 @@ func Lookup(name string) (*Codec, error) {
 }
 
 // missing starts the names of encodings that CPython has and we do not.
-const missing = "big5 euc gb2312 gbk gb18030 hz iso2022 johab shiftjis sjis cp932 cp949 cp950 cp7 cp8 cp1006 cp1026 cp1125 " +
-	"cp273 cp424 cp500 koi8t kz1048 ptcp154 hproman8 palmos tis620 iso885911 utf7 " +
-	"macarabic maccroatian macfarsi macgreek maciceland maclatin2 macromanian macturkish"
+const missing = "big5 euc gb2312 gbk gb18030 hz iso2022 johab shiftjis sjis cp932 cp949 cp950"
 
 // normalize keeps only letters and digits, in lower case.
 func normalize(name string) string {
@@ -112,5 +110,6 @@ var byName = sync.OnceValue(func() map[string]*Codec {
 		}
 		add(pageCodec(page.name, page.table), page.aliases)
 	}
+	addListedPages(add)
 	return all
 })

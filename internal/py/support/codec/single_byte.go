@@ -24,7 +24,7 @@ type codePage struct {
 }
 
 // pageCodec makes a codec from a table of x/text, corrected where Python's differs.
-func pageCodec(name string, table *charmap.Charmap) *Codec {
+func pageCodec(name string, table interface{ DecodeByte(byte) rune }) *Codec {
 	page := sync.OnceValue(func() *codePage {
 		p := &codePage{bytes: map[rune]byte{}}
 		for c := range p.runes {

@@ -21,22 +21,27 @@ const (
 type Descriptor struct {
 	Number int
 	// Owned is set once a file object is to close the descriptor. That object calls Reach from its Walk.
-	Owned   bool
-	file    *vfs.File // nil for a standard stream
-	reached bool
+	Owned  bool
+	file   *vfs.File // nil for a standard stream
+	stream object.Stream
+	// sharers counts the descriptors that dup has given the file to. It is nil while there is only one.
+	sharers         *int
+	reached, closed bool
 }
 
 // table holds a session's open files, by number.
 type table struct {
 	view  *vfs.View
 	files []*Descriptor
+	// standard holds the descriptors 0 to 2, once they have been asked for.
+	standard [standardStreams]*Descriptor
 	// firstFree is no higher than the first nil in files.
 	firstFree int
 	scratch   []byte
 }
 
 func (tb *table) Walk(w *object.Walker) {
-	w.Add(8*cap(tb.files) + cap(tb.scratch))
+	w.Add(64*cap(tb.files) + cap(tb.scratch))
 	if tb.view != nil {
 		w.Add(tb.view.Memory())
 		tb.view.Endings(func(e vfs.Ending) { e.(Ending).WalkPending(w) })
@@ -84,7 +89,11 @@ func (tb *table) close(d *Descriptor) error {
 	if slot := d.Number - standardStreams; tb.files[slot] == d {
 		tb.files[slot], tb.firstFree = nil, min(tb.firstFree, slot)
 	}
-	return d.file.Close()
+	if d.closed {
+		return &vfs.Error{Number: vfs.EBADF}
+	}
+	d.closed = true
+	return d.release()
 }
 
 // Open opens a file under the lowest free number.
@@ -114,25 +123,34 @@ func OpenAs(t *object.Thread, path Path, flags vfs.Flags, mode fs.FileMode) (*De
 		return nil, Error(t, err, path.Value)
 	}
 	t.Note(512 + len(path.Name))
+	return tb.add(&Descriptor{file: file}), nil
+}
+
+// add gives a descriptor the lowest free number.
+func (tb *table) add(d *Descriptor) *Descriptor {
 	slot := len(tb.files)
 	if free := slices.Index(tb.files[tb.firstFree:], nil); free >= 0 {
 		slot = tb.firstFree + free
 	} else {
 		tb.files = append(tb.files, nil)
 	}
-	tb.files[slot], tb.firstFree = &Descriptor{Number: slot + standardStreams, file: file}, slot+1
-	return tb.files[slot], nil
+	d.Number, tb.files[slot], tb.firstFree = slot+standardStreams, d, slot+1
+	return d
 }
 
 // DescriptorOf returns the descriptor with a number.
 func DescriptorOf(t *object.Thread, number object.Value) (*Descriptor, error) {
 	n, err := t.ToInt(number)
-	files := object.State[table](t).files
+	tb := object.State[table](t)
+	files := tb.files
 	switch slot := n - standardStreams; {
 	case err != nil:
 		return nil, err
 	case n >= 0 && slot < 0:
-		return &Descriptor{Number: n}, nil
+		if tb.standard[n] == nil {
+			tb.standard[n] = &Descriptor{Number: n, stream: object.Stream(n)}
+		}
+		return tb.standard[n], nil
 	case slot >= 0 && slot < len(files) && files[slot] != nil:
 		return files[slot], nil
 	}
@@ -194,10 +212,10 @@ func (d *Descriptor) readPiece(t *object.Thread, size int) ([]byte, error) {
 // Write writes all of data.
 func (d *Descriptor) Write(t *object.Thread, data string) error {
 	if d.file == nil {
-		if d.Number == 0 {
+		if d.stream == 0 {
 			return Errno(t, vfs.EBADF)
 		}
-		return t.Host.Write(object.Stream(d.Number), strings.ToValidUTF8(data, "\uFFFD"))
+		return t.Host.Write(d.stream, strings.ToValidUTF8(data, "\uFFFD"))
 	}
 	for {
 		piece := data[:min(len(data), pieceSize)]
@@ -252,7 +270,7 @@ func (d *Descriptor) Flush(t *object.Thread) error {
 
 // Close closes the file and frees its number. The standard streams stay open.
 func (d *Descriptor) Close(t *object.Thread) error {
-	if d.file == nil {
+	if d.Number < standardStreams {
 		return nil
 	}
 	return Error(t, object.State[table](t).close(d))
