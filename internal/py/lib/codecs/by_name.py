@@ -2,7 +2,7 @@
 
 import codecs
 import sys
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec as _ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def search_function(encoding: str) -> Any:
 
 class _Finder:
     def find_spec(self: Any, fullname: str, target: Any = None) -> Any:
-        return search_function(fullname.partition(".")[2]) and ModuleSpec(fullname, self)
+        return search_function(fullname.partition(".")[2]) and _ModuleSpec(fullname, self)
 
     def exec_module(self, module: Any) -> None:
         info = codecs.lookup(module.__name__.partition(".")[2])

@@ -2,6 +2,8 @@
 
 from encodings import normalize_encoding, search_function
 
+__all__ = ["aliases"]
+
 _NAMES = {
     "ascii": "646 ansi_x3.4_1968 cp367 iso646_us us us_ascii",
     "latin_1": "8859 cp819 iso8859 iso8859_1 iso_8859_1 l1 latin latin1",

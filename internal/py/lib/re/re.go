@@ -21,7 +21,7 @@ func init() {
 		&object.ModuleSpec{Name: "re", Define: defineModule},
 		&object.ModuleSpec{Name: "re._constants", Source: "from re._parser import *"},
 		&object.ModuleSpec{Name: "sre_parse", Source: "from re._parser import *", Unlisted: true},
-		&object.ModuleSpec{Name: "sre_constants", Source: "from re._parser import *", Unlisted: true},
+		&object.ModuleSpec{Name: "sre_constants", Source: "from re._parser import *\ndel FLAGS, MAXWIDTH, State, SubPattern, parse", Unlisted: true},
 		&object.ModuleSpec{Name: "_re_scanner", Source: scannerSource},
 		&object.ModuleSpec{Name: "re._parser", Source: treesSource},
 	)

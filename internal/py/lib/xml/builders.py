@@ -8,6 +8,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+__all__ = ["ExpatBuilder", "ExpatBuilderNS", "Namespaces", "parse", "parseString"]
+
+
 class Options:
     """What a builder keeps of a document."""
 
