@@ -14,14 +14,15 @@ QUICK = "--assert=plain --capture=sys --tb=no -rN --disable-warnings --continue-
 
 
 class Reporter:
-    def __init__(self, only: list[str] | None) -> None:
-        self.out, self.only = sys.stdout, only
+    def __init__(self, only: list[str] | None, most: int) -> None:
+        self.out, self.only, self.most = sys.stdout, only, most
         self.counts: dict[str, int] = {}
         self.failure = ""
 
     def tell(self, name: str, failure: str) -> None:
         print("\n@outcome", json.dumps([name, failure[-1500:]]), file=self.out, flush=True)
 
+    @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         # The ids of parameters hold addresses and other reprs, so number them instead.
         for item in items:
@@ -31,6 +32,8 @@ class Reporter:
         if self.only is not None:
             wanted = set(self.only)
             items[:] = [item for item in items if item.numbered in wanted]
+        elif len(items) > self.most:
+            items[:] = [items[position * len(items) // self.most] for position in range(self.most)]
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
@@ -51,4 +54,4 @@ class Reporter:
 def main(job: dict[str, Any]) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     sys.path.append(os.getcwd())
-    pytest.main([*OPTIONS, *QUICK, *job["arguments"]], [Reporter(job["only"])])
+    pytest.main([*OPTIONS, *QUICK, *job["arguments"]], [Reporter(job["only"], job["most"])])

@@ -25,8 +25,8 @@ type Outcomes = dict[str, str]
 
 
 class Survey:
-    def __init__(self, binary: str, inputs: Path, again: bool) -> None:
-        self.binary, self.inputs, self.again = binary, inputs, again
+    def __init__(self, binary: str, inputs: Path, again: bool, most: int) -> None:
+        self.binary, self.inputs, self.again, self.most = binary, inputs, again, most
         self.library = inputs / "library"
 
     def run(self, where: str, probe: str, job: dict[str, Any], source: Path | None) -> Outcomes:
@@ -67,7 +67,8 @@ class Survey:
 
     def tests(self, name: str, arguments: list[str]) -> Outcomes:
         source = None if "--pyargs" in arguments else self.inputs / "sources" / name
-        return self.compare(name + ".tests", "run_tests.py", {"arguments": arguments, "only": None}, source)
+        job = {"arguments": arguments, "only": None, "most": self.most}
+        return self.compare(f"{name}.tests{self.most}", "run_tests.py", job, source)
 
 
 def listed_packages() -> dict[str, list[str]]:
@@ -87,8 +88,9 @@ def main() -> int:
     parser.add_argument("packages", nargs="*", help="the default is all")
     parser.add_argument("--only", choices=["imports", "tests"])
     parser.add_argument("--again", action="store_true", help="run only what failed last time")
+    parser.add_argument("--most", type=int, default=5000, help="run this many tests of a longer suite, evenly spread")
     options = parser.parse_intermixed_args()
-    survey, listed = Survey(options.binary, options.inputs, options.again), listed_packages()
+    survey, listed = Survey(options.binary, options.inputs, options.again, options.most), listed_packages()
     names = options.packages or list(listed)
     whole = good = total = 0
     for name in names:
