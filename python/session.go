@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/calls"
+	"github.com/sandboa/sandboa/internal/collector"
 	"github.com/sandboa/sandboa/internal/pause"
 	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/internal/py/interp"
@@ -93,6 +94,8 @@ func (s *Session) Run(ctx context.Context, request Request) (Result, error) {
 		ctx, stop = pause.WithTimeout(ctx, timeout, protocol.Timeout(timeout))
 		defer stop()
 	}
+	collector.Enter(s.options.Limits.MaxMemory)
+	defer collector.Leave()
 	s.host.begin(ctx, &request, functions.byName)
 	return s.execute(ctx, &request, functions.declarations)
 }

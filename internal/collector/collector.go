@@ -1,4 +1,5 @@
-// Package collector tunes Go's garbage collector for a process that runs scripts. The library never does so.
+// Package collector spares a process that runs scripts most cycles of Go's garbage collector. Our own processes
+// change its settings. The library never does so, and pads a small heap instead.
 package collector
 
 import (
