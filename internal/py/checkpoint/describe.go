@@ -26,7 +26,7 @@ type describer struct {
 }
 
 // The bits of a class's saved flags.
-var classFlags = [...]object.TypeFlags{object.Abstract, object.MatchesSequence, object.MatchesMapping}
+var classFlags = [...]object.TypeFlags{object.Abstract, object.MatchesSequence, object.MatchesMapping, object.HasFinalizer}
 
 func made(name string, args ...value) description {
 	return description{tag: tagObject, name: name, args: args, state: []value{object.None, object.None}}

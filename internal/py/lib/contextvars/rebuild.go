@@ -44,7 +44,19 @@ func bindAll(t *object.Thread, v object.Value) error {
 	return nil
 }
 
+// Recipe implements object.Rebuildable. The workers of a pool each keep a context, which is most often empty.
+func (c *Context) Recipe(t *object.Thread) object.Recipe {
+	if c.length > 0 || c.entered || c == Of(t).current {
+		return object.Recipe{Refusal: "a context that is in use"}
+	}
+	return object.Recipe{Name: "empty_context"}
+}
+
 func init() {
+	object.RegisterMaker("empty_context", 0, func(t *object.Thread, _ []object.Value) (object.Value, error) {
+		t.Note(contextSize)
+		return object.Ref(new(Context)), nil
+	})
 	object.RegisterSetting("the values of context variables", object.Setting{Get: bound, Set: bindAll})
 	object.RegisterMaker("context_variable", 1, func(t *object.Thread, a []object.Value) (object.Value, error) {
 		v, err := t.Call(object.Ref(variableType), a[0])

@@ -124,7 +124,6 @@ class WeakMethod(ref):
 
 # The finalizers that have not been called, oldest first. It keeps them alive.
 _waiting: dict[finalize, None] = {}
-_is_registered = False
 
 
 def _finalize_all() -> None:
@@ -138,16 +137,15 @@ def _finalize_all() -> None:
                 traceback.print_exc()
 
 
+_lifetime.register(tuple, _finalize_all)
+
+
 class finalize:
     """Calls a function once: when an object has been dropped, the session ends, or this is called."""
 
     def __init__(self, obj: Any, func: Any, /, *args: Any, **kwargs: Any) -> None:
-        global _is_registered
         self._ref, self._call, self._atexit = ref(obj, self), (func, args, kwargs), True
         _waiting[self] = None
-        if not _is_registered:
-            _is_registered = True
-            _lifetime.register(tuple, _finalize_all)
 
     alive = property(lambda self: self in _waiting)
 

@@ -33,6 +33,13 @@ func (k *Link) Walk(w *object.Walker) {
 	}
 }
 
+func (k *Link) referent() object.Value {
+	if k.target == nil {
+		return object.None
+	}
+	return object.Ref(k.target)
+}
+
 // forgetUnlessReached reports whether the link was dropped itself. Only a finalizer could still come upon it.
 func (k *Link) forgetUnlessReached(w *object.Walker) bool {
 	if w.Reached(k) {
@@ -90,7 +97,7 @@ func (l *Watchlist) attach(k *Link) {
 func defineLinks(d *object.ModuleDef) {
 	d.Func("link(target, owner, callback, /)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		target, owner, callback := a[0], a[1], a[2]
-		if target.IsFloat() || target.IsSmallInt() || target.IsNone() || target.Type() == object.BoolType {
+		if target.IsInline() {
 			return object.Value{}, object.TypeErrorf("cannot create weak reference to '%s' object", target.TypeName())
 		}
 		t.Note(linkSize)
@@ -120,10 +127,7 @@ func defineLinks(d *object.ModuleDef) {
 func init() {
 	linkType.Define(func(d *object.TypeDef) {
 		d.Getter("target", func(_ *object.Thread, self object.Value) (object.Value, error) {
-			if target := object.Self[*Link](self).target; target != nil {
-				return object.Ref(target), nil
-			}
-			return object.None, nil
+			return object.Self[*Link](self).referent(), nil
 		})
 		d.Getter("callback", func(_ *object.Thread, self object.Value) (object.Value, error) {
 			return object.Self[*Link](self).callback, nil

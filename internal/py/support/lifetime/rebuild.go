@@ -1,6 +1,10 @@
 package lifetime
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	"slices"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
 
 // Recipe implements object.Rebuildable.
 func (k *Token) Recipe(*object.Thread) object.Recipe {
@@ -10,6 +14,64 @@ func (k *Token) Recipe(*object.Thread) object.Recipe {
 	return object.Recipe{Name: "token"}
 }
 
+// Recipe implements object.Rebuildable.
+func (k *Link) Recipe(*object.Thread) object.Recipe {
+	return object.Recipe{Name: "weak_link", State: []object.Value{k.referent(), k.owner, k.callback}}
+}
+
+// Restore implements object.Restorable.
+func (k *Link) Restore(t *object.Thread, state []object.Value) error {
+	if len(state) != 3 || k.target != nil || state[0].IsInline() && !state[0].IsNone() {
+		return object.ErrRecipe
+	}
+	k.owner, k.callback = state[1], state[2]
+	if target := state[0]; !target.IsNone() {
+		k.target = target.Object()
+		Watched(t).attach(k)
+	}
+	return nil
+}
+
+func (e entry) awaitsDel() bool {
+	_, isNative := e.target.(Finalizer)
+	return e.finalizes && !isNative
+}
+
+// awaitingDel lists the objects whose __del__ has yet to be called, oldest first.
+func awaitingDel(t *object.Thread) (object.Value, string) {
+	var all []object.Value
+	if l := object.StateIfAny[Watchlist](t); l != nil {
+		for _, e := range slices.Concat(l.dropped, l.entries) {
+			if e.awaitsDel() {
+				all = append(all, object.Ref(e.target))
+			}
+		}
+	}
+	if all == nil {
+		return object.Value{}, ""
+	}
+	return t.NewTuple(all...), ""
+}
+
+// setAwaitingDel replaces those that making the objects has added, which depend on the order of the load.
+func setAwaitingDel(t *object.Thread, v object.Value) error {
+	all, ok := v.ExactItems()
+	if !ok || slices.ContainsFunc(all, func(o object.Value) bool { return o.IsInline() || !o.Type().IsClass() }) {
+		return object.ErrRecipe
+	}
+	l := Watched(t)
+	l.entries, l.linked = slices.DeleteFunc(l.entries, entry.awaitsDel), nil
+	for _, o := range all {
+		l.Add(o.Object())
+	}
+	return nil
+}
+
 func init() {
+	object.RegisterSetting("the objects that have __del__", object.Setting{Get: awaitingDel, Set: setAwaitingDel})
+	object.RegisterMaker("weak_link", 0, func(t *object.Thread, _ []object.Value) (object.Value, error) {
+		t.Note(linkSize)
+		return object.Ref(&Link{owner: object.None, callback: object.None}), nil
+	})
 	object.RegisterMaker("token", 0, func(t *object.Thread, _ []object.Value) (object.Value, error) { return object.Ref(NewToken(t)), nil })
 }

@@ -95,9 +95,6 @@ func (s *Scheduler) Start(function object.Value, o Options) (int64, error) {
 	return k.ident, s.Yield()
 }
 
-// LastIdent returns where the highest identifier so far is kept.
-func (s *Scheduler) LastIdent() *int64 { return &s.lastIdent }
-
 // switchTo gives next the turn, and returns when the current thread has it again.
 func (s *Scheduler) switchTo(next *Thread) {
 	k := s.current
