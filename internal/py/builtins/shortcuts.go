@@ -41,7 +41,7 @@ func isInstanceShortcut(_ *thread, args []value) value {
 			return value{}
 		case typ == class || typ.IsSubtype(class):
 			return object.True
-		case typ.IsClass():
+		case typ.IsClass() || class == object.CoroutineType:
 			return value{} // it may have a __class__ of its own
 		}
 	}

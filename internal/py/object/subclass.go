@@ -54,7 +54,8 @@ func (t *Thread) RealInstance(v Value, class *Type) (bool, error) {
 		return true, nil
 	}
 	if !typ.IsClass() {
-		return false, nil
+		// Scripts ask inspect.iscoroutine whether to await a result, which may be the native coroutine of a tool call.
+		return class == CoroutineType && typ.Name == class.Name, nil
 	}
 	if _, plain := t.Lookup(typ, NameClass).ref.(*GetSet); plain && t.Inherits(typ, NameGetAttribute, ObjectType) {
 		return false, nil

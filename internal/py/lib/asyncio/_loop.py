@@ -7,7 +7,7 @@ from _asyncio_core import close_generators, may_nest, shut_down
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop, Future, Task
+    from asyncio import AbstractEventLoop, Task
     from collections.abc import Awaitable, Callable, Coroutine
     from concurrent import futures
     from typing import Any, Self

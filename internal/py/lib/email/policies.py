@@ -111,6 +111,9 @@ class Compat32:
     def _in_ascii(self, name: str, text: str) -> str:
         return _encoded(text)
 
+    def _keeps_addresses_whole(self, name: str) -> bool:
+        return isinstance(self, EmailPolicy) and name.lower() in _ADDRESS_HEADERS
+
     def fold(self, name: str, value: Any) -> str:
         text = value.encode() if isinstance(value, Header) else str(value)
         if re.search(r"[\r\n](?![ \t\n])|\n\n", text):
@@ -120,7 +123,10 @@ class Compat32:
             text = self._in_ascii(name, text)
         lines = re.split(r"\r?\n", f"{name}: {text}")
         if (width := self.max_line_length) and max(map(len, lines)) > width:
-            lines = re.findall(rf".{{1,{width}}}(?<![:\s])(?=\s|$)|.+?\S(?=\s|$)|.+", "".join(lines))
+            # No line may be only blanks, which some readers take for the end of the headers.
+            end = r"(?:\s+$|(?=\s|$))"
+            addresses = rf".{{1,{width}}}$|.{{1,{width}}}(?<=,){end}|" if self._keeps_addresses_whole(name) else ""
+            lines = re.findall(rf"{addresses}.{{1,{width}}}(?<![:\s]){end}|.+?\S{end}|.+", "".join(lines))
         return self.linesep.join(lines) + self.linesep
 
 

@@ -204,7 +204,8 @@ class _local:
         if (args or kwargs) and cls.__init__ is object.__init__:
             raise TypeError("Initialization arguments are not supported")
         self = object.__new__(cls)
-        _set(self, "_local__table", table := {})
+        table: dict[int, Any] = {}
+        _set(self, "_local__table", table)
         _set(self, "_local__arguments", (args, kwargs))
         _set(self, "__dict__", _add_attributes(table))
         return self

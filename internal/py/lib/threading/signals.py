@@ -96,7 +96,7 @@ class Condition:
     """A lock whose holder can wait to be notified."""
 
     def __init__(self, lock: Any = None) -> None:
-        self._lock = RLock() if lock is None else lock
+        self._lock: Any = RLock() if lock is None else lock
         self.acquire, self.release = self._lock.acquire, self._lock.release
         self._waiters: list[int] = []
 

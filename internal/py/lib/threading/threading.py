@@ -32,7 +32,7 @@ def _new_name(kind: str) -> str:
     return f"{kind}-{_named}"
 
 
-class ExceptHookArgs(tuple):  # type: ignore[type-arg]
+class ExceptHookArgs(tuple):
     """What excepthook is told."""
 
     exc_type = property(lambda self: self[0])

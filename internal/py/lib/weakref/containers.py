@@ -15,7 +15,7 @@ def _living(refs: Iterable[Any]) -> Iterator[Any]:
     return (obj for each in list(refs) if (obj := each()) is not None)
 
 
-class _Mapping(MutableMapping):  # type: ignore[type-arg]
+class _Mapping(MutableMapping):
     data: dict[Any, Any]
 
     def __len__(self) -> int:
@@ -60,8 +60,9 @@ class WeakValueDictionary(_Mapping):
         self.update(other, **kwargs)
 
     def _remove(self, dead: Any) -> None:
-        if self.data.get(dead.key) is dead:
-            del self.data[dead.key]
+        key = dead.key
+        if self.data.get(key) is dead:
+            del self.data[key]
 
     def __getitem__(self, key: Any) -> Any:
         if (value := self.data[key]()) is None:
@@ -139,7 +140,7 @@ class WeakKeyDictionary(_Mapping):
         return type(self)((key, deepcopy(value, memo)) for key, value in self.items())
 
 
-class WeakSet(MutableSet):  # type: ignore[type-arg]
+class WeakSet(MutableSet):
     """A set that loses an element when it is dropped."""
 
     def __init__(self, data: Any = None) -> None:

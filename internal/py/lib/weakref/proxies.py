@@ -30,8 +30,9 @@ def _passing_on(function: Any) -> Any:
 
 def _members() -> dict[str, Any]:
     members: dict[str, Any] = {"__slots__": ("_link",), "__hash__": None, "__repr__": _describe}
-    functions = {"getattribute": getattr, "setattr": setattr, "delattr": delattr}
-    functions |= {each.__name__: each for each in (bool, bytes, float, int, iter, len, next, reversed, str)}
+    conversions: Any = bool, bytes, float, int, iter, len, next, reversed, str
+    functions = {each.__name__: each for each in conversions}
+    functions.update(getattribute=getattr, setattr=setattr, delattr=delattr)
     for name in "abs contains delitem getitem index invert neg pos setitem".split():
         functions[name] = getattr(operator, name)
     binary = {name: getattr(operator, name) for name in "eq ne lt le gt ge".split()} | {"divmod": divmod}

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = "ref proxy WeakKeyDictionary WeakValueDictionary WeakSet WeakMethod finalize ReferenceType ProxyType".split()
-__all__ += ["CallableProxyType", "ProxyTypes", "getweakrefcount", "getweakrefs"]
+__all__ += "CallableProxyType ProxyTypes getweakrefcount getweakrefs".split()
 
 _REFUSED = (bool, float, complex, str, bytearray, list, dict, range, slice, object, type(None))
 

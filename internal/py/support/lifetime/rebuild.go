@@ -60,10 +60,12 @@ func setAwaitingDel(t *object.Thread, v object.Value) error {
 		return object.ErrRecipe
 	}
 	l := Watched(t)
-	l.entries, l.linked = slices.DeleteFunc(l.entries, entry.awaitsDel), nil
+	others := slices.DeleteFunc(l.entries, entry.awaitsDel)
+	l.entries, l.linked = nil, nil
 	for _, o := range all {
 		l.Add(o.Object())
 	}
+	l.entries = append(l.entries, others...) // an object's __del__ comes before the callbacks of its weak references
 	return nil
 }
 
