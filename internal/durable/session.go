@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/sandboa/sandboa/internal/protocol"
@@ -74,9 +75,10 @@ func Open(ctx context.Context, in store.Store, name string, config sandbox.Confi
 
 func (s *Session) about(err error) error { return about(s.name, err) }
 
+// about names the session in an error, unless the store has done so.
 func about(name string, err error) error {
-	if err == nil {
-		return nil
+	if err == nil || strings.HasPrefix(err.Error(), fmt.Sprintf("session %q: ", name)) {
+		return err
 	}
 	return fmt.Errorf("session %q: %w", name, err)
 }
