@@ -39,9 +39,7 @@ func (w *witness) Check(cause error) error {
 			s.add(s.stopEvent(cause))
 		}
 		return cause
-	case cause == budget.ErrCPU:
-		s.diverge("it ran far longer than before, when it went to %s", s.next.describe())
-	case cause != nil:
+	case cause != nil && cause != budget.ErrCPU:
 		s.fail(cause)
 	case s.next.kind == stopped && s.checks >= s.next.numbers[0]:
 		cause = causeOf(&s.next)
@@ -49,6 +47,8 @@ func (w *witness) Check(cause error) error {
 			s.advance()
 			return cause
 		}
+	case cause != nil:
+		s.diverge("it ran far longer than before, when it went to %s", s.next.describe())
 	}
 	return s.failure
 }
@@ -107,7 +107,7 @@ func (w *witness) Measured(request int64, own budget.Grant) budget.Grant {
 	recorded := budget.Grant{Room: n[1], Refused: n[2] > 0, Fatal: n[2] > 1}
 	switch isRecorded := s.next.kind == measured && (!recorded.Refused || n[0] == request); {
 	case isRecorded && recorded.Refused && !s.isAt(n[3], "out of memory"):
-	case isRecorded && (recorded.Refused || !own.Refused):
+	case isRecorded && (recorded.Fatal || recorded.Refused && !own.Fatal || !own.Refused):
 		s.advance()
 		return recorded
 	case own.Refused:

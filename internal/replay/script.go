@@ -99,6 +99,7 @@ func Begin(ctx context.Context, request *protocol.Request, options Options) *Scr
 	} else {
 		t.Live()
 	}
+	t.ForgetCaches()
 	t.Host = (*host)(s)
 	t.SetWitness((*witness)(s))
 	files.SetJournal((*fileJournal)(s))
@@ -106,10 +107,12 @@ func Begin(ctx context.Context, request *protocol.Request, options Options) *Scr
 	vm.OnMissingName(t, s.functions.provide)
 
 	s.replaying, s.holdTimeout = true, pause.Hold(ctx)
+	t.Excuse()
 	code := digest([]byte(request.Code))
 	switch {
 	case !s.readEvent():
 		s.stopReplaying()
+		s.World.SetMonotonic(max(s.World.Monotonic(), s.World.Now().Sub(monotonicEpoch)))
 		usage := files.Usage()
 		s.add(event{begun, numbers{
 			code, s.functions.names, s.clocks.mark(s), t.Room(), int64(t.Identities()), usage.Bytes, usage.Files,
@@ -281,7 +284,6 @@ func (s *Script) readEvent() bool {
 		}
 		s.records++
 		s.redo = redo
-		s.Thread.Excuse()
 		s.Thread.Awake()
 	}
 	s.next = s.unread.event()
@@ -300,6 +302,7 @@ func (s *Script) advance() {
 			s.goLive()
 		case s.next.kind == resumed:
 			s.note(resumed)
+			s.Thread.Excuse()
 			s.functions.restore()
 			s.functions.wereOffered(s.next.numbers[0])
 		default:
@@ -333,6 +336,10 @@ func (s *Script) goLive() {
 // It passes over measurements of memory, which this run may not have needed here.
 func (s *Script) recalls() bool {
 	for s.replaying && s.next.kind == measured && s.next.numbers[2] == 0 {
+		if s.Thread.IsOvergrown() {
+			s.fail(errReplayMemory)
+			break
+		}
 		s.Thread.ImposeRoom(s.next.numbers[1])
 		s.advance()
 	}

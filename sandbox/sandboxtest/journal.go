@@ -46,6 +46,7 @@ func (j *Journal) Append(record []byte) error {
 		return err
 	}
 	j.Records = append(j.Records, record)
+	j.read = len(j.Records)
 	return nil
 }
 
@@ -79,7 +80,10 @@ func journalChecks() []check {
 	checks := []check{
 		{"replay", replaysWithoutEffects}, {"suspension", suspendsAndResumes}, {"divergence", stopsAtDivergence},
 		{"journal that fails", stopsWhenJournalFails}, {"timeout", replaysTimeout}, {"cancellation", replaysCancellation},
-		{"redo", redoesFiles}, {"large record", keepsLargeRecords},
+		{"redo", redoesFiles}, {"large record", keepsLargeRecords}, {"slow replay", holdsTimeoutInReplay},
+		{"races", replaysRaces}, {"any order", resumesInAnyOrder}, {"changed tools", replaysWithChangedTools}, {"size", keepsJournalSmall},
+		{"cut at every record", resumesFromEveryRecord}, {"crash at every write", neverDoublesFileChanges},
+		{"sync that fails", changesNothingUnsynced}, {"damage", refusesDamagedJournal},
 	}
 	for i, c := range checks {
 		checks[i].run = func(t *testing.T, config sandbox.Config) {
@@ -131,11 +135,11 @@ func (d *desk) had(t *testing.T, want string) {
 	d.calls = nil
 }
 
-func (s *session) try(ctx context.Context, code string, journal *Journal) (sandbox.Result, error) {
+func (s *session) try(ctx context.Context, code string, journal sandbox.Journal) (sandbox.Result, error) {
 	return s.Run(ctx, sandbox.Request{Code: code, Functions: s.functions, Journal: journal})
 }
 
-func (s *session) runWith(code string, journal *Journal) sandbox.Result {
+func (s *session) runWith(code string, journal sandbox.Journal) sandbox.Result {
 	s.t.Helper()
 	result, err := s.try(s.t.Context(), code, journal)
 	if err != nil {
@@ -265,13 +269,29 @@ func replaysTimeout(t *testing.T, config sandbox.Config) {
 	}
 	later := open(t, patient)
 	sameResult(t, later.runWith(code, journal.Again()), first)
-
-	// A replay has all the time that it needs.
-	config.Limits.Timeout = time.Millisecond
-	sameResult(t, open(t, config).runWith(code, journal.Again()), first)
 	if n := s.run("globals().get('n')"); n.Error == nil {
 		later.gives("globals().get('n')", n.Value)
 	}
+}
+
+// slowJournal takes some time to find its first record.
+type slowJournal struct {
+	*Journal
+	delay time.Duration
+}
+
+func (j *slowJournal) Next() ([]byte, bool, error) {
+	time.Sleep(j.delay)
+	j.delay = 0
+	return j.Journal.Next()
+}
+
+func holdsTimeoutInReplay(t *testing.T, config sandbox.Config) {
+	const code = "await ask(1)"
+	journal := new(Journal)
+	first := new(desk).serve(open(t, config)).runWith(code, journal)
+	config.Limits.Timeout = shortTimeout(t, config)
+	sameResult(t, open(t, config).runWith(code, &slowJournal{journal.Again(), config.Limits.Timeout}), first)
 }
 
 func replaysCancellation(t *testing.T, config sandbox.Config) {

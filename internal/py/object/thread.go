@@ -37,6 +37,7 @@ type Thread struct {
 	recent      *recentStrs
 	hashes      *tupleHashes
 	coldStrs    int
+	classSerial uint32
 	frozenIDs   map[Object]uint32
 	lastID      uint32
 	lastMark    uint32
@@ -128,6 +129,12 @@ func (t *Thread) CloseScopeKeeping(s Scope, n int) {
 // ResetScopes drops every temporary, between two calls of the session.
 func (t *Thread) ResetScopes() {
 	t.kept, t.arguments, t.inRepr, t.recent, t.hashes, t.spareTuple = nil, nil, nil, nil, nil, nil
+}
+
+// ForgetCaches starts a call as it would start in a session that was loaded from a checkpoint, so that both take the same steps.
+func (t *Thread) ForgetCaches() {
+	t.ClassEpoch++
+	t.coldLookups, t.coldStrs, t.spare = 0, 0, [2][]byte{}
 }
 
 // pushArguments returns n absent values that stay valid until popArguments.

@@ -74,6 +74,7 @@ type Type struct {
 
 const typeSize = 224
 
+// typeSerials numbers the native types. A session numbers its own classes, so that no other session decides which lookups share a slot.
 var typeSerials atomic.Uint32
 
 func newRootType() *Type {
@@ -121,7 +122,8 @@ func (typ *Type) Define(definer func(*TypeDef)) *Type {
 // NewClass makes a class from parts that the caller has checked; mro leaves out
 // the class itself. It takes over the namespace.
 func (t *Thread) NewClass(meta *Type, name string, bases, mro []*Type, native *Type, flags TypeFlags, namespace *Dict) *Type {
-	typ := &Type{Name: name, QualName: name, Bases: bases, Native: native, Flags: flags, members: namespace, serial: typeSerials.Add(1)}
+	t.classSerial++
+	typ := &Type{Name: name, QualName: name, Bases: bases, Native: native, Flags: flags, members: namespace, serial: t.classSerial}
 	if meta != TypeType {
 		typ.Meta = meta
 	}
@@ -332,7 +334,11 @@ func (t *Thread) lookUpAfresh(typ *Type, name *Str) Value {
 }
 
 func (t *Thread) findMember(typ *Type, name *Str) (value Value, owner *Type) {
-	t.Owe(len(typ.MRO))
+	// A short search is part of its step, so that the count of steps does not show what was cached.
+	const shortMRO = 16
+	if len(typ.MRO) > shortMRO {
+		t.Owe(len(typ.MRO))
+	}
 	for _, base := range typ.MRO {
 		if v := base.Members().GetStr(name); v.Present() {
 			return v, base

@@ -120,15 +120,8 @@ func (t *Thread) measure(ctx context.Context) int64 {
 	if t.Engine != nil {
 		t.Engine.Walk(w)
 	}
-	for n, visited := len(w.pending), 1; n > 0; n, visited = len(w.pending), visited+1 {
-		// An abandoned walk leaves old marks behind, so one must finish before the marks come round again.
-		if visited%4096 == 0 && ctx.Err() != nil && t.abandonedWalks < frozenMark-3 {
-			t.abandonedWalks++
-			return w.bytes
-		}
-		o := w.pending[n-1]
-		w.pending = w.pending[:n-1]
-		o.Walk(w)
+	if !t.finishWalk(ctx, w) {
+		return w.bytes
 	}
 	t.abandonedWalks = 0
 	for _, s := range t.states {
@@ -136,8 +129,34 @@ func (t *Thread) measure(ctx context.Context) int64 {
 			watcher.Walked(w)
 		}
 	}
+	classes := t.classes
 	t.forgetDeadClasses()
+	if len(t.classes) == len(classes) || !t.MeasuresByChance() {
+		return w.bytes
+	}
+	// __subclasses__ shows dead classes.
+	live := w.bytes
+	Visit(w, classes...)
+	if !t.finishWalk(ctx, w) || !t.SparesGarbage(live, w.bytes-live) {
+		return live
+	}
+	t.classes = classes
 	return w.bytes
+}
+
+// finishWalk visits all that is pending, and reports false if it gave up because ctx had ended.
+func (t *Thread) finishWalk(ctx context.Context, w *Walker) bool {
+	for n, visited := len(w.pending), 1; n > 0; n, visited = len(w.pending), visited+1 {
+		// An abandoned walk leaves old marks behind, so one must finish before the marks come round again.
+		if visited%4096 == 0 && ctx.Err() != nil && t.abandonedWalks < frozenMark-3 {
+			t.abandonedWalks++
+			return false
+		}
+		o := w.pending[n-1]
+		w.pending = w.pending[:n-1]
+		o.Walk(w)
+	}
+	return true
 }
 
 // identity numbers objects in the order in which they are asked, so that no result depends on an address.

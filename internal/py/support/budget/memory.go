@@ -113,7 +113,7 @@ func (b *Budget) recount(request int64) error {
 	if err := b.Stopped(); err != nil {
 		return err
 	}
-	live := b.liveUntil(b.ctx)
+	live := b.liveByChance()
 	if err := b.Stopped(); err != nil {
 		return err
 	}

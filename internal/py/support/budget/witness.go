@@ -40,6 +40,7 @@ type witnessed struct {
 	watchdog *watchdog
 	// replaying is set from the first Excuse until EndReplay.
 	replaying bool
+	byChance  bool
 	// excused is the CPU time that replays took, up to the moment when the clock read excusedAt.
 	excused, excusedAt time.Duration
 }
@@ -91,7 +92,7 @@ func (b *Budget) Awake() {
 	}
 }
 
-// Excuse starts a replay or goes on with one. Its CPU time so far is not counted, and its limits are only a guard against running away.
+// Excuse starts the replay of one earlier run. Its CPU time so far is not counted, and its limits are only a guard against running away.
 func (b *Budget) Excuse() {
 	used := b.clock.used()
 	if b.replaying {
@@ -132,6 +133,19 @@ func (b *Budget) ImposeRoom(room int64) {
 	}
 	b.setRoom(room)
 }
+
+// MeasuresByChance reports, to a Measure, that a replay of the call may measure at another moment.
+func (b *Budget) MeasuresByChance() bool { return b.byChance }
+
+func (b *Budget) liveByChance() int64 {
+	b.byChance = b.witness != nil
+	live := b.liveUntil(b.ctx)
+	b.byChance = false
+	return live
+}
+
+// IsOvergrown reports whether the session holds more than any run under its limit could have.
+func (b *Budget) IsOvergrown() bool { return grant(b.liveByChance(), 0, b.memoryLimit()).Fatal }
 
 // Unmetered does a little work for the host, and leaves no trace of it in the counts of steps and memory.
 func (b *Budget) Unmetered(work func()) {
