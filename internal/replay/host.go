@@ -38,10 +38,6 @@ const (
 	quietStep     = 10 * time.Nanosecond
 )
 
-// monotonicEpoch is what the monotonic clock counts from when a script begins. So the clock does
-// not go back when a session goes on in another process, though no checkpoint holds it.
-var monotonicEpoch = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-
 // clocks holds the last reading of each clock. An event has the difference from it.
 type clocks struct {
 	last     [clockCount]time.Duration

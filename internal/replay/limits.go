@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/sandboa/sandboa/internal/protocol"
@@ -114,6 +115,34 @@ func (w *witness) Measured(request int64, own budget.Grant) budget.Grant {
 		s.fail(errReplayMemory)
 	}
 	return own
+}
+
+// Weighed implements budget.Witness. Another release may weigh at other moments, so a replay does not insist on the event.
+func (w *witness) Weighed(own int64) int64 {
+	s := (*Script)(w)
+	s.passMeasurements(measured)
+	switch {
+	case s.replaying && s.next.kind == weighed:
+		defer s.advance()
+		return max(s.next.numbers[0], 0)
+	case s.live():
+		s.add(event{kind: weighed, numbers: numbers{own}})
+	}
+	return own
+}
+
+// passMeasurements moves on from the events of some kinds that this run has not needed.
+func (s *Script) passMeasurements(kinds ...kind) {
+	for s.replaying && slices.Contains(kinds, s.next.kind) && s.next.numbers[2] == 0 {
+		if s.next.kind == measured {
+			if s.Thread.IsOvergrown() {
+				s.fail(errReplayMemory)
+				return
+			}
+			s.Thread.ImposeRoom(s.next.numbers[1])
+		}
+		s.advance()
+	}
 }
 
 // CPUTime implements budget.Witness.

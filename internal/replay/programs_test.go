@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -84,6 +85,41 @@ func TestProgramsReplay(t *testing.T) {
 	})
 }
 
+// warmUp moves the interpreter's counters, and fills its caches.
+const warmUp = `
+def warm_up():
+    import asyncio, re, threading
+    class Finalized:
+        def __del__(self): pass
+    async def tasks(): await asyncio.gather(*[asyncio.sleep(n / 1e6) for n in range(77)])
+    asyncio.run(tasks())
+    threads = [threading.Thread(target=lambda: [Finalized() for _ in range(333)]) for _ in range(3)]
+    for thread in threads: thread.start()
+    for thread in threads: thread.join()
+    for n in range(1500): re.sub('a', str(n), 'a' + ' ' * 9000)
+warm_up()
+del warm_up
+`
+
+// TestProgramsReplayAfterACheckpoint records each program in a session that has done other work and imported its modules, and replays it in one that was loaded.
+func TestProgramsReplayAfterACheckpoint(t *testing.T) {
+	imports := regexp.MustCompile(`(?m)^(import [\w., ]+|from [a-z][\w.]* import [\w, ]+)$`)
+	eachProgram(t, "python/*/*.py conformance/*.py", func(t *testing.T, _, code string, _ *rand.Rand) {
+		s, whole := open(t, python.Options{Workspace: t.TempDir()}), &journal{Owns: true}
+		run(t, s, warmUp+strings.Join(imports.FindAllString(code, -1), "\n"), new(journal))
+		later := loaded(t, s, python.Options{Workspace: t.TempDir()})
+		if later == nil {
+			t.Skip("the checkpoint is not complete")
+		}
+		first := run(t, s, code, whole)
+		if result, err := try(later, code, whole.Again()); err != nil {
+			t.Error(err)
+		} else {
+			sameResult(t, result, first)
+		}
+	})
+}
+
 // TestLimitsReplay has programs that run out of time, memory, depth or disk. A replay has to meet the limit at the same point.
 func TestLimitsReplay(t *testing.T) {
 	eachProgram(t, "limits/*.py", func(t *testing.T, _, code string, _ *rand.Rand) {
@@ -107,6 +143,7 @@ type bystander struct{}
 
 func (bystander) Check(cause error) error                         { return cause }
 func (bystander) Measured(_ int64, own budget.Grant) budget.Grant { return own }
+func (bystander) Weighed(own int64) int64                         { return own }
 func (bystander) CPUTime(time.Duration) time.Duration             { return 0 }
 
 // TestProgramsSpendAlike checks what a replay relies on to find the place of a timeout

@@ -33,7 +33,8 @@ const (
 	missed
 	fileIntended
 	fileAnswered
-	lastKind = fileAnswered
+	weighed
+	lastKind = weighed
 )
 
 const (

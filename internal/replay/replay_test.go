@@ -98,6 +98,10 @@ func TestNothingLeaks(t *testing.T) {
 			"    type('Dead', (Base,), {'data': 'x' * 500_000})\n    counts.append(len(Base.__subclasses__()))\ncounts",
 		"weak references": "import gc, weakref\nclass C: pass\nrefs = [weakref.ref(C()) for _ in range(9)]\n" +
 			"for _ in range(100): 'x' * 500_000\ngc.collect(), [ref() for ref in refs]",
+		"finalizers": "order = []\nclass C:\n    def __del__(self): order.append(n)\n" +
+			"for n in range(2000): C().data = 'x' * 20_000\nlen(order), hash(tuple(order))",
+		"threads": "import threading, time\norder = []\ndef work(n):\n    for i in range(9000): order.append(n); i % 999 or time.sleep(1e-5)\n" +
+			"threads = [threading.Thread(target=work, args=(n,)) for n in range(3)]\n[t.start() for t in threads], [t.join() for t in threads], hash(tuple(order))",
 		"dropped files": "import os\nnumbers = []\nfor n in range(2000):\n    numbers.append(open('/dev/null').fileno()); 'x' * 20_000\nhash(tuple(numbers))",
 		"MemoryError":   "held = []\ntry:\n    while True: held.append('x' * 10_000 + str(len(held)))\nexcept MemoryError:\n    n = len(held); del held\nn",
 	} {
@@ -131,20 +135,10 @@ func TestDeadClassesOutlastMeasurements(t *testing.T) {
 	}
 }
 
-func TestMonotonicClockGoesOnInANewSession(t *testing.T) {
-	if time.Now().Year() < 2026 {
-		t.Skip("the date is wrong")
-	}
-	before := run(t, open(t, python.Options{}), "import time\ntime.sleep(0.02)\ntime.monotonic()", new(journal))
-	if got := run(t, open(t, python.Options{}), "import time\ntime.monotonic() > "+before.Value, new(journal)); got.Value != "True" {
-		t.Errorf("the clock went back from %s", before.Value)
-	}
-}
-
 func TestStopsReplayAtTheSamePoint(t *testing.T) {
 	for _, code := range []string{
 		"class A:\n    def __eq__(self, other): return False\nclass B(A): pass\nn = 0\nwhile True:\n    n += 1; B() == A(); print(n)",
-		"import re\nprint(1)\nre.match('(a*)*b', 'a' * 50 + 'c' * 0)\nwhile True: pass",
+		"import re\nprint(1)\nre.match('(a*)*b', 'a' * 50)\nwhile True: pass",
 		"print(1)\n10 ** 10 ** 8",
 	} {
 		options, whole := python.Options{Limits: python.Limits{MaxDuration: 50 * time.Millisecond}}, new(journal)
@@ -153,6 +147,53 @@ func TestStopsReplayAtTheSamePoint(t *testing.T) {
 			t.Fatalf("%s\ngave %v", code, first.Error)
 		}
 		sameResult(t, run(t, open(t, options), code, whole.Again()), first)
+	}
+}
+
+// loaded returns a new session with the checkpoint of another, or nil if that leaves something out.
+func loaded(t *testing.T, from *python.Session, options python.Options) *python.Session {
+	t.Helper()
+	saved, err := from.Save(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, options)
+	omitted, err := s.Load(t.Context(), saved.Parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(saved.Omitted)+len(omitted) > 0 {
+		return nil
+	}
+	return s
+}
+
+// The first run has the session that ran the earlier script, with all that it has cached. The replay has only its checkpoint.
+func TestLimitsReplayAfterACheckpoint(t *testing.T) {
+	const earlier = `import collections, dataclasses, json, re
+@dataclasses.dataclass
+class Row:
+    id: int
+    name: str
+def make(n): return Row(**json.loads(json.dumps({'id': n, 'name': re.sub('[0-4]', 'x', f'row {n}')})))
+rows = [make(n) for n in range(300)]`
+	for code, limits := range map[string]python.Limits{
+		"n = 0\nwhile True: n += 1; make(n) == rows[0]; print(n)":                                             {MaxDuration: 200 * time.Millisecond},
+		"try:\n    while True: rows.append((make(1), bytes(999)))\nexcept MemoryError:\n    print(len(rows))": {MaxMemory: 4e6},
+	} {
+		options, whole := python.Options{Limits: limits}, new(journal)
+		s := open(t, options)
+		run(t, s, earlier, new(journal))
+		later := loaded(t, s, options)
+		if later == nil {
+			t.Fatal("the checkpoint is not complete")
+		}
+		first := run(t, s, code, whole)
+		if result, err := try(later, code, whole.Again()); err != nil {
+			t.Errorf("%s\nfailed: %v", code, err)
+		} else {
+			sameResult(t, result, first)
+		}
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 	"github.com/sandboa/sandboa/internal/py/hostcall"
 	"github.com/sandboa/sandboa/internal/py/lib/json"
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 	"github.com/sandboa/sandboa/internal/py/support/vfs"
 	"github.com/sandboa/sandboa/internal/py/vm"
 )
@@ -96,10 +98,10 @@ func Begin(ctx context.Context, request *protocol.Request, options Options) *Scr
 	// What earlier scripts dropped may be gone already in another process: files, classes and cached lookups.
 	if files.Collect != nil {
 		files.Collect()
-	} else {
-		t.Live()
 	}
+	watchlist, live := lifetime.Watched(t), t.Live()
 	t.ForgetCaches()
+	threads.Rebase(t)
 	t.Host = (*host)(s)
 	t.SetWitness((*witness)(s))
 	files.SetJournal((*fileJournal)(s))
@@ -112,10 +114,9 @@ func Begin(ctx context.Context, request *protocol.Request, options Options) *Scr
 	switch {
 	case !s.readEvent():
 		s.stopReplaying()
-		s.World.SetMonotonic(max(s.World.Monotonic(), s.World.Now().Sub(monotonicEpoch)))
 		usage := files.Usage()
 		s.add(event{begun, numbers{
-			code, s.functions.names, s.clocks.mark(s), t.Room(), int64(t.Identities()), usage.Bytes, usage.Files,
+			code, s.functions.names, s.clocks.mark(s), t.Room(), int64(t.Identities()), usage.Bytes, usage.Files, live,
 		}, texts{[]byte(request.Filename)}})
 	case s.next.kind != begun:
 		s.fail(damaged("it does not start at the script's beginning"))
@@ -128,10 +129,12 @@ func Begin(ctx context.Context, request *protocol.Request, options Options) *Scr
 		t.ImposeRoom(n[3])
 		t.SkipIdentities(uint32(n[4]))
 		files.SetUsage(vfs.Usage{Bytes: n[5], Files: n[6]})
+		live = max(n[7], 0)
 		s.filename = string(s.next.texts[0])
 		request.Filename = s.filename
 		s.advance()
 	}
+	watchlist.Rebase(live)
 	return s
 }
 
@@ -227,7 +230,7 @@ func (s *Script) add(e event) {
 
 // note counts a request, which is recorded or replayed.
 func (s *Script) note(k kind) {
-	s.checks, s.waited, s.synced = 0, k == slept || k == woke, s.synced && k == measured
+	s.checks, s.waited, s.synced = 0, k == slept || k == woke, s.synced && (k == measured || k == weighed)
 }
 
 func (s *Script) write(e *event) {
@@ -335,14 +338,7 @@ func (s *Script) goLive() {
 // recalls reports whether a request is to be answered from the journal.
 // It passes over measurements of memory, which this run may not have needed here.
 func (s *Script) recalls() bool {
-	for s.replaying && s.next.kind == measured && s.next.numbers[2] == 0 {
-		if s.Thread.IsOvergrown() {
-			s.fail(errReplayMemory)
-			break
-		}
-		s.Thread.ImposeRoom(s.next.numbers[1])
-		s.advance()
-	}
+	s.passMeasurements(measured, weighed)
 	return s.replaying
 }
 
@@ -412,7 +408,7 @@ func (e *event) describe() string {
 		return "run until it was stopped"
 	case measured:
 		return "run out of memory"
-	case begun, resumed:
+	case begun, resumed, weighed:
 	}
 	return "its beginning"
 }

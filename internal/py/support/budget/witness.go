@@ -15,6 +15,8 @@ type Witness interface {
 	Check(cause error) error
 	// Measured is called each time that memory is measured for a request of some bytes. It returns the grant that stands.
 	Measured(request int64, own Grant) Grant
+	// Weighed returns the size of the session that stands.
+	Weighed(own int64) int64
 	// CPUTime returns what the script is told when it has used this much.
 	CPUTime(used time.Duration) time.Duration
 }
@@ -136,6 +138,21 @@ func (b *Budget) ImposeRoom(room int64) {
 
 // MeasuresByChance reports, to a Measure, that a replay of the call may measure at another moment.
 func (b *Budget) MeasuresByChance() bool { return b.byChance }
+
+// SparesGarbage reports whether a Measure must leave garbage alone whose going the script could see:
+// it measures by chance, and the garbage is too little to matter.
+func (b *Budget) SparesGarbage(live, garbage int64) bool {
+	const little = 8 << 20
+	return b.byChance && garbage <= little && live+garbage <= b.memoryLimit()/2
+}
+
+// Weigh is Live for a caller that decides by the result when the script's finalizers run.
+func (b *Budget) Weigh() int64 {
+	if b.witness != nil {
+		return b.witness.Weighed(b.Live())
+	}
+	return b.Live()
+}
 
 func (b *Budget) liveByChance() int64 {
 	b.byChance = b.witness != nil

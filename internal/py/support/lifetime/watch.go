@@ -62,6 +62,11 @@ func Watched(t *object.Thread) *Watchlist {
 	return l
 }
 
+// Rebase makes the moments of collections depend on the session's size now, and not on what earlier calls did.
+func (l *Watchlist) Rebase(live int64) {
+	l.kept, l.live, l.charged, l.walked = 0, live, l.t.Charged(), 0
+}
+
 // Walk implements object.Walkable.
 func (l *Watchlist) Walk(w *object.Walker) {
 	w.Add(entrySize * (len(l.entries) + len(l.dropped)))
@@ -109,7 +114,8 @@ func (l *Watchlist) Walked(w *object.Walker) {
 	}
 	// The memory limit does not count what is only waiting for its finalizer, so long as the script lets that run.
 	visit(w, l.entries)
-	if waiting := w.Drain() - reachable; waiting > minWalk && l.t.Interruptions()&budget.Garbage == 0 && !l.finalizing {
+	waiting := w.Drain() - reachable
+	if waiting > minWalk && !l.t.SparesGarbage(reachable, waiting) && l.t.Interruptions()&budget.Garbage == 0 && !l.finalizing {
 		w.Forgive(min(waiting, l.t.Limits().Memory))
 		l.t.Interrupt(budget.Garbage, true)
 	}
@@ -162,7 +168,7 @@ func (l *Watchlist) Collect() (found int, err error) {
 			break
 		}
 		l.collecting = true
-		l.live = l.t.Live()
+		l.live = l.t.Weigh()
 		l.collecting = false
 		l.kept, l.charged, l.walked = len(l.entries), l.t.Charged(), l.walked+max(l.live, minWalk)
 		n := len(l.dropped)

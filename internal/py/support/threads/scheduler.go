@@ -95,6 +95,13 @@ func (s *Scheduler) Walk(w *object.Walker) {
 	}
 }
 
+// Rebase makes the moments of switches independent of what earlier calls did.
+func Rebase(t *object.Thread) {
+	if s := object.StateIfAny[Scheduler](t); s != nil {
+		s.rounds, s.calls, s.switches = 0, 0, 0
+	}
+}
+
 // Current returns the running thread.
 func (s *Scheduler) Current() *Thread { return s.current }
 
