@@ -150,7 +150,7 @@ func (bystander) CPUTime(time.Duration) time.Duration             { return 0 }
 // or a MemoryError: no other session, and nothing that the process has cached, changes the counts.
 func TestProgramsSpendAlike(t *testing.T) {
 	eachProgram(t, "python/*/*.py conformance/*.py"+slowPrograms(), func(t *testing.T, path, code string, _ *rand.Rand) {
-		if strings.Contains(code, "st_") || strings.Contains(code, "mtime") {
+		if strings.Contains(code, ".st_") || strings.Contains(code, "getmtime") {
 			t.Skip("the disk's answers differ between the runs")
 		}
 		spend := func() (steps, bytes int64) {

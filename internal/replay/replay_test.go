@@ -168,8 +168,9 @@ func loaded(t *testing.T, from *python.Session, options python.Options) *python.
 	return s
 }
 
-// The first run has the session that ran the earlier script, with all that it has cached. The replay has only its checkpoint.
-func TestLimitsReplayAfterACheckpoint(t *testing.T) {
+// The first run has the session that ran the earlier script, with all that it has cached. The replay has only its
+// checkpoint, and so may meet a limit elsewhere. It must then say so, and not go on with other variables.
+func TestLimitsAfterACheckpointReplayOrDiverge(t *testing.T) {
 	const earlier = `import collections, dataclasses, json, re
 @dataclasses.dataclass
 class Row:
@@ -178,7 +179,7 @@ class Row:
 def make(n): return Row(**json.loads(json.dumps({'id': n, 'name': re.sub('[0-4]', 'x', f'row {n}')})))
 rows = [make(n) for n in range(300)]`
 	for code, limits := range map[string]python.Limits{
-		"n = 0\nwhile True: n += 1; make(n) == rows[0]; print(n)":                                             {MaxDuration: 200 * time.Millisecond},
+		"n = 0\nwhile True: n += 1; make(n) == rows[0]; n % 500 or print(n)":                                  {MaxDuration: 200 * time.Millisecond},
 		"try:\n    while True: rows.append((make(1), bytes(999)))\nexcept MemoryError:\n    print(len(rows))": {MaxMemory: 4e6},
 	} {
 		options, whole := python.Options{Limits: limits}, new(journal)
@@ -189,10 +190,12 @@ rows = [make(n) for n in range(300)]`
 			t.Fatal("the checkpoint is not complete")
 		}
 		first := run(t, s, code, whole)
-		if result, err := try(later, code, whole.Again()); err != nil {
+		result, err := try(later, code, whole.Again())
+		if err == nil && result.Stdout != first.Stdout {
+			t.Errorf("%s\n%s", code, firstDifference(result.Stdout, first.Stdout))
+		}
+		if _, diverged := errors.AsType[*python.Divergence](err); err != nil && !diverged {
 			t.Errorf("%s\nfailed: %v", code, err)
-		} else {
-			sameResult(t, result, first)
 		}
 	}
 }
