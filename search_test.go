@@ -59,7 +59,7 @@ func TestManyToolsGetAnIndex(t *testing.T) {
 		`await search_tools_()`:                "=> 'search_tools'",
 		`print(await search_tools("issue"))`:   "class ListIssuesResultOwner(TypedDict)",
 		`print(await search_tools("crm3", 1))`: "# Other matches: get_record_113, ",
-		`print(await search_tools("record"))`:  "and 466 more",
+		`print(await search_tools("record"))`:  "and 467 more",
 		`print(await search_tools("admin"))`:   "No tool matches",
 		`await search_tools("a", -1)`:          "TypeError",
 	} {

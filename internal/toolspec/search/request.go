@@ -1,104 +1,167 @@
 package search
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
 
-const (
-	// A request's verb and object say what to do. What follows a word such as "about" is mostly data for it.
-	ownVerbWeight, asideWeight, placeWeight = 1.2, 0.5, 0.85
-	// nounWeight is for the other sense of a word that opens a request as its verb, as in "file a bug".
-	nounWeight = 0.4
+var (
+	// What follows a word such as "about" is mostly data for the tool, and what follows "in" says where the object is.
+	asides    = setOf("about by called named titled saying that through with because so since")
+	places    = setOf("in on from for of at under to into")
+	articles  = setOf("a an the my our this that these those some all it them me us his her their someone something every")
+	particles = setOf("back off out up down away aside again on in over")
+	// A verb may follow one of these in mid-request, and what follows a denial is not wanted.
+	verbMarks = setOf("to as and or then from")
+	denials   = setOf("without except")
+	questions = setOf("what which who whose when where why how is are was were do does did has have am will any anything")
+	// openers come before a request's verb, and say nothing.
+	openers = []string{"please", "can you", "could you", "can i", "i want to", "i need to", "i d like to", "i would like to", "help me",
+		"how do i", "how can i", "how to", "let s", "tool to", "a tool to", "tool for", "we need to", "we want to", "just", "now", "i ll", "i", "we"}
 )
 
-var (
-	asides    = setOf("about by called named titled saying that through with because so since")
-	places    = setOf("in on from for of at under")
-	articles  = setOf("a an the my our this that these those some")
-	particles = setOf("back off out up down away again")
-)
+// request is a query, as it is understood.
+type request struct {
+	concepts []concept
+	// verb is the one of those that a command starts with. A question or a bare noun has none, and asks to read.
+	verb     *concept
+	question bool
+	action   actions // nothing for a verb of its own kind, such as "merge"
+}
 
 // concept is one word or phrase of a request, with the terms that may stand for it and how well each does.
 type concept struct {
 	terms  map[string]float64
-	action actions
 	weight float64
+	// general is true of a word such as "make", which says nothing of the subject.
+	general bool
 }
 
-func (x *Index) concepts(query string) (concepts []concept) {
+func (x *Index) understand(query string) (r request) {
 	t, seen := loadThesaurus(), map[string]bool{}
 	words := Split(query[:min(len(query), maxFieldBytes)])
-	words = joinParticle(words[:min(len(words), maxQueryWords)])
-	weight := 1.0
-	for len(words) > 0 {
+	words = joinParticle(verbFirst(words[:min(len(words), maxQueryWords)]))
+	r.question, r.action = len(words) > 0 && questions[words[0]], reading
+	weight, opening, previous := 1.0, true, ""
+	for ; len(words) > 0; opening = false {
 		length := min(len(words), maxPhraseWords)
-		for length > 1 && t.related[keyOf(words[:length])] == nil && !x.isCompound(words[:length]) {
+		for length > 1 && !t.known[keyOf(words[:length])] && !x.isCompound(words[:length]) {
 			length--
 		}
 		phrase, key := words[:length], keyOf(words[:length])
-		words = words[length:]
+		mayBeVerb := verbMarks[previous] || isParticiple(phrase[0])
+		words, previous = words[length:], phrase[length-1]
 		switch {
-		case len(concepts) < 2:
+		case len(r.concepts) < 2 || length > 1:
+		case denials[phrase[0]]:
+			weight = deniedWeight
 		case asides[phrase[0]]:
 			weight = asideWeight
 		case places[phrase[0]]:
 			weight = min(weight, placeWeight)
 		}
-		if length == 1 && fillers[phrase[0]] || seen[key] {
+		if length == 1 && fillers[phrase[0]] && (!opening || t.asVerb[key] == nil) || seen[key] {
 			continue
 		}
 		seen[key] = true
-		c := x.newConcept(phrase, concepts == nil && (len(words) > 0 || x.postings[key] == nil))
+		isVerb := opening && !r.question && x.isVerb(phrase, words)
+		c := x.newConcept(phrase, isVerb, mayBeVerb)
 		c.weight = weight
-		if concepts == nil && len(words) > 0 && articles[words[0]] {
-			if c.action == 0 {
-				c.weight = ownVerbWeight
-			} else if t.verbs[key] == 0 && !x.leading[key] {
-				c.terms[key] = nounWeight
-			}
+		if isVerb {
+			c.weight, c.general = verbWeight, t.implied[key] != 0
+			r.verb, r.action = &c, t.implied[key]
 		}
-		concepts = append(concepts, c)
+		r.concepts = append(r.concepts, c)
 	}
-	return concepts
+	return r
+}
+
+// verbFirst drops a request's polite opening, and moves an adverb from its start to its end.
+func verbFirst(words []string) []string {
+	for _, opener := range openers {
+		if opening := strings.Fields(opener); len(words) > len(opening) && slices.Equal(words[:len(opening)], opening) {
+			return verbFirst(words[len(opening):])
+		}
+	}
+	if t := loadThesaurus(); len(words) > 2 && strings.HasSuffix(words[0], "ly") && t.asVerb[stem(words[0])] == nil && t.asVerb[stem(words[1])] != nil {
+		return append(words[1:], words[0])
+	}
+	return words
 }
 
 // joinParticle turns "get the file back" into "get back the file".
 func joinParticle(words []string) []string {
 	for i := 2; i < len(words); i++ {
-		if particle := words[i]; particles[particle] && loadThesaurus().related[keyOf([]string{words[0], particle})] != nil {
+		particle := words[i]
+		if places[particle] && i < len(words)-1 { // as in "put a label on a task"
+			continue
+		}
+		if particles[particle] && loadThesaurus().asVerb[keyOf([]string{words[0], particle})] != nil {
 			return slices.Insert(slices.Delete(words, i, i+1), 1, particle)
 		}
 	}
 	return words
 }
 
-// newConcept reads a word such as record or file as an action only where a request has its verb.
-func (x *Index) newConcept(phrase []string, mayBeVerb bool) concept {
-	t, key := loadThesaurus(), keyOf(phrase)
-	c := concept{terms: map[string]float64{}}
-	if mayBeVerb || t.verbs[key] != 0 || x.postings[key] == nil {
-		c.action = t.implied[key]
+// isVerb judges the phrase that opens a request: "file a bug" is a command, and "file size" and "files in a room" are not.
+func (x *Index) isVerb(phrase, rest []string) bool {
+	t, key, word := loadThesaurus(), keyOf(phrase), phrase[0]
+	switch {
+	case strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") || isParticiple(word) && (len(rest) == 0 || !articles[rest[0]]):
+		return false
+	case t.verbs[key] != 0 || len(rest) > 0 && articles[rest[0]]:
+		return true
 	}
+	return x.leading[key] || t.asVerb[key] != nil && (t.asThing[key] == nil || len(rest) > 0 && fillers[rest[0]] || x.postings[key] == nil)
+}
+
+func isParticiple(word string) bool {
+	return strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") || strings.HasSuffix(word, "ing") && len(word) > 5
+}
+
+func (x *Index) newConcept(phrase []string, isVerb, mayBeVerb bool) concept {
+	t, key := loadThesaurus(), keyOf(phrase)
+	c := concept{terms: map[string]float64{}, general: t.verbs[key] != 0 && (mayBeVerb || t.asThing[key] == nil)}
 	if len(phrase) == 1 {
 		x.addResembling(c, key)
 	}
-	for i, related := range t.related[key] {
-		switch {
-		case t.implied[key] != c.action && t.verbs[related] != 0:
-		case slices.Contains(t.related[key][:i], related):
-			c.terms[related] = closeWeight
-		default:
-			c.terms[related] = relatedWeight
-		}
+	asVerb, asThing := thingAsVerb, 1.0
+	if isVerb {
+		asVerb, asThing = 1, verbAsThing
+	} else if mayBeVerb || t.asThing[key] == nil {
+		asVerb = laterVerb
+	}
+	if root, ok := t.undone(key); ok {
+		c.addRelated(slices.Concat([]string{root}, t.asVerb[stem("unlink")]), asVerb)
+	}
+	c.addRelated(t.asVerb[key], asVerb)
+	c.addRelated(t.asThing[key], asThing)
+	for _, spelling := range t.spellings[key] {
+		c.terms[spelling] = 1
 	}
 	for _, word := range phrase {
 		if !fillers[word] {
-			c.terms[stem(word)] = max(c.terms[stem(word)], prefixWeight)
+			c.terms[stem(word)] = max(c.terms[stem(word)], partWeight)
 		}
 	}
 	c.terms[key], c.terms[stem(strings.Join(phrase, ""))] = 1, 1
+	if isVerb && t.implied[key] != 0 && t.verbs[key] == 0 && !x.leading[key] { // tools have it only as a noun, as with "file a bug"
+		c.terms[key] = nounWeight
+	}
 	return c
+}
+
+// addRelated trusts each meaning of a word less, the more it has.
+func (c concept) addRelated(meanings []string, trust float64) {
+	trust *= math.Pow(float64(len(meanings)), -vagueness)
+	for i, meaning := range meanings {
+		weight := relatedWeight
+		if slices.Contains(meanings[:i], meaning) {
+			weight = closeWeight
+		}
+		c.terms[meaning] = max(c.terms[meaning], min(1, weight*trust))
+	}
 }
 
 // isCompound reports whether the documents write as one word what a request writes as two.
@@ -112,10 +175,10 @@ func (x *Index) addResembling(c concept, word string) {
 	if len(word) < shortest || x.postings[word] != nil {
 		return
 	}
-	known := loadThesaurus().related[word] != nil
+	known := loadThesaurus().known[word]
 	for _, term := range x.terms {
 		if len(c.terms) < most && (strings.HasPrefix(term, word) || !known && len(word) > shortest && oneSlipApart(word, term)) {
-			c.terms[term] = prefixWeight
+			c.terms[term] = resemblingWeight
 		}
 	}
 }

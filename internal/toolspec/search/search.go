@@ -1,212 +1,102 @@
-// Package search ranks tools for a request in a user's own words. It scores words by their rarity and by
-// where a tool has them, widens the request with a thesaurus, and prefers the tool whose name the request covers.
+// Package search ranks tools for a request in a user's own words. It scores words by their rarity and by where
+// a tool has them, and widens the request with a thesaurus. It then prefers the tool whose name the request
+// covers, whose verb and kind of action are the request's, and whose source is about the request's subject.
 package search
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 )
 
-// Document is what a tool says of itself.
-type Document struct {
-	Name, Title, Source, Description string
-	// Parameters holds their names, their descriptions and the values that they list.
-	Parameters string
-}
-
-// How much a word counts in each part of a document.
-const (
-	nameWeight      = 1.0
-	sourceWeight    = 0.8
-	summaryWeight   = 0.6
-	detailWeight    = 0.3
-	parameterWeight = 0.25
-)
-
-// How much a word counts that only resembles the request's.
-const closeWeight, relatedWeight, prefixWeight = 0.85, 0.65, 0.5
-
-const (
-	// coverageBonus is for a tool all of whose name is in the request, and actionBonus for one of the kind of action that is asked for.
-	coverageBonus, actionBonus = 0.6, 0.25
-	// sourceBonus is for the tools of a source that the request names.
-	sourceBonus = 0.3
-	// verbRarity stands for the rarity of any verb of action, so that an unusual synonym does not outweigh the object.
-	verbRarity = 1.8
-
-	maxQueryWords = 32
-	maxFieldBytes = 4000
-)
-
-// Index finds documents. It does not change, so it is safe for concurrent use.
-type Index struct {
-	postings map[string][]posting // by stem, or by a phrase of the thesaurus
-	terms    []string             // sorted
-	names    [][]string           // each document's, as stems
-	actions  []actions
-	sources  [][]string
-	leading  map[string]bool // the words with which summaries start, which are mostly verbs
-}
-
-type posting struct {
-	document int
-	weight   float64
-}
-
-// NewIndex reads documents.
-func NewIndex(documents []Document) *Index {
-	x := &Index{postings: map[string][]posting{}, leading: map[string]bool{}}
-	stems := map[string]string{}
-	termsOf := func(text string) []string { return indexTerms(text[:min(len(text), maxFieldBytes)], stems) }
-	for i, d := range documents {
-		summary, detail := splitSummary(d.Description)
-		name, source := termsOf(d.Name), termsOf(d.Source)
-		weights := map[string]float64{}
-		for _, field := range []struct {
-			terms   []string
-			weight  float64
-			typical float64 // a longer one counts for less
-		}{
-			{name, nameWeight, 8}, {source, sourceWeight, 8}, {termsOf(d.Title + ". " + summary), summaryWeight, 12},
-			{termsOf(detail), detailWeight, 30}, {termsOf(d.Parameters), parameterWeight, 30},
-		} {
-			weight := field.weight / math.Sqrt(max(1, float64(len(field.terms))/field.typical))
-			for _, term := range slices.Compact(slices.Sorted(slices.Values(field.terms))) {
-				weights[term] = max(weights[term], weight) + min(weights[term], weight)/4
-			}
-		}
-		for term, weight := range weights {
-			x.postings[term] = append(x.postings[term], posting{i, weight})
-		}
-		x.sources = append(x.sources, source)
-		if opening := termsOf(summary[:min(len(summary), 20)]); opening != nil {
-			x.leading[opening[0]] = true
-		}
-		x.actions = append(x.actions, cmp.Or(firstAction(name), firstAction(termsOf(summary[:min(len(summary), 12)]))))
-		x.names = append(x.names, slices.DeleteFunc(name, func(term string) bool { return slices.Contains(source, term) || strings.Contains(term, " ") }))
-	}
-	x.terms = slices.Sorted(maps.Keys(x.postings))
-	return x
-}
-
-// splitSummary cuts a description after its first sentence.
-func splitSummary(description string) (summary, rest string) {
-	const shortest = 20
-	description = strings.TrimSpace(description)
-	for i := shortest; i < len(description); i++ {
-		if description[i] == '\n' || description[i] == ' ' && description[i-1] == '.' {
-			return description[:i], description[i:]
-		}
-	}
-	return description, ""
-}
-
-// indexTerms returns a text's stems, and the pairs of them that the thesaurus knows.
-func indexTerms(text string, stems map[string]string) (terms []string) {
-	previous := ""
-	for _, word := range Split(text) {
-		if stems[word] == "" {
-			stems[word] = stem(word)
-		}
-		if !fillers[word] {
-			terms = append(terms, stems[word])
-		}
-		if pair := previous + " " + stems[word]; loadThesaurus().related[pair] != nil {
-			terms = append(terms, pair)
-		}
-		previous = stems[word]
-	}
-	return terms
-}
-
-func firstAction(terms []string) actions {
-	for _, term := range terms {
-		if kind := loadThesaurus().verbs[term]; kind != 0 {
-			return kind
-		}
-	}
-	return 0
-}
-
-func (x *Index) rarity(term string) float64 {
-	if loadThesaurus().verbs[term] != 0 {
-		return verbRarity
-	}
-	return math.Log(1 + float64(len(x.names))/float64(max(1, len(x.postings[term]))))
-}
-
 // Find returns the positions of the documents that have something of the query, best first, and reports whether the first fits it well.
 func (x *Index) Find(query string) (found []int, good bool) {
-	concepts := x.concepts(query)
-	scores := make([]float64, len(x.names))
-	fits := make([]float64, len(x.names)) // how strongly each has the things that the request names
+	scores, fitting := x.score(x.understand(query))
+	for document, score := range scores {
+		if score > 0 {
+			found = append(found, document)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	return found, len(found) > 0 && fitting(found[0])
+}
+
+// score also returns a test of whether a document has enough of the things that the request names.
+func (x *Index) score(r request) (scores []float64, fitting func(document int) bool) {
+	scores = make([]float64, len(x.entries))
+	fits := make([]float64, len(x.entries))
+	topics := make([]float64, len(x.sources)) // how much each is about those things
 	asked := map[string]float64{}
-	var action actions
-	things := 0
-	for i, c := range concepts {
+	things := 0.0
+	for _, c := range r.concepts {
 		best, fit := x.match(c)
+		shares := make([]float64, len(x.sources))
 		for document, score := range best {
 			scores[document] += score * c.weight
-			if c.action == 0 {
-				fits[document] += fit[document]
+			if from := x.entries[document].source; !c.general {
+				fits[document] += fit[document] * c.weight
+				shares[from] += score / float64(x.sources[from].documents)
 			}
+		}
+		for from, share := range shares {
+			topics[from] += math.Sqrt(share) * c.weight
 		}
 		for term, weight := range c.terms {
 			asked[term] = max(asked[term], weight*min(1, c.weight))
+			if first, second, isPair := strings.Cut(term, " "); isPair && weight == 1 {
+				asked[first], asked[second] = max(asked[first], asked[term]), max(asked[second], asked[term])
+			}
 		}
-		if i == 0 {
-			action = c.action
-		}
-		if c.action == 0 {
-			things++
+		if !c.general {
+			things += c.weight
 		}
 	}
-	for document, score := range scores {
-		if score == 0 {
+	for document, e := range x.entries {
+		if scores[document] == 0 {
 			continue
 		}
-		bonus := 1 + coverageBonus*x.coverage(document, asked)
-		if slices.ContainsFunc(x.sources[document], func(term string) bool { return asked[term] >= placeWeight }) {
-			bonus *= 1 + sourceBonus
+		bonus := coverageBonus*x.coverage(e, asked) + topicBonus*topics[e.source] + r.actionBonus(e)
+		if slices.ContainsFunc(x.sources[e.source].terms, func(term string) bool { return asked[term] >= placeWeight }) {
+			bonus += sourceBonus
 		}
-		if own := x.actions[document]; own&action != 0 {
-			bonus *= 1 + actionBonus
-		} else if own != 0 && action != 0 {
-			bonus *= 1 - actionBonus
-		}
-		scores[document], found = score*bonus, append(found, document)
+		scores[document] *= math.Exp(bonus)
 	}
-	slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	const enoughEach, enoughInAll = 0.25, 0.6
-	return found, len(found) > 0 && fits[found[0]] >= min(enoughEach*float64(things), enoughInAll)
+	return scores, func(document int) bool { return fits[document] >= enoughShare*min(things, mostThings) }
 }
 
-// match gives each document that has a concept its score, and the same without regard to rarity.
-func (x *Index) match(c concept) (scores, fits map[int]float64) {
-	scores, fits = map[int]float64{}, map[int]float64{}
+// match gives each document a score for a concept, and the same without regard to rarity.
+func (x *Index) match(c concept) (scores, fits []float64) {
+	scores, fits = make([]float64, len(x.entries)), make([]float64, len(x.entries))
+	rarityOf := x.rarity
+	if !c.general { // "post" is a verb in one request, and the object of another
+		rarityOf = func(term string) float64 {
+			if c.terms[term] == 1 {
+				return x.plainRarity(term)
+			}
+			return x.rarity(term)
+		}
+	}
 	ceiling := math.Inf(1) // a rare synonym tells no more than the word itself
 	for term, weight := range c.terms {
 		if weight == 1 && x.postings[term] != nil {
-			ceiling = min(ceiling, x.rarity(term))
+			ceiling = min(ceiling, rarityOf(term))
 		}
 	}
 	for term, weight := range c.terms {
-		rarity := min(x.rarity(term), ceiling)
+		rarity := min(rarityOf(term), ceiling)
 		for _, p := range x.postings[term] {
 			scores[p.document] = max(scores[p.document], weight*p.weight*rarity)
-			fits[p.document] = max(fits[p.document], weight*p.weight)
+			fits[p.document] = max(fits[p.document], weight*weight*min(1, p.weight))
 		}
 	}
 	return scores, fits
 }
 
 // coverage returns the share of a document's name that a request asks for.
-func (x *Index) coverage(document int, asked map[string]float64) float64 {
+func (x *Index) coverage(e entry, asked map[string]float64) float64 {
 	var covered, all float64
-	for _, term := range x.names[document] {
+	for _, term := range e.name {
 		rarity := x.rarity(term)
 		covered, all = covered+rarity*math.Sqrt(asked[term]), all+rarity
 	}
@@ -214,4 +104,31 @@ func (x *Index) coverage(document int, asked map[string]float64) float64 {
 		return 0
 	}
 	return covered / all
+}
+
+// actionBonus is for doing what the request asks to be done. It is negative for a tool that does something else.
+func (r request) actionBonus(e entry) float64 {
+	if r.verb == nil {
+		switch {
+		case e.action&reading == 0:
+			return 0
+		case r.question:
+			return questionBonus
+		}
+		return nounBonus
+	}
+	var sameVerb float64
+	for _, verb := range e.verbs {
+		sameVerb = max(sameVerb, r.verb.terms[verb])
+	}
+	bonus := verbBonus * sameVerb
+	switch {
+	case e.action&r.action != 0:
+		bonus += actionBonus
+	case (e.action == reading) != (r.action == reading):
+		bonus -= readingPenalty * (1 - sameVerb)
+	case e.action != 0 && r.action != 0:
+		bonus -= actionPenalty * (1 - sameVerb)
+	}
+	return bonus
 }

@@ -54,7 +54,7 @@ func stem(word string) string {
 var fillers = setOf(`a about after again also am an and any anything are as at be been before being but by can could d did do does
 	doing down for from had has have he her here him his how i if in inside into is it its just let ll m may me much my need now of off on one
 	onto or our out over please re s she should so some something t than that the their them then there these they thing this those through
-	to too under up us ve via want was we were will with within without would you your tool function`)
+	to too under up us ve via want was we were will with within without would you your what which whose tool function`)
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}

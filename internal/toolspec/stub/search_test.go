@@ -54,13 +54,13 @@ func readRequests(t *testing.T, file, lists string) (requests []labelled, set *s
 	return requests, set
 }
 
-// This is a measurement, which needs 23 servers from npm, so CI does not run it.
+// This is a measurement, which needs 45 servers from npm, so CI does not run it.
 func TestSearchRate(t *testing.T) {
 	lists := os.Getenv("SANDBOA_TOOL_LISTS")
 	if lists == "" {
 		t.Skip("set SANDBOA_TOOL_LISTS to what scripts/list-search-servers prints")
 	}
-	for file, least := range map[string]int{"tuning.txt": 85, "tuning-large.txt": 85, "held-out.txt": 70} {
+	for file, least := range map[string]int{"tuning-1.txt": 85, "tuning-2.txt": 85, "tuning-3.txt": 85, "tuning-4.txt": 85, "tuning-5.txt": 85, "held-out.txt": 70} {
 		t.Run(file, func(t *testing.T) {
 			requests, set := readRequests(t, file, lists)
 			var answerable, first, three, five, doubted, unanswerable, admitted int
