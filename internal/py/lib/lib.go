@@ -80,6 +80,7 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/reprlib"
 	_ "github.com/sandboa/sandboa/internal/py/lib/shlex"
 	_ "github.com/sandboa/sandboa/internal/py/lib/shutil"
+	_ "github.com/sandboa/sandboa/internal/py/lib/sqlite3"
 	_ "github.com/sandboa/sandboa/internal/py/lib/stat"
 	_ "github.com/sandboa/sandboa/internal/py/lib/statistics"
 	_ "github.com/sandboa/sandboa/internal/py/lib/string"

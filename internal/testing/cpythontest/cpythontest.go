@@ -11,7 +11,7 @@ import (
 )
 
 // Path returns the interpreter. Without one the test is skipped, or fails in CI.
-func Path(t *testing.T) string {
+func Path(t testing.TB) string {
 	t.Helper()
 	path, err := exec.LookPath(cmp.Or(os.Getenv("SANDBOA_CPYTHON"), "python3.14"))
 	if err != nil && os.Getenv("CI") == "true" {
@@ -23,7 +23,7 @@ func Path(t *testing.T) string {
 }
 
 // Run returns what CPython prints for a program, in an empty folder and with UTC as local time.
-func Run(t *testing.T, program string) string {
+func Run(t testing.TB, program string) string {
 	t.Helper()
 	program, err := filepath.Abs(program)
 	if err != nil {

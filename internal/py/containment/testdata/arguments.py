@@ -170,6 +170,12 @@ def file(mode, **options):
     return open("data", mode, **options)
 
 
+def database():
+    db = module("sqlite3").connect(":memory:")
+    db.executescript("CREATE TABLE a (a); INSERT INTO a VALUES (x'0102'), ('b'), (3)")
+    return db
+
+
 def module(name):
     return __import__(name, fromlist=["_"])
 
@@ -542,6 +548,10 @@ nest(lambda v: ExceptionGroup('a', [v, v]), ValueError(), depth=60)
 
 # Instances that calling with ordinary arguments would not find, or not in an interesting state.
 INSTANCES = r"""
+database()
+database().execute('SELECT * FROM a')
+database().blobopen('a', 'a', 1)
+module('sqlite3').Row(database().execute('SELECT * FROM a'), (1,))
 async_generator()
 use(generator(), next)
 use(generator(), list)
@@ -667,6 +677,9 @@ _struct.Struct.pack_into ; module('struct').Struct('h') ; bytearray(8) ; 1 ; 2
 _struct.Struct.unpack ; module('struct').Struct('h') ; b'ab'
 time.strptime ; '2020' ; '%Y'
 time.strftime ; '%c %j %U' ; (2020, 1, 2, 3, 4, 5, 6, 7, 0)
+sqlite3.Cursor.execute ; database().cursor() ; 'SELECT ?, ?' ; [1, 'a']
+sqlite3.Cursor.executemany ; database().cursor() ; 'INSERT INTO a VALUES (?)' ; [[1], ['a']]
+sqlite3.Connection.blobopen ; database() ; 'a' ; 'a' ; 1
 zlib.decompress ; module('zlib').compress(b'abc') ; 15 ; 10
 datetime.datetime.__new__ ; module('datetime').datetime ; 2020 ; 1 ; 2 ; 3 ; 4 ; 5 ; 6 ; None
 datetime.datetime.fromisoformat ; module('datetime').datetime ; '2020-01-02T03:04:05.6+07:00'

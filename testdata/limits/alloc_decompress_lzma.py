@@ -1,0 +1,3 @@
+# expect: stopped
+import lzma
+lzma.decompress(lzma.compress(bytes(200_000)) * 20_000)
