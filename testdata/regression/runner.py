@@ -12,8 +12,8 @@ import traceback
 import types
 import warnings
 
-# The sandbox would prefer its own unittest to the stand-in.
-for name, file in ("unittest", "__init__.py"), ("unittest.mock", "mock.py"):
+# The sandbox would prefer its own unittest and doctest to the stand-ins.
+for name, file in ("unittest", "__init__.py"), ("unittest.mock", "mock.py"), ("doctest", "../doctest.py"):
     spec = importlib.util.spec_from_file_location(name, __file__.replace("runner.py", "unittest/" + file))
     sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[name])

@@ -33,6 +33,7 @@ import (
 	_ "github.com/sandboa/sandboa/internal/py/lib/datetime"
 	_ "github.com/sandboa/sandboa/internal/py/lib/decimal"
 	_ "github.com/sandboa/sandboa/internal/py/lib/difflib"
+	_ "github.com/sandboa/sandboa/internal/py/lib/doctest"
 	_ "github.com/sandboa/sandboa/internal/py/lib/email"
 	_ "github.com/sandboa/sandboa/internal/py/lib/enum"
 	_ "github.com/sandboa/sandboa/internal/py/lib/errno"

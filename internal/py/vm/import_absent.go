@@ -24,7 +24,7 @@ var absences = []struct{ modules, advice string }{
 	{"pydantic attr attrs", "it is not installed. Use dataclasses"},
 	{"compression.zstd zstandard", "this sandbox does not have it. Use gzip, bz2 or lzma"},
 	{"cffi", "this sandbox cannot reach native code or the operating system"},
-	{"doctest pytest", "this sandbox does not have it. Use unittest or assert statements"},
+	{"pytest", "this sandbox does not have it. Use unittest, doctest or assert statements"},
 }
 
 // missingModule makes the error for a module that does not exist. The advice
