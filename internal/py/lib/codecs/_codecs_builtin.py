@@ -14,25 +14,24 @@ _UNKNOWN_ORDER, _LITTLE_ENDIAN, _BIG_ENDIAN = 0, -1, 1
 
 class _Encoder(codecs.IncrementalEncoder):
     codec: str
-    started = False
+    state = 0
 
     def encode(self, input: str, final: bool = False) -> bytes:
-        output = native.encode(self.codec, self.errors, input, self.started)
-        self.started = True
+        output, self.state = native.encode(self.codec, self.errors, input, self.state, bool(final))
         return output
 
     def reset(self) -> None:
-        self.started = False
+        self.state = 0
 
     def getstate(self) -> int:
-        return 0 if self.started else {"utf-8-sig": 1, "utf-16": 2, "utf-32": 2}.get(self.codec, 0)
+        return self.state >> 1 if self.state else {"utf-8-sig": 1, "utf-16": 2, "utf-32": 2}.get(self.codec, 0)
 
     def setstate(self, state: int | str) -> None:
-        self.started = not state
+        self.state = 0 if state and self.codec.startswith("utf") else int(state) << 1 | 1
 
 
 class _Decoding:
-    """Remembers the byte order from one piece to the next."""
+    """Remembers the byte order, or what the escape sequences have chosen, from one piece to the next."""
 
     codec: str
     order = _UNKNOWN_ORDER
@@ -43,11 +42,11 @@ class _Decoding:
 
 
 class _Decoder(_Decoding, codecs.BufferedIncrementalDecoder):
-    def _orders(self) -> tuple[int, ...]:
+    def _orders(self) -> tuple[int, ...] | range:
         """Return the order that each number in a state stands for."""
         if self.codec in ("utf-16", "utf-32"):
             return _LITTLE_ENDIAN, _BIG_ENDIAN, _UNKNOWN_ORDER
-        return (_LITTLE_ENDIAN, _UNKNOWN_ORDER) if self.codec == "utf-8-sig" else (_UNKNOWN_ORDER,)
+        return (_LITTLE_ENDIAN, _UNKNOWN_ORDER) if self.codec == "utf-8-sig" else range(1 << 16)
 
     def reset(self) -> None:
         self.buffer, self.order = b"", _UNKNOWN_ORDER
@@ -70,20 +69,19 @@ class _Reader(_Decoding, codecs.StreamReader):
 
 class _Writer(codecs.StreamWriter):
     codec: str
-    started: bool
+    state = 0
 
     def encode(self, input: str, errors: str = "strict") -> tuple[bytes, int]:
-        output = native.encode(self.codec, errors, input, self.started)
-        self.started = True
+        output, self.state = native.encode(self.codec, errors, input, self.state, False)
         return output, len(input)
 
     def reset(self) -> None:
-        self.started = False
+        self.state &= ~1  # a byte order mark is due again, but an escape sequence still holds
 
 
 def _text_codec(name: str, final_by_default: bool = True) -> codecs.CodecInfo:
     def encode(input: str, errors: str | None = None) -> tuple[bytes, int]:
-        return native.encode(name, errors, input, False), len(input)
+        return native.encode(name, errors, input, 0, True)[0], len(input)
 
     def decode(input: Any, errors: str | None = None, final: bool = final_by_default) -> tuple[str, int]:
         return native.decode(name, errors, input, bool(final), _UNKNOWN_ORDER, True)[:2]

@@ -34,7 +34,7 @@ func init() {
 		&object.ModuleSpec{Name: "_codecs_domains", Source: domainsSource},
 		&object.ModuleSpec{Name: "_codecs_native", Define: func(d *object.ModuleDef) {
 			d.Func("canonical_name(encoding, /)", canonicalName)
-			d.Func("encode(encoding, errors, text, started, /)", encode)
+			d.Func("encode(encoding, errors, text, state, final, /)", encode)
 			d.Func("decode(encoding, errors, data, final, order, whole, /)", decode)
 		}},
 		&object.ModuleSpec{Name: "encodings", Source: byNameSource, Unlisted: true, Define: func(d *object.ModuleDef) { d.Submodules("aliases") }},
@@ -66,6 +66,7 @@ func codecAndErrors(a []value) (c *codec.Codec, errors string, err error) {
 	return c, errors, err
 }
 
+// encode returns (bytes, state). The lowest bit of state is set after the byte order mark, and the others are a codec.Shift.
 func encode(t *thread, a []value) (value, error) {
 	c, errors, err := codecAndErrors(a)
 	if err != nil {
@@ -75,12 +76,17 @@ func encode(t *thread, a []value) (value, error) {
 	if !ok {
 		return value{}, object.WrongArgument(strings.ReplaceAll(c.Name, "-", "_")+"_encode() argument 1", "str", a[2])
 	}
-	e := codec.Encoder{Codec: c, Errors: errors, Started: a[3].Is(object.True)}
+	state, err := t.ToInt(a[3])
+	if err != nil {
+		return value{}, err
+	}
+	e := codec.Encoder{Codec: c, Errors: errors, Started: state&1 != 0, Shift: codec.Shift(state >> 1), Final: a[4].Is(object.True)}
 	data, err := e.Encode(t, text)
-	return t.NewBytes(data), err
+	return t.NewTuple(t.NewBytes(data), object.Int(int(e.Shift)<<1|1)), err
 }
 
 // decode returns (text, bytes consumed, order). order is 0 before the byte order mark, then -1 for little-endian or 1.
+// For a codec that shifts, it is the codec.Shift.
 func decode(t *thread, a []value) (value, error) {
 	c, errors, err := codecAndErrors(a)
 	if err != nil {
@@ -93,9 +99,11 @@ func decode(t *thread, a []value) (value, error) {
 		return value{}, err
 	}
 	order := int(a[4].SmallInt())
-	d := codec.Decoder{Codec: c, Errors: errors, Started: order != 0, BigEndian: order > 0, Whole: a[5].Is(object.True)}
+	d := codec.Decoder{Codec: c, Errors: errors, Started: order != 0, BigEndian: order > 0, Whole: a[5].Is(object.True), Shift: codec.Shift(order)}
 	text, err := d.Decode(t, data, a[3].Is(object.True))
-	if d.BigEndian {
+	if c.Shifts() {
+		order = int(d.Shift)
+	} else if d.BigEndian {
 		order = 1
 	} else if d.Started {
 		order = -1

@@ -129,14 +129,23 @@ def collapse_rfc2231_value(value: Any, errors: str = "replace", fallback_charset
     return value[2].encode("raw-unicode-escape").decode(value[0] or fallback_charset, errors)
 
 
+def _sent_as(charset: str) -> str:
+    """Return the charset in which mail carries text that is given in another."""
+    names = {"euc_jp": "iso-2022-jp", "euc-jp": "iso-2022-jp", "shift_jis": "iso-2022-jp"}
+    return (names | {"euc_kr": "euc-kr", "cp949": "ks_c_5601-1987"}).get(charset, charset)
+
+
 def _encoded_word(text: str, charset: str, leeway: int = 0) -> str:
-    """Return the form of RFC 2047: for UTF-8, base64 if that is shorter by more than leeway."""
+    """Return the form of RFC 2047: the one that the charset is used with, or base64 if shorter by more than leeway."""
     from base64 import b64encode
 
+    charset = _sent_as(charset)
     data = text.encode(charset)
     quoted = re.sub(rb"[^\w!*+/ -]|_", lambda byte: b"=%02X" % byte[0][0], data).replace(b" ", b"_")
     packed = b64encode(data)
-    form, body = ("b", packed) if charset == "utf-8" and len(packed) + leeway < len(quoted) else ("q", quoted)
+    is_latin = re.match(r"iso-8859-(?![5-8]$)|latin|windows-1252|(us-)?ascii", charset)
+    packs = charset in ("iso-2022-jp", "gb2312", "big5", "koi8-r") or (not is_latin and len(packed) + leeway < len(quoted))
+    form, body = ("b", packed) if packs else ("q", quoted)
     return f"=?{charset}?{form}?{body.decode()}?="
 
 

@@ -4,6 +4,7 @@ import re
 from base64 import encodebytes
 from binascii import a2b_base64, a2b_qp, b2a_qp
 from email.policy import _parameters, _with_parameters, compat32, default  # type: ignore[attr-defined]
+from email.utils import _sent_as  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -166,11 +167,14 @@ class Message:
     def set_payload(self, payload: Any, charset: str | None = None) -> None:
         self._payload = payload.decode("ascii", "surrogateescape") if isinstance(payload, bytes) else payload
         if charset:
-            charset = charset.lower()
+            if isinstance(payload, bytes) and _sent_as(charset.lower()) != charset.lower():
+                payload = payload.decode(charset)
+            charset = _sent_as(charset.lower())
             if "MIME-Version" not in self:
                 self["MIME-Version"] = "1.0"
             self.set_param("charset", charset)
-            encoding = "7bit" if "ascii" in charset else "quoted-printable" if "8859" in charset else "base64"
+            is_7bit = "ascii" in charset or charset == "iso-2022-jp"
+            encoding = "7bit" if is_7bit else "quoted-printable" if "8859" in charset else "base64"
             self._store(payload if isinstance(payload, bytes) else payload.encode(charset), encoding)
 
     def _store(self, data: bytes, encoding: str) -> None:
@@ -284,7 +288,7 @@ class EmailMessage(Message):
             self.add_header("Content-Type", _text_type(*kind, **named_kind), charset=charset)
             lines = content.encode(charset).splitlines()
             fits = max(map(len, lines), default=0) <= 78
-            encoding = "quoted-printable" if not fits else "7bit" if content.isascii() else "8bit"
+            encoding = "quoted-printable" if not fits else "7bit" if b"".join(lines).isascii() else "8bit"
             self._store(b"\n".join(lines) + b"\n", cte or encoding)
         else:
             self["Content-Type"] = _binary_type(*kind, **named_kind)

@@ -2,7 +2,7 @@
 
 import re
 from binascii import a2b_base64, a2b_qp
-from email.utils import _encoded_word  # type: ignore[attr-defined]
+from email.utils import _encoded_word, _sent_as  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _WORD = r"=\?([^?\s]*)\?([bBqQ])\?([^?]*)\?="
 def decode_header(header: Any) -> list[tuple[Any, str | None]]:
     """Return the runs of a header as bytes with their charsets, or its text alone if it has no encoded word."""
     if isinstance(header, Header):
-        return [(text.encode(charset), charset) for text, charset in header._runs]
+        return [(text.encode(_sent_as(charset)), charset) for text, charset in header._runs]
     if not re.search(_WORD, header):
         return [(header, None)]
     runs: list[tuple[Any, str | None]] = []

@@ -2,6 +2,7 @@ package io
 
 import (
 	"cmp"
+	"math/bits"
 	"sort"
 	"strings"
 
@@ -206,7 +207,12 @@ func (x *textIO) checkSeekable(t *thread) error {
 	return err
 }
 
-// tell returns the offset in bytes of the next character.
+// shiftBit is where a position has the state of a codec that shifts, above the offset.
+const shiftBit = bits.UintSize - 16
+
+func positionOf(offset int, shift codec.Shift) int { return offset | int(shift)<<shiftBit }
+
+// tell returns the offset in bytes of the next character, and in its highest bits any shift.
 func (x *textIO) tell(t *thread) (int, error) {
 	if err := x.checkSeekable(t); err != nil {
 		return 0, err
@@ -220,13 +226,14 @@ func (x *textIO) tell(t *thread) (int, error) {
 	case err != nil:
 		return 0, err
 	case chunk.ahead() == "":
-		return end - len(x.decoder.Pending), nil
+		return positionOf(end-len(x.decoder.Pending), x.decoder.Shift), nil
 	case chunk.raw == chunk.text:
-		return end - len(chunk.ahead()), nil
+		return positionOf(end-len(chunk.ahead()), x.decoder.Shift), nil
 	}
+	var decoder codec.Decoder
 	decodedSize := func(rawSize int) int {
 		defer t.CloseScope(t.OpenScope())
-		decoder := chunk.before
+		decoder = chunk.before
 		text, failure := decoder.Decode(t, chunk.raw[:rawSize], false)
 		err = cmp.Or(err, failure)
 		return len(text)
@@ -235,7 +242,7 @@ func (x *textIO) tell(t *thread) (int, error) {
 	if decodedSize(used) > chunk.used {
 		used-- // it took the next byte to show that those before it were invalid
 	}
-	return end - len(chunk.raw) + used, err
+	return positionOf(end-len(chunk.raw)+used, decoder.Shift), err
 }
 
 func textSeek(t *thread, a []value) (value, error) {
@@ -258,6 +265,10 @@ func textSeek(t *thread, a []value) (value, error) {
 	case offset < 0:
 		err = object.ValueErrorf("negative seek position %d", offset)
 	}
+	var shift codec.Shift
+	if err == nil && x.codec.Shifts() {
+		shift, offset = codec.Shift(offset>>shiftBit), offset&(1<<shiftBit-1)
+	}
 	if err == nil {
 		offset, err = x.callForInt(t, nameSeek, object.Int(offset), object.Int(whence))
 	}
@@ -266,5 +277,6 @@ func textSeek(t *thread, a []value) (value, error) {
 	}
 	x.chunk, x.iterating = textChunk{}, false
 	x.decoder.Pending, x.decoder.Started, x.encoder.Started = "", offset != 0, offset != 0
-	return object.Int(offset), nil
+	x.decoder.Shift, x.encoder.Shift = shift, shift
+	return object.Int(positionOf(offset, shift)), nil
 }

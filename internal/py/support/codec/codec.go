@@ -22,7 +22,12 @@ type Codec struct {
 	// marked codecs start with a byte order mark.
 	marked    bool
 	bigEndian bool
+	// unshift ends a text. It is nil unless the meaning of bytes depends on earlier ones.
+	unshift func(*encoding)
 }
+
+// Shifts reports whether the codec's encoders and decoders use their Shift.
+func (c *Codec) Shifts() bool { return c.unshift != nil }
 
 // Encoder encodes a text that comes in pieces.
 type Encoder struct {
@@ -30,6 +35,9 @@ type Encoder struct {
 	Errors string
 	// Started is set once the byte order mark, if there is one, has been written.
 	Started bool
+	Shift   Shift
+	// Final is set if the next piece is the last.
+	Final bool
 }
 
 // Decoder decodes bytes that come in pieces. A copy of it is a snapshot of its state.
@@ -42,6 +50,7 @@ type Decoder struct {
 	Started, BigEndian bool
 	// Whole input may lack the byte order mark of UTF-16 or UTF-32, which a stream must have.
 	Whole bool
+	Shift Shift
 }
 
 // Encode returns the bytes of the next piece.
@@ -52,11 +61,17 @@ func (e *Encoder) Encode(t *object.Thread, s *object.Str) (string, error) {
 	if c.unit == 1 && !marks && !hasSurrogate(s) || c.asciiCompatible && !marks && s.IsASCII() {
 		return s.String(), t.SpendBytes(len(s.String()))
 	}
-	run := encoding{conversion: conversion{t: t, codec: c, errors: e.Errors, label: c.label, in: s.String(), out: t.NewBuilder()}, source: s}
+	run := encoding{conversion: conversion{t: t, codec: c, errors: e.Errors, label: c.label, in: s.String(), shift: e.Shift, out: t.NewBuilder()}, source: s}
 	if marks {
 		run.writeUnicode(byteOrderMark)
 	}
 	c.encode(&run)
+	if e.Final && c.Shifts() {
+		c.unshift(&run)
+	}
+	if run.out.Err() == nil {
+		e.Shift = run.shift // the bytes of a piece that fails are never written
+	}
 	return run.out.Text()
 }
 
@@ -72,7 +87,7 @@ func (d *Decoder) Decode(t *object.Thread, data string, final bool) (string, err
 	if err := t.Spend(len(data) >> 3); err != nil {
 		return "", err
 	}
-	run := decoding{conversion: conversion{t: t, codec: c, errors: d.Errors, label: c.label, in: data}, final: final, bigEndian: c.bigEndian}
+	run := decoding{conversion: conversion{t: t, codec: c, errors: d.Errors, label: c.label, in: data, shift: d.Shift}, final: final, bigEndian: c.bigEndian}
 	if c.marked && !d.readMark(&run) {
 		d.Pending = data
 		return "", nil
@@ -91,7 +106,7 @@ func (d *Decoder) Decode(t *object.Thread, data string, final bool) (string, err
 	}
 	text, err := run.out.Text()
 	if err == nil {
-		d.Pending = strings.Clone(run.in[run.at:])
+		d.Pending, d.Shift = strings.Clone(run.in[run.at:]), run.shift
 	}
 	return text, err
 }
@@ -102,7 +117,7 @@ func Encode(t *object.Thread, s *object.Str, encoding, errors string) (object.Va
 	if c == nil {
 		return throughRegistry(t, "_encode_text", object.Ref(s), encoding, errors)
 	}
-	e := Encoder{Codec: c, Errors: errors}
+	e := Encoder{Codec: c, Errors: errors, Final: true}
 	data, err := e.Encode(t, s)
 	if err != nil {
 		return object.Value{}, err
@@ -143,6 +158,7 @@ type conversion struct {
 	errors, label string
 	in            string
 	at            int
+	shift         Shift
 	out           object.Builder
 }
 

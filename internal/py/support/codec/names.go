@@ -39,7 +39,7 @@ func Lookup(name string) (*Codec, error) {
 }
 
 // missing starts the names of encodings that CPython has and we do not.
-const missing = "big5 euc gb2312 gbk gb18030 hz iso2022 johab shiftjis sjis cp932 cp949 cp950"
+const missing = "eucjis iso2022jp2004 iso2022jp3 johab shiftjis2004 shiftjisx sjis2004 sjisx"
 
 // normalize keeps only letters and digits, in lower case.
 func normalize(name string) string {
@@ -111,5 +111,6 @@ var byName = sync.OnceValue(func() map[string]*Codec {
 		add(pageCodec(page.name, page.table), page.aliases)
 	}
 	addListedPages(add)
+	addCJK(add)
 	return all
 })
