@@ -5,6 +5,7 @@ import sys
 from types import ModuleType
 
 from _doctest_checking import OPTIONFLAGS_BY_NAME
+from _linecache import source_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -155,11 +156,12 @@ def _docstring_line(thing: Any, lines: list[str]) -> int | None:
         first = vars(thing).get("__firstlineno__", 1) - 1
         start = next((at for at in range(first, len(lines)) if heading.match(lines[at])), None)
     elif code := getattr(_innermost(thing), "__code__", None):
-        start = code.co_firstlineno - 1
+        # A session's scripts have no file, but their functions know their source.
+        start, lines = code.co_firstlineno - 1, lines or source_of(code).split("\n")
     if start is None or getattr(thing, "__doc__", None) is None:
         return None
     opening = re.compile(r"""(?:.*:)?\s*\w*["']""")
-    return next((at for at in range(start, len(lines)) if opening.match(lines[at])), start if not lines else None)
+    return next((at for at in range(start, len(lines)) if opening.match(lines[at])), None)
 
 
 class DocTestFinder:

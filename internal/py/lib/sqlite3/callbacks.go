@@ -6,7 +6,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
 	"github.com/sandboa/sandboa/internal/py/support/codec"
-	"github.com/sandboa/sandboa/internal/py/support/traceback"
+	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 )
 
 // callbacks are the Python objects that SQLite calls.
@@ -61,15 +61,13 @@ func (e *engine) newHandle(v value, d *definition) address {
 func (e *engine) Xgo_destroy(number address) { delete(e.handles, number) }
 
 // python runs work, which may run any Python code, from inside SQLite.
-func (e *engine) python(work func() error) (err error) {
+func (e *engine) python(work func() error) error {
 	if stop := e.t.Halted(); stop != nil {
 		return stop
 	}
 	scope := e.t.OpenScope()
 	e.inPython = true
-	if e.runner, err = threadID(e.t); err == nil {
-		err = work()
-	}
+	err := work()
 	e.inPython = false
 	e.t.CloseScope(scope)
 	if e.broken {
@@ -89,8 +87,7 @@ func (e *engine) callback(work func() error) (raised *object.Type) {
 		}
 		raised = exception.Type()
 		if e.session.printsTracebacks {
-			// If even this cannot be written, nobody is left to tell.
-			_ = e.t.Host.Write(object.Stderr, "Exception ignored on sqlite3 callback:\n"+traceback.Format(e.t, exception, traceback.Options{}).Text)
+			return lifetime.Ignore(e.t, exception, "Exception ignored on sqlite3 callback", object.None)
 		}
 		return nil
 	})

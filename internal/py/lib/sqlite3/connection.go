@@ -8,6 +8,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/lifetime"
 	"github.com/sandboa/sandboa/internal/py/support/osfile"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
 const connectionSize = 1024
@@ -40,14 +41,14 @@ type connection struct {
 	timeoutMilliseconds     int32
 	checksThread            bool
 	// creator is the threadID of the thread that connected.
-	creator value
+	creator int64
 }
 
 func (*connection) Type() *object.Type { return connectionType }
 
 func (c *connection) Walk(w *object.Walker) {
 	w.Add(connectionSize)
-	w.Value(c.rowFactory, c.textFactory, c.isolation, c.creator)
+	w.Value(c.rowFactory, c.textFactory, c.isolation)
 	if e := c.engine; e != nil {
 		e.reached = true
 		w.Object(e)
@@ -169,15 +170,11 @@ func (c *connection) opened() (*engine, error) {
 }
 
 func (c *connection) checkThread(t *thread) error {
-	if !c.checksThread {
+	if !c.checksThread || c.creator == threadID(t) {
 		return nil
 	}
-	same, then, now, err := isCurrentThread(t, c.creator)
-	if same || err != nil {
-		return err
-	}
 	return object.Errorf(programmingError, "SQLite objects created in a thread can only be used in that same thread. "+
-		"The object was created in thread id %s and this is thread id %s.", t.Describe(then.Or(object.None)), t.Describe(now))
+		"The object was created in thread id %d and this is thread id %d.", c.creator, threadID(t))
 }
 
 func (c *connection) usable(t *thread) (*engine, error) {
@@ -213,9 +210,7 @@ func connectionInit(t *thread, a []value) (_ value, err error) {
 	if settings.autocommit, err = autocommitOf(autocommit); err != nil {
 		return value{}, err
 	}
-	if settings.creator, err = threadID(t); err != nil {
-		return value{}, err
-	}
+	settings.creator = threadID(t)
 	path, err := osfile.PathOf(t, database)
 	if err != nil {
 		return value{}, err
@@ -230,7 +225,7 @@ func connectionInit(t *thread, a []value) (_ value, err error) {
 	}
 	s := sessionOf(t)
 	s.makeRoomForEngine(t)
-	e := &engine{t: t, session: s}
+	e := &engine{t: t, session: s, scheduler: threads.Of(t)}
 	e.token, e.cacheSize = lifetime.NewToken(t), cached
 	settings.Header, settings.engine = c.Header, e
 	*c = settings

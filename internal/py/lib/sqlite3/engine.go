@@ -11,6 +11,7 @@ import (
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/budget"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
 const (
@@ -35,8 +36,9 @@ type engine struct {
 	// unusedImports is nil. It stands for the imports that only features which are never turned on would call.
 	unusedImports
 
-	t       *thread
-	session *session
+	t         *thread
+	session   *session
+	scheduler *threads.Scheduler
 	// lib is nil once the connection is closed.
 	lib    *wasm.Module
 	memory []byte
@@ -46,7 +48,7 @@ type engine struct {
 
 	// depth counts the running calls into SQLite: a callback may make another. runner is their thread.
 	depth  int
-	runner value
+	runner int64
 	// inPython is set while a callback runs Python, so that a panic there is not blamed on SQLite.
 	inPython bool
 	// interruption is the budget's error for which SQLite was told to stop, until that is reported.
@@ -72,8 +74,10 @@ func (*engine) Type() *object.Type { return engineType }
 
 // Walk leaves out the callbacks, which may lead back to the connection. The connection visits them.
 func (e *engine) Walk(w *object.Walker) {
-	w.Add(engineSize + cap(e.memory))
-	w.Value(e.runner)
+	if e.lib != nil {
+		w.Add(engineSize)
+	}
+	w.Add(cap(e.memory))
 	e.statements.walk(w)
 	for _, f := range e.files {
 		if f != nil && f.shared == nil {
@@ -150,7 +154,7 @@ func (e *engine) cleanUp(work func() error) (err error) {
 		return errClosed()
 	}
 	e.depth++
-	e.refusal = ""
+	e.refusal, e.runner = "", e.scheduler.Current().Ident()
 	e.claimIndexes()
 	inPython := e.inPython
 	e.inPython = false
@@ -173,7 +177,7 @@ func (e *engine) leave(err error) error {
 		err = e.interruption
 	}
 	if e.depth == 0 {
-		e.interruption, e.runner = nil, value{}
+		e.interruption = nil
 		if e.broken {
 			e.discard()
 		}

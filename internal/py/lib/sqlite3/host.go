@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
 // This file gives SQLite the session's clock, randomness, time zone and threads, so that a replay sees the same.
@@ -43,62 +44,15 @@ func (e *engine) Xgo_busy_timeout(attempt, timeoutMilliseconds int32) (retry int
 
 // waitForOthers reports false at once if there is no other thread, since only this session's connections hold locks.
 func (e *engine) waitForOthers(pause time.Duration) (waited bool) {
-	err := e.python(func() error {
-		count, err := askThreading(e.t, "active_count")
-		if err != nil || !count.IsSmallInt() || count.SmallInt() < 2 {
-			return err
-		}
-		waited = true
-		return sleep(e.t, pause.Seconds())
-	})
-	return !e.stopFor(err) && waited
+	return threads.Living(e.t) > 0 && !e.stopFor(e.python(func() error { return threads.Of(e.t).Sleep(pause) }))
 }
 
-func sleep(t *thread, seconds float64) error {
-	function, err := t.ImportFrom("time", "sleep")
-	if err == nil {
-		_, err = t.Call(function, object.Float(seconds))
-	}
-	return err
-}
-
-var nameThreading = object.StaticStr("threading")
-
-// askThreading calls a function of threading. It returns absent if the script has not imported that module.
-func askThreading(t *thread, function string) (value, error) {
-	module, _ := t.Modules.GetStr(nameThreading).Object().(*object.Module)
-	if module == nil {
-		return value{}, nil
-	}
-	if function := module.Dict().GetName(function); function.Present() {
-		return t.Call(function)
-	}
-	return value{}, nil
-}
-
-// threadID returns absent for the main thread of a script that has no others.
-func threadID(t *thread) (value, error) { return askThreading(t, "get_ident") }
-
-// isCurrentThread reports whether threadID has returned id in the running thread. It returns both as numbers.
-func isCurrentThread(t *thread, id value) (same bool, then, now value, err error) {
-	if now, err = threadID(t); err != nil || now.Absent() {
-		return true, id, now, err
-	}
-	if id.Absent() {
-		if id, err = askThreading(t, "main_thread"); err == nil && id.Present() {
-			id, err = t.GetAttr(id, t.MakeStr("ident"))
-		}
-	}
-	return id.Is(now), id, now, err
-}
+func threadID(t *thread) int64 { return threads.Of(t).Current().Ident() }
 
 // awaitTurn is SQLite's mutex. A thread that is inside a callback keeps the others out, since they share one C stack.
 func (e *engine) awaitTurn() error {
-	for e.depth > 0 {
-		if same, _, _, err := isCurrentThread(e.t, e.runner); same || err != nil {
-			return err
-		}
-		if err := sleep(e.t, time.Millisecond.Seconds()); err != nil {
+	for e.depth > 0 && e.runner != threadID(e.t) {
+		if err := threads.Of(e.t).Sleep(time.Millisecond); err != nil {
 			return err
 		}
 	}

@@ -2,11 +2,14 @@ package sqlite3
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/threads"
 )
 
 // An image is the bytes of a database, in a file of memoryFS. It carries a backup from one engine to
@@ -192,14 +195,14 @@ func connectionBackup(t *thread, c *connection, e *engine, a []value) (value, er
 
 // awaitLock waits between two attempts at a backup. It fails where CPython would wait for ever.
 func (e *engine) awaitLock(code int32, seconds float64, hasCallback bool) error {
-	count, err := askThreading(e.t, "active_count")
-	if err != nil {
-		return err
-	}
-	if !hasCallback && (!count.IsSmallInt() || count.SmallInt() < 2) {
+	if !hasCallback && threads.Living(e.t) == 0 {
 		return e.call(func() error { return e.failure(0, code) })
 	}
-	return sleep(e.t, seconds)
+	pause := time.Duration(0)
+	if seconds > 0 {
+		pause = time.Duration(min(seconds, math.MaxInt32) * float64(time.Second))
+	}
+	return threads.Of(e.t).Sleep(pause)
 }
 
 func connectionSerialize(t *thread, _ *connection, e *engine, a []value) (value, error) {

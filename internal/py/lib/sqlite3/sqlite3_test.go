@@ -133,6 +133,15 @@ db.execute("SELECT again()")`, "sqlite3.",
 		`sqlite3.connect(":memory:").execute("SELECT 1").fetchall()`, "[(1,)]")
 }
 
+// CPython deadlocks on this.
+func TestThreadsTakeTurnsInsideOneConnection(t *testing.T) {
+	converse(t, python.Options{}, `import time
+from concurrent.futures import ThreadPoolExecutor
+db = sqlite3.connect(":memory:", check_same_thread=False)
+db.create_function("slowly", 1, lambda n: time.sleep(0.002 * (4 - n)) or n)
+list(ThreadPoolExecutor(4).map(lambda n: db.execute("SELECT slowly(?1) + slowly(?1)", [n]).fetchone()[0], range(4)))`, "[0, 2, 4, 6]")
+}
+
 func TestClockZoneAndRandomnessAreTheSessions(t *testing.T) {
 	local := time.Local
 	time.Local = time.FixedZone("far", 9*3600)
