@@ -10,6 +10,12 @@ if TYPE_CHECKING:
 
 __all__ = ["ExpatBuilder", "ExpatBuilderNS", "Namespaces", "parse", "parseString"]
 
+_LITERAL = r"""(?:"[^"]*"|'[^']*')"""
+_ASIDE = r"<!--.*?-->|<\?.*?\?>"
+_SUBSET = rf"""(?s)(?:{_ASIDE}|[^<])*+<!DOCTYPE(?:{_LITERAL}|[^\["'])*+\[((?:{_ASIDE}|{_LITERAL}|[^\]])*+)\]"""
+_DECLARATION = rf"""(?s){_ASIDE}|<!(\w+)\s+([^\s>]+)((?:{_LITERAL}|[^>"'])*+)>"""
+_ATTRIBUTE = rf"(\S+)\s+(\([^)]*\)|\w+)\s*(?:\([^)]*\)\s*)?(?:#FIXED\s*)?(?:{_LITERAL}|#\w+)"
+
 
 class Options:
     """What a builder keeps of a document."""
@@ -32,7 +38,7 @@ class ExpatBuilder:
     def reset(self) -> None:
         self.document: Any = minidom.Document()
         self.curNode: Any = self.document
-        self._in_section = False
+        self._in_section = self._section_has_node = self._has_subset = self._in_subset = False
 
     def createParser(self) -> Any:
         return expat.ParserCreate(None, self._separator)
@@ -48,6 +54,7 @@ class ExpatBuilder:
         parser.StartElementHandler, parser.EndElementHandler = self.start_element_handler, self.end_element_handler
         parser.CharacterDataHandler, parser.ProcessingInstructionHandler = self.character_data_handler, self.pi_handler
         parser.StartDoctypeDeclHandler = self.start_doctype_decl_handler
+        parser.EndDoctypeDeclHandler, parser.EntityDeclHandler = self.end_doctype_decl_handler, self.entity_decl_handler
         parser.XmlDeclHandler = self.xml_decl_handler
         if self._options.comments:
             parser.CommentHandler = self.comment_handler
@@ -57,6 +64,8 @@ class ExpatBuilder:
 
     def parseString(self, string: Any) -> Any:
         self.getParser().Parse(string, True)
+        if self._has_subset:
+            self._read_subset(string)
         document, self._parser = self.document, None
         self.reset()
         return document
@@ -70,36 +79,74 @@ class ExpatBuilder:
 
     def start_doctype_decl_handler(self, doctypeName: str, systemId: Any, publicId: Any, has_internal_subset: int) -> None:
         doctype = self.document.implementation.createDocumentType(doctypeName, publicId, systemId)
-        self.document.doctype = self.document.appendChild(doctype)
+        self.document.doctype = self.document.appendChild(self.document._own(doctype))
+        self._has_subset = self._in_subset = bool(has_internal_subset)
+
+    def end_doctype_decl_handler(self) -> None:
+        self._in_subset = False
+
+    def entity_decl_handler(
+        self, name: str, is_parameter: int, value: Any, base: Any, systemId: Any, publicId: Any, notation: Any
+    ) -> None:
+        if self._options.entities and not is_parameter:
+            entity = self.document._own(minidom.Entity(name, publicId, systemId, notation))
+            if value is not None:
+                entity.childNodes.append(self.document.createTextNode(value))
+            self.document.doctype.entities._seq.append(entity)
+
+    def _read_subset(self, source: Any) -> None:
+        """Keep the declarations inside the document type as they were written, and note what they say."""
+        import re
+
+        document = self.document
+        if not isinstance(source, str):
+            start = bytes(source[:2])
+            wide = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
+            source = str(source, wide.get(start, document.encoding or "utf-8"), "replace")
+        found: Any = re.match(_SUBSET, source)
+        document.doctype.internalSubset = subset = found[1].replace("\r\n", "\n").replace("\r", "\n")
+        for kind, name, rest in re.findall(_DECLARATION, subset):
+            if kind == "ATTLIST":
+                for attribute, declared in re.findall(_ATTRIBUTE, rest):
+                    document._attribute_types.setdefault((name, attribute), "enumeration" if declared[0] == "(" else declared)
+            elif kind == "ELEMENT" and "#PCDATA" not in rest and rest.strip() != "ANY":
+                document._element_content.add(name)
+            elif kind == "NOTATION":
+                literals = [literal[1:-1] for literal in re.findall(_LITERAL, rest)]
+                identifiers = [None, *literals] if rest.split()[0] == "SYSTEM" else [*literals, None]
+                document.doctype.notations._seq.append(document._own(minidom.Notation(name, *identifiers[:2])))
 
     def start_element_handler(self, name: str, attributes: list[str]) -> None:
-        self.curNode = self.curNode.appendChild(self.document.createElement(name))
+        self.curNode = self.curNode._adopt(self.document.createElement(name))
         for key, value in zip(attributes[::2], attributes[1::2], strict=True):
-            self.curNode.setAttribute(key, value)
+            self.curNode._add(key, value)
 
     def end_element_handler(self, name: str) -> None:
         self.curNode = self.curNode.parentNode
 
     def character_data_handler(self, data: str) -> None:
         last = self.curNode.lastChild
-        if self._in_section:
-            self.curNode.appendChild(self.document.createCDATASection(data))
-        elif last is not None and last.nodeType == last.TEXT_NODE:
+        if self._in_section and not self._section_has_node:
+            self.curNode._adopt(self.document.createCDATASection(data))
+            self._section_has_node = True
+        elif self._in_section or (last is not None and last.nodeType == last.TEXT_NODE):
             last.data += data
         else:
-            self.curNode.appendChild(self.document.createTextNode(data))
+            self.curNode._adopt(self.document.createTextNode(data))
 
     def start_cdata_section_handler(self) -> None:
-        self._in_section = True
+        self._in_section, self._section_has_node = True, False
 
     def end_cdata_section_handler(self) -> None:
         self._in_section = False
 
     def comment_handler(self, data: str) -> None:
-        self.curNode.appendChild(self.document.createComment(data))
+        if not self._in_subset:
+            self.curNode._adopt(self.document.createComment(data))
 
     def pi_handler(self, target: str, data: str) -> None:
-        self.curNode.appendChild(self.document.createProcessingInstruction(target, data))
+        if not self._in_subset:
+            self.curNode._adopt(self.document.createProcessingInstruction(target, data))
 
 
 def _named(name: str) -> tuple[str | None, str]:
@@ -126,12 +173,13 @@ class Namespaces:
         self._declared.append((f"xmlns:{prefix}" if prefix else "xmlns", uri or ""))
 
     def start_element_handler(self: Any, name: str, attributes: list[str]) -> None:
-        self.curNode = self.curNode.appendChild(self.document.createElementNS(*_named(name)))
+        self.curNode = self.curNode._adopt(self.document.createElementNS(*_named(name)))
         for key, uri in self._declared:
-            self.curNode.setAttributeNS("http://www.w3.org/2000/xmlns/", key, uri)
+            self.curNode._add(key, uri, "http://www.w3.org/2000/xmlns/", minidom._prefix_of(key))
         self._declared.clear()
         for key, value in zip(attributes[::2], attributes[1::2], strict=True):
-            self.curNode.setAttributeNS(*_named(key), value)
+            namespace, qualified = _named(key)
+            self.curNode._add(qualified, value, namespace, namespace and minidom._prefix_of(qualified))
 
 
 class ExpatBuilderNS(Namespaces, ExpatBuilder):

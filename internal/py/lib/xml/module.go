@@ -21,6 +21,10 @@ var (
 	writingSource string
 	//go:embed dom.py
 	domSource string
+	//go:embed dom_nodes.py
+	domNodesSource string
+	//go:embed dom_elements.py
+	domElementsSource string
 	//go:embed minidom.py
 	minidomSource string
 	//go:embed expat.py
@@ -59,6 +63,8 @@ func init() {
 		&object.ModuleSpec{Name: "xml.etree.cElementTree", Source: "from xml.etree.ElementTree import *"},
 		&object.ModuleSpec{Name: pathsModule, Source: pathsSource},
 		&object.ModuleSpec{Name: "xml.dom", Source: domSource},
+		&object.ModuleSpec{Name: "_xml_dom_nodes", Source: domNodesSource},
+		&object.ModuleSpec{Name: "_xml_dom_elements", Source: domElementsSource},
 		&object.ModuleSpec{Name: "xml.dom.minidom", Source: minidomSource, Define: func(d *object.ModuleDef) {
 			d.Forward("xml.dom.pulldom", "_do_pulldom_parse")
 		}},
