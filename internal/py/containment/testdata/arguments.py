@@ -680,6 +680,8 @@ time.strftime ; '%c %j %U' ; (2020, 1, 2, 3, 4, 5, 6, 7, 0)
 sqlite3.Cursor.execute ; database().cursor() ; 'SELECT ?, ?' ; [1, 'a']
 sqlite3.Cursor.executemany ; database().cursor() ; 'INSERT INTO a VALUES (?)' ; [[1], ['a']]
 sqlite3.Connection.blobopen ; database() ; 'a' ; 'a' ; 1
+_pickle_native.write ; [1, 'a', {2: Plain()}] ; 5 ; module('_pickle_native').Memo() ; None ; None ; {}
+_pickle_native.read ; module('pickle').Unpickler(file('rb')) ; module('_pickle_native').Memo() ; module('pickle').dumps([1, 'a', {2: (3,)}]) ; None
 zlib.decompress ; module('zlib').compress(b'abc') ; 15 ; 10
 datetime.datetime.__new__ ; module('datetime').datetime ; 2020 ; 1 ; 2 ; 3 ; 4 ; 5 ; 6 ; None
 datetime.datetime.fromisoformat ; module('datetime').datetime ; '2020-01-02T03:04:05.6+07:00'

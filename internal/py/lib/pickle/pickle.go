@@ -1,10 +1,18 @@
 // Package pickle is Python's pickle module. Loading reaches only what the script could import itself.
+//
+// The opcodes that ordinary data needs are in Go. Finding classes by name, and the forms of
+// the oldest protocols, are in Python.
 package pickle
 
 import (
 	_ "embed"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+type (
+	thread = object.Thread
+	value  = object.Value
 )
 
 var (
@@ -14,9 +22,115 @@ var (
 	source string
 )
 
+var (
+	pickleError     = object.NewPlainSubtype("_pickle.PickleError", object.ExceptionType)
+	picklingError   = object.NewPlainSubtype("_pickle.PicklingError", pickleError)
+	unpicklingError = object.NewPlainSubtype("_pickle.UnpicklingError", pickleError)
+	memoType        = object.NewType("_pickle.Memo", nil, 0)
+	workType        = object.NewType("_pickle.Work", nil, 0)
+)
+
 func init() {
 	object.RegisterModule(
+		&object.ModuleSpec{Name: "_pickle_native", Define: func(d *object.ModuleDef) {
+			d.Type(pickleError, picklingError, unpicklingError, memoType)
+			d.Func("write(obj, protocol, memo, persistent_id, reducer_override, dispatch_table, /)", write)
+			d.Func("read(unpickler, memo, data, file, /)", read)
+		}},
 		&object.ModuleSpec{Name: "_pickle", Source: writingSource},
 		&object.ModuleSpec{Name: "pickle", Source: source},
 	)
+	memoType.Define(defineMemo)
+}
+
+// The opcodes that are in Go, by the names of pickletools.
+const (
+	opMark, opStop, opPop, opPopMark, opDup        = '(', '.', '0', '1', '2'
+	opProto, opFrame                               = 0x80, 0x95
+	opNone, opNewTrue, opNewFalse, opBinFloat      = 'N', 0x88, 0x89, 'G'
+	opBinInt1, opBinInt2, opBinInt                 = 'K', 'M', 'J'
+	opLong1, opLong4                               = 0x8a, 0x8b
+	opShortBinUnicode, opBinUnicode, opBinUnicode8 = 0x8c, 'X', 0x8d
+	opShortBinBytes, opBinBytes, opBinBytes8       = 'C', 'B', 0x8e
+	opByteArray8                                   = 0x96
+	opEmptyTuple, opTuple                          = ')', 't'
+	opTuple1, opTuple2, opTuple3                   = 0x85, 0x86, 0x87
+	opEmptyList, opList, opAppend, opAppends       = ']', 'l', 'a', 'e'
+	opEmptyDict, opDict, opSetItem, opSetItems     = '}', 'd', 's', 'u'
+	opEmptySet, opAddItems, opFrozenSet            = 0x8f, 0x90, 0x91
+	opMemoize, opBinPut, opLongBinPut              = 0x94, 'q', 'r'
+	opBinGet, opLongBinGet, opPut, opGet           = 'h', 'j', 'p', 'g'
+	opStackGlobal, opReduce, opBuild, opBinPersID  = 0x93, 'R', 'b', 'Q'
+	opNewObj, opNewObjEx                           = 0x81, 0x92
+)
+
+// memo has the objects that a pickle has referred to so far, by their numbers. A reader's may have gaps.
+type memo struct {
+	object.Header
+	values []value
+	count  int
+	// numbers is a writer's way back from an object.
+	numbers map[*object.Header]int32
+}
+
+const memoEntrySize = 32
+
+func (*memo) Type() *object.Type { return memoType }
+
+func (m *memo) Walk(w *object.Walker) {
+	w.Add(64 + len(m.numbers)*memoEntrySize)
+	w.Items(m.values)
+}
+
+func (m *memo) put(t *thread, number int, v value) error {
+	if number >= cap(m.values) {
+		room := max(2*cap(m.values), number+8)
+		if err := t.ChargeItems(room, object.ValueSize); err != nil {
+			return err
+		}
+		m.values = append(make([]value, 0, room), m.values...)
+	}
+	m.values = m.values[:max(len(m.values), number+1)]
+	if m.values[number].Absent() {
+		m.count++
+	}
+	m.values[number] = v
+	return nil
+}
+
+func defineMemo(d *object.TypeDef) {
+	self := object.Self[*memo]
+	d.New("(cls, /)", func(t *thread, _ []value) (value, error) {
+		t.Note(64)
+		return object.Ref(new(memo)), nil
+	})
+	d.Method("clear(self, /)", func(_ *thread, a []value) (value, error) {
+		m := self(a[0])
+		m.values, m.count, m.numbers = nil, 0, nil
+		return object.None, nil
+	})
+	// copy returns a writer's {id: (number, object)}, or a reader's {number: object}.
+	d.Method("copy(self, /)", func(t *thread, a []value) (value, error) {
+		m, entries := self(a[0]), t.NewDict()
+		for number, v := range m.values {
+			err := t.Tick()
+			if err == nil && m.numbers != nil && v.Present() {
+				err = entries.Set(t, object.Int64(t.ID(v)), t.NewTuple(object.Int(number), v))
+			} else if err == nil && v.Present() {
+				err = entries.Set(t, object.Int(number), v)
+			}
+			if err != nil {
+				return value{}, err
+			}
+		}
+		return object.Ref(entries), nil
+	})
+}
+
+func memoOf(v value) (*memo, error) {
+	m, ok := v.Object().(*memo)
+	if !ok {
+		return nil, object.TypeErrorf("'memo' attribute must be the memo of a pickler or an unpickler, not %s", v.TypeName())
+	}
+	return m, nil
 }

@@ -1,0 +1,172 @@
+package pickle
+
+import "github.com/sandboa/sandboa/internal/py/object"
+
+// These functions make objects of the values on a reader's stack, or add those to an object.
+
+func buildTuple(r *reader, items []value) (value, error) {
+	if len(items) == 0 {
+		return object.Ref(object.EmptyTuple), nil
+	}
+	tuple, err := r.t.NewTupleLen(len(items))
+	if err != nil {
+		return value{}, err
+	}
+	copy(tuple.Items, items)
+	return object.Ref(tuple), nil
+}
+
+func buildList(r *reader, items []value) (value, error) { return r.t.NewListOf(items...) }
+
+func buildDict(r *reader, items []value) (value, error) {
+	d := object.Ref(r.t.NewDict())
+	return d, setItems(r.t, d, items)
+}
+
+func buildFrozenSet(r *reader, items []value) (value, error) {
+	set := r.t.NewSet(true)
+	for _, item := range items {
+		if err := set.Add(r.t, item); err != nil {
+			return value{}, err
+		}
+	}
+	return object.Ref(set), nil
+}
+
+func findClass(r *reader, items []value) (value, error) {
+	module, name := items[0], items[1]
+	if module.Type() != object.StrType || name.Type() != object.StrType {
+		return value{}, object.Errorf(unpicklingError, "STACK_GLOBAL requires str")
+	}
+	return r.t.CallMethod(r.unpickler, nameFindClass, module, name)
+}
+
+func loadPersistent(r *reader, items []value) (value, error) {
+	return r.t.CallMethod(r.unpickler, namePersistentLoad, items[0])
+}
+
+func reduce(r *reader, items []value) (value, error) {
+	arguments, ok := object.As[*object.Tuple](items[1])
+	if !ok {
+		return value{}, object.TypeErrorf("argument list must be a tuple")
+	}
+	return r.t.CallWith(items[0], arguments.Items, value{})
+}
+
+func newObject(r *reader, items []value) (value, error) {
+	t, class, opcode := r.t, items[0], "NEWOBJ"
+	var keywords value
+	if len(items) > 2 {
+		keywords, opcode = items[2], "NEWOBJ_EX"
+	}
+	arguments, isTuple := object.As[*object.Tuple](items[1])
+	switch _, isClass := class.Object().(*object.Type); {
+	case !isClass:
+		return value{}, object.Errorf(unpicklingError, "%s class argument must be a type, not %s", opcode, class.TypeName())
+	case !isTuple:
+		return value{}, object.Errorf(unpicklingError, "%s args argument must be a tuple, not %s", opcode, items[1].TypeName())
+	case keywords.Present() && !keywords.IsInstance(object.DictType):
+		return value{}, object.Errorf(unpicklingError, "%s kwargs argument must be a dict, not %s", opcode, keywords.TypeName())
+	}
+	maker, err := t.GetAttr(class, object.NameNew)
+	if err == nil {
+		err = t.Reserve(len(arguments.Items) * object.ValueSize)
+	}
+	if err != nil {
+		return value{}, err
+	}
+	return t.CallWith(maker, append([]value{class}, arguments.Items...), keywords.Base())
+}
+
+func callForEach(t *thread, target value, method *object.Str, items []value) error {
+	for _, item := range items {
+		if _, err := t.CallMethod(target, method, item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendItems(t *thread, target value, items []value) error {
+	if list, ok := target.Object().(*object.List); ok {
+		return list.AppendAll(t, items)
+	}
+	extend, err := t.OptionalAttr(target, nameExtend)
+	if err != nil {
+		return err
+	}
+	if extend.Absent() {
+		return callForEach(t, target, nameAppend, items)
+	}
+	list, err := t.NewListOf(items...)
+	if err == nil {
+		_, err = t.Call(extend, list)
+	}
+	return err
+}
+
+func addItems(t *thread, target value, items []value) error {
+	set, ok := target.Object().(*object.Set)
+	if !ok || set.Immutable {
+		return callForEach(t, target, nameAdd, items)
+	}
+	for _, item := range items {
+		if err := set.Add(t, item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func setItems(t *thread, target value, items []value) error {
+	if len(items)%2 != 0 {
+		return object.Errorf(unpicklingError, "odd number of items for SETITEMS")
+	}
+	for i := 0; i < len(items); i += 2 {
+		if err := t.SetItem(target, items[i], items[i+1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setState passes the state to __setstate__. Without that method, it is the __dict__, or a pair of that and the slots.
+func setState(t *thread, target value, items []value) error {
+	state, slots := items[0], object.None
+	hook, err := t.OptionalAttr(target, nameSetState)
+	if hook.Present() {
+		_, err = t.Call(hook, state)
+	}
+	if err != nil || hook.Present() {
+		return err
+	}
+	if pair, ok := object.As[*object.Tuple](state); ok && len(pair.Items) == 2 {
+		state, slots = pair.Items[0], pair.Items[1]
+	}
+	if !state.IsNone() {
+		if !state.IsInstance(object.DictType) {
+			return object.Errorf(unpicklingError, "state is not a dictionary")
+		}
+		attributes, err := t.GetAttr(target, object.NameDict)
+		if err == nil {
+			_, err = t.CallMethod(attributes, nameUpdate, state)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if slots.IsNone() {
+		return nil
+	}
+	if !slots.IsInstance(object.DictType) {
+		return object.Errorf(unpicklingError, "slot state is not a dictionary")
+	}
+	_, err = t.EachPair(slots, func(key, v value) error {
+		name, ok := object.As[*object.Str](key)
+		if !ok {
+			return object.TypeErrorf("attribute name must be string, not '%s'", key.TypeName())
+		}
+		return t.SetAttr(target, name, v)
+	})
+	return err
+}

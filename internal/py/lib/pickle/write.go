@@ -1,0 +1,367 @@
+package pickle
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/sandboa/sandboa/internal/py/object"
+)
+
+const (
+	// batchSize is the most items that one opcode adds to a container.
+	batchSize = 1000
+	// A frame is ended once it has frameTarget bytes. One of fewer than minFrame has no header.
+	frameTarget, minFrame, frameHeader = 64 << 10, 4, 9
+	taskSize                           = 32
+)
+
+type job uint8
+
+const (
+	// jobSave writes a value, and jobSaveKey one for which no persistent id is asked.
+	jobSave job = iota
+	jobSaveKey
+	jobOpcode
+	// jobBuilt follows the making of a value from parts, one of which may have led back to it and made it already.
+	jobBuilt
+	// The others write the next batch of a container. Those that end in Of have a list of what an iterator gave.
+	jobList
+	jobDict
+	jobItemsOf
+	jobPairsOf
+	jobSet
+)
+
+// task is something that remains to be written.
+type task struct {
+	value value
+	// position is how far a container has been written, or for jobOpcode the opcode.
+	position int32
+	job      job
+}
+
+// writer keeps a stack of tasks in place of recursing, so depth is no limit.
+type writer struct {
+	object.Header
+	t        *thread
+	protocol int
+	memo     *memo
+	// The hooks are None if there are none.
+	persistentID, reducerOverride, dispatchTable value
+
+	tasks []task
+	out   []byte
+	// frame is where the header of the open frame is.
+	frame int
+}
+
+func (*writer) Type() *object.Type { return workType }
+
+func (w *writer) Walk(walker *object.Walker) {
+	walker.Add(cap(w.out) + cap(w.tasks)*taskSize)
+	for i := range w.tasks {
+		walker.Value(w.tasks[i].value)
+	}
+}
+
+func write(t *thread, a []value) (_ value, err error) {
+	w := &writer{t: t, persistentID: a[3], reducerOverride: a[4], dispatchTable: a[5], tasks: []task{{value: a[0]}}}
+	if w.protocol, err = t.ToInt(a[1]); err != nil {
+		return value{}, err
+	}
+	if w.memo, err = memoOf(a[2]); err != nil {
+		return value{}, err
+	}
+	t.Keep(object.Ref(w))
+	w.out = append(make([]byte, 0, 256), opProto, byte(w.protocol))
+	w.openFrame()
+	for len(w.tasks) > 0 {
+		next := w.tasks[len(w.tasks)-1]
+		w.tasks = w.tasks[:len(w.tasks)-1]
+		if err := w.do(next); err != nil {
+			return value{}, err
+		}
+	}
+	w.out = append(w.out, opStop)
+	w.closeFrame()
+	if err := t.Charge(len(w.out)); err != nil {
+		return value{}, err
+	}
+	return object.Ref(t.ShareBytes(string(w.out))), nil
+}
+
+// makeRoom makes sure of size bytes, and of enough more for any opcodes and numbers of one task.
+func (w *writer) makeRoom(size int) error {
+	const spare = 64
+	if cap(w.out)-len(w.out) >= size+spare {
+		return nil
+	}
+	room := len(w.out) + size + spare + len(w.out)/2
+	if err := w.t.Charge(room); err != nil {
+		return err
+	}
+	w.out = append(make([]byte, 0, room), w.out...)
+	return nil
+}
+
+func (w *writer) openFrame() {
+	w.frame, w.out = len(w.out), append(w.out, opFrame, 0, 0, 0, 0, 0, 0, 0, 0)
+}
+
+func (w *writer) closeFrame() {
+	if size := len(w.out) - w.frame - frameHeader; size >= minFrame {
+		binary.LittleEndian.PutUint64(w.out[w.frame+1:], uint64(size))
+	} else {
+		w.out = slices.Delete(w.out, w.frame, w.frame+frameHeader)
+	}
+}
+
+// plan adds a task. Those that one task plans are done in the order of their planning, before all others.
+func (w *writer) plan(job job, v value, position int) {
+	if len(w.tasks) == cap(w.tasks) {
+		w.t.Note(2 * len(w.tasks) * taskSize)
+	}
+	w.tasks = append(w.tasks, task{v, int32(position), job})
+}
+
+func (w *writer) planOpcode(opcode byte) { w.plan(jobOpcode, value{}, int(opcode)) }
+
+func (w *writer) planValues(values ...value) {
+	for _, v := range values {
+		w.plan(jobSave, v, 0)
+	}
+}
+
+func (w *writer) do(next task) (err error) {
+	if err := w.t.Tick(); err != nil {
+		return err
+	}
+	if err := w.makeRoom(0); err != nil {
+		return err
+	}
+	planned := len(w.tasks)
+	switch v, position := next.value, int(next.position); next.job {
+	case jobSave, jobSaveKey:
+		err = w.save(v, next.job == jobSave)
+	case jobOpcode:
+		w.out = append(w.out, byte(position))
+	case jobBuilt:
+		if number, known := w.memo.numbers[object.HeaderOf(v)]; known {
+			w.out = append(w.out, opPop)
+			w.recall(number)
+		} else {
+			err = w.remember(v)
+		}
+	case jobDict:
+		w.planEntries(object.Self[*object.Dict](v), position)
+	default:
+		w.planItems(next.job, object.Self[*object.List](v), position)
+	}
+	slices.Reverse(w.tasks[planned:])
+	return err
+}
+
+func (w *writer) remember(v value) error {
+	w.out = append(w.out, opMemoize)
+	number := w.memo.count
+	if w.memo.numbers == nil {
+		w.memo.numbers = map[*object.Header]int32{}
+	}
+	if err := w.memo.put(w.t, number, v); err != nil {
+		return err
+	}
+	w.t.Note(memoEntrySize)
+	w.memo.numbers[object.HeaderOf(v)] = int32(number)
+	return nil
+}
+
+func (w *writer) recall(number int32) {
+	if number < 256 {
+		w.out = append(w.out, opBinGet, byte(number))
+	} else {
+		w.out = binary.LittleEndian.AppendUint32(append(w.out, opLongBinGet), uint32(number))
+	}
+}
+
+func (w *writer) save(v value, mayBePersistent bool) error {
+	if len(w.out)-w.frame-frameHeader >= frameTarget {
+		w.closeFrame()
+		w.openFrame()
+	}
+	if mayBePersistent && !w.persistentID.IsNone() {
+		key, err := w.t.Call(w.persistentID, v)
+		if err != nil {
+			return err
+		}
+		if !key.IsNone() {
+			w.plan(jobSaveKey, key, 0)
+			w.planOpcode(opBinPersID)
+			return nil
+		}
+	}
+	switch {
+	case v.IsSmallInt():
+		w.writeInt(v.SmallInt())
+	case v.IsFloat():
+		w.out = binary.BigEndian.AppendUint64(append(w.out, opBinFloat), object.FloatBits(v.Float()))
+	case v.IsNone():
+		w.out = append(w.out, opNone)
+	case v.Is(object.True):
+		w.out = append(w.out, opNewTrue)
+	case v.Is(object.False):
+		w.out = append(w.out, opNewFalse)
+	case v.IsInline(): // Ellipsis and NotImplemented have no address to be remembered by
+		return w.saveInstance(v)
+	default:
+		if number, known := w.memo.numbers[object.HeaderOf(v)]; known {
+			w.recall(number)
+			return nil
+		}
+		return w.saveObject(v)
+	}
+	return nil
+}
+
+func (w *writer) writeInt(n int64) {
+	switch {
+	case 0 <= n && n <= math.MaxUint8:
+		w.out = append(w.out, opBinInt1, byte(n))
+	case 0 <= n && n <= math.MaxUint16:
+		w.out = append(w.out, opBinInt2, byte(n), byte(n>>8))
+	case math.MinInt32 <= n && n <= math.MaxInt32:
+		w.out = binary.LittleEndian.AppendUint32(append(w.out, opBinInt), uint32(n))
+	default:
+		size := bits.Len64(uint64(max(n, ^n)))/8 + 1
+		w.out = binary.LittleEndian.AppendUint64(append(w.out, opLong1, byte(size)), uint64(n))
+		w.out = w.out[:len(w.out)-8+size]
+	}
+}
+
+// writeSized writes data after its size, which is in one byte if short is not 0 and it fits, else in four if medium is not 0, else in eight.
+// Long data is outside any frame, so that a reader need not copy it twice.
+func (w *writer) writeSized(data string, short, medium, long byte) error {
+	if err := w.makeRoom(len(data)); err != nil {
+		return err
+	}
+	isLong := len(data) >= frameTarget
+	if isLong {
+		w.closeFrame()
+	}
+	switch {
+	case short != 0 && len(data) <= math.MaxUint8:
+		w.out = append(w.out, short, byte(len(data)))
+	case medium != 0:
+		w.out = binary.LittleEndian.AppendUint32(append(w.out, medium), uint32(len(data)))
+	default:
+		w.out = binary.LittleEndian.AppendUint64(append(w.out, long), uint64(len(data)))
+	}
+	w.out = append(w.out, data...)
+	if isLong {
+		w.openFrame()
+	}
+	return w.t.SpendBytes(len(data))
+}
+
+func (w *writer) saveObject(v value) (err error) {
+	switch o := v.Object().(type) {
+	case *object.Str:
+		// Its surrogates are encoded like any other character, as a pickle has them.
+		err = w.writeSized(o.String(), opShortBinUnicode, opBinUnicode, 0)
+	case *object.Bytes:
+		err = w.writeSized(o.String(), opShortBinBytes, opBinBytes, 0)
+	case *object.List:
+		w.out = append(w.out, opEmptyList)
+		w.planItems(jobList, o, 0)
+	case *object.Dict:
+		w.out = append(w.out, opEmptyDict)
+		w.planEntries(o, 0)
+	case *object.Tuple:
+		return w.saveTuple(o)
+	default:
+		// What follows may make temporaries. The tasks hold those that are still needed.
+		defer w.t.CloseScope(w.t.OpenScope())
+		w.t.Keep(v)
+		return w.saveRarer(v)
+	}
+	if err != nil {
+		return err
+	}
+	return w.remember(v)
+}
+
+func (w *writer) saveTuple(tuple *object.Tuple) error {
+	count := len(tuple.Items)
+	if count == 0 {
+		w.out = append(w.out, opEmptyTuple)
+		return nil
+	}
+	if count > 3 {
+		return w.saveMarked(object.Ref(tuple), tuple.Items, opTuple)
+	}
+	w.planValues(tuple.Items...)
+	w.planOpcode(opTuple1 + byte(count-1))
+	w.plan(jobBuilt, object.Ref(tuple), 0)
+	return nil
+}
+
+func (w *writer) saveMarked(v value, items []value, opcode byte) error {
+	if room := len(w.tasks) + len(items) + 2; room > cap(w.tasks) {
+		if err := w.t.ChargeItems(room+room/4, taskSize); err != nil {
+			return err
+		}
+		w.tasks = slices.Grow(w.tasks, len(items)+2)
+	}
+	w.out = append(w.out, opMark)
+	w.planValues(items...)
+	w.planOpcode(opcode)
+	w.plan(jobBuilt, v, 0)
+	return nil
+}
+
+// planItems plans a batch from a list, which holds keys and values in turn for jobPairsOf.
+func (w *writer) planItems(job job, list *object.List, position int) {
+	if position >= len(list.Items) {
+		return
+	}
+	one, many, width := byte(opAppend), byte(opAppends), 1
+	switch job {
+	case jobPairsOf:
+		one, many, width = opSetItem, opSetItems, 2
+	case jobSet:
+		many = opAddItems
+	}
+	batch := list.Items[position:min(position+batchSize*width, len(list.Items))]
+	if len(batch) == width && job != jobSet && (job != jobList || position == 0) {
+		w.planValues(batch...)
+		w.planOpcode(one)
+		return
+	}
+	w.planOpcode(opMark)
+	w.planValues(batch...)
+	w.planOpcode(many)
+	if position += len(batch); position < len(list.Items) {
+		w.plan(job, object.Ref(list), position)
+	}
+}
+
+func (w *writer) planEntries(d *object.Dict, position int) {
+	if position = d.Next(w.t, position); position < 0 {
+		return
+	}
+	if d.Len() == 1 {
+		w.planValues(d.At(position))
+		w.planOpcode(opSetItem)
+		return
+	}
+	w.planOpcode(opMark)
+	for count := 0; position >= 0 && count < batchSize; count++ {
+		w.planValues(d.At(position))
+		position = d.Next(w.t, position+1)
+	}
+	w.planOpcode(opSetItems)
+	if position >= 0 {
+		w.plan(jobDict, object.Ref(d), position)
+	}
+}
