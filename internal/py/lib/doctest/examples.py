@@ -157,7 +157,7 @@ def _docstring_line(thing: Any, lines: list[str]) -> int | None:
         start = next((at for at in range(first, len(lines)) if heading.match(lines[at])), None)
     elif code := getattr(_innermost(thing), "__code__", None):
         # A session's scripts have no file, but their functions know their source.
-        start, lines = code.co_firstlineno - 1, lines or source_of(code).split("\n")
+        start, lines = code.co_firstlineno - 1, source_of(code).split("\n")
     if start is None or getattr(thing, "__doc__", None) is None:
         return None
     opening = re.compile(r"""(?:.*:)?\s*\w*["']""")

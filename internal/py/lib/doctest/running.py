@@ -152,8 +152,8 @@ class DocTestRunner:
             exec(compile(source, filename, "single", flags, True), variables)
         except KeyboardInterrupt:
             raise
-        except BaseException:
-            raised = sys.exc_info()
+        except BaseException as error:
+            raised = type(error), error, error.__traceback__ and error.__traceback__.tb_next
         got = self._captured.getvalue()
         self._captured.seek(0)
         self._captured.truncate()
