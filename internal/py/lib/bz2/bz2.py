@@ -1,7 +1,8 @@
 """Read and write bzip2 data."""
 
-import _compressed_files
 from _bz2 import BZ2Compressor, BZ2Decompressor
+
+import _compressed_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

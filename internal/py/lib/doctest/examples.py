@@ -108,7 +108,9 @@ class DocTestParser:
                 raise ValueError(f"line {number} of the docstring for {name} lacks blank after {prompt}: {line!r}")
         for number, line in enumerate(code + output, start + 1):
             if _margin(line) < indent or (number <= start + len(code) and _margin(line) > indent):
-                raise ValueError(f"line {number} of the docstring for {name} has inconsistent leading whitespace: {line!r}")
+                raise ValueError(
+                    f"line {number} of the docstring for {name} has inconsistent leading whitespace: {line!r}"
+                )
         source = "\n".join(line[indent + 4 :] for line in code)
         want = "".join(line[indent:] + "\n" for line in output)
         options = {}

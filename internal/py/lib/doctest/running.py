@@ -194,7 +194,9 @@ class DocTestRunner:
             print(f"{_counted(attempted, 'test')} in {_counted(len(rows), 'item')}.")
             print(f"{attempted - failed} passed{f' and {failed} failed' if failed else ''}.")
         if failed:
-            print(f"***Test Failed*** {_counted(failed, 'failure')}{f' and {_counted(skipped, 'skipped test')}' * (skipped > 0)}.")
+            print(
+                f"***Test Failed*** {_counted(failed, 'failure')}{f' and {_counted(skipped, "skipped test")}' * (skipped > 0)}."
+            )
         elif verbose:
             print("Test passed.")
         return TestResults(failed, attempted, skipped=skipped)
@@ -309,7 +311,9 @@ def testfile(
     encoding: str | None = None,
 ) -> TestResults:
     variables = {"__name__": "__main__", **(globs or {}), **(extraglobs or {})}
-    test = _test_in_file(filename, module_relative, package, sys._getframe(1).f_globals, name, variables, parser, encoding)
+    test = _test_in_file(
+        filename, module_relative, package, sys._getframe(1).f_globals, name, variables, parser, encoding
+    )
     return _run_all([test], verbose, report, optionflags, raise_on_error)
 
 

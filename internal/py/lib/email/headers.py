@@ -144,7 +144,8 @@ def _encoded_word(text: str, charset: str, leeway: int = 0) -> str:
     quoted = re.sub(rb"[^\w!*+/ -]|_", lambda byte: b"=%02X" % byte[0][0], data).replace(b" ", b"_")
     packed = b64encode(data)
     is_latin = re.match(r"iso-8859-(?![5-8]$)|latin|windows-1252|(us-)?ascii", charset)
-    packs = charset in ("iso-2022-jp", "gb2312", "big5", "koi8-r") or (not is_latin and len(packed) + leeway < len(quoted))
+    is_shorter = len(packed) + leeway < len(quoted)
+    packs = charset in ("iso-2022-jp", "gb2312", "big5", "koi8-r") or (is_shorter and not is_latin)
     form, body = ("b", packed) if packs else ("q", quoted)
     return f"=?{charset}?{form}?{body.decode()}?="
 

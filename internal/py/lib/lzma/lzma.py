@@ -1,6 +1,5 @@
 """Read and write xz and lzma data."""
 
-import _compressed_files
 from _lzma import *  # noqa: F403
 from _lzma import (  # noqa: F401
     FORMAT_AUTO,
@@ -11,6 +10,8 @@ from _lzma import (  # noqa: F401
     _decode_filter_properties,
     _encode_filter_properties,
 )
+
+import _compressed_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +51,9 @@ class LZMAFile(_compressed_files.CompressedFile):
             if given:
                 raise ValueError(f"Cannot specify {what} when opening a file for reading")
         self._open(filename, "r", complaint)
-        self._start_reading(lambda: LZMADecompressor(FORMAT_AUTO if format is None else format, None, filters), LZMAError)
+        self._start_reading(
+            lambda: LZMADecompressor(FORMAT_AUTO if format is None else format, None, filters), LZMAError
+        )
 
 
 def open(

@@ -2,10 +2,9 @@
 
 import datetime
 import time
-from collections.abc import Sequence as _Sequence
-
 from _sqlite3 import *  # noqa: F403
 from _sqlite3 import Row, register_adapter, register_converter, sqlite_version
+from collections.abc import Sequence as _Sequence
 
 apilevel = "2.0"
 paramstyle = "qmark"

@@ -42,7 +42,7 @@ type lifeline struct {
 	token                    *lifetime.Token
 	reached                  bool
 	needsWatching, isWatched bool
-	// survivors and survivorsMemory are the unfinished statements and the engine's size after the last walk.
+	// survivors and survivorsMemory are the unfinished statements and the bytes in use after the last walk.
 	survivors, survivorsMemory int
 }
 
@@ -91,12 +91,12 @@ func (e *engine) openCount() int { return len(e.unfinished) + len(e.blobs) }
 func (e *engine) tidy() {
 	count := e.openCount()
 	if count == 0 {
-		e.survivors, e.survivorsMemory = 0, len(e.memory)
+		e.survivors, e.survivorsMemory = 0, e.allocated()
 		return
 	}
 	e.survivors = min(e.survivors, count)
 	many := count > 2*e.survivors+32+int(math.Sqrt(float64(e.session.live)))/16
-	large := count > e.survivors && len(e.memory) > e.survivorsMemory+e.survivorsMemory/4+1<<20
+	large := count > e.survivors && e.allocated() > e.survivorsMemory+e.survivorsMemory/8+4<<20
 	// An interruption lasts until no statement is unfinished.
 	interrupted := e.isOpen() && e.lib.Xsqlite3_is_interrupted(e.db) != 0
 	if many || large || interrupted || e.mayReadOldData() || e.unfinishedWriters > 0 || len(e.blobs) > 0 && count > e.survivors {
@@ -146,7 +146,7 @@ func (s *session) releaseDropped(t *thread, current *engine) (found bool) {
 				_ = e.closeBlob(b)
 			}
 		}
-		e.survivors, e.survivorsMemory = e.openCount(), len(e.memory)
+		e.survivors, e.survivorsMemory = e.openCount(), e.allocated()
 	}
 	s.watchedMemory = s.memoryOfWatched()
 	return found

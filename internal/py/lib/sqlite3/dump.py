@@ -10,19 +10,21 @@ def _quoted(text: str, mark: str = '"') -> str:
     return mark + text.replace(mark, mark * 2) + mark
 
 
-def _inserts(cursor: "Cursor", table: str) -> "Iterator[str]":
+def _inserts(cursor: Cursor, table: str) -> Iterator[str]:
     columns = [_quoted(column[1]) for column in cursor.execute(f"PRAGMA table_info({_quoted(table)})").fetchall()]
     literals = ", ".join(f"quote({column})" for column in columns)
     for row in cursor.execute(f"SELECT {literals} FROM {_quoted(table)}"):
         yield f"INSERT INTO {_quoted(table)} VALUES({','.join(row)});"
 
 
-def statements(connection: "Connection", pattern: str | None) -> "Iterator[str]":
+def statements(connection: Connection, pattern: str | None) -> Iterator[str]:
     cursor = connection.cursor()
     cursor.row_factory = None
 
     def schema(condition: str) -> list[tuple[str, str]]:
-        query = f"SELECT name, sql FROM sqlite_master WHERE sql NOT NULL AND (?1 IS NULL OR name LIKE ?1) AND {condition}"
+        query = (
+            f"SELECT name, sql FROM sqlite_master WHERE sql NOT NULL AND (?1 IS NULL OR name LIKE ?1) AND {condition}"
+        )
         return cursor.execute(query, [pattern or None]).fetchall()
 
     if cursor.execute("PRAGMA foreign_key_check").fetchall():

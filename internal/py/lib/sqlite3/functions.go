@@ -32,13 +32,15 @@ type layout struct {
 	// names has the C name of each entry in the table.
 	names []string
 	// logger is where SQLite's global settings keep the function for its log.
-	logger  address
+	logger address
+	// allocated is where SQLite counts the bytes that it has in use.
+	allocated address
 	version string
 }
 
 // theLayout inspects a copy of SQLite that belongs to no session.
 var theLayout = sync.OnceValue(func() (l layout) {
-	e := &engine{memory: make([]byte, initialPages*memoryPage)}
+	e := &engine{memory: make([]byte, initialPages*memoryPage, 2*initialPages*memoryPage)}
 	e.lib = wasm.New(e)
 	for _, entry := range *e.lib.X__indirect_function_table() {
 		name := ""
@@ -51,13 +53,31 @@ var theLayout = sync.OnceValue(func() (l layout) {
 	l.version = string(e.cString(e.lib.Xsqlite3_libversion()))
 	before := bytes.Clone(e.memory)
 	e.lib.Xsqlite3_config_log_go(1)
-	// The static data lies above the stack.
-	l.logger = *e.lib.X__stack_pointer()
+	staticData := *e.lib.X__stack_pointer() // it lies above the stack
+	l.logger = staticData
 	for before[l.logger] == e.memory[l.logger] {
 		l.logger++
 	}
+	e.lib.Xsqlite3_config_log_go(0)
+
+	e.lib.X_initialize()
+	block := e.lib.Xsqlite3_malloc(1000)
+	size, earlier := int32(e.lib.Xsqlite3_msize(block)), &engine{memory: bytes.Clone(e.memory)}
+	e.lib.Xsqlite3_free(block)
+	l.allocated = staticData
+	for earlier.load32(l.allocated)-e.load32(l.allocated) != size {
+		l.allocated += 4
+	}
 	return l
 })
+
+// allocated returns the part of the engine's memory that is in use.
+func (e *engine) allocated() int {
+	if e.lib == nil {
+		return 0
+	}
+	return int(e.load32(theLayout().allocated))
+}
 
 func (e *engine) adaptFunctions() {
 	table := *e.lib.X__indirect_function_table()

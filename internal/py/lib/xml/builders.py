@@ -108,7 +108,8 @@ class ExpatBuilder:
         for kind, name, rest in re.findall(_DECLARATION, subset):
             if kind == "ATTLIST":
                 for attribute, declared in re.findall(_ATTRIBUTE, rest):
-                    document._attribute_types.setdefault((name, attribute), "enumeration" if declared[0] == "(" else declared)
+                    type_name = "enumeration" if declared[0] == "(" else declared
+                    document._attribute_types.setdefault((name, attribute), type_name)
             elif kind == "ELEMENT" and "#PCDATA" not in rest and rest.strip() != "ANY":
                 document._element_content.add(name)
             elif kind == "NOTATION":

@@ -137,7 +137,7 @@ class NamedNodeMap:
         return self._element.removeAttributeNode(self.getNamedItemNS(namespaceURI, localName))
 
 
-class Searchable(Node):
+class _Searchable(Node):
     """An element or a document."""
 
     def getElementsByTagName(self, name: str) -> NodeList:
@@ -148,7 +148,7 @@ class Searchable(Node):
         return NodeList(node for node in named if namespaceURI in ("*", node.namespaceURI))
 
 
-class Element(Searchable):
+class Element(_Searchable):
     nodeType = Node.ELEMENT_NODE
     localName: Any = fixed(lambda self: self.tagName.split(":", 1)[-1])
     attributes: Any = fixed(NamedNodeMap)

@@ -4,7 +4,7 @@ from xml import dom
 from xml.dom import EMPTY_NAMESPACE, EMPTY_PREFIX, XMLNS_NAMESPACE  # noqa: F401
 
 from _xml_dom_elements import CONTENT_TYPES as _CONTENT_TYPES
-from _xml_dom_elements import Attr, Element, NamedNodeMap, Searchable, TypeInfo  # noqa: F401
+from _xml_dom_elements import Attr, Element, NamedNodeMap, TypeInfo, _Searchable  # noqa: F401
 from _xml_dom_elements import prefix_of as _prefix_of
 from _xml_dom_nodes import (  # noqa: F401
     CDATASection,
@@ -57,7 +57,9 @@ class ReadOnlySequentialNamedNodeMap:
         return next((node for node in self._seq if node.nodeName == name), None)
 
     def getNamedItemNS(self, namespaceURI: str | None, localName: str) -> Any:
-        return next((node for node in self._seq if (node.namespaceURI, node.localName) == (namespaceURI, localName)), None)
+        return next(
+            (node for node in self._seq if (node.namespaceURI, node.localName) == (namespaceURI, localName)), None
+        )
 
     def setNamedItem(self, *args: Any) -> None:
         raise dom.NoModificationAllowedErr("NamedNodeMap instance is read-only")
@@ -158,7 +160,7 @@ def _text(data: Any) -> str:
     return data
 
 
-class Document(Searchable):
+class Document(_Searchable):
     nodeType, nodeName = Node.DOCUMENT_NODE, "#document"
     documentElement: Any = _fixed(lambda self: next(self._elements(), None))
     implementation = DOMImplementation()
@@ -242,7 +244,9 @@ class Document(Searchable):
         if not isinstance(n, (Element, Attr)):
             raise dom.NotSupportedErr("renameNode() only applies to element and attribute nodes")
         prefix = None if namespaceURI is None else _prefix_of(name)
-        if namespaceURI not in (None, XMLNS_NAMESPACE) and (prefix == "xmlns" or (name == "xmlns" and isinstance(n, Attr))):
+        if namespaceURI not in (None, XMLNS_NAMESPACE) and (
+            prefix == "xmlns" or (name == "xmlns" and isinstance(n, Attr))
+        ):
             raise dom.NamespaceErr("illegal use of 'xmlns'")
         owner, was_id = getattr(n, "ownerElement", None), getattr(n, "_is_id", False)
         if owner is not None:
