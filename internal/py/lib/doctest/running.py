@@ -20,11 +20,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = """COMPARISON_FLAGS DONT_ACCEPT_BLANKLINE DONT_ACCEPT_TRUE_FOR_1 DebugRunner DocFileSuite DocTest DocTestFailure
-DocTestFinder DocTestParser DocTestRunner DocTestSuite ELLIPSIS Example FAIL_FAST IGNORE_EXCEPTION_DETAIL
+__all__ = """COMPARISON_FLAGS DONT_ACCEPT_BLANKLINE DONT_ACCEPT_TRUE_FOR_1 DebugRunner DocFileSuite DocTest
+DocTestFailure DocTestFinder DocTestParser DocTestRunner DocTestSuite ELLIPSIS Example FAIL_FAST IGNORE_EXCEPTION_DETAIL
 NORMALIZE_WHITESPACE OutputChecker REPORTING_FLAGS REPORT_CDIFF REPORT_NDIFF REPORT_ONLY_FIRST_FAILURE REPORT_UDIFF SKIP
 UnexpectedException register_optionflag run_docstring_examples script_from_examples set_unittest_reportflags testfile
-testmod testsource""".split()  # noqa: PLE0605
+testmod testsource""".split()
 
 master: Any = None
 
@@ -194,9 +194,8 @@ class DocTestRunner:
             print(f"{_counted(attempted, 'test')} in {_counted(len(rows), 'item')}.")
             print(f"{attempted - failed} passed{f' and {failed} failed' if failed else ''}.")
         if failed:
-            print(
-                f"***Test Failed*** {_counted(failed, 'failure')}{f' and {_counted(skipped, "skipped test")}' * (skipped > 0)}."
-            )
+            also = f" and {_counted(skipped, 'skipped test')}" if skipped else ""
+            print(f"***Test Failed*** {_counted(failed, 'failure')}{also}.")
         elif verbose:
             print("Test passed.")
         return TestResults(failed, attempted, skipped=skipped)

@@ -1,7 +1,7 @@
 """Read and write xz and lzma data."""
 
 from _lzma import *  # noqa: F403
-from _lzma import (  # noqa: F401
+from _lzma import (  # type: ignore[attr-defined]  # noqa: F401
     FORMAT_AUTO,
     FORMAT_XZ,
     LZMACompressor,

@@ -47,7 +47,8 @@ def statements(connection: Connection, pattern: str | None) -> Iterator[str]:
                 edits_schema = True
                 yield "PRAGMA writable_schema=ON;"
             name, definition = _quoted(table, "'"), _quoted(sql, "'")
-            yield f"INSERT INTO sqlite_master(type,name,tbl_name,rootpage,sql)VALUES('table',{name},{name},0,{definition});"
+            values = f"'table',{name},{name},0,{definition}"
+            yield f"INSERT INTO sqlite_master(type,name,tbl_name,rootpage,sql)VALUES({values});"
         else:
             yield f"{sql};"
         yield from _inserts(cursor, table)

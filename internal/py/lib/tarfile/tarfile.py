@@ -29,7 +29,8 @@ _CHECKSUM = slice(148, 156)
 _PIECE = 256 * 1024
 # The module of each compression, and how its data starts.
 _MODULES = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
-_SIGNATURES = {"gz": b"\x1f\x8b", "bz2": b"BZh", "xz": (b"\xfd7zXZ", b"\x5d\x00\x00"), "zst": b"\x28\xb5\x2f\xfd"}
+_SIGNATURES = {"gz": (b"\x1f\x8b",), "bz2": (b"BZh",), "xz": (b"\xfd7zXZ", b"\x5d\x00\x00")}
+_SIGNATURES["zst"] = (b"\x28\xb5\x2f\xfd",)
 
 
 class TarError(Exception):

@@ -3,6 +3,8 @@
 from xml.dom import minidom
 from xml.parsers import expat
 
+from _xml_dom_elements import prefix_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -176,11 +178,11 @@ class Namespaces:
     def start_element_handler(self: Any, name: str, attributes: list[str]) -> None:
         self.curNode = self.curNode._adopt(self.document.createElementNS(*_named(name)))
         for key, uri in self._declared:
-            self.curNode._add(key, uri, "http://www.w3.org/2000/xmlns/", minidom._prefix_of(key))
+            self.curNode._add(key, uri, "http://www.w3.org/2000/xmlns/", prefix_of(key))
         self._declared.clear()
         for key, value in zip(attributes[::2], attributes[1::2], strict=True):
             namespace, qualified = _named(key)
-            self.curNode._add(qualified, value, namespace, namespace and minidom._prefix_of(qualified))
+            self.curNode._add(qualified, value, namespace, namespace and prefix_of(qualified))
 
 
 class ExpatBuilderNS(Namespaces, ExpatBuilder):

@@ -276,7 +276,7 @@ class Document(_Searchable):
             child.writexml(writer, indent, addindent, newl)
 
 
-def parseString(string: Any, parser: Any = None) -> Document:
+def parseString(string: Any, parser: Any = None) -> Any:
     """Return the document in a text. A SAX parser, if one is given, reads it first and may refuse it."""
     from xml.dom import expatbuilder
 
