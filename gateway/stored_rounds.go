@@ -86,7 +86,7 @@ func (g *gateway) approver(call *clientCall) tool.Approver {
 }
 
 // answerFromStore is [sandboa.Session.Answer] for a session in the store. If the script is suspended, it leaves the questions in the client's call.
-func answerFromStore(session *sandboa.Session, ctx context.Context, script tool.Call) (result tool.Result, err error) { //nolint:revive // the form of a method
+func answerFromStore(session *sandboa.Session, ctx context.Context, script tool.Call) (result tool.Result, err error) {
 	call, note := callOf(ctx), ""
 	stored, _ := session.Stored(ctx) // running the script reports a failure
 	switch state := call.resumes; {

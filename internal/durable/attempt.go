@@ -101,7 +101,7 @@ func (a *Attempt) Do(ctx context.Context, gate *tool.Gate, call tool.Call) (tool
 // Wait stores that the call waits, as the error of Do has said, and returns the error that tells the sandbox so.
 func (a *Attempt) Wait(cause error) error {
 	state, reason := later, ""
-	if question, ok := cause.(*tool.UnansweredError); ok { //nolint:errorlint // a tool that wraps one from a call of its own has run
+	if question, ok := cause.(*tool.UnansweredError); ok { // not errors.As: a tool that wraps one from a call of its own has run
 		state, reason = asking, question.Reason
 	}
 	err := a.wait(state, reason)

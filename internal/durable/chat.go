@@ -218,9 +218,10 @@ func (c *Chat) Save(ctx context.Context, messages [][]byte, status string, closi
 			}
 			c.head.Calls = nil
 		}
-		if status == Running {
+		switch status {
+		case Running:
 			c.head.Setup = c.Setup
-		} else if status == Idle {
+		case Idle:
 			change.Status = session.status()
 		}
 		c.digests, c.head.Messages, c.head.Status = digests, len(messages), status

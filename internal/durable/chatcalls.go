@@ -164,7 +164,7 @@ func (c *Chat) Wait(ctx context.Context, k *ChatCall, name string, of *tool.Tool
 	return c.commit(ctx, func() store.Change {
 		k.Tool, k.Source, k.Function, k.Arguments = of.Name, of.Source, name, arguments
 		k.State, k.NeedsResult = later, true
-		if question, ok := cause.(*tool.UnansweredError); ok { //nolint:errorlint // a tool that wraps one from a call of its own has run
+		if question, ok := cause.(*tool.UnansweredError); ok { // not errors.As: a tool that wraps one from a call of its own has run
 			k.State, k.NeedsResult, k.Reason = asking, false, question.Reason
 		}
 		return store.Change{}
