@@ -42,6 +42,7 @@ var measures = []measure{
 	{"session", (*bench).measureSession},
 	{"calls", (*bench).measureCalls},
 	{"result", (*bench).measureResult},
+	{"checkpoint", (*bench).measureCheckpoint},
 	{"imports", (*bench).measureImports},
 	{"start", (*bench).measureStart},
 	{"memory", (*bench).measureMemory},

@@ -20,6 +20,31 @@ def session(code: str, count: int) -> float:
         return (time.perf_counter() - start) / count
 
 
+def checkpoint(code: str, count: int, loading: bool) -> float:
+    times = []
+    with pydantic_monty.Monty() as pool, pool.checkout(limits=LIMITS) as repl:
+        repl.feed_run(code)
+        for _ in range(count):
+            start = time.perf_counter()
+            state = repl.dump()
+            if loading:
+                with pool.checkout(limits=LIMITS) as other:
+                    start = time.perf_counter()
+                    other.load_session(state)
+                    times.append(time.perf_counter() - start)
+            else:
+                times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def save(code: str, count: int) -> float:
+    return checkpoint(code, count, False)
+
+
+def load(code: str, count: int) -> float:
+    return checkpoint(code, count, True)
+
+
 async def noop() -> None:
     return None
 

@@ -1,4 +1,5 @@
 import array, collections, datetime as dt, decimal, fractions, io, itertools, operator, pathlib, re, time, types, uuid, zoneinfo
+from xml.etree import ElementTree
 
 shared = [1, 2]
 pair = (shared, shared)
@@ -26,6 +27,8 @@ local = dt.datetime(2024, 10, 27, 2, 30, fold=1, tzinfo=zoneinfo.ZoneInfo("Europ
 exact = [decimal.Decimal("1.10"), fractions.Fraction(2, 6), uuid.UUID(int=5), pathlib.PurePosixPath("a/b.txt"), pathlib.Path("c")]
 pattern = re.compile(r"(?P<word>\w+) (\d+)?", re.I)
 spans = [range(1, 9, 2), slice(1, None), array.array("i", [1, 2]), time.gmtime(0)]
+tree = ElementTree.fromstring("<a x='1'>b<c/>d</a>")
+leaf = tree[0]
 options = types.SimpleNamespace(depth=2, items=shared)
 buffer, raw = io.StringIO("one\ntwo\n"), io.BytesIO(b"xyz")
 buffer.readline(), raw.read(1)
@@ -52,3 +55,5 @@ print(moments, local.utcoffset(), local.tzinfo is zoneinfo.ZoneInfo("Europe/Pari
 print(exact, exact[1] + 1, exact[3].suffix)
 print(pattern.match("Abc 12").groupdict(), pattern.flags, spans, options.depth)
 print(buffer.read(), raw.read(), next(serial), second("xyz"), list(walker), repr(error))
+leaf.text = "e"
+print(ElementTree.tostring(tree))

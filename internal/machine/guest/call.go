@@ -29,7 +29,8 @@ type call struct {
 	config    sandbox.Config
 	functions calls.Functions
 	output    *Output
-	exits     bool // it is the session's last
+	exits     bool   // it is the session's last
+	aside     *aside // nil unless it saves or loads
 	reply     wire.Reply
 
 	accepted, interrupted bool
@@ -58,6 +59,7 @@ func (c *call) run(ctx context.Context, id uint32, request *sandbox.Request) (re
 	}
 	c.reply.Request.Digest, c.reply.Request.Exit = c.worker.host.mirror != nil, c.exits
 	payload := c.reply.Request.Payload()
+	c.worker.used = true
 	sent := make(chan struct{})
 	go func() {
 		defer close(sent)
@@ -133,6 +135,8 @@ func (c *call) handle(f protocol.Frame) bool {
 	switch f.Kind {
 	case protocol.FrameReady:
 		c.accepted = true
+	case protocol.FramePart:
+		return c.aside.take(f)
 	case protocol.FrameFiles:
 		var digest *string
 		if json.Unmarshal(f.Payload, &digest) != nil {

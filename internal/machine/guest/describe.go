@@ -43,7 +43,7 @@ func (s *Session) Describe() sandbox.Description {
 		Python: s.greeting.Python, Network: info.Network,
 		Workspace: config.Workspace, WorkingDir: info.WorkingDir, TempDir: info.TempDir,
 		Limits: config.Limits, MaxOutput: config.MaxOutput, MaxProcesses: config.MaxProcesses,
-		Files: s.files, Shell: shell{m}, TransferDirs: config.TransferDirs,
+		Files: s.files, Shell: shell{m}, TransferDirs: config.TransferDirs, Checkpoints: checkpoints{s},
 		Sibling: func(context.Context) (sandbox.Session, error) { return s.sibling(), nil },
 	}
 	d.Packages = slices.Concat(s.greeting.Packages, s.libraries(), i.installedPackages())

@@ -23,8 +23,10 @@ type Session struct {
 	files     sandbox.Files
 	workers   calls.Workers
 
-	turns  calls.Turns
-	worker *worker // only the call whose turn it is uses it
+	turns calls.Turns
+	// Only the call whose turn it is uses these.
+	worker *worker
+	asides uint32 // the saves and loads so far
 }
 
 // OpenSession starts Python, and returns a session that closes the machine when it is closed. So does an error.

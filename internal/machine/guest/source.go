@@ -18,6 +18,18 @@ var (
 	encodeSource string
 	//go:embed figures.py
 	figuresSource string
+	//go:embed graph.py
+	graphSource string
+	//go:embed restore.py
+	restoreSource string
+	//go:embed makers.py
+	makersSource string
+	//go:embed classes.py
+	classesSource string
+	//go:embed capture.py
+	captureSource string
+	//go:embed take_apart.py
+	takeApartSource string
 )
 
 // workerParts is the line that follows the worker's source: the modules that it compiles only when a script needs them.
@@ -28,3 +40,8 @@ var workerParts = sync.OnceValue(func() []byte {
 	})
 	return append(line, '\n')
 })
+
+// checkpointParts goes with a worker's first save or load, so that other sessions start no slower for it.
+var checkpointParts = map[string]string{
+	"graph": graphSource, "restore": restoreSource, "makers": makersSource, "classes": classesSource, "capture": captureSource, "take_apart": takeApartSource,
+}

@@ -16,13 +16,15 @@ import (
 
 // worker is one Python process, and the host's end of its streams.
 type worker struct {
-	host     *instance
-	frames   chan protocol.Frame // closed after ended is
-	ended    chan struct{}       // closed once the process has ended, and the fields below are set
-	exit     sandbox.Exit
-	err      error
-	greeting greeting
-	log      mirror.Tail // what it wrote outside the protocol
+	host               *instance
+	frames             chan protocol.Frame // closed after ended is
+	ended              chan struct{}       // closed once the process has ended, and the fields below are set
+	exit               sandbox.Exit
+	err                error
+	greeting           greeting
+	hasCheckpointParts bool
+	used               bool        // it has been given code or a checkpoint
+	log                mirror.Tail // what it wrote outside the protocol
 
 	input *io.PipeWriter
 	kill  context.CancelCauseFunc

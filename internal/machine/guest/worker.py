@@ -27,12 +27,14 @@ import time
 import traceback
 import types
 import warnings
+import weakref
 from typing import Any
 
 HEADER = struct.Struct(">cII")
 RUN, INTERRUPT, RESULT = b"R", b"I", b"A"
 READY, STDOUT, STDERR, CALL, CANCEL, FILES = b"h", b"o", b"e", b"c", b"x", b"w"
 IMAGE, VALUE, DONE = b"p", b"v", b"d"
+SAVE, LOAD, PART = b"S", b"L", b"k"
 CHUNK = 1 << 16
 MAX_TEXT = 1 << 20
 OWN_FILE = "<sandboa>"
@@ -280,7 +282,7 @@ def greeting() -> bytes:
 class Worker:
     def __init__(self) -> None:
         self.bridge = Bridge()
-        self.requests: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
+        self.requests: queue.SimpleQueue[tuple[bytes, int, bytes]] = queue.SimpleQueue()
         self.running = self.interrupted = -1  # the ids of requests
         self.tools: dict[str, Any] = {}
         self.call_ids = itertools.count(1)
@@ -299,6 +301,12 @@ class Worker:
         self.mirrored = False  # the host has a copy of that directory, which tools use
         self.libraries = [*sys.argv[1:], self.directory]
         self.earlier_orphans = None if adopt_orphans() else orphans()
+        # These are for checkpoints.
+        self.parts: list[bytes] = []  # of the one that is arriving
+        self.sources: Any = weakref.WeakKeyDictionary()  # the filename and text of each function's code
+        self.patched: list[tuple[Any, str]] = []  # the members of libraries that one has set
+        self.made_modules: dict[int, Any] = {}  # those that no import would make again, by id
+        self.first_environment, self.first_path = dict(os.environ), [*sys.path, *self.libraries]
 
     def serve(self) -> None:
         self.prepare_interpreter()
@@ -306,7 +314,10 @@ class Worker:
             threading.Thread(target=duty, daemon=True).start()
         self.bridge.send(READY, 0, greeting())
         while True:
-            ident, payload = self.requests.get()
+            kind, ident, payload = self.requests.get()
+            if kind != RUN:
+                self.bridge.send(DONE, ident, dumps(self.save_or_load(kind, ident, loads(payload))).encode())
+                continue
             self.bridge.send(READY)
             source = io.BytesIO(payload)
             del payload
@@ -338,8 +349,10 @@ class Worker:
             os._exit(0)
 
     def receive(self, kind: bytes, ident: int, payload: bytes) -> None:
-        if kind == RUN:
-            self.requests.put((ident, payload))
+        if kind in (RUN, SAVE, LOAD):
+            self.requests.put((kind, ident, payload))
+        elif kind == PART:
+            self.parts.append(payload)
         elif kind == INTERRUPT:
             self.interrupted = ident
             if self.running == ident:
@@ -419,6 +432,27 @@ class Worker:
         report["Warnings"] = [warning[:1000] for warning in self.warnings]
         return report
 
+    def save_or_load(self, kind: bytes, ident: int, request: dict[str, Any]) -> dict[str, Any]:
+        PARTS.update(request.get("Parts", {}))
+        body, self.parts = b"".join(self.parts), []
+        signal.signal(signal.SIGINT, self.bridge.on_interrupt)
+        try:
+            try:
+                self.running, self.bridge.interruptible = ident, True
+                if self.interrupted == ident:
+                    raise KeyboardInterrupt
+                load("graph")
+                if kind == SAVE:
+                    load("take_apart")
+                    omitted = load("capture").capture(self, request)
+                else:
+                    omitted = load("restore").restore(self, request, body)
+            finally:
+                self.bridge.interruptible = False
+        except BaseException as error:
+            return {"Failure": describe_briefly(error).removeprefix("_sandboa_graph.Unloadable: ")}
+        return {"Omitted": [{"Name": name[:400], "Reason": reason[:400]} for name, reason in omitted.items()]}
+
     def set_inputs(self, inputs: list[dict[str, Any]], source: io.BytesIO) -> None:
         """Decode every input before setting any, so that a failure leaves the variables as they were."""
         values = {}
@@ -474,17 +508,25 @@ class Worker:
         codes = compile_parts(tree, filename)
         if "asyncio.run" in source and any(code.co_flags & CO_COROUTINE for code in codes):
             codes = compile_parts(AwaitInPlaceOfRun().visit(tree), filename)
+        unvisited = list(codes)
+        while unvisited:
+            inner = [code for code in unvisited.pop().co_consts if isinstance(code, types.CodeType)]
+            self.sources.update(dict.fromkeys(inner, (filename, source)))
+            unvisited += inner
         return codes
+
+    def event_loop(self) -> Any:
+        if self.loop is None or self.loop.is_closed():
+            self.loop = importlib.import_module("asyncio").new_event_loop()
+            self.loop.set_exception_handler(self.on_task_failure)
+        return self.loop
 
     def evaluate(self, codes: list[types.CodeType], discard: bool) -> tuple[Any, str]:
         value = None
         if any(code.co_flags & CO_COROUTINE for code in codes):
             import asyncio
 
-            if self.loop is None or self.loop.is_closed():
-                self.loop = asyncio.new_event_loop()
-                self.loop.set_exception_handler(self.on_task_failure)
-            asyncio.set_event_loop(self.loop)
+            asyncio.set_event_loop(self.event_loop())
             self.script = self.loop.create_task(self.evaluate_awaiting(codes))
             value, error = self.loop.run_until_complete(self.script)
             if error is not None:

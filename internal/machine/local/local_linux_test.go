@@ -301,7 +301,7 @@ func TestOtherPythons(t *testing.T) {
 			t.Parallel()
 			configFor(t, map[string]string{"isolation": namespaces, "python": os.Getenv(variable)})
 			path := "PATH=" + filepath.Dir(os.Getenv(variable)) + ":" + os.Getenv("PATH")
-			if output, err := again("^TestSuite$/namespaces/^(session|values|machine)$", path).CombinedOutput(); err != nil {
+			if output, err := again("^TestSuite$/namespaces/^(session|values|machine|checkpoints)$", path).CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			}
 		})

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -220,8 +222,10 @@ func TestOmissionsAreNamed(t *testing.T) {
 		"import os; fd = os.open('a', os.O_CREAT)":                               "[{the open files a file was not closed}]",
 		"import json; json.saved = memoryview(b'')":                              "[{the module json it is a memoryview}]",
 		"import logging; logging.root.handlers.append(iter({1}))":                "[{the module logging it holds a set_iterator}]",
-		"import sys; sys.stdout.reconfigure(); globals()[1] = 2":                 "[{a global its name is not a str}]",
+		"globals()[1] = 2":                                                       "[{a global its name is not a str}]",
 		"import asyncio; asyncio.set_event_loop(asyncio.new_event_loop())":       "[{the state of asyncio a script has set an event loop}]",
+		"def f(): pass\nf.__code__ = f.__code__.replace(co_name='g')":            "[{f it holds code that code.replace() has made}]",
+		"import os; os.dup2(2, 1)":                                               "[{the open files a file was not closed}]",
 		"import json, sys; del sys.modules['json']":                              "[{json it is part of a standard module that is no longer in sys.modules}]",
 		"open('a', 'w').write('dropped, and so closed'); open('a').read(); pass": "[]",
 	} {
@@ -334,4 +338,29 @@ began, used, mark = time.monotonic(), time.process_time(), id(object())`, "")
 	loaded := s.loaded(s.save().Parts)
 	s.prints(check, "[] [1] imported  True 16\n")
 	loaded.prints(check, "[] [1] imported  True 16\n")
+}
+
+// TestAllStateIsAccountedFor fails when native code gets state that no Python object leads to. Give that
+// state an object.Setting, or show that a session goes on alike without it, and then list it here.
+func TestAllStateIsAccountedFor(t *testing.T) {
+	const (
+		saved   = "abc.registrations asyncio.scheduler contextvars.Active csv.settings decimal.session lifetime.Watchlist lifetime.duties osfile.table sys.Settings threads.Scheduler"
+		caches  = "json.recordCache re.session struct.recentLayouts vm.compiledFiles zoneinfo.cache"
+		passing = "archivewriter.compressors hostcall.table interp.roots"
+	)
+	known, use := strings.Fields(saved+" "+caches+" "+passing), regexp.MustCompile(`\bState\[(\w+)\]\(`)
+	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		for _, match := range use.FindAllStringSubmatch(read(t, path), -1) {
+			if name := filepath.Base(filepath.Dir(path)) + "." + match[1]; !slices.Contains(known, name) {
+				t.Errorf("%s: checkpoints know nothing of %s", path, name)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 }

@@ -147,7 +147,7 @@ func (s describer) describeObject(v value) description {
 	case *object.Type:
 		return s.describeClass(o)
 	case *object.Module:
-		return s.describeModule(o)
+		return s.describeModule(o).with(object.Ref(o.Type()))
 	case *object.Exception:
 		return made("exception", object.Ref(o.Type())).with(object.Ref(o.Args), object.RefOrNone(o.Traceback), object.RefOrNone(o.Cause),
 			object.RefOrNone(o.Context), object.Bool(o.SuppressContext)).with(o.Fields(t)...)
@@ -155,7 +155,7 @@ func (s describer) describeObject(v value) description {
 		if o.Code == nil {
 			return refuse(v)
 		}
-		return made("traceback", object.Ref(o.Code), object.Int(int(o.Line))).with(object.RefOrNone(o.Next), object.RefOrNone(o.Globals))
+		return made("traceback", object.Ref(o.Code), object.Int(int(o.Line))).with(object.RefOrNone(o.Next), object.RefOrNone(o.Globals), object.Ref(o.Frame).Or(object.None))
 	case *object.Cell:
 		return made("cell").with(o.Value)
 	case *object.BoundMethod:

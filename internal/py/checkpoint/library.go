@@ -104,7 +104,7 @@ func newCatalog(s describer) *catalog {
 			}
 			known[object.HeaderOf(v)], c.places = p, append(c.places, p)
 		}
-		if isMember && strings.Count(p.homes, " ") < 4 {
+		if isMember && p.parent != root && strings.Count(p.homes, " ") < 4 {
 			p.homes = strings.TrimSpace(p.homes + " " + publicName(s.t, owner.label, label) + ":" + label)
 		}
 		return child{place: p}

@@ -18,6 +18,7 @@ type loader struct {
 	*decoder
 	files             *vfs.View
 	finishDirectories []func() error
+	fromInterpreter   bool
 	clocks            Clocks
 	usage             vfs.Usage
 	lastIdentity      uint32
@@ -94,7 +95,7 @@ func (l *loader) load() error {
 		return err
 	}
 	t.ClassEpoch++
-	if l.lastIdentity != 0 || l.trustsHashes {
+	if l.fromInterpreter {
 		t.SetLastIdentity(l.lastIdentity)
 	}
 	return t.Poll()
@@ -199,7 +200,9 @@ func (l *loader) loadEntry(e entry) (name string, err error) {
 	}
 	switch {
 	case e.kind == entryWriter && object.Fits(a, object.StrType, nil):
-		if l.trustsHashes = subject == writerName && a[1].Is(object.Int64(hashProbe(t))); subject == writerName {
+		l.fromInterpreter = subject == writerName
+		l.trustsHashes = l.fromInterpreter && a[1].Is(object.Int64(hashProbe(t)))
+		if l.fromInterpreter {
 			l.globals.Clear()
 		}
 	case e.kind == entryImports:
@@ -239,6 +242,8 @@ func (l *loader) loadImports(names []value) error {
 		err := lacking("such module")
 		if object.StandardModule(name) != nil {
 			_, err = l.t.Import(name)
+		} else if !l.fromInterpreter {
+			continue // a machine lists hundreds, and the variables that need them are reported
 		}
 		if err := l.note("the module "+name, err); err != nil {
 			return err

@@ -248,7 +248,7 @@ func fillException(e *object.Exception, state []value) error {
 // fillFields fills the objects whose state is a fixed list of fields.
 func fillFields(t *thread, v value, state []value) error {
 	var fields []*value
-	var flag, next, globals value
+	var flag, next, globals, frame, class value
 	switch o := v.Object().(type) {
 	case *object.Cell:
 		fields = []*value{&o.Value}
@@ -259,7 +259,9 @@ func fillFields(t *thread, v value, state []value) error {
 	case *object.Property:
 		fields = []*value{&o.Getter, &o.Setter, &o.Deleter, &o.Doc, &o.Name, &flag}
 	case *object.Traceback:
-		fields = []*value{&next, &globals}
+		fields = []*value{&next, &globals, &frame}
+	case *object.Module:
+		fields = []*value{&class}
 	}
 	if len(fields) != len(state) {
 		return object.ErrRecipe
@@ -270,7 +272,16 @@ func fillFields(t *thread, v value, state []value) error {
 	switch o := v.Object().(type) {
 	case *object.Property:
 		o.DocFromGetter = flag.Is(object.True)
+	case *object.Module:
+		typ, ok := class.Object().(*object.Type)
+		if !ok || typ.Native != object.ModuleType || typ.Has(object.HasSlots) {
+			return object.ErrRecipe
+		}
+		o.SetType(typ)
 	case *object.Traceback:
+		if view, ok := frame.Object().(*vm.FrameView); ok {
+			o.Frame = view
+		}
 		o.Globals, _ = globals.Object().(*object.Dict)
 		following, _ := next.Object().(*object.Traceback)
 		for tb := following; tb != nil; tb = tb.Next {

@@ -20,6 +20,7 @@ type source struct {
 	// isLibrary marks a standard module. isShared marks one whose programs are frozen, for all sessions.
 	isLibrary, isShared bool
 	mode                syntax.Mode
+	reaping             compile.Reaping
 	// derived is the size of the names and docstrings that the compiler made of text.
 	derived int
 }
@@ -35,6 +36,8 @@ type program struct {
 	children []*program
 	// parameters names the positional and keyword-only ones.
 	parameters []*object.Str
+	// isReplaced is set on what code.replace has made, which compiling the source does not give.
+	isReplaced bool
 	// guardsYield is set if a generator can be suspended inside `try` or `with`, and so have clean-up to run.
 	guardsYield bool
 }
@@ -106,7 +109,7 @@ func compileProgram(t *thread, src *source, options compile.Options) (*program, 
 	} else if err != nil {
 		return nil, err
 	}
-	src.mode = options.Mode
+	src.mode, src.reaping = options.Mode, options.Reaping
 	p, _, err := linkProgram(t, src, compiled)
 	return p, err
 }

@@ -21,6 +21,8 @@ type FrameView struct {
 	line    int32
 	// finished is set once the frame has returned or raised.
 	finished bool
+	// locals takes the place of frame in one that a checkpoint has made.
+	locals *object.Dict
 }
 
 // Type implements object.Object.
@@ -30,7 +32,7 @@ func (*FrameView) Type() *object.Type { return object.FrameType }
 func (v *FrameView) Walk(w *object.Walker) {
 	w.Add(48)
 	w.Object(v.code)
-	object.Visit(w, v.globals)
+	object.Visit(w, v.globals, v.locals)
 	if v.frame != nil {
 		v.frame.walk(w)
 	}
@@ -49,7 +51,7 @@ func (v *FrameView) currentLine() int {
 // clear lets go of the variables of a frame that has finished.
 func (v *FrameView) clear() {
 	if v.finished {
-		v.line, v.frame = int32(v.currentLine()), nil
+		v.line, v.frame, v.locals = int32(v.currentLine()), nil, nil
 	}
 }
 
@@ -111,6 +113,9 @@ func defineFrame(d *object.TypeDef) {
 	})
 	d.Getter("f_locals", func(t *thread, self value) (value, error) {
 		v := object.Self[*FrameView](self)
+		if v.locals != nil {
+			return object.Ref(v.locals), nil
+		}
 		if v.frame == nil {
 			return object.Ref(t.NewDict()), nil
 		}
@@ -234,6 +239,7 @@ func renameCode(t *thread, a []value) (value, error) {
 	p := new(*c.program)
 	p.Header, p.Code, p.source = object.Header{}, &compiled, &src
 	t.Note(p.size())
+	p.isReplaced = true
 	renamed := newCode(t, p)
 	renamed.share = c.share
 	return object.Ref(renamed), nil

@@ -23,7 +23,7 @@ func (src *source) Recipe(t *thread) object.Recipe {
 	if src.isLibrary {
 		return object.Recipe{Name: "library_source", Args: []value{t.NewStr(strings.Trim(src.filename, "<>"))}}
 	}
-	return object.Recipe{Name: "source", Args: []value{t.NewStr(src.filename), t.NewBytes(src.text), t.NewStr(modeNames[src.mode])}}
+	return object.Recipe{Name: "source", Args: []value{t.NewStr(src.filename), t.NewBytes(src.text), t.NewStr(modeNames[src.mode]), object.Int(int(src.reaping))}}
 }
 
 // compiled is what a source's recipe makes: all of its code, by qualified name.
@@ -52,11 +52,11 @@ func indexCode(t *thread, p *program) value {
 }
 
 // recompile gives no warnings, since the source has been compiled before.
-func recompile(t *thread, text, filename string, mode syntax.Mode) (*program, error) {
+func recompile(t *thread, text, filename string, options compile.Options) (*program, error) {
 	if err := t.Charge(len(text)); err != nil {
 		return nil, err
 	}
-	return compileProgram(t, &source{filename: filename, text: text}, compile.Options{Mode: mode, TopLevelAwait: true})
+	return compileProgram(t, &source{filename: filename, text: text}, options)
 }
 
 func makeSource(t *thread, a []value) (value, error) {
@@ -66,7 +66,11 @@ func makeSource(t *thread, a []value) (value, error) {
 	filename, text, modeName := object.Self[*object.Str](a[0]), object.Self[*object.Bytes](a[1]), object.Self[*object.Str](a[2])
 	for mode, name := range modeNames {
 		if name == modeName.String() {
-			p, err := recompile(t, text.String(), filename.String(), mode)
+			options := compile.Options{Mode: mode, TopLevelAwait: true}
+			if object.Fits(a[3:], object.IntType) {
+				options.Reaping = min(compile.Reaping(a[3].SmallInt()), compile.ReapEverywhere)
+			}
+			p, err := recompile(t, text.String(), filename.String(), options)
 			if err != nil {
 				return value{}, err
 			}
@@ -93,6 +97,9 @@ func makeLibrarySource(t *thread, a []value) (value, error) {
 
 // Recipe implements object.Rebuildable. Code is named by its place in its source, which no change to the compiler moves.
 func (c *Code) Recipe(t *thread) object.Recipe {
+	if c.isReplaced {
+		return object.Recipe{Refusal: "code that code.replace() has made"}
+	}
 	if c.Name() == "<module>" {
 		return object.Recipe{Name: "code", Args: []value{object.Ref(c.source), t.NewStr(c.QualName), object.Int(0), object.Int(0)}}
 	}
@@ -110,10 +117,10 @@ func makeCode(t *thread, a []value) (value, error) {
 	name, line, place := object.Self[*object.Str](a[1]).String(), a[2].SmallInt(), a[3].SmallInt()
 	named := source.byName[name]
 	t.Owe(len(named))
-	for _, code := range named {
-		if int64(code.FirstLine) == line && int64(code.Place) == place {
-			return object.Ref(code), nil
-		}
+	// A machine does not know the place, and gives -1.
+	there := slices.DeleteFunc(slices.Clone(named), func(c *Code) bool { return int64(c.FirstLine) != line || place >= 0 && int64(c.Place) != place })
+	if len(there) == 1 || len(there) > 1 && place >= 0 {
+		return object.Ref(there[0]), nil
 	}
 	// A standard module's lines move from one release to the next.
 	if len(named) == 1 && (source.root.IsLibrary() || line == 0) {
@@ -224,6 +231,37 @@ func (s *suspended) Recipe(t *thread) object.Recipe {
 	return object.Recipe{Name: "ended", Args: []value{t.NewStr(kind), names[0].Or(t.NewStr(s.code.Name())), names[1].Or(t.NewStr(qualName))}}
 }
 
+// Recipe implements object.Rebuildable. Only a frame that has finished is held, as its line and its variables.
+func (v *FrameView) Recipe(t *thread) object.Recipe {
+	locals := object.RefOrNone(v.locals)
+	if v.frame != nil {
+		var err error
+		if locals, err = v.frame.locals(t); err != nil || !v.finished || locals.Type() != object.DictType {
+			return object.Recipe{Refusal: "a frame that has not finished"}
+		}
+	}
+	return object.Recipe{Name: "frame", Args: []value{object.Ref(v.code), object.Int(v.currentLine())}, State: []value{object.RefOrNone(v.globals), locals}}
+}
+
+// Restore implements object.Restorable.
+func (v *FrameView) Restore(_ *thread, state []value) error {
+	if len(state) != 2 {
+		return object.ErrRecipe
+	}
+	v.globals, _ = state[0].Object().(*object.Dict)
+	v.locals, _ = state[1].Object().(*object.Dict)
+	return nil
+}
+
+func makeFrame(t *thread, a []value) (value, error) {
+	code, ok := a[0].Object().(*Code)
+	if !ok {
+		return value{}, object.ErrRecipe
+	}
+	t.Note(64)
+	return object.Ref(&FrameView{code: code, line: int32(a[1].SmallInt()), finished: true}), nil
+}
+
 // endedSources define a function of each kind whose body is empty.
 var endedSources = map[string]string{
 	kindNames[compile.Generator]:      "def f(): yield",
@@ -232,6 +270,7 @@ var endedSources = map[string]string{
 }
 
 func init() {
+	object.RegisterMaker("frame", 2, makeFrame)
 	object.RegisterMaker("source", 3, makeSource)
 	object.RegisterMaker("library_source", 1, makeLibrarySource)
 	object.RegisterMaker("code", 4, makeCode)
@@ -241,7 +280,7 @@ func init() {
 		if !isText || endedSources[kind.String()] == "" || a[1].Type() != object.StrType || a[2].Type() != object.StrType {
 			return value{}, object.ErrRecipe
 		}
-		module, err := recompile(t, endedSources[kind.String()], "<ended>", syntax.Exec)
+		module, err := recompile(t, endedSources[kind.String()], "<ended>", compile.Options{})
 		if err != nil {
 			return value{}, err
 		}

@@ -12,7 +12,9 @@ func (c *Coroutine) Recipe(t *object.Thread) object.Recipe {
 	return object.Recipe{Name: "ended", Args: []object.Value{t.NewStr("coroutine"), t.NewStr(c.name), t.NewStr(c.name)}}
 }
 
-func (l *Loop) isSetUp() bool { return l.debug || l.exceptionHandler.Given() || l.taskFactory.Given() }
+func (l *Loop) isSetUp() bool {
+	return l.debug || l.exceptionHandler.Given() || l.taskFactory.Given() || l.Dict().Len() > 0
+}
 
 // Recipe implements object.Rebuildable.
 func (l *Loop) Recipe(t *object.Thread) object.Recipe {

@@ -103,7 +103,7 @@ func zoneFromFile(t *object.Thread, a []object.Value) (object.Value, error) {
 		return content, err
 	}
 	data, err := t.BytesOf(content)
-	size := 8 * len(data)
+	size := 9 * len(data)
 	if err == nil {
 		err = t.Charge(size)
 	}
@@ -117,7 +117,7 @@ func zoneFromFile(t *object.Thread, a []object.Value) (object.Value, error) {
 	case err != nil:
 		return object.Value{}, object.ValueErrorf("Invalid TZif file: %v", err)
 	}
-	return (&zone{rules: rules, key: a[2], source: t.Describe(a[1]), size: size}).instance(t, a[0]), nil
+	return (&zone{rules: rules, key: a[2], source: t.Describe(a[1]), size: size, data: data}).instance(t, a[0]), nil
 }
 
 func clearCache(t *object.Thread, a []object.Value) (object.Value, error) {

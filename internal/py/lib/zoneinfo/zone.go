@@ -18,6 +18,8 @@ type zone struct {
 	source string
 	size   int
 	cached bool
+	// data is that file's content.
+	data string
 }
 
 func (*zone) Type() *object.Type { return zoneType }

@@ -69,7 +69,26 @@ func setAwaitingDel(t *object.Thread, v object.Value) error {
 	return nil
 }
 
+func saveDuties(t *object.Thread) (object.Value, string) {
+	d := object.State[duties](t)
+	if len(d.atCallEnd)+len(d.atExit) == 0 {
+		return object.Value{}, ""
+	}
+	return t.NewTuple(t.NewTuple(d.atCallEnd...), t.NewTuple(d.atExit...)), ""
+}
+
+func restoreDuties(t *object.Thread, v object.Value) error {
+	both, _ := v.ExactItems()
+	if !object.Fits(both, object.TupleType, object.TupleType) {
+		return object.ErrRecipe
+	}
+	d := object.State[duties](t)
+	d.atCallEnd, d.atExit = slices.Clone(object.Self[*object.Tuple](both[0]).Items), slices.Clone(object.Self[*object.Tuple](both[1]).Items)
+	return nil
+}
+
 func init() {
+	object.RegisterSetting("the functions that run at exit", object.Setting{Get: saveDuties, Set: restoreDuties})
 	object.RegisterSetting("the objects that have __del__", object.Setting{Get: awaitingDel, Set: setAwaitingDel})
 	object.RegisterMaker("weak_link", 0, func(t *object.Thread, _ []object.Value) (object.Value, error) {
 		t.Note(linkSize)

@@ -276,9 +276,14 @@ func (d *Descriptor) Close(t *object.Thread) error {
 	return Error(t, object.State[table](t).close(d))
 }
 
-// HasOpenFiles reports whether a script has left a file open. It first closes those that were dropped.
+// HasOpenFiles reports whether a script has left a file open, or put one in the place of a standard stream. It first closes those that were dropped.
 func HasOpenFiles(t *object.Thread) bool {
 	tb := object.State[table](t)
+	for number, d := range tb.standard {
+		if d != nil && (d.closed || d.file != nil || d.stream != object.Stream(number)) {
+			return true
+		}
+	}
 	isOpen := func(d *Descriptor) bool { return d != nil }
 	if slices.ContainsFunc(tb.files, isOpen) {
 		tb.closeDropped(t)
