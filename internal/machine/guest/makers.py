@@ -399,7 +399,7 @@ def make_element(loader: Loader, node: Node) -> Steps:
 @makes("tool")
 def make_tool(loader: Loader, node: Node) -> Any:
     name, signature, doc = node.args
-    declaration = dict.fromkeys(("Params", "ExtraKeywords", "Schema", "HasBytes"))
+    declaration = {"Params": [], "ExtraKeywords": False, "Schema": "", "HasBytes": False}
     return load("tools").Tool(loader.worker, {**declaration, "Name": name, "Signature": signature, "Doc": doc})
 
 

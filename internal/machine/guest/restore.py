@@ -13,6 +13,7 @@ from _sandboa_graph import Absent, Node, Source, Unloadable, kind_of, parse
 from _sandboa_worker import Worker, describe_briefly, load
 
 Steps = Generator[Any, Any, Any]
+ONLY_CACHES = "sys", "typing"  # whatever changes deep inside these is the interpreter's own business
 OTHER_STATE = "a script has changed its state, which CPython's own version keeps in another way"
 
 
@@ -206,8 +207,8 @@ class Loader:
             raise Unloadable(OTHER_STATE)
         elif is_private(key, *path[1:]) or is_new and kind_of(node) in ("library", "type", "module_member"):
             return  # a cache of the interpreter's library, or a name that it loads on first use
-        elif len(path) > 2 and module == "sys":
-            return  # the interpreter's own way of importing
+        elif len(path) > 4 and module in ONLY_CACHES or len(path) > 2 and module == "sys":
+            return
         elif len(path) == 2:
             self.patch(importlib.import_module(module), key, node)
         elif len(path) == 4 and isinstance(owner := load("makers").find_in_library(homes, path[:3]), type):
@@ -235,7 +236,11 @@ class Loader:
                     owner.register(self.build(registered))
         elif node.kind == "l" and any(map(is_scripts, node.state)):
             raise Unloadable(OTHER_STATE)
-        elif not is_private(*path[1:]) and module != "sys" and node.kind not in ("set", "function"):
+        elif (
+            not is_private(*path[1:])
+            and module not in ONLY_CACHES
+            and node.kind not in ("set", "function", "lru_cache")
+        ):
             raise Unloadable(OTHER_STATE)
 
 

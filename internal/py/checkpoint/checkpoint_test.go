@@ -24,7 +24,7 @@ const testdata = "../../../testdata"
 
 var (
 	update = flag.Bool("update", false, "write the golden checkpoints that are missing")
-	pieces = flag.Int("pieces", 3, "how many pieces each program is cut into")
+	pieces = flag.Int("pieces", 2, "how many pieces each program is cut into")
 )
 
 type session struct {

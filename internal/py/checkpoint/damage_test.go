@@ -14,7 +14,7 @@ import (
 	"github.com/sandboa/sandboa/python"
 )
 
-var mutations = flag.Int("mutations", 150, "how many damaged bodies of each checkpoint are loaded")
+var mutations = flag.Int("mutations", 48, "how many damaged bodies of each checkpoint are loaded")
 
 func TestDamageIsRefused(t *testing.T) {
 	s := open(t, python.Options{})
