@@ -62,9 +62,10 @@ func damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
 }
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+// castagnoli is not a variable, since making the table would add to the start of every process.
+func castagnoli() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) }
 
-func digest(data []byte) int64 { return int64(crc32.Checksum(data, castagnoli)) }
+func digest(data []byte) int64 { return int64(crc32.Checksum(data, castagnoli())) }
 
 func flag(set bool) int64 {
 	if set {
@@ -78,7 +79,7 @@ func beginRecord(index uint64) []byte {
 }
 
 func endRecord(record []byte) []byte {
-	return binary.LittleEndian.AppendUint32(record, crc32.Checksum(record, castagnoli))
+	return binary.LittleEndian.AppendUint32(record, crc32.Checksum(record, castagnoli()))
 }
 
 // openRecord checks the record at an index of a journal, and returns its events.
@@ -87,7 +88,7 @@ func openRecord(record []byte, index uint64) ([]byte, error) {
 		return nil, fmt.Errorf("the script's journal has format %d, and this release reads up to %d: use a newer sandboa", record[0], version)
 	}
 	end := len(record) - checksumBytes
-	if end < 3 || record[0] == 0 || crc32.Checksum(record[:end], castagnoli) != binary.LittleEndian.Uint32(record[end:]) {
+	if end < 3 || record[0] == 0 || crc32.Checksum(record[:end], castagnoli()) != binary.LittleEndian.Uint32(record[end:]) {
 		return nil, damaged("record %d fails its checksum", index+1)
 	}
 	stored, size := binary.Uvarint(record[1:end])

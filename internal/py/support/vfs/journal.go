@@ -100,12 +100,13 @@ func (v *View) Usage() Usage { return Usage{v.bytes, v.files} }
 // SetUsage sets that to what it was in an earlier run.
 func (v *View) SetUsage(u Usage) { v.bytes, v.files = max(u.Bytes, 0), max(u.Files, 0) }
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+// castagnoli is not a variable, since making the table would add to the start of every process.
+func castagnoli() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) }
 
 func (m *mount) request(operation Operation, name string, data []byte, numbers []int64) Request {
-	digest := crc32.Checksum(data, castagnoli)
+	digest := crc32.Checksum(data, castagnoli())
 	for _, n := range numbers {
-		digest = crc32.Update(digest, castagnoli, binary.AppendVarint(nil, n))
+		digest = crc32.Update(digest, castagnoli(), binary.AppendVarint(nil, n))
 	}
 	return Request{operation, path.Join(m.path, name), digest}
 }
