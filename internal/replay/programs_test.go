@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -146,19 +147,39 @@ func (bystander) Measured(_ int64, own budget.Grant) budget.Grant { return own }
 func (bystander) Weighed(own int64) int64                         { return own }
 func (bystander) CPUTime(time.Duration) time.Duration             { return 0 }
 
+// steadyDisk gives a second run the first one's answers, and so the same times of files.
+type steadyDisk struct {
+	answers []vfs.Answer
+	next    int
+}
+
+func (d *steadyDisk) Look(_ vfs.Request, perform func() vfs.Answer) vfs.Answer {
+	if d.next == len(d.answers) {
+		answer := perform()
+		answer.Data = slices.Clone(answer.Data)
+		d.answers = append(d.answers, answer)
+	}
+	d.next++
+	return d.answers[d.next-1]
+}
+
+func (d *steadyDisk) Change(request vfs.Request, change vfs.Change) vfs.Answer {
+	return d.Look(request, change.Perform)
+}
+
 // TestProgramsSpendAlike checks what a replay relies on to find the place of a timeout
 // or a MemoryError: no other session, and nothing that the process has cached, changes the counts.
 func TestProgramsSpendAlike(t *testing.T) {
 	eachProgram(t, "python/*/*.py conformance/*.py"+slowPrograms(), func(t *testing.T, path, code string, _ *rand.Rand) {
-		if strings.Contains(code, ".st_") || strings.Contains(code, "getmtime") {
-			t.Skip("the disk's answers differ between the runs")
-		}
+		disk := new(steadyDisk)
 		spend := func() (steps, bytes int64) {
 			files, err := vfs.New(vfs.Config{Workspace: t.TempDir()})
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer files.Close()
+			disk.next = 0
+			files.SetJournal(disk)
 			s := interp.New(&hosttest.Host{View: files}, budget.Limits{Memory: 256 << 20})
 			sys.SettingsOf(s.Thread).Path = []string{vfs.Workspace}
 			s.Begin(context.Background())
