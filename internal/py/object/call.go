@@ -188,7 +188,7 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 	if typ == DictType && len(args) == len(names) {
 		return t.dictOfKeywords(args, names)
 	}
-	if len(names) == 0 && typ.Frozen() && typ.defined.Load() && typ.constructor != nil {
+	if len(names) == 0 && typ.Frozen() && typ.built().constructor != nil {
 		return t.constructCopying(typ, args)
 	}
 	if constructor := typ.SoleConstructor(); constructor != nil {

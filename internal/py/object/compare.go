@@ -109,7 +109,7 @@ func (t *Thread) compareObjects(o op.Compare, a, b Value) (Value, error) {
 		}
 	}
 	left, right := a.Type(), b.Type()
-	if left == right && left.defined.Load() && left.operators != nil && left.operators.compare != nil {
+	if left == right && left.built().operators != nil && left.operators.compare != nil {
 		if err := t.Enter(); err != nil {
 			return Value{}, err
 		}

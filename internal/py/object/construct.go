@@ -44,7 +44,7 @@ func (t *Thread) newException(class *Type, args []Value) *Exception {
 
 // SoleConstructor returns the __new__ of a native type whose call does nothing else, or nil.
 func (typ *Type) SoleConstructor() *Builtin {
-	if typ.defined.Load() && typ.initializer == nil {
+	if typ.built().initializer == nil {
 		return typ.constructor
 	}
 	return nil

@@ -129,13 +129,13 @@ type nativeOperators struct {
 }
 
 func (typ *Type) nativeOperator(o op.Binary) func(t *Thread, left, right Value) (Value, error) {
-	if !typ.defined.Load() || typ.operators == nil {
+	if typ.built().operators == nil {
 		return nil
 	}
 	return typ.operators.binary[o]
 }
 
-func (typ *Type) mayOperateInPlace() bool { return !typ.defined.Load() || !typ.lacksInPlace }
+func (typ *Type) mayOperateInPlace() bool { return !typ.built().lacksInPlace }
 
 func (t *Thread) dispatchBinary(o op.Binary, a, b Value, suffix string) (Value, error) {
 	names := &binaryNames[o]

@@ -243,6 +243,15 @@ func (typ *Type) Members() *Dict {
 	return typ.members
 }
 
+// built returns typ, with its members defined. A fast path that only asked whether they
+// are would take other steps in the first session of a process than in a replay.
+func (typ *Type) built() *Type {
+	if !typ.defined.Load() {
+		typ.build()
+	}
+	return typ
+}
+
 // SetMember binds a name in a class's namespace, or removes it if value is absent.
 func (t *Thread) SetMember(typ *Type, name *Str, value Value) error {
 	if !typ.IsClass() {
