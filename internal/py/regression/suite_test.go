@@ -19,20 +19,20 @@ import (
 )
 
 const (
-	standIns      = "../../../testdata/regression"
-	knownFailures = standIns + "/known_failures.txt"
+	harness       = "../../../testdata/regression"
+	knownFailures = harness + "/known_failures.txt"
 	passed        = "passed"
 	failed        = "failed"
 
 	// The slowest files come first, so that the cores finish together.
 	coreFiles = `set itertools long re float dict list tuple int range slice iter sort scope with class generators exceptions
 		except_star patma fstring format functools deque heapq bisect csv textwrap fractions base64`
-	minimumPassRate = 0.85
+	minimumPassRate = 0.9
 	// These tests time themselves, so their verdicts vary. They are not run, and count as failed.
 	timedTests = "test_denial_of_service_prevented"
 )
 
-var furtherFiles = flag.String("files", `bytes unicode descr math struct
+var furtherFiles = flag.String("files", `bytes str descr math struct
 	abstract_numbers augassign binascii binop bool cmath compare complex contains copy dataclasses decorators defaultdict dictcomps
 	dictviews dynamicclassattribute enumerate exception_group exception_variations extcall fnmatch funcattrs generator_stop
 	genericclass genexps grammar graphlib html htmlparser index keywordonlyarg listcomps metaclass named_expressions numeric_tower operator
@@ -102,9 +102,9 @@ func TestFurtherCPythonFiles(t *testing.T) { runFiles(t, *furtherFiles) }
 // decides what is left out, so every test that passes there must pass here or be a known failure.
 func runFiles(t *testing.T, files string) {
 	t.Helper()
-	pythonPath := []string{absolute(t, standIns), inputs(t, "cpython")}
+	pythonPath := []string{absolute(t, harness), inputs(t, "cpython")}
 	cpythontest.Path(t)
-	known := readKnownFailures(t)
+	known, isCurrent := readKnownFailures(t, pythonPath[1])
 	var mu sync.Mutex
 	counts := map[string]int{}
 	t.Cleanup(func() { report(t, counts) })
@@ -120,7 +120,7 @@ func runFiles(t *testing.T, files string) {
 				t.Error("CPython found no tests")
 			}
 			for _, reference := range references {
-				verdict := judge(t, &ours, reference, known[file+"."+reference.Name])
+				verdict := judge(t, &ours, reference, known[file+"."+reference.Name], isCurrent)
 				mu.Lock()
 				counts[verdict]++
 				mu.Unlock()
@@ -129,8 +129,12 @@ func runFiles(t *testing.T, files string) {
 	}
 }
 
-func judge(t *testing.T, ours *suiteFile, reference outcome, knownToFail bool) (verdict string) {
+func judge(t *testing.T, ours *suiteFile, reference outcome, knownToFail, listIsCurrent bool) (verdict string) {
 	t.Helper()
+	complain := t.Errorf
+	if !listIsCurrent {
+		complain = t.Logf
+	}
 	switch {
 	case strings.Contains(reference.Name, timedTests):
 		return failed
@@ -142,12 +146,12 @@ func judge(t *testing.T, ours *suiteFile, reference outcome, knownToFail bool) (
 	got := ours.run(t, reference.Name)
 	if got.Verdict == passed {
 		if knownToFail {
-			t.Errorf("%s passes now: remove it from %s", reference.Name, knownFailures)
+			complain("%s passes now: remove it from %s", reference.Name, knownFailures)
 		}
 		return passed
 	}
 	if !knownToFail {
-		t.Errorf("%s %s: %s", reference.Name, got.Verdict, got.Detail)
+		complain("%s %s: %s", reference.Name, got.Verdict, got.Detail)
 	}
 	return failed
 }
@@ -157,24 +161,35 @@ func report(t *testing.T, counts map[string]int) {
 	for _, verdict := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%5d %s", counts[verdict], verdict)
 	}
+	all := 0
+	for _, count := range counts {
+		all += count
+	}
+	t.Logf("%5d in all", all)
 	if total := counts[passed] + counts[failed]; float64(counts[passed]) < minimumPassRate*float64(total) {
 		t.Errorf("only %d of %d tests pass", counts[passed], total)
 	}
 }
 
-func readKnownFailures(t *testing.T) map[string]bool {
+// readKnownFailures also reports whether the list is for the release of the tests that is in a folder.
+// Debian keeps only its latest, so they can change under us. Then only the pass rate is checked.
+func readKnownFailures(t *testing.T, tests string) (known map[string]bool, isCurrent bool) {
 	t.Helper()
 	text, err := os.ReadFile(knownFailures)
 	if err != nil {
 		t.Fatal(err)
 	}
-	known := map[string]bool{}
+	version, err := os.ReadFile(filepath.Join(tests, "version"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	known = map[string]bool{}
 	for line := range strings.Lines(string(text)) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			known[line] = true
 		}
 	}
-	return known
+	return known, strings.HasPrefix(string(text), "# CPython "+string(version))
 }
 
 // suiteFile is one test file in a session, which is made anew after a test has hung or crashed it.

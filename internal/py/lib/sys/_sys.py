@@ -48,5 +48,20 @@ def _clear_internal_caches() -> None:
 orig_argv = ["sandboa", *sys.argv]
 _clear_type_cache = _clear_internal_caches
 breakpointhook = __breakpointhook__ = breakpoint
+_switch_interval = 0.005
+
+
+def getswitchinterval() -> float:
+    return _switch_interval
+
+
+def setswitchinterval(interval: float, /) -> None:
+    """Keep the number. It changes nothing, since threads take turns by counting the rounds of their loops."""
+    global _switch_interval
+    if interval <= 0:
+        raise ValueError("switch interval must be strictly positive")
+    _switch_interval = float(interval)
+
+
 __displayhook__ = displayhook
 __excepthook__ = excepthook

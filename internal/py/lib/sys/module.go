@@ -94,7 +94,7 @@ func define(d *object.ModuleDef) {
 	d.Func("_module_names()", moduleNames)
 	d.Forward("_import_hooks", "meta_path", "path_hooks", "path_importer_cache")
 	d.Forward("_sys", "implementation", "stdlib_module_names", "builtin_module_names",
-		"displayhook", "__displayhook__", "excepthook", "__excepthook__", "_getframemodulename", "orig_argv",
+		"getswitchinterval", "setswitchinterval", "displayhook", "__displayhook__", "excepthook", "__excepthook__", "_getframemodulename", "orig_argv",
 		"breakpointhook", "__breakpointhook__", "call_tracing", "_clear_type_cache", "_clear_internal_caches")
 }
 

@@ -74,6 +74,26 @@ class _Part:
         return self._description
 
 
+class _SubTest(_Part):
+    """It is named only if it is reported, since the repr of a parameter may be slow or fail."""
+
+    def __init__(self, test_case: Any, message: Any, params: dict[str, Any]) -> None:
+        self.test_case, self.params, self._message = test_case, params, message
+        self._description = test_case.shortDescription()
+
+    def _label(self) -> str:
+        label = "" if self._message is None else f" [{self._message}]"
+        if self.params:
+            label += " (" + ", ".join(f"{key}={value!r}" for key, value in self.params.items()) + ")"
+        return label or " (<subtest>)"
+
+    def __str__(self) -> str:
+        return str(self.test_case) + self._label()
+
+    def id(self) -> str:
+        return self.test_case.id() + self._label()
+
+
 class TestResult:
     """Collects the outcomes of tests."""
 
@@ -211,6 +231,12 @@ class TestCase(Assertions):
         self.addCleanup(cm.__exit__, None, None, None)
         return entered
 
+    @classmethod
+    def enterClassContext(cls, cm: Any) -> Any:
+        entered = cm.__enter__()
+        cls.addClassCleanup(cm.__exit__, None, None, None)
+        return entered
+
     def doCleanups(self) -> None:
         while self._cleanups:
             self._attempt(self._cleanups.pop())
@@ -225,11 +251,7 @@ class TestCase(Assertions):
             return
         outer = self._subtest_parameters
         params = self._subtest_parameters = params | {key: outer[key] for key in outer if key not in params}
-        label = "" if msg is None else f" [{msg}]"
-        if params:
-            label += " (" + ", ".join(f"{key}={value!r}" for key, value in params.items()) + ")"
-        label = label or " (<subtest>)"
-        part = _Part(str(self) + label, self.id() + label, self.shortDescription())
+        part = _SubTest(self, msg, params)
         try:
             yield
         except SkipTest as skipped:
