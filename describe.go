@@ -2,6 +2,7 @@ package sandboa
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,11 +30,13 @@ func describe(d sandbox.Description, brief bool) string {
 	return strings.Join(sections, "\n\n")
 }
 
+func isCPython(d *sandbox.Description) bool { return d.Shell != nil || d.Moved }
+
 func describeRuntime(d *sandbox.Description) string {
 	switch {
-	case d.Shell != nil && d.Network:
+	case isCPython(d) && d.Network:
 		return fmt.Sprintf("The sandbox runs real %s, with its standard library, and can start other programs.", strings.TrimSpace("CPython "+d.Python))
-	case d.Shell != nil:
+	case isCPython(d):
 		return fmt.Sprintf("The sandbox runs real %s, with its standard library, and can start other programs. It has no network.", strings.TrimSpace("CPython "+d.Python))
 	case d.Python == "":
 		return ""
@@ -84,13 +87,20 @@ func describeModules(d *sandbox.Description, brief bool) string {
 		}
 		sentences = append(sentences, "Installed packages: "+names+".")
 	}
-	switch {
+	switch named := strings.Join(d.Installable[:min(len(d.Installable), most)], ", "); {
+	case d.Install != nil && slices.Contains(d.Installable, "*"):
+		sentences = append(sentences, "Importing any other package installs it. The tool `install_packages` does so by a package's name or version.")
 	case d.Install != nil:
-		sentences = append(sentences, "The tool `install_packages` adds packages.")
+		sentences = append(sentences, "Importing one of these packages installs it, as does the tool `install_packages`: "+named+".")
+	case d.MovesTo != "":
 	case d.Modules != nil:
 		sentences = append(sentences, "There are no others, and nothing can be installed.")
 	case d.Python != "" && len(d.Packages) == 0:
 		sentences = append(sentences, "No further packages are installed.")
+	}
+	if d.MovesTo != "" {
+		sentences = append(sentences, "If a script imports a compiled package, or a module that only real CPython has here, "+
+			"the session first moves there by itself, with its variables, files and tools.")
 	}
 	return strings.Join(sentences, " ")
 }
@@ -98,7 +108,7 @@ func describeModules(d *sandbox.Description, brief bool) string {
 func describeImages(d *sandbox.Description) string {
 	const display = "Images: `display(x)` shows you a tool's image, PNG or JPEG bytes, or such a file's path."
 	switch {
-	case d.Shell != nil:
+	case isCPython(d) || d.MovesTo != "":
 		return display + " matplotlib figures that are open when a call ends are shown too, and closed; use `savefig` in the same call to keep one as a file."
 	case d.Python != "":
 		return display
@@ -114,7 +124,7 @@ func describeLimits(d *sandbox.Description) string {
 		}
 	}
 	limits := &d.Limits
-	if d.Shell != nil {
+	if isCPython(d) {
 		add(int64(limits.MaxDuration), seconds, "of CPU time for each process")
 	} else {
 		add(int64(limits.MaxDuration), seconds, "of CPU time over the whole session, after which variables are lost (waiting is free)")

@@ -67,7 +67,7 @@ func (s *Session) importHints(ctx context.Context, e *sandbox.Exception) []strin
 			}
 		}
 	}
-	usual := slices.Contains([]string{"tools", "tool", "functions", "mcp", "mcp_tools", "servers", "sandbox", "sandboa"}, missing)
+	usual := slices.Contains(preflight.ToolModules, missing)
 	if !slices.ContainsFunc(s.listedStubs(ctx).Stubs, func(t stub.Stub) bool { return usual || named[t.Function.Name] || t.Tool.Source == missing }) {
 		return nil
 	}

@@ -91,6 +91,9 @@ func (p *script) execute(ctx context.Context, request sandbox.Request, listsCall
 	if len(s.stubs.Stubs) > 0 {
 		ctx = schema.WithAllowance(ctx, sync.OnceValue(func() time.Duration { return s.sandbox.Describe().Limits.MaxDuration }))
 	}
+	if len(s.gate.Rules) > 0 && request.MayInstall == nil && strings.Contains(request.Code, "import") {
+		request.MayInstall = s.mayInstall
+	}
 	if p.durable != nil {
 		result.Result, err = p.runDurably(ctx, request)
 		return result, err

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,10 +18,9 @@ import (
 	"github.com/sandboa/sandboa/tool"
 )
 
-// WorkspaceTools returns the tools that a model can use beside run_python when
-// the session is on a machine, and otherwise nothing: bash, read_file, write_file
-// and list_files; upload_file and download_file if the sandbox has TransferDirs;
-// and install_packages if it has Packages. Their Source is "workspace". Call them through the gate.
+// WorkspaceTools returns the tools that a model can use beside run_python. A machine has bash,
+// read_file, write_file and list_files, and upload_file and download_file if it has TransferDirs.
+// Any sandbox that has Packages has install_packages. Their Source is "workspace". Call them through the gate.
 func (s *Session) WorkspaceTools() []*tool.Tool {
 	d := s.sandbox.Describe()
 	var tools []*tool.Tool
@@ -47,6 +48,20 @@ func (s *Session) WorkspaceTools() []*tool.Tool {
 		t.Source, t.Callers = "workspace", tool.Direct
 	}
 	return tools
+}
+
+// mayInstall has the rules judge an import as a call of install_packages, or an import would be a way round them.
+func (s *Session) mayInstall(ctx context.Context, name string) error {
+	tools := s.WorkspaceTools()
+	i := slices.IndexFunc(tools, func(t *tool.Tool) bool { return t.Name == "install_packages" })
+	if i < 0 {
+		return errors.New("nothing may be installed")
+	}
+	arguments, _ := json.Marshal(map[string][]string{"packages": {name}})
+	_, err := s.gate.Do(ctx, tool.Call{Tool: tools[i], Arguments: arguments}, func(context.Context, tool.Call) (tool.Result, error) {
+		return tool.Result{Value: json.RawMessage(`"It is about to be installed."`)}, nil
+	})
+	return err
 }
 
 type workspace struct {

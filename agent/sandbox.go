@@ -3,10 +3,12 @@ package agent
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/internal/ondemand"
+	"github.com/sandboa/sandboa/internal/packages"
 	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -19,6 +21,9 @@ type chatSandbox struct {
 	like *atomic.Pointer[sandbox.Description]
 	// used is what the chat's runs have added to the workspace. Only the run whose turn it is uses it.
 	used sandbox.Usage
+	// installed is what they have installed, and moved reports that it needed a machine.
+	installed []string
+	moved     bool
 }
 
 func (a *Agent) newChatSandbox(workspace string) *chatSandbox {
@@ -42,7 +47,10 @@ func (s *chatSandbox) forRun(ctx context.Context) (sandbox.Session, error) {
 		return s.open(ctx)
 	}
 	description := *like
-	description.Workspace = s.config.Workspace
+	description.Workspace, description.Packages = s.config.Workspace, slices.Clip(description.Packages)
+	for _, pin := range s.installed {
+		description.Packages = append(description.Packages, packages.NameOf(pin))
+	}
 	return ondemand.New(description, s.open), nil
 }
 
@@ -51,16 +59,21 @@ func (s *chatSandbox) open(ctx context.Context) (sandbox.Session, error) {
 	// What has been deleted between the runs is given back.
 	s.used = sandbox.Usage{Bytes: min(s.used.Bytes, before.Bytes), Files: min(s.used.Files, before.Files)}
 	config := s.config
-	config.Used = s.used
+	config.Used, config.Moved = s.used, config.Moved || s.moved
 	session, err := sandbox.Open(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	s.like.Store(new(session.Describe()))
+	d := session.Describe()
+	if !s.moved { // other chats are described like it
+		s.like.Store(&d)
+	}
+	// What cannot be had now is installed when a script imports it, which also says why if that fails.
+	_, _ = packages.Allowed(d.Installable).Restore(ctx, d.Install, s.installed)
 	return metered{session, s, before}, nil
 }
 
-// metered adds what its session has written to what the chat has used.
+// metered adds what its session has written and installed to what the chat has.
 type metered struct {
 	sandbox.Session
 	chat   *chatSandbox
@@ -68,6 +81,9 @@ type metered struct {
 }
 
 func (m metered) Close() error {
+	if d := m.Describe(); d.Installed != nil && len(d.Installed()) > 0 {
+		m.chat.installed, m.chat.moved = d.Installed(), d.Moved
+	}
 	err := m.Session.Close()
 	after, used := workdir.Measure(m.chat.config.Workspace), &m.chat.used
 	used.Bytes = max(0, used.Bytes+after.Bytes-m.before.Bytes)

@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/config"
+	"github.com/sandboa/sandboa/sandbox"
 )
 
 func initCommand() *cobra.Command {
@@ -52,13 +54,14 @@ func initCommand() *cobra.Command {
 	flags.StringVar(&given.name, "model", "", "the model's `NAME`")
 	flags.StringVar(&given.baseURL, "base-url", "", "the `URL` of a server of your own, such as http://localhost:11434/v1")
 	flags.BoolVar(&given.repl, "repl", true, "enable the Python REPL")
+	flags.BoolVar(&given.data, "data", false, "let scripts import pandas, NumPy, matplotlib and openpyxl, moving to the subprocess sandbox when they must")
 	flags.BoolVar(&force, "force", false, "change a file that exists")
 	return command
 }
 
 type initAnswers struct {
 	provider, name, baseURL string
-	repl                    bool
+	repl, data              bool
 }
 
 func (a *initAnswers) ask(ctx context.Context) (err error) {
@@ -78,13 +81,30 @@ func (a *initAnswers) ask(ctx context.Context) (err error) {
 		return err
 	}
 	a.repl, err = askYes(ctx, "Enable the Python REPL?", a.repl)
+	if err != nil || !a.repl || !jailWorks(ctx) {
+		return err
+	}
+	a.data, err = askYes(ctx, "Let scripts import "+strings.Join(dataPackages, ", ")+"? "+
+		"They are fetched when first imported, and the session then moves to a jailed Python", a.data)
 	return err
+}
+
+var dataPackages = []string{"pandas", "numpy", "matplotlib", "openpyxl"}
+
+func jailWorks(ctx context.Context) bool {
+	execution, err := sandboa.ExecuteCode(ctx, "pass", sandboa.CodeOptions{RunIn: &sandbox.Config{Type: defaultMachine}})
+	return err == nil && execution.Success
 }
 
 func (a *initAnswers) changes() []config.Change {
 	changes := []config.Change{{Keys: []string{"repl", "enabled"}, Value: a.repl}}
 	if a.repl {
 		changes = append(changes, config.Change{Keys: []string{"sandboxes", "embedded", "enabled"}, Value: true})
+	}
+	if a.repl && a.data {
+		changes = append(changes,
+			config.Change{Keys: []string{"sandboxes", "embedded", "install_packages"}, Value: dataPackages},
+			config.Change{Keys: []string{"sandboxes", "embedded", "escalate_to"}, Value: defaultMachine})
 	}
 	orNull := func(text string) any {
 		if text == "" {

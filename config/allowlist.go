@@ -170,6 +170,12 @@ func (a *allowList) checkSandbox(entry node, byDefault bool) {
 		case entry.key == embedded && n.isOneOf("isolation"):
 			isolation, fixed := n.fixedText()
 			a.allowIf(fixed && isolation == "process", n, id) // "none" takes away the gateway's default
+		case entry.key == embedded && n.isOneOf("install_packages"):
+			if !n.isFalse() {
+				a.need(n, id+".install_packages", []string{"fetches packages from your package index, with your login, when scripts import them: " + n.shown()})
+			}
+		case entry.key == embedded && n.isOneOf("escalate_to"):
+			a.need(n, id+".escalate_to", []string{"moves sessions to the sandbox " + n.shown() + ", and runs code there"})
 		case entry.key == embedded:
 			a.allowIf(n.isOneOf("enabled") || n.isOneOf(limitKeys()...), n, id)
 		case n.isOneOf(settingkeys.TransferDirs):

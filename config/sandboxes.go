@@ -10,6 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/sandboa/sandboa/internal/packages"
 	"github.com/sandboa/sandboa/internal/settingkeys"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/internal/units"
@@ -32,6 +33,7 @@ type Sandbox struct {
 	// Err names an environment variable that the entry needs and that is not set.
 	Err error
 
+	escalateTo string // the key of another entry, which Select puts in EscalateTo
 	kubeconfig string // it can name programs for the host to run
 }
 
@@ -76,7 +78,8 @@ func (s *Sandbox) read(n node) error {
 	}
 	fields = append(fields, s.limitFields()...)
 	if s.Type == embedded {
-		return n.section(append(fields, field{"isolation", s.readIsolation})...)
+		return n.section(append(fields, field{"isolation", s.readIsolation},
+			field{"install_packages", s.readPackages}, field{"escalate_to", text(&s.escalateTo)})...)
 	}
 	fields = append(fields, field{settingkeys.Snake(settingkeys.TransferDirs), list(&s.TransferDirs, hostPath)},
 		field{"pool_size", parsed(&s.PoolSize, "a number", poolSize)}, field{"pool_imports", list(&s.PoolImports, text)})
@@ -127,6 +130,23 @@ func (s *Sandbox) readIsolation(n node) error {
 	return err
 }
 
+func (s *Sandbox) readPackages(n node) error {
+	switch n.kind() {
+	case 't':
+		s.Packages = []string{"*"}
+	case 'f':
+	case '[':
+		return list(&s.Packages, func(into *string) reader {
+			return parsed(into, "a package's name", func(entry string) (string, error) {
+				return entry, errors.Unwrap(packages.Allowed{entry}.Validate())
+			})
+		})(n)
+	default:
+		return n.errorf("give true, false or a list of package names")
+	}
+	return nil
+}
+
 func (s *Sandbox) readMount(n node) error {
 	if !strings.HasPrefix(n.key, "/") {
 		return n.errorf(`the key is where scripts see the directory, and starts with /, as in { "/docs": "docs" }`)
@@ -166,6 +186,17 @@ func (c *Config) Select(name string) (sandbox.Config, error) {
 			"or build your own in with `sandboa sandboxes add`", s.Type, strings.Join(registered, ", "), didYouMean(s.Type, registered))
 	}
 	s.Mounts, s.PythonPath = slices.Clone(s.Mounts), slices.Clone(s.PythonPath)
+	if s.escalateTo == "" {
+		return s.Config, s.Err
+	}
+	if sandbox.CanonicalName(s.escalateTo) == embedded {
+		return sandbox.Config{}, errors.New(`escalate_to must name a machine, such as "subprocess"`)
+	}
+	machine, err := c.Select(s.escalateTo)
+	if err != nil {
+		return sandbox.Config{}, fmt.Errorf("escalate_to: %w", err)
+	}
+	s.EscalateTo = &machine
 	return s.Config, s.Err
 }
 

@@ -16,6 +16,11 @@ import (
 // records of trust, its logins or its remembered tool lists, or a link on the way to any of them.
 // It also refuses a mount that shows the saved logins, and a workspace or a mount that holds the session store.
 func (c *Config) CheckWorkspace(s sandbox.Config) error {
+	if s.EscalateTo != nil {
+		if err := c.CheckWorkspace(s.OnMachine()); err != nil {
+			return err
+		}
+	}
 	for _, dir := range s.TransferDirs {
 		if err := c.CheckWorkspace(sandbox.Config{Workspace: dir, PythonPath: s.PythonPath}); err != nil {
 			return fmt.Errorf("transfer_directories can be written to, as a workspace can: %w", err)

@@ -17,6 +17,10 @@ type Description struct {
 	Packages []string
 	// Network reports whether code can reach one.
 	Network bool
+	// MovesTo names the machine that the session moves to, if code imports what only a machine has.
+	// Moved reports that it has done so. It then runs on CPython, though it has no Shell.
+	MovesTo string
+	Moved   bool
 
 	// Workspace is the host's directory that holds the session's files. It may not exist until a file is written.
 	Workspace string
@@ -49,6 +53,11 @@ type Description struct {
 	// what it installed. Installable lists those that may be asked for, or "*" for all.
 	Install     func(ctx context.Context, requirements []string) ([]string, error)
 	Installable []string
+	// Installed returns what has been installed, as pinned requirements that Install takes again in another session.
+	Installed func() []string
+	// Prepare does now what Run would do first for a request's imports: it installs packages, or moves
+	// the session, which changes its description. What there is to tell of that is in the next result's warnings.
+	Prepare func(ctx context.Context, request Request) error
 	// Checkpoints saves the session's variables, and loads them in another.
 	Checkpoints Checkpoints
 	// Replays reports that a request may have a Journal.

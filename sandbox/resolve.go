@@ -72,6 +72,7 @@ const (
 	SettingMaxProcesses Setting = "max_processes"
 	SettingMaxOutput    Setting = "max_output_bytes"
 	SettingPackages     Setting = "install_packages"
+	SettingEscalateTo   Setting = "escalate_to"
 	SettingTransferDirs Setting = "transfer_directories"
 	SettingPool         Setting = "Pool"
 	SettingMemoryPool   Setting = "Limits.MemoryPool"
@@ -114,6 +115,8 @@ func (c *Config) has(setting Setting) bool {
 		return c.MaxOutput > 0
 	case SettingPackages:
 		return len(c.Packages) > 0
+	case SettingEscalateTo:
+		return c.EscalateTo != nil
 	case SettingTransferDirs:
 		return len(c.TransferDirs) > 0
 	case SettingPool:

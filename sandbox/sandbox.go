@@ -45,6 +45,13 @@ type Config struct {
 	Mounts []Mount
 	// PythonPath lists host directories of pure-Python modules that scripts may import.
 	PythonPath []string
+	// Packages are those that may be installed, by an import or by the tool install_packages, such as
+	// "pandas<3", or "*" for all. With none, there is no such tool. The embedded sandbox takes only pure-Python ones.
+	Packages []string
+	// EscalateTo is the machine that an embedded session moves to, before a script that imports
+	// what only a machine has: see [Config.OnMachine]. With Moved, the session opens there.
+	EscalateTo *Config
+	Moved      bool
 	Limits     Limits
 	// Settings is a JSON object of what only this type of sandbox knows, or
 	// empty. Its factory decodes it, and refuses the keys that it does not know.
@@ -75,8 +82,6 @@ type Config struct {
 	Network bool
 	// MaxProcesses counts processes and threads (256); negative is no limit.
 	MaxProcesses int
-	// Packages are the names that install_packages may be asked for, or "*" for all. With none, there is no such tool.
-	Packages []string
 	// TransferDirs are the host directories that upload_file and download_file may use. With none, there are no such tools.
 	TransferDirs []string
 	// Pool, if set, is asked for a machine before one is opened.

@@ -22,6 +22,10 @@ func (s *Session) wrapAbilities(d sandbox.Description) sandbox.Description {
 	if d.Install != nil {
 		d.Install = s.install
 	}
+	if d.Installed != nil {
+		d.Installed = s.installed
+	}
+	d.Prepare = nil // a turn does it
 	if d.Sibling != nil {
 		d.Sibling = func(context.Context) (sandbox.Session, error) { return &sibling{of: s}, nil }
 	}
@@ -63,6 +67,10 @@ func use[T any](ctx context.Context, s *Session, access access, work func(d sand
 		return result, err
 	}
 	result, err = work(inner.Describe(), nil)
+	if inner.Describe().Moved && !t.head.Moved && t.head.status() != Idle {
+		t.forget()
+		return result, errors.New("the session cannot move to a machine while a script is unfinished; resume or abandon that first")
+	}
 	if access == writes {
 		if !t.saveFiles() && s.own != nil {
 			err = errors.Join(err, errors.New(t.warnings[len(t.warnings)-1]))
@@ -97,14 +105,6 @@ func (f files) WriteFile(ctx context.Context, name string, data []byte) error {
 func (l *log) addFile(name string, tag byte, content []byte) error {
 	return l.add(func(page []byte) []byte { return appendField(appendField(page, tagFileName, name), tag, content) })
 }
-
-func (s *Session) install(ctx context.Context, requirements []string) ([]string, error) {
-	return use(ctx, s, writes, func(d sandbox.Description, _ *run) ([]string, error) { return d.Install(ctx, requirements) })
-}
-
-func (t *Turn) savePackages() {}
-
-func (t *Turn) restorePackages(context.Context, sandbox.Session) error { return nil }
 
 type shell struct {
 	session *Session

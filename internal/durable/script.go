@@ -76,6 +76,9 @@ func (t *Turn) Run(ctx context.Context, request sandbox.Request, script Script) 
 		return Outcome{}, err
 	}
 	inner, err := t.prepare(ctx, false)
+	if err == nil {
+		err = t.provide(ctx, inner, &request)
+	}
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -231,7 +234,7 @@ func (t *Turn) play(ctx context.Context, inner sandbox.Session, request sandbox.
 	if err := r.ledger.loadAllowances(ctx); err != nil {
 		return Outcome{}, s.about(err)
 	}
-	request.Functions = r.ledger.guard(request.Functions)
+	request.Functions, request.Prepared = r.ledger.guard(request.Functions), true
 	request.Stdout, request.Stderr, request.Journal = r.output.writer(0), r.output.writer(1), nil
 	if inner.Describe().Replays {
 		request.Journal = r.journal

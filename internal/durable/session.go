@@ -38,6 +38,7 @@ type Session struct {
 	inner       sandbox.Session // nil when it has been put away
 	siblings    []*sandbox.Session
 	description sandbox.Description
+	pins        []string
 
 	// inScript is held for reading by whatever uses the sandbox beside a running script, as its tools do.
 	inScript sync.RWMutex
@@ -89,6 +90,11 @@ func (s *Session) sandbox(ctx context.Context, h *head) (sandbox.Session, error)
 		_ = s.closeSandbox() // it has done nothing
 		s.config.Used = h.usage()
 	}
+	if !s.used && s.config.Moved != h.Moved {
+		_ = s.closeSandbox() // it has done nothing
+	}
+	s.config.Moved = h.Moved
+	s.notePackages(h)
 	if inner := s.opened(); inner != nil {
 		return inner, nil
 	}

@@ -31,6 +31,12 @@ func New(like sandbox.Description, open Opener) *Session {
 	if d.Checkpoints != nil {
 		d.Checkpoints = checkpoints{s}
 	}
+	if d.Installed != nil {
+		d.Installed = s.installed
+	}
+	if d.Prepare != nil {
+		d.Prepare = s.prepare
+	}
 	if d.Sibling != nil {
 		d.Sibling = s.sibling
 	}
@@ -80,6 +86,23 @@ func (s *Session) install(ctx context.Context, requirements []string) ([]string,
 		return nil, err
 	}
 	return d.Install(ctx, requirements)
+}
+
+func (s *Session) installed() []string {
+	if session := s.Opened(); session != nil {
+		if installed := session.Describe().Installed; installed != nil {
+			return installed()
+		}
+	}
+	return nil
+}
+
+func (s *Session) prepare(ctx context.Context, request sandbox.Request) error {
+	d, err := s.opened(ctx)
+	if err != nil || d.Prepare == nil {
+		return err
+	}
+	return d.Prepare(ctx, request)
 }
 
 func (s *Session) sibling(ctx context.Context) (sandbox.Session, error) {

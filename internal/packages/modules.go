@@ -27,7 +27,7 @@ func (a Allowed) For(module string) (name string, isGuess bool) {
 			return name, false
 		}
 	}
-	if _, err := Parse(module); err != nil || !slices.Contains(a, "*") {
+	if _, err := Parse(module); err != nil || !slices.Contains(a, "*") || isStandard(module) {
 		return "", false
 	}
 	if len(known) > 0 {

@@ -4,6 +4,7 @@
 package protocol
 
 import (
+	"context"
 	"errors"
 	"io"
 )
@@ -38,4 +39,9 @@ type Request struct {
 	// Journal, if set, is replayed and then added to. Only a session whose description has Replays takes one.
 	// A replay prints again, but makes no call. When it ends, the calls that had no answer yet are made again.
 	Journal Journal
+	// MayInstall, if set, is asked before a package is installed because the code imports it. An error refuses.
+	MayInstall func(ctx context.Context, name string) error
+	// Prepared says that nothing is to be installed or moved for the code's imports, since the
+	// description's Prepare has done so. A request with a Journal is always taken to be prepared.
+	Prepared bool
 }

@@ -41,7 +41,9 @@ type Session struct {
 
 // Open returns a session once its worker has started. root is the directory that holds the workspace, or is it:
 // the sessions of one root share workers, whose jail lets them write only there.
-func Open(ctx context.Context, options python.Options, root string) (*Session, error) {
+//
+// A library in one of the directories libraryRoots is shown to the worker with all of that directory, so that it needs no worker of its own.
+func Open(ctx context.Context, options python.Options, root string, libraryRoots ...string) (*Session, error) {
 	checked, err := python.NewSession(options) // it opens nothing
 	if err != nil {
 		return nil, err
@@ -49,7 +51,7 @@ func Open(ctx context.Context, options python.Options, root string) (*Session, e
 	options.Limits = checked.Limits()
 	s := &Session{options: options}
 	s.turns.Init()
-	if err := s.locate(root); err != nil {
+	if err := s.locate(root, libraryRoots); err != nil {
 		return nil, err
 	}
 	if err := s.join(ctx); err != nil {
@@ -63,7 +65,7 @@ func (s *Session) Limits() python.Limits { return s.options.Limits }
 
 // locate finds the directories that the worker must be shown. Its jail has them at the
 // host's own paths, and holds no link that leads to one, so the session is given those paths.
-func (s *Session) locate(root string) error {
+func (s *Session) locate(root string, libraryRoots []string) error {
 	o := &s.options
 	root, o.Workspace = workdir.Absolute(root), workdir.Absolute(o.Workspace)
 	below, err := filepath.Rel(root, o.Workspace)
@@ -89,7 +91,12 @@ func (s *Session) locate(root string) error {
 		}
 	}
 	for i := range o.PythonPath {
-		show(&o.PythonPath[i])
+		if parent, name := filepath.Dir(o.PythonPath[i]), filepath.Base(o.PythonPath[i]); slices.Contains(libraryRoots, parent) {
+			show(&parent)
+			o.PythonPath[i] = filepath.Join(parent, name)
+		} else {
+			show(&o.PythonPath[i])
+		}
 	}
 	slices.Sort(readOnly)
 	s.key.readOnly, s.key.maxMemory = strings.Join(slices.Compact(readOnly), "\x00"), o.Limits.MaxMemory

@@ -8,12 +8,16 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/sandboa/sandboa/internal/imports"
 	_ "github.com/sandboa/sandboa/internal/machine/local" // its jail confines the workers
+	"github.com/sandboa/sandboa/internal/packages/wheels"
 	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/internal/worker"
 	"github.com/sandboa/sandboa/python"
@@ -39,6 +43,7 @@ type setup struct {
 	options       python.Options
 	workspaceRoot string
 	isolation     string
+	site          *wheels.Site // nil if nothing may be installed
 }
 
 // newSetup refuses what only a machine can do.
@@ -48,19 +53,20 @@ func newSetup(config *sandbox.Config) (setup, error) {
 		Limits: config.Limits, DiskUsed: config.Used.Bytes, FilesUsed: config.Used.Files,
 	}}
 	err := config.Refuse(useMachine, sandbox.SettingImage, sandbox.SettingWorkingDir, sandbox.SettingEnv, sandbox.SettingNetwork,
-		sandbox.SettingMaxProcesses, sandbox.SettingPackages, sandbox.SettingTransferDirs, sandbox.SettingPool)
+		sandbox.SettingMaxProcesses, sandbox.SettingTransferDirs, sandbox.SettingPool)
 	if err != nil || len(config.Settings) == 0 {
-		return s, err
+		return s, cmp.Or(err, readEscalation(config, nil))
 	}
+	var machine json.RawMessage
 	isolation := inProcess
-	if err := config.DecodeSettings(map[string]any{"isolation": &isolation}); err != nil {
+	if err := config.DecodeSettings(map[string]any{"isolation": &isolation, "escalateTo": &machine}); err != nil {
 		return s, err
 	}
 	if isolation != inProcess && isolation != inWorkers {
 		return s, fmt.Errorf("isolation is %q; it must be %q or %q", isolation, inProcess, inWorkers)
 	}
 	s.isolation = isolation
-	return s, nil
+	return s, readEscalation(config, machine)
 }
 
 func openSession(ctx context.Context, config sandbox.Config) (sandbox.Session, error) {
@@ -71,7 +77,28 @@ func openSession(ctx context.Context, config sandbox.Config) (sandbox.Session, e
 	if err != nil {
 		return nil, err
 	}
-	return s.open(ctx)
+	return s.openFor(ctx, &config)
+}
+
+// openFor opens a session with the packages and the machine that a configuration allows.
+func (s setup) openFor(ctx context.Context, config *sandbox.Config) (opened sandbox.Session, err error) {
+	switch {
+	case config.Moved && config.EscalateTo != nil:
+		opened, err = sandbox.Open(ctx, config.OnMachine())
+	case len(config.Packages) > 0:
+		if s.site, err = wheels.NewSite(config.Packages); err != nil {
+			return nil, err
+		}
+		defer s.site.Close() // the session has a share of its own
+		s.options.PythonPath = append(slices.Clip(s.options.PythonPath), s.site.Dir)
+		fallthrough
+	default:
+		opened, err = s.open(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return imports.Wrap(opened, config), nil
 }
 
 // interpreter is one in this process, or in a worker.
@@ -86,6 +113,7 @@ type session struct {
 	interpreter
 	setup
 
+	leaveSite   sync.Once
 	describe    sync.Once
 	description *sandbox.Description
 }
@@ -93,14 +121,30 @@ type session struct {
 func (s setup) open(ctx context.Context) (_ sandbox.Session, err error) {
 	opened := &session{setup: s}
 	if s.isolation == inWorkers {
-		opened.interpreter, err = worker.Open(ctx, s.options, cmp.Or(s.workspaceRoot, s.options.Workspace))
+		var sites []string
+		if s.site != nil {
+			sites = append(sites, filepath.Dir(s.site.Dir))
+		}
+		opened.interpreter, err = worker.Open(ctx, s.options, cmp.Or(s.workspaceRoot, s.options.Workspace), sites...)
 	} else {
 		opened.interpreter, err = python.NewSession(s.options)
 	}
 	if err != nil {
 		return nil, err
 	}
+	if s.site != nil {
+		s.site.Share()
+	}
 	return opened, nil
+}
+
+// Close implements [sandbox.Session].
+func (s *session) Close() error {
+	err := s.interpreter.Close()
+	if s.site != nil {
+		s.leaveSite.Do(func() { err = errors.Join(err, s.site.Close()) })
+	}
+	return err
 }
 
 func (s setup) describeIsolation() string {
@@ -132,5 +176,10 @@ func (s *session) Describe() sandbox.Description {
 		}
 		s.description = d
 	})
-	return *s.description
+	d := *s.description
+	if s.site != nil {
+		d.Install, d.Installable, d.Installed = s.site.Install, s.site.Allowed, s.site.Installed
+		d.Packages = slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Packages, s.site.Modules()))))
+	}
+	return d
 }

@@ -26,7 +26,7 @@ func openRunner(_ context.Context, config sandbox.Config) (_ sandbox.Runner, err
 	config.Limits.Timeout = cmp.Or(config.Limits.Timeout, guest.DefaultTimeout)
 	config.MaxOutput = cmp.Or(config.MaxOutput, guest.DefaultMaxOutput)
 	r := &runner{config: config}
-	if r.setup, err = newSetup(&config); err != nil {
+	if r.setup, err = newSetup(&r.config); err != nil {
 		return nil, err
 	}
 	if config.Workspace != "" {
@@ -47,7 +47,7 @@ func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.
 	if snippet.Language != "python" {
 		return sandbox.Execution{}, fmt.Errorf(`the embedded sandbox runs only python; for %s, use a machine, such as "subprocess"`, snippet.Language)
 	}
-	session, err := r.setup.open(ctx)
+	session, err := r.setup.openFor(ctx, &r.config)
 	if err != nil {
 		return sandbox.Execution{}, err
 	}
@@ -59,6 +59,11 @@ func (r *runner) Execute(ctx context.Context, snippet sandbox.Snippet) (sandbox.
 	exit := sandbox.Exit{Code: result.ExitCode}
 	if e := result.Error; e != nil {
 		_, _ = io.WriteString(output.Stderr(), e.Traceback)
+		if e.Type == "ModuleNotFoundError" {
+			for _, why := range result.Warnings {
+				output.Warn(why)
+			}
+		}
 		exit.Limit = limitBehind(e, result.Reset)
 	}
 	if limit, reached := errors.AsType[guest.LimitError](context.Cause(ctx)); reached {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/sandboa/sandboa/internal/imports"
 	"github.com/sandboa/sandboa/internal/machine/guest"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -25,7 +26,11 @@ func Register(name string, open func(ctx context.Context, config sandbox.Config)
 		if err != nil {
 			return nil, err
 		}
-		return m.OpenSession(ctx)
+		session, err := m.OpenSession(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return imports.Wrap(session, &config), nil
 	})
 	sandbox.RegisterRunner(name, func(ctx context.Context, config sandbox.Config) (sandbox.Runner, error) {
 		m, err := guest.Open(ctx, config, open)

@@ -46,14 +46,14 @@ func (s *Session) Describe() sandbox.Description {
 		Files: s.files, Shell: shell{m}, TransferDirs: config.TransferDirs, Checkpoints: checkpoints{s},
 		Sibling: func(context.Context) (sandbox.Session, error) { return s.sibling(), nil },
 	}
-	d.Packages = slices.Concat(s.greeting.Packages, s.libraries(), i.installedPackages())
+	d.Packages = slices.Concat(s.greeting.Packages, s.libraries(), slices.Collect(maps.Keys(i.installation())))
 	slices.Sort(d.Packages)
 	d.Packages = slices.Compact(d.Packages)
 	for _, name := range slices.Sorted(maps.Keys(info.Mounts)) {
 		d.ReadOnly = append(d.ReadOnly, info.Mounts[name])
 	}
 	if len(config.Packages) > 0 {
-		d.Install, d.Installable = m.Install, config.Packages
+		d.Install, d.Installable, d.Installed = m.Install, config.Packages, m.Installed
 	}
 	if !info.Remote && info.WorkingDir != path.Clean(config.WorkingDir) {
 		// Without a root of its own, a guest sees host paths, which the next guest will not share.

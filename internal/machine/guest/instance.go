@@ -17,9 +17,9 @@ import (
 // instance is one of the machines that have stood behind a [Machine]. A lost one is replaced.
 type instance struct {
 	sandbox.Machine
-	abandoned atomic.Bool              // it was closed because it would not end a process
-	told      atomic.Bool              // a caller has heard of its loss
-	installed atomic.Pointer[[]string] // the names of the packages
+	abandoned atomic.Bool // it was closed because it would not end a process
+	told      atomic.Bool // a caller has heard of its loss
+	installed atomic.Pointer[installation]
 
 	// Machine.busy guards these.
 	mirror     *mirror.Mirror // nil where the guest sees the workspace itself, or there is none
@@ -134,11 +134,11 @@ func (i *instance) push(ctx context.Context) error {
 	return nil
 }
 
-func (i *instance) installedPackages() []string {
-	if names := i.installed.Load(); names != nil {
-		return *names
+func (i *instance) installation() installation {
+	if installed := i.installed.Load(); installed != nil {
+		return *installed
 	}
-	return nil
+	return installation{}
 }
 
 const copyTimeout = 5 * time.Minute

@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sandboa/sandboa/internal/packages"
 	"github.com/sandboa/sandboa/internal/protocol"
 	"github.com/sandboa/sandboa/internal/workdir"
 	"github.com/sandboa/sandboa/sandbox"
@@ -26,6 +27,8 @@ import (
 type Machine struct {
 	Config   sandbox.Config
 	snippets atomic.Int64
+	// installing holds a token during an installation.
+	installing chan struct{}
 
 	current atomic.Pointer[instance]
 	reopen  func(context.Context) (sandbox.Machine, error)
@@ -63,7 +66,7 @@ func Open(ctx context.Context, config sandbox.Config, open Opener) (*Machine, er
 }
 
 func newMachine(config sandbox.Config, open Opener) *Machine {
-	m := &Machine{Config: config, busy: make(chan struct{}, 1)}
+	m := &Machine{Config: config, busy: make(chan struct{}, 1), installing: make(chan struct{}, 1)}
 	m.reopen = func(ctx context.Context) (sandbox.Machine, error) { return open(ctx, config) }
 	m.life, m.end = context.WithCancel(context.Background())
 	return m
@@ -94,6 +97,9 @@ func withDefaults(config sandbox.Config) (sandbox.Config, error) {
 	*l = l.WithDefaults()
 	config.Workspace = workdir.Absolute(config.Workspace)
 	if err := config.Refuse("a machine's memory is bounded by its own MaxMemory", sandbox.SettingMemoryPool); err != nil {
+		return config, err
+	}
+	if err := cmp.Or(config.Refuse("only the embedded sandbox moves", sandbox.SettingEscalateTo), packages.Allowed(config.Packages).Validate()); err != nil {
 		return config, err
 	}
 	config.Mounts = slices.Clip(config.Mounts)

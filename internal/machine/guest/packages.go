@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -13,9 +14,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
+	"github.com/sandboa/sandboa/internal/packages"
+	"github.com/sandboa/sandboa/internal/packages/spec"
 	"github.com/sandboa/sandboa/internal/scratch"
 	"github.com/sandboa/sandboa/sandbox"
 )
@@ -23,51 +24,37 @@ import (
 //go:embed wheels.py
 var wheelsSource string
 
-const installTimeout = 10 * time.Minute
+// An installation is a machine's packages, by their canonical names. It is replaced, and never changed.
+type installation map[string]installedPackage
 
-// requirementSyntax has a name, extras and versions, and no room for a URL, a path or an option.
-var requirementSyntax = sync.OnceValue(func() *regexp.Regexp {
-	const name, version = `[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?`, ` *(?:==|>=|<=|~=|!=|<|>) *[0-9][0-9A-Za-z.*+!]*`
-	return regexp.MustCompile(`^(` + name + `)(?:\[` + name + `(?:, *` + name + `)*\])?(?:` + version + `(?: *,` + version + `)*)?$`)
-})
-
-func canonical(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_.", r) }), "-")
+type installedPackage struct {
+	version string
+	extras  []string
 }
 
-// checkRequirement returns what to ask pip for. An allowed entry with versions binds the request to them.
-func checkRequirement(text string, allowed []string) ([]string, error) {
-	match := requirementSyntax().FindStringSubmatch(text)
-	archives := []string{".whl", ".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".xz", ".txz", ".lz", ".tlz", ".lzma"} // pip takes these for files
-	if match == nil || slices.Contains(archives, strings.ToLower(path.Ext(match[1]))) || slices.Contains(archives, strings.ToLower(path.Ext(text))) {
-		return nil, fmt.Errorf("%q is not a package's name with an optional version, such as pandas or pandas==2.2.3; URLs, paths and options are refused", text)
+// Installed returns a pinned requirement for each package that has been installed.
+func (m *Machine) Installed() (pins []string) {
+	installed := m.current.Load().installation()
+	for _, name := range slices.Sorted(maps.Keys(installed)) {
+		pins = append(pins, spec.Requirement{Name: name, Extras: installed[name].extras}.String()+"=="+installed[name].version)
 	}
-	for _, entry := range allowed {
-		if own := requirementSyntax().FindStringSubmatch(entry); own != nil && canonical(own[1]) == canonical(match[1]) {
-			return slices.Compact([]string{text, entry}), nil
-		}
-	}
-	if !slices.Contains(allowed, "*") {
-		return nil, fmt.Errorf("%s may not be installed here; the operator allows: %s", match[1], strings.Join(allowed, ", "))
-	}
-	return []string{text}, nil
+	return pins
 }
 
 // Install fetches wheels on the host, for the guest's platform, and unpacks them
 // in the guest. No code of a package runs on the host. It returns what was installed.
 func (m *Machine) Install(ctx context.Context, requirements []string) ([]string, error) {
-	if len(requirements) == 0 {
-		return nil, errors.New("name at least one package")
+	order, err := packages.Allowed(m.Config.Packages).Check(requirements)
+	if err != nil {
+		return nil, err
 	}
-	var wanted []string
-	for _, requirement := range requirements {
-		checked, err := checkRequirement(strings.TrimSpace(requirement), m.Config.Packages)
-		if err != nil {
-			return nil, err
-		}
-		wanted = append(wanted, checked...)
+	select {
+	case m.installing <- struct{}{}:
+		defer func() { <-m.installing }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
 	}
-	ctx, cancel := context.WithTimeout(ctx, installTimeout)
+	ctx, cancel := context.WithTimeout(ctx, packages.Timeout)
 	defer cancel()
 	options, err := m.platformOptions(ctx)
 	if err != nil {
@@ -78,36 +65,71 @@ func (m *Machine) Install(ctx context.Context, requirements []string) ([]string,
 		return nil, err
 	}
 	defer func() { _ = temp.Remove() }() // the next process tries again
-	dir := filepath.Join(temp.Path, "wheels")
-	if err := pip(ctx, slices.Concat([]string{"download", "--only-binary=:all:", "--dest", dir}, options, []string{"--"}, wanted)); err != nil {
-		return nil, err
+	i := m.current.Load()
+	have := maps.Clone(i.installation())
+	wheels, err := download(ctx, temp.Path, options, order, have)
+	if err != nil && len(have) > 0 && ctx.Err() == nil { // what is installed keeps its version only if it can
+		wheels, err = download(ctx, temp.Path, options, order, nil)
 	}
-	wheels, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	var installed, names []string
+	var installed []string
 	arguments := []string{"install", m.packagesDir()}
 	for _, wheel := range wheels {
-		parts := strings.Split(wheel.Name(), "-")
-		if len(parts) < 5 || path.Ext(wheel.Name()) != ".whl" {
-			return nil, fmt.Errorf("%s is not a wheel", wheel.Name())
+		parts := strings.Split(filepath.Base(wheel), "-")
+		if len(parts) < 5 || filepath.Ext(wheel) != ".whl" {
+			return nil, fmt.Errorf("%s is not a wheel", filepath.Base(wheel))
 		}
-		name := path.Join(m.Info().TempDir, wheel.Name())
-		if err := m.putWheel(ctx, filepath.Join(dir, wheel.Name()), name); err != nil {
+		name, version := spec.Canonical(parts[0]), parts[1]
+		installed = append(installed, parts[0]+" "+version)
+		have[name] = installedPackage{version, have[name].extras}
+		inGuest := path.Join(m.Info().TempDir, filepath.Base(wheel))
+		if err := m.putWheel(ctx, wheel, inGuest); err != nil {
 			return nil, err
 		}
-		names = append(names, parts[0])
-		installed, arguments = append(installed, parts[0]+" "+parts[1]), append(arguments, name)
+		arguments = append(arguments, inGuest)
 	}
 	if _, err := m.runWheels(ctx, arguments...); err != nil {
 		return nil, err
 	}
-	m.busy <- struct{}{}
-	defer m.unlock()
-	i := m.current.Load()
-	i.installed.Store(new(slices.Concat(i.installedPackages(), names)))
+	for _, wanted := range order.Wanted {
+		if p, fetched := have[wanted.Name]; fetched {
+			have[wanted.Name] = installedPackage{p.version, slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.extras, wanted.Extras))))}
+		}
+	}
+	i.installed.Store(&have)
 	return installed, nil
+}
+
+// download returns the paths of the wheels for an order, in a new directory in parent.
+func download(ctx context.Context, parent string, options []string, order packages.Order, kept installation) (wheels []string, err error) {
+	dir, err := os.MkdirTemp(parent, "")
+	if err != nil {
+		return nil, err
+	}
+	var bounds strings.Builder
+	for _, bound := range order.Bounds {
+		fmt.Fprintln(&bounds, bound.Name+bound.Versions.String())
+	}
+	for name, p := range kept {
+		fmt.Fprintln(&bounds, name+"=="+p.version)
+	}
+	if err := os.WriteFile(dir+".txt", []byte(bounds.String()), 0o600); err != nil {
+		return nil, err
+	}
+	arguments := slices.Concat([]string{"download", "--only-binary=:all:", "--dest", dir, "--constraint", dir + ".txt"}, options, []string{"--"})
+	for _, wanted := range order.Wanted {
+		arguments = append(arguments, wanted.String())
+	}
+	if err := pip(ctx, arguments); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		wheels = append(wheels, filepath.Join(dir, entry.Name()))
+	}
+	return wheels, err
 }
 
 func (m *Machine) putWheel(ctx context.Context, from, to string) error {
@@ -124,7 +146,7 @@ func (m *Machine) putWheel(ctx context.Context, from, to string) error {
 
 func (m *Machine) runWheels(ctx context.Context, arguments ...string) (string, error) {
 	command := sandbox.Command{Args: append([]string{"python3", "-I", "-"}, arguments...), Stdin: strings.NewReader(wheelsSource)}
-	execution, err := m.Run(ctx, command, installTimeout)
+	execution, err := m.Run(ctx, command, packages.Timeout)
 	if err == nil && !execution.Success {
 		err = fmt.Errorf("in the sandbox: %s", lastLines(execution.Stderr))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/sandboa/sandboa/internal/packages"
 	"github.com/sandboa/sandboa/internal/packages/spec"
 	"github.com/sandboa/sandboa/internal/protocol"
+	"github.com/sandboa/sandboa/internal/workdir"
 )
 
 // maxSiteBytes is what one session may add to the cache.
@@ -22,14 +23,15 @@ const maxSiteBytes = 1e9
 // Site is the directory of a session's packages, which the session must be shown read-only. It is safe for concurrent use.
 type Site struct {
 	// Dir is in a directory that holds this process's other sites, and nothing else.
-	Dir string
+	Dir     string
+	Allowed packages.Allowed
 
-	allowed packages.Allowed
 	cache   *cache
 	users   atomic.Int32
 	life    context.Context
 	end     context.CancelCauseFunc
 	pins    atomic.Pointer[[]string]
+	modules atomic.Pointer[[]string]
 
 	turn   chan struct{} // guards the rest
 	wanted []spec.Requirement
@@ -46,7 +48,7 @@ func NewSite(allowed packages.Allowed) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{allowed: allowed, cache: c, turn: make(chan struct{}, 1), room: maxSiteBytes}
+	s := &Site{Allowed: allowed, cache: c, turn: make(chan struct{}, 1), room: maxSiteBytes}
 	sites := filepath.Join(c.own.Path, "sites")
 	if err = os.MkdirAll(sites, 0o755); err == nil {
 		s.Dir, err = os.MkdirTemp(sites, "")
@@ -57,6 +59,7 @@ func NewSite(allowed packages.Allowed) (*Site, error) {
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.users.Store(1)
 	s.pins.Store(new([]string))
+	s.modules.Store(new([]string))
 	return s, nil
 }
 
@@ -77,9 +80,12 @@ func (s *Site) Close() error {
 // Installed returns a pinned requirement for each package.
 func (s *Site) Installed() []string { return slices.Clone(*s.pins.Load()) }
 
+// Modules returns the names that can be imported from it.
+func (s *Site) Modules() []string { return slices.Clone(*s.modules.Load()) }
+
 // Install adds packages with their dependencies, and returns their names and versions. After an error the site is as it was.
 func (s *Site) Install(ctx context.Context, requirements []string) ([]string, error) {
-	order, err := s.allowed.Check(requirements)
+	order, err := s.Allowed.Check(requirements)
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +158,7 @@ func (s *Site) remember(wanted []spec.Requirement) {
 		pins = append(pins, r.String()+"=="+s.wheels[name].version.String())
 	}
 	s.pins.Store(&pins)
+	s.modules.Store(new(workdir.Importable([]string{s.Dir})))
 }
 
 // show makes the directory hold these wheels.

@@ -22,6 +22,7 @@ type outline struct {
 	used     map[string]bool // true if some use is where a NameError could be caught
 	declared []string        // by global statements
 	modules  []string        // imported, by their first part
+	needed   []string        // those of them that may run and are not relative
 	values   map[string]syntax.Expr
 	defined  map[string]*syntax.FunctionDef
 	yields   map[*syntax.FunctionDef]bool
@@ -43,6 +44,7 @@ type site struct {
 type place struct {
 	function *syntax.FunctionDef // nil at the top level
 	doubtful bool                // the code may never run, or its failure may be caught
+	dead     bool                // the code never runs
 }
 
 // dynamicNames are the built-ins, modules and attributes through which code reaches a namespace as data.
@@ -72,7 +74,11 @@ func read(ctx context.Context, code string) (*outline, *syntax.Module) {
 	return o, module
 }
 
-func (p place) inDoubt(doubt bool) place { return place{p.function, p.doubtful || doubt} }
+func (p place) inDoubt(doubt bool) place { return place{p.function, p.doubtful || doubt, p.dead} }
+
+func (p place) skipped(never bool) place {
+	return place{p.function, p.doubtful || never, p.dead || never}
+}
 
 func (o *outline) block(body []syntax.Stmt, at place) {
 	for _, statement := range body {
@@ -188,11 +194,13 @@ func (o *outline) statement(statement syntax.Stmt, at place) {
 	case *syntax.Import:
 		for _, alias := range s.Names {
 			o.imports(alias.Name, alias)
+			o.needs(alias.Name, at)
 		}
 	case *syntax.ImportFrom:
 		for _, alias := range s.Names {
 			o.imports(s.Module, alias)
 		}
+		o.needs(s.Module, at.skipped(s.Level > 0))
 	case *syntax.Global:
 		o.declared = append(o.declared, s.Names...)
 	case *syntax.ExprStmt:
@@ -203,8 +211,8 @@ func (o *outline) statement(statement syntax.Stmt, at place) {
 func (o *outline) branches(test syntax.Expr, body, otherwise []syntax.Stmt, at place) {
 	o.expressions(at, test)
 	always, never := truthOf(test)
-	o.block(body, at.inDoubt(never))
-	o.block(otherwise, at.inDoubt(always))
+	o.block(body, at.skipped(never))
+	o.block(otherwise, at.skipped(always))
 }
 
 func truthOf(test syntax.Expr) (always, never bool) {

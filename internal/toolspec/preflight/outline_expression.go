@@ -119,6 +119,7 @@ func (o *outline) awaited(expression syntax.Expr, at place) {
 
 func (o *outline) call(call *syntax.Call, at place, awaited bool) {
 	o.expression(call.Func, at)
+	o.importsByCall(call, at)
 	if name, ok := call.Func.(*syntax.Name); ok {
 		o.sites = append(o.sites, site{at, call, name.ID, awaited})
 	}
