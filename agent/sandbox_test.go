@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboa/sandboa"
 	"github.com/sandboa/sandboa/agent"
+	"github.com/sandboa/sandboa/internal/testing/indextest"
 	"github.com/sandboa/sandboa/internal/testing/testenv"
 	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
@@ -119,4 +120,15 @@ func TestExecutePythonOnAMachine(t *testing.T) {
 	if answer := chat.History()[4].Text; !strings.Contains(answer, `"value":null,"error":{"type":"SyntaxError"`) {
 		t.Error(answer)
 	}
+}
+
+func TestPackagesLastForTheChat(t *testing.T) {
+	index := indextest.Use(t, indextest.Wheel{Name: "top", Version: "1", Requires: []string{"low"}}, indextest.Wheel{Name: "low", Version: "1"})
+	a := newAgent(t, agent.Options{Model: new(puppet), Code: &sandboa.Options{Sandbox: sandbox.Config{Packages: []string{"top"}}}})
+	chat := a.NewChat(agent.ChatOptions{})
+	say(t, chat, `install_packages {"packages": ["top"]}`, "Installed low 1, top 1.")
+	index.Add(indextest.Wheel{Name: "low", Version: "2"})
+	say(t, chat, ">>> 1", "=> 1")
+	say(t, chat, ">>> import low; low.VERSION", "=> '1'")
+	say(t, a.NewChat(agent.ChatOptions{}), ">>> import top, low; low.VERSION", "=> '2'")
 }
