@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/sandboa/sandboa/internal/toolspec/signature"
+	"github.com/sandboa/sandboa/sandbox"
 	"github.com/sandboa/sandboa/tool"
 )
 
@@ -32,6 +33,11 @@ func PythonTool(source string) (*tool.Tool, error) {
 		session, err := caller.session.toolSession.Get(ctx)
 		if err != nil {
 			return nil, err
+		}
+		if prepare := session.Describe().Prepare; prepare != nil { // the source is not the code that Call runs
+			if err := prepare(ctx, sandbox.Request{Code: source}); err != nil {
+				return nil, err
+			}
 		}
 		return function.Call(ctx, session.Run, arguments)
 	}

@@ -20,7 +20,24 @@ type sibling struct {
 	session sandbox.Session // guarded by the lock of the Session, which empties it
 }
 
-func (b *sibling) Describe() sandbox.Description { return b.of.Describe() }
+func (b *sibling) Describe() sandbox.Description {
+	d := b.of.Describe()
+	if d.Install != nil || d.MovesTo != "" {
+		d.Prepare = b.prepare
+	}
+	return d
+}
+
+func (b *sibling) prepare(ctx context.Context, request sandbox.Request) error {
+	_, err := use(ctx, b.of, writes, func(d sandbox.Description, _ *run) (none struct{}, err error) {
+		session, err := b.open(ctx, d)
+		if err == nil && session.Describe().Prepare != nil {
+			err = session.Describe().Prepare(ctx, request)
+		}
+		return none, err
+	})
+	return err
+}
 
 func (b *sibling) Run(ctx context.Context, request sandbox.Request) (sandbox.Result, error) {
 	return use(ctx, b.of, writes, func(d sandbox.Description, r *run) (sandbox.Result, error) {

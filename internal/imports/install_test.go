@@ -1,6 +1,7 @@
 package imports_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,7 +47,7 @@ func open(t *testing.T, options sandboa.Options) session {
 
 func (s session) gives(code, want string) {
 	s.t.Helper()
-	if got := s.Run(s.t.Context(), code); got != want {
+	if got := s.Run(s.t.Context(), code); got != cmp.Or(want, "(no output)") {
 		s.t.Errorf("%s\ngave: %s\nwant: %s", code, got, want)
 	}
 }
@@ -144,6 +145,7 @@ func TestToolsInPythonAndSnippetsHavePackages(t *testing.T) {
 		t.Fatal(err)
 	}
 	open(t, sandboa.Options{Sandbox: config, Tools: []*tool.Tool{version}}).gives("await version()", "=> '1'")
+	open(t, sandboa.Options{Sandbox: config, Tools: []*tool.Tool{version}, Store: newStore(t), Name: "s"}).gives("await version()", "=> '1'")
 	execution, err := sandboa.ExecuteCode(t.Context(), "import top; print(top.VERSION)", sandboa.CodeOptions{RunIn: &config})
 	if err != nil || execution.Stdout != "1\n" {
 		t.Errorf("a snippet gave %+v, %v", execution, err)

@@ -77,7 +77,7 @@ func (s *session) move(ctx context.Context, equip func(*place) (purpose string, 
 		if err == errNoGain {
 			return err
 		}
-		return fmt.Errorf("the session stays where it is, with its variables, because it could not move to the machine: %w", err)
+		return fmt.Errorf("the session stays where it is, with its variables, because the move failed: %w", err)
 	}
 	s.current.Store(machine)
 	note := fmt.Sprintf("the session has moved to real %s, %s, with its variables, files and tools",

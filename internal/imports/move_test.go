@@ -82,7 +82,7 @@ func TestTheSessionStaysUnlessTheMoveHelps(t *testing.T) {
 	})
 	s := open(t, sandboa.Options{Sandbox: sandbox.Config{EscalateTo: &sandbox.Config{Type: name}}})
 	s.gives("import json\nhalf = (n for n in range(5)); next(half)", "=> 0")
-	s.says("import symtable", "ModuleNotFoundError", "the machine did not start", "no quota")
+	s.says("import curses", "ModuleNotFoundError", "the machine did not start", "no quota")
 	failure = nil
 	s.says("import nowhere_at_all", "ModuleNotFoundError")
 	s.says("import nowhere_at_all", "ModuleNotFoundError")
@@ -90,7 +90,7 @@ func TestTheSessionStaysUnlessTheMoveHelps(t *testing.T) {
 	if starts != 2 {
 		t.Errorf("the machine was started %d times", starts)
 	}
-	s.says("import symtable\n"+where, "=> 'cpython'")
+	s.says("import curses\n"+where, "=> 'cpython'")
 }
 
 func TestEscalationIsCheckedAtTheStart(t *testing.T) {

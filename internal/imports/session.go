@@ -80,7 +80,7 @@ func (s *session) Run(ctx context.Context, request sandbox.Request) (sandbox.Res
 
 // inTurn does some work between scripts.
 func (s *session) inTurn(ctx context.Context, work func(context.Context) error) error {
-	ctx, err := s.turns.Take(ctx, new(sandbox.Request))
+	ctx, err := s.turns.TakeAside(ctx)
 	if err != nil {
 		return err
 	}

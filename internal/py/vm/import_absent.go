@@ -31,7 +31,7 @@ var absences = []struct{ modules, advice string }{
 // is a note, so that a script that prints the message sees CPython's.
 func missingModule(t *thread, name string) error {
 	e := object.Catch(notFound(t, name, "No module named '"+name+"'"))
-	return withAdvice(t, e, name, "only the listed standard modules and Python files on sys.path can be imported, and nothing can be installed")
+	return withAdvice(t, e, name, "only the listed standard modules and packages, and Python files on sys.path, can be imported")
 }
 
 // withAdvice notes on e why a module is absent. advice is for one that is not well known, and may be empty.
