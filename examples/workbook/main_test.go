@@ -3,6 +3,7 @@ package main
 import (
 	"image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,10 +11,22 @@ import (
 
 const revenue = "[('East', 720), ('North', 480), ('South', 390)]"
 
-func runIn(t *testing.T, steps ...step) (dir, output string) {
+// offer has pip fetch some packages, and makes them the whole index.
+func offer(t *testing.T, packages ...string) {
 	if os.Getenv("CI") != "true" {
 		t.Skip("it downloads packages; set CI=true to run it")
 	}
+	wheels := t.TempDir()
+	arguments := append([]string{"-m", "pip", "download", "--only-binary=:all:", "--dest", wheels}, packages...)
+	if output, err := exec.CommandContext(t.Context(), "python3", arguments...).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	t.Setenv("PIP_NO_INDEX", "1")
+	t.Setenv("PIP_FIND_LINKS", wheels)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+}
+
+func runIn(t *testing.T, steps ...step) (dir, output string) {
 	dir = t.TempDir()
 	sales, err := os.ReadFile("sales.xlsx")
 	if err == nil {
@@ -30,6 +43,7 @@ func runIn(t *testing.T, steps ...step) (dir, output string) {
 }
 
 func TestTheJoinNeedsNoPython(t *testing.T) {
+	offer(t, "openpyxl")
 	t.Setenv("PATH", t.TempDir())
 	_, output := runIn(t, steps[0], step{"list(openpyxl.load_workbook('revenue.xlsx').active.values)[1:]", "revenue.xlsx"})
 	if want := strings.Repeat("=> "+revenue+"\n", 2); output != want {
@@ -38,6 +52,7 @@ func TestTheJoinNeedsNoPython(t *testing.T) {
 }
 
 func TestTheChartIsDrawnAfterTheMove(t *testing.T) {
+	offer(t, "openpyxl", "matplotlib")
 	dir, output := runIn(t, steps...)
 	t.Log(output)
 	if !strings.Contains(output, revenue) || !strings.Contains(output, "has moved to real CPython") {
