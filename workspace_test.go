@@ -136,7 +136,7 @@ func TestInstallPackages(t *testing.T) {
 		t.Helper()
 		useTool(t, s, "install_packages", fmt.Sprintf(`{"packages": [%q]}`, requirement), want)
 	}
-	if got := s.Run(t.Context(), "import top_one"); !strings.Contains(got, "ModuleNotFoundError") {
+	if got := s.Run(t.Context(), "import below"); !strings.Contains(got, "ModuleNotFoundError") {
 		t.Error(got)
 	}
 	install(s, "below", "may not be installed here")

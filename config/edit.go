@@ -124,8 +124,14 @@ func (d *document) apply(changes []Change, sealed bool) error {
 			return err
 		}
 	}
-	if c.REPL.Sandbox != "" && slices.ContainsFunc(changes, func(c Change) bool { return foldKey(strings.Join(c.Keys, ".")) == "repl.sandbox" }) {
+	sets := func(key string) bool {
+		return slices.ContainsFunc(changes, func(c Change) bool { return c.Value != nil && foldKey(strings.Join(c.Keys, ".")) == foldKey(key) })
+	}
+	if c.REPL.Sandbox != "" && sets("repl.sandbox") {
 		_, err = c.Select("")
+	}
+	if err == nil && sets("sandboxes.embedded.escalate_to") {
+		_, err = c.Select(embedded)
 	}
 	return err
 }
