@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -80,9 +82,13 @@ func TestTheSessionStaysUnlessTheMoveHelps(t *testing.T) {
 		}
 		return sandbox.Open(ctx, config)
 	})
-	s := open(t, sandboa.Options{Sandbox: sandbox.Config{EscalateTo: &sandbox.Config{Type: name}}})
+	library := t.TempDir()
+	if err := os.WriteFile(filepath.Join(library, "native.py"), nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, sandboa.Options{Sandbox: sandbox.Config{EscalateTo: &sandbox.Config{Type: name, PythonPath: []string{library}}}})
 	s.gives("import json\nhalf = (n for n in range(5)); next(half)", "=> 0")
-	s.says("import curses", "ModuleNotFoundError", "the machine did not start", "no quota")
+	s.says("import native", "ModuleNotFoundError", "the machine did not start", "no quota")
 	failure = nil
 	s.says("import nowhere_at_all", "ModuleNotFoundError")
 	s.says("import nowhere_at_all", "ModuleNotFoundError")
@@ -90,7 +96,7 @@ func TestTheSessionStaysUnlessTheMoveHelps(t *testing.T) {
 	if starts != 2 {
 		t.Errorf("the machine was started %d times", starts)
 	}
-	s.says("import curses\n"+where, "=> 'cpython'")
+	s.says("import native\n"+where, "=> 'cpython'")
 }
 
 func TestEscalationIsCheckedAtTheStart(t *testing.T) {
