@@ -132,8 +132,9 @@ func (w *wheel) needs(extra string) (needs []demand, err error) {
 	variables := maps.Clone(markerVariables)
 	variables["extra"] = extra
 	for _, line := range w.requires {
-		text, marker, applies := line, "", true
-		if text, marker, _ = strings.Cut(line, ";"); marker != "" {
+		text, marker, _ := strings.Cut(line, ";")
+		applies := true
+		if marker != "" {
 			if applies, err = spec.Holds(marker, variables); err != nil {
 				return nil, err
 			}
