@@ -76,7 +76,7 @@ func (d *Decompressor) decompress(t *thread, data string, limit int) (value, err
 		room := piece[:min(len(piece), limit-out.Len())]
 		taken, filled, err := d.Decoder.Decode(t, d.held(), room)
 		if err != nil {
-			if e, ok := err.(*object.Exception); ok { //nolint:errorlint // a limit's error leaves the decoder sound
+			if e, ok := err.(*object.Exception); ok { // a limit's error leaves the decoder sound
 				d.damaged = e.Type()
 			}
 			return value{}, err

@@ -35,7 +35,7 @@ type layout struct {
 	logger address
 	// allocated is where SQLite counts the bytes that it has in use.
 	allocated address
-	version string
+	version   string
 }
 
 // theLayout inspects a copy of SQLite that belongs to no session.
