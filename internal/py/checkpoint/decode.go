@@ -30,9 +30,10 @@ type decoder struct {
 	trustsHashes bool
 
 	jobs []job
-	// values holds the finished children of all jobs, and numbers their nodes.
-	values  []value
-	numbers []int32
+	// values holds the finished children of all jobs.
+	values []value
+	// shared is what is known of the nodes that can be met again. Any other is forgotten once its parent has it.
+	shared []sharedNode
 	// waiting holds the jobs that cannot go on until a node exists.
 	waiting map[int32][]job
 	// late holds the fillings that need everything else to be whole.
@@ -44,14 +45,21 @@ type decoder struct {
 	shapes   map[*object.Tuple]*object.Dict
 }
 
+type sharedNode struct {
+	value value
+	phase phase
+}
+
 // job is the making, and then the filling, of one node.
 type job struct {
 	node int32
-	// at is the next child, and stateAt the first of the state.
-	at, stateAt  cursor
+	// at is the next child, and last the one before it.
+	at, last     cursor
 	left, states int
 	// first is where its children start in values.
 	first int
+	// read has those children while the job waits.
+	read []value
 	// target is the object. It may be given before the arguments have been read.
 	target  value
 	recipe  string
@@ -68,8 +76,18 @@ func (d *decoder) Walk(w *object.Walker) {
 	for _, state := range d.held {
 		w.Items(state)
 	}
-	for i := range d.nodes {
-		w.Value(d.nodes[i].value)
+	for i := range d.shared {
+		w.Value(d.shared[i].value)
+	}
+	for i := range d.jobs {
+		w.Value(d.jobs[i].target)
+		w.Items(d.jobs[i].read)
+	}
+	for _, jobs := range d.waiting {
+		for i := range jobs {
+			w.Value(jobs[i].target)
+			w.Items(jobs[i].read)
+		}
 	}
 }
 
@@ -88,45 +106,47 @@ func (d *decoder) build(number int32, target value) (v value, err error) {
 	}
 	if err == nil {
 		v = d.values[0]
-		d.release(0)
 	} else {
 		d.takeBack(err)
 	}
-	d.jobs, d.values, d.numbers, d.late, d.held = d.jobs[:0], d.values[:0], d.numbers[:0], nil, nil
+	d.jobs, d.values, d.late, d.held = d.jobs[:0], d.values[:0], nil, nil
 	return v, err
 }
 
 func (d *decoder) takeBack(cause error) {
 	for _, number := range d.trail {
-		d.nodes[number].value, d.nodes[number].phase = value{}, unmade
+		d.mark(number, unmade, value{})
 	}
 	for _, j := range d.jobs {
-		d.nodes[j.node].phase, d.failures[j.node] = failed, cause
+		d.mark(j.node, failed, value{})
+		d.failures[j.node] = cause
 	}
 	clear(d.waiting)
 }
 
-func (d *decoder) push(number int32, v value) {
-	d.values, d.numbers = append(d.values, v), append(d.numbers, number)
+func (d *decoder) mark(number int32, p phase, v value) {
+	if i := d.nodes[number].shared; i != 0 {
+		d.shared[i-1] = sharedNode{v, p}
+	}
 }
 
-// release drops the finished children from first on. One that nothing else refers to is garbage unless its parent holds it.
-func (d *decoder) release(first int) {
-	for _, number := range d.numbers[first:] {
-		if number != noNode && !d.nodes[number].shared {
-			d.nodes[number].value, d.nodes[number].phase = value{}, unmade
-		}
+func (d *decoder) push(v value) {
+	if len(d.values) == cap(d.values) {
+		d.values = slices.Grow(d.values, len(d.values))
 	}
-	d.values, d.numbers = d.values[:first], d.numbers[:first]
+	d.values = append(d.values, v)
 }
 
 func (d *decoder) step() error {
 	j := &d.jobs[len(d.jobs)-1]
+	if j.read != nil {
+		j.first, d.values, j.read = len(d.values), append(d.values, j.read...), nil
+	}
 	for depth := len(d.jobs); j.left > 0; {
-		j.left--
+		j.left, j.last = j.left-1, j.at
 		number, inline := d.read(&j.at)
 		if number == noNode {
-			d.push(noNode, inline)
+			d.push(inline)
 			continue
 		}
 		var own value
@@ -148,7 +168,7 @@ func (d *decoder) step() error {
 	if err := d.fill(j, d.values[j.first:]); err != nil {
 		return err
 	}
-	d.release(j.first)
+	d.values = d.values[:j.first]
 	d.leave()
 	return nil
 }
@@ -157,7 +177,7 @@ func (d *decoder) step() error {
 func (d *decoder) leave() {
 	j := &d.jobs[len(d.jobs)-1]
 	if !j.detached {
-		d.push(j.node, j.target)
+		d.push(j.target)
 	}
 	d.jobs = d.jobs[:len(d.jobs)-1]
 }
@@ -181,37 +201,39 @@ func ownDict(v value, position int) value {
 
 func (d *decoder) visit(number int32, target value) error {
 	n := &d.nodes[number]
-	switch n.phase {
-	case exists:
-		d.push(number, n.value)
-		return nil
-	case failed:
-		return d.failures[number]
-	case awaitingArguments:
-		return d.waitFor(number)
-	default:
+	if n.shared != 0 {
+		switch known := &d.shared[n.shared-1]; known.phase {
+		case exists:
+			d.push(known.value)
+			return nil
+		case failed:
+			return d.failures[number]
+		case awaitingArguments:
+			return d.waitFor(number)
+		default:
+			known.phase, d.trail = awaitingArguments, append(d.trail, number)
+		}
 	}
-	d.trail = append(d.trail, number)
 	switch tag := d.tag(number); tag {
 	case tagStr, tagBytes, tagByteArray, tagBigInt:
 		v, err := d.makeOfBytes(tag, d.content(n))
 		if err != nil {
 			return err
 		}
-		d.establish(n, v)
-		d.push(number, v)
+		d.establish(number, v)
+		d.push(v)
 	default:
 		at, args, states := d.open(number)
-		n.phase, d.jobs = awaitingArguments, append(d.jobs, job{node: number, at: at, left: args, states: states, first: len(d.values), target: target})
+		d.jobs = append(d.jobs, job{node: number, at: at, left: args, states: states, first: len(d.values), target: target})
 	}
 	return nil
 }
 
-func (d *decoder) establish(n *node, v value) {
-	n.value, n.phase = v, exists
+func (d *decoder) establish(number int32, v value) {
+	d.mark(number, exists, v)
 	// Objects that were not made here get their ids from entries of their own.
-	if n.identity != 0 && !v.IsShared() {
-		d.t.SetIdentity(v, n.identity)
+	if identity := d.nodes[number].identity; identity != 0 && !v.IsShared() {
+		d.t.SetIdentity(v, identity)
 	}
 }
 
@@ -221,15 +243,17 @@ func (d *decoder) waitFor(number int32) error {
 		j := &d.jobs[len(d.jobs)-1]
 		if j.filling {
 			d.t.Owe(len(d.values) - j.first)
-			d.values, d.numbers = d.values[:j.first], d.numbers[:j.first]
-			d.waiting[number] = append(d.waiting[number], *j)
+			waiter := *j
+			waiter.read, waiter.at, waiter.left, waiter.detached = append([]value{}, d.values[j.first:]...), j.last, j.left+1, true
+			d.values, d.waiting[number] = d.values[:j.first], append(d.waiting[number], waiter)
 			d.leave()
 			return nil
 		}
 		if j.node == number {
 			return object.ValueErrorf("it is made from itself")
 		}
-		d.nodes[j.node].phase, d.jobs = unmade, d.jobs[:len(d.jobs)-1]
+		d.mark(j.node, unmade, value{})
+		d.jobs = d.jobs[:len(d.jobs)-1]
 	}
 }
 
@@ -237,15 +261,11 @@ func (d *decoder) finishArguments(j *job) error {
 	if err := d.construct(j, d.values[j.first:]); err != nil {
 		return err
 	}
-	d.establish(&d.nodes[j.node], j.target)
-	d.release(j.first)
-	j.filling, j.left, j.stateAt = true, j.states, j.at
-	if len(d.waiting) > 0 {
-		number := j.node
-		for _, waiter := range d.waiting[number] {
-			waiter.at, waiter.left, waiter.first, waiter.detached = waiter.stateAt, waiter.states, len(d.values), true
-			d.jobs = append(d.jobs, waiter)
-		}
+	d.establish(j.node, j.target)
+	d.values = d.values[:j.first]
+	j.filling, j.left = true, j.states
+	if number := j.node; len(d.waiting) > 0 {
+		d.jobs = append(d.jobs, d.waiting[number]...)
 		delete(d.waiting, number)
 	}
 	return nil

@@ -20,9 +20,8 @@ type encoder struct {
 	// starts holds the number of each section's first node.
 	starts []uint32
 
-	numbers map[*object.Header]uint32
-	// nodes has the object of each number. One that an earlier section has is there again, and moved has its old number.
-	nodes []*object.Header
+	numbers numbering
+	// moved has the old numbers of the objects that a later section has referred to.
 	moved []renumbering
 	// names and shapes let a section write each recipe's name, and each record's keys, only once.
 	names, shapes map[string][]value
@@ -55,7 +54,7 @@ func (r *refusal) Error() string { return r.what }
 func newEncoder(s describer, library *pairing, room int) *encoder {
 	return &encoder{
 		describer: s, library: library, room: room, starts: []uint32{0},
-		numbers: map[*object.Header]uint32{}, refused: map[*object.Header]string{}, names: map[string][]value{}, shapes: map[string][]value{},
+		numbers: numbering{slots: make([]uint32, 256)}, refused: map[*object.Header]string{}, names: map[string][]value{}, shapes: map[string][]value{},
 	}
 }
 
@@ -64,7 +63,7 @@ func (e *encoder) newSection() {
 		return
 	}
 	e.sections, e.room = append(e.sections, e.data), e.room-len(e.data)
-	e.data, e.starts = []byte{tagSection}, append(e.starts, uint32(len(e.nodes)))
+	e.data, e.starts = []byte{tagSection}, append(e.starts, uint32(len(e.numbers.objects)))
 	clear(e.names)
 	clear(e.shapes)
 }
@@ -101,7 +100,7 @@ func (e *encoder) refill(module string, target value, d description) error {
 }
 
 func (e *encoder) attempt(start func() error) error {
-	size, count, moved := len(e.data), len(e.nodes), len(e.moved)
+	size, count, moved := len(e.data), len(e.numbers.objects), len(e.moved)
 	err := start()
 	if err == nil {
 		err = e.drain()
@@ -114,13 +113,11 @@ func (e *encoder) attempt(start func() error) error {
 			e.refused[open.owner] = r.what
 		}
 	}
-	for _, h := range e.nodes[count:] {
-		delete(e.numbers, h)
-	}
+	e.numbers.objects = e.numbers.objects[:count]
 	for _, m := range e.moved[moved:] {
-		e.numbers[m.object] = m.old
+		e.numbers.set(m.object, m.old)
 	}
-	e.data, e.nodes, e.moved, e.pending = e.data[:size], e.nodes[:count], e.moved[:moved], e.pending[:0]
+	e.data, e.moved, e.pending = e.data[:size], e.moved[:moved], e.pending[:0]
 	return err
 }
 
@@ -157,7 +154,7 @@ func (e *encoder) write(v value) error {
 		return nil
 	}
 	h := object.HeaderOf(v)
-	if number, seen := e.numbers[h]; seen {
+	if number, seen := e.numbers.find(h); seen {
 		e.writeReference(h, number)
 		return nil
 	}
@@ -213,14 +210,6 @@ func (e *encoder) writeInline(v value) {
 	e.data = append(e.data, tag)
 }
 
-// number gives the next number to a node, whose object is nil if nothing can refer to it.
-func (e *encoder) number(h *object.Header) {
-	if h != nil {
-		e.numbers[h] = uint32(len(e.nodes))
-	}
-	e.nodes = append(e.nodes, h)
-}
-
 func (e *encoder) writeReference(h *object.Header, number uint32) {
 	if start := e.starts[len(e.starts)-1]; number >= start {
 		e.data = binary.AppendUvarint(append(e.data, tagRef), uint64(number-start))
@@ -230,11 +219,11 @@ func (e *encoder) writeReference(h *object.Header, number uint32) {
 	e.data = binary.AppendUvarint(append(e.data, tagFar), uint64(next-1))
 	e.data = binary.AppendUvarint(e.data, uint64(number-e.starts[next-1]))
 	e.moved = append(e.moved, renumbering{h, number})
-	e.number(h)
+	e.numbers.add(h)
 }
 
 func (e *encoder) writeBytes(h *object.Header, tag byte, content string) {
-	e.number(h)
+	e.numbers.add(h)
 	e.t.Owe(len(content) >> 5)
 	e.reserve(len(content))
 	e.data = append(binary.AppendUvarint(append(e.data, tag), uint64(len(content))), content...)
@@ -248,7 +237,7 @@ func (e *encoder) reserve(n int) {
 }
 
 func (e *encoder) head(h *object.Header, tag byte, args, state int) {
-	e.number(h)
+	e.numbers.add(h)
 	e.reserve(9 * (args + state))
 	e.data = binary.AppendUvarint(binary.AppendUvarint(append(e.data, tag), uint64(args)), uint64(state))
 }
@@ -258,7 +247,12 @@ func (e *encoder) begin(h *object.Header, d description) {
 		d.args = append([]value{e.name(d.name)}, d.args...)
 	}
 	e.head(h, d.tag, len(d.args), len(d.state))
-	e.pending = append(e.pending, unwritten{h, d.state}, unwritten{h, d.args})
+	if len(d.state) > 0 {
+		e.pending = append(e.pending, unwritten{h, d.state})
+	}
+	if len(d.args) > 0 {
+		e.pending = append(e.pending, unwritten{h, d.args})
+	}
 }
 
 func (e *encoder) writeObject(h *object.Header, v value) error {
@@ -272,6 +266,9 @@ func (e *encoder) writeObject(h *object.Header, v value) error {
 	switch o := v.Object().(type) {
 	case *object.ByteArray:
 		e.writeBytes(h, tagByteArray, string(o.Data))
+		return nil
+	case *object.List: // describe would do, but more slowly
+		e.begin(h, description{tag: tagList, state: o.Items})
 		return nil
 	case *object.Dict:
 		if shape := e.shapeOf(o); shape != nil {
@@ -298,11 +295,7 @@ func (e *encoder) writeObject(h *object.Header, v value) error {
 // hasLostInnerDict reports whether a loader would have made the dict inside v before it comes to v.
 func (e *encoder) hasLostInnerDict(v value) bool {
 	inner := innerDict(v)
-	if inner == nil {
-		return false
-	}
-	_, seen := e.numbers[&inner.Header]
-	return seen
+	return inner != nil && e.numbers.has(&inner.Header)
 }
 
 // shapeOf returns the arguments of a record, which are a tuple of its keys, or nil if the dict is no record.

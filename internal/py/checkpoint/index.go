@@ -14,22 +14,22 @@ type graph struct {
 	body  []byte
 	nodes []node
 	// top lists the nodes that are inside no other.
-	top []int32
+	top         []int32
+	sharedCount int32
 }
 
 type node struct {
-	value value
 	// start and end are offsets in the body. after is the number of the first node that is not inside this one.
 	start, end, after int32
 	// base is the number of the first node of its section. For a tagFar it is the number of the node that it stands for.
 	base     int32
 	identity uint32
-	phase    phase
-	// shared is set if more than its parent refers to it.
-	shared bool
+	// shared is its place among the nodes that more than a parent refers to, from 1, or else 0.
+	shared int32
 }
 
-const nodeSize = 48
+// nodeSize is what one takes, with a part of what the decoder keeps for a shared one.
+const nodeSize = 40
 
 // cursor is a position among a node's children.
 type cursor struct{ offset, nextNode, base int32 }
@@ -74,7 +74,10 @@ func (s *scanner) target(section int) int32 {
 		return 0
 	}
 	target := s.resolve(int32(number))
-	s.nodes[target].shared = true
+	if n := &s.nodes[target]; n.shared == 0 {
+		s.sharedCount++
+		n.shared = s.sharedCount
+	}
 	return target
 }
 
@@ -88,7 +91,7 @@ func (g *graph) resolve(number int32) int32 {
 func newGraph(t *thread, body []byte) (*graph, error) {
 	type unfinished struct{ node, left int32 }
 	var open []unfinished
-	s := &scanner{graph: &graph{body: body}, starts: []int32{0}}
+	s := &scanner{graph: &graph{body: body, nodes: make([]node, 0, min(len(body)/8, 1<<17))}, starts: []int32{0}}
 	for maxNodes := sizeLimit(t) / nodeSize; s.offset < len(body); {
 		if len(open) == 0 && body[s.offset] == tagSection {
 			s.offset, s.starts = s.offset+1, append(s.starts, int32(len(s.nodes)))

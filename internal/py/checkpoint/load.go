@@ -52,7 +52,7 @@ func Load(session *interp.Session, sealed [][]byte) (Clocks, []protocol.Omission
 	}
 	l := &loader{files: t.Host.Files(), decoder: &decoder{
 		graph: g, describer: describer{t, session.Globals},
-		waiting: map[int32][]job{}, failures: map[int32]error{}, shapes: map[*object.Tuple]*object.Dict{},
+		shared: make([]sharedNode, g.sharedCount), waiting: map[int32][]job{}, failures: map[int32]error{}, shapes: map[*object.Tuple]*object.Dict{},
 	}}
 	l.library = newCatalog(l.describer)
 	host := t.Host

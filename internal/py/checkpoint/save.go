@@ -121,7 +121,7 @@ func (s *saver) saveAhead() {
 		if v.IsInline() {
 			continue
 		}
-		if _, written := s.numbers[object.HeaderOf(v)]; !written && s.isLarge(v) {
+		if !s.numbers.has(object.HeaderOf(v)) && s.isLarge(v) {
 			write(v)
 			s.newSection()
 		}
@@ -208,7 +208,7 @@ func (s *saver) saveSettings() {
 func (s *saver) saveOrderAndIdentities() {
 	var classes []value
 	for _, class := range s.t.Classes() {
-		if _, written := s.numbers[&class.Header]; written && s.library.places[&class.Header] == nil {
+		if s.numbers.has(&class.Header) && s.library.places[&class.Header] == nil {
 			classes = append(classes, object.Ref(class))
 		}
 	}
