@@ -28,6 +28,7 @@ COMPARISONS = {"__lt__", "__le__", "__gt__", "__ge__"}
 # The standard modules, and the classes of others, whose instances have the same attributes in the interpreter.
 ALIKE = set(
     """builtins abc collections.abc typing enum numbers urllib.parse types.SimpleNamespace argparse.Namespace
+    array datetime decimal.Decimal
     collections.Counter collections.ChainMap collections.UserDict collections.UserList collections.UserString
     collections.defaultdict collections.deque string.Template textwrap.TextWrapper json.encoder.JSONEncoder
     contextlib.AbstractContextManager contextlib.AbstractAsyncContextManager contextlib.ContextDecorator""".split()
@@ -296,6 +297,8 @@ def make_blank(loader: Loader, node: Node, cls: Any) -> Steps:
             fill_table(loader, types.SimpleNamespace(**methods), keys, keys)
     elif native in (int, float, complex, str, bytes, tuple, frozenset):
         node.value = native.__new__(cls, (yield content))
+    elif kind_of(content) == "call":
+        node.value = native.__new__(cls, *(yield from loader.each(content.args[1:])))
     else:
         raise Unloadable(f"it holds an instance of a subclass of {native.__name__}")
 

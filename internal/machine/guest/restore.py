@@ -255,7 +255,8 @@ def is_scripts(item: Any) -> bool:
     """Report whether a node is a script's function, or is a tuple with one, as a callback is kept."""
     if kind_of(item) == "t":
         return any(map(is_scripts, item.args))
-    return kind_of(item) == "function" and kind_of(item.args[0].args[0]) == "source"
+    is_written = kind_of(item) == "function" and kind_of(item.args[0].args[0]) == "source"
+    return is_written and not is_installed(item.args[1].members())
 
 
 def is_private(*labels: Any) -> bool:
