@@ -79,7 +79,7 @@ func (m *moment) setLocal(t *object.Thread, seconds, micros int) error {
 func (m *moment) offsetOrLocal(t *object.Thread, self object.Value) (int, error) {
 	offset, aware, err := m.offset(t, self)
 	if !aware && err == nil {
-		offset = civil.OffsetOf(civil.RuleFor(civil.Local(t), m.wallSeconds(), m.fold)) * microsPerSecond
+		offset = civil.OffsetFor(civil.Local(t), m.wallSeconds(), m.fold) * microsPerSecond
 	}
 	return offset, err
 }

@@ -51,6 +51,14 @@ func RuleFor(rules *time.Location, wall int, fold bool) time.Time {
 	return earlier
 }
 
+// OffsetFor returns the offset under the rule that RuleFor chooses.
+func OffsetFor(rules *time.Location, wall int, fold bool) int {
+	if rules == time.UTC {
+		return 0
+	}
+	return OffsetOf(RuleFor(rules, wall, fold))
+}
+
 // OffsetAt returns the offset at an instant, and whether the clock then shows a time for the second time.
 func OffsetAt(rules *time.Location, instant int) (seconds int, fold bool) {
 	if rules == time.UTC {
