@@ -20,6 +20,8 @@ type callbacks struct {
 	progressEvery, progressed int32
 	// waited is how long the running statement has waited for a lock.
 	waited time.Duration
+	// blockedOutside reports that another session or program has refused it a lock since it last waited.
+	blockedOutside bool
 }
 
 type handle struct {

@@ -190,6 +190,7 @@ func (e *engine) Xgo_close(handle address) int32 {
 func (e *engine) closeFile(number int) (err error) {
 	f := e.files[number]
 	e.files[number] = nil
+	f.lockOutside(lockNone)
 	if f.shared == nil || f.name != "" {
 		err = f.storage.close()
 	}

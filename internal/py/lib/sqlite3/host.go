@@ -42,9 +42,11 @@ func (e *engine) Xgo_busy_timeout(attempt, timeoutMilliseconds int32) (retry int
 	return 1
 }
 
-// waitForOthers reports false at once if there is no other thread, since only this session's connections hold locks.
+// waitForOthers reports false at once if the lock is this session's own, and there is no other thread to give it up.
 func (e *engine) waitForOthers(pause time.Duration) (waited bool) {
-	return threads.Living(e.t) > 0 && !e.stopFor(e.python(func() error { return threads.Of(e.t).Sleep(pause) }))
+	mayEnd := e.blockedOutside || threads.Living(e.t) > 0
+	e.blockedOutside = false
+	return mayEnd && !e.stopFor(e.python(func() error { return threads.Of(e.t).Sleep(pause) }))
 }
 
 func threadID(t *thread) int64 { return threads.Of(t).Current().Ident() }

@@ -1,6 +1,10 @@
 package sqlite3
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sandboa/sandboa/internal/py/support/vfs"
+)
 
 // The locks of a database, from the weakest up.
 const (
@@ -25,6 +29,9 @@ type sharedFile struct {
 	// content is that of a database in memory.
 	content storage
 	index   logIndex
+	// outside is the lock that other sessions and programs see.
+	outside vfs.Lock
+	hasLog  bool
 }
 
 func (s *session) acquire(id identity) *sharedFile {
@@ -77,6 +84,9 @@ func (e *engine) Xgo_lock(handle, lock address) int32 {
 			return codeBusy
 		}
 	}
+	if !f.lockOutside(lock) {
+		return codeBusy
+	}
 	f.lock = lock
 	return codeOK
 }
@@ -84,11 +94,13 @@ func (e *engine) Xgo_lock(handle, lock address) int32 {
 func (e *engine) Xgo_unlock(handle, lock address) int32 {
 	f := e.fileAt(handle)
 	f.lock = min(f.lock, lock)
+	f.lockOutside(f.lock)
 	return codeOK
 }
 
 func (e *engine) Xgo_check_reserved_lock(handle, result address) int32 {
 	f := e.fileAt(handle)
-	e.store32(result, truth(f.lock >= lockReserved || f.othersHold(lockReserved)))
+	reserved := f.lock >= lockReserved || f.othersHold(lockReserved) || f.name != "" && f.storage.disk.ReservedElsewhere()
+	e.store32(result, truth(reserved))
 	return codeOK
 }

@@ -86,6 +86,9 @@ func (e *engine) Xgo_shm_map(handle, region, size, extend, result address) int32
 	if size != regionSize {
 		return codeIOErrSharedMap
 	}
+	if f.shared.hasLog = true; !f.lockOutside(f.lock) {
+		return codeBusy
+	}
 	if int(region) >= len(x.regions) && extend == 0 {
 		return codeOK
 	}

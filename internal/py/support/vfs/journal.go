@@ -44,6 +44,8 @@ const (
 	opSetTimes
 	opChmod
 	opKeepOpen
+	opLock
+	opFindLock
 )
 
 var operationNames = [...]string{
@@ -51,6 +53,7 @@ var operationNames = [...]string{
 	opRead: "read", opList: "list", opReadLink: "read the link", opNewName: "move a file beside", opCreate: "create", opWrite: "write to",
 	opAppend: "append to", opTruncate: "truncate", opMkdir: "make the directory", opRemove: "remove", opRemoveAll: "remove all of",
 	opRename: "rename", opSetTimes: "set the times of", opChmod: "set the permissions of", opKeepOpen: "keep open",
+	opLock: "lock", opFindLock: "look for a lock on",
 }
 
 // String returns words that can go before a path.
@@ -224,10 +227,7 @@ func (n *node) path() string { return path.Join(n.mount.path, n.name) }
 
 // sameFile reports whether two names of one mount are those of one file.
 func sameFile(a place, aInfo fs.FileInfo, b place, bInfo fs.FileInfo) bool {
-	return len(a.mount.look(opSameFile, a.name, func() Answer {
-		if os.SameFile(a.mount.native(a.name, aInfo), b.mount.native(b.name, bInfo)) {
-			return Answer{Data: []byte{1}}
-		}
-		return Answer{}
-	}).Data) > 0
+	return a.mount.look(opSameFile, a.name, func() Answer {
+		return answerOf(os.SameFile(a.mount.native(a.name, aInfo), b.mount.native(b.name, bInfo)))
+	}).isYes()
 }

@@ -41,6 +41,7 @@ type node struct {
 
 	host   fs.File // nil while parked
 	access int
+	lock   hostLock
 	cursor int64 // how far a host file that cannot seek has been read
 
 	// size includes the buffer. It is what the quota has been charged for.
@@ -168,6 +169,7 @@ func (n *node) loseName() {
 func (n *node) release() {
 	n.flush()
 	n.park()
+	n.unlock()
 	v := n.view
 	v.nodes, v.dirty, n.buffer, n.users = without(v.nodes, n), without(v.dirty, n), nil, 0
 	if n.unlinked {

@@ -69,6 +69,7 @@ type View struct {
 	bytes, files int64
 	open         int64
 	nodes        []*node // every open file
+	locked       int     // the nodes that hold a lock
 	active       []*node // those that hold a descriptor which could be given up, oldest first
 	dirty        []*node // those that hold a write buffer
 	unsettled    []*node // those whose ending is pending
