@@ -35,7 +35,7 @@ func runScript(t *testing.T, pythonPath []string, program string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	session, err := python.NewSession(python.Options{PythonPath: pythonPath})
+	session, err := python.NewSession(python.Options{PythonPath: pythonPath, Workspace: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

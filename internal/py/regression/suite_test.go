@@ -41,7 +41,7 @@ var furtherFiles = flag.String("files", `bytes str descr math struct
 	"what TestFurtherCPythonFiles runs, without test_ and .py")
 
 // inputs returns a folder that scripts/fetch-test-inputs made. Without it the test is skipped, or fails in CI.
-func inputs(t *testing.T, name string) string {
+func inputs(t testing.TB, name string) string {
 	t.Helper()
 	const advice = "set SANDBOA_TEST_INPUTS to what scripts/fetch-test-inputs prints"
 	root := os.Getenv("SANDBOA_TEST_INPUTS")

@@ -204,14 +204,21 @@ class Message:
             body += f"{mark}--{end}{self.epilogue or ''}"
         return "".join(policy.fold(*header) for header in self._headers) + end + body
 
-    def as_bytes(self, *, policy: Any = None) -> bytes:
-        return self._written(policy or self.policy).encode("utf-8", "surrogateescape")
+    def _envelope(self, policy: Any) -> str:
+        import time
 
-    def as_string(self, *, maxheaderlen: int | None = None, policy: Any = None) -> str:
+        return (self._unixfrom or "From nobody " + time.ctime()) + policy.linesep
+
+    def as_bytes(self, unixfrom: bool = False, policy: Any = None) -> bytes:
+        policy = policy or self.policy
+        return ((self._envelope(policy) if unixfrom else "") + self._written(policy)).encode("utf-8", "surrogateescape")
+
+    def as_string(self, unixfrom: bool = False, maxheaderlen: int | None = None, policy: Any = None) -> str:
         policy = policy or self.policy
         if maxheaderlen is not None or policy is compat32:
             policy = policy.clone(max_line_length=maxheaderlen)
-        return self._written(policy, True).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+        text = (self._envelope(policy) if unixfrom else "") + self._written(policy, True)
+        return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
     def __bytes__(self) -> bytes:
         return self.as_bytes()

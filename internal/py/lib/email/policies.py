@@ -1,7 +1,7 @@
 """How the headers of a message are presented and written."""
 
 import re
-from email import utils
+from email import errors, utils
 from email.header import Header, _decoded, _encoded  # type: ignore[attr-defined]
 from types import SimpleNamespace
 
@@ -71,7 +71,7 @@ class _Value(str):
 
 
 def _understood(name: str, raw: str) -> _Value:
-    text, parts, kind = _decoded(raw), SimpleNamespace(name=name), name.lower()
+    text, parts, kind = _decoded(raw), SimpleNamespace(name=name, defects=()), name.lower()
     if kind in _ADDRESS_HEADERS:
         pairs = utils.getaddresses([re.sub(r"[\r\n]", "", raw)], strict=False)
         parts.addresses = tuple(_Address(_decoded(name), addr_spec=address) for name, address in pairs if address)
@@ -79,6 +79,14 @@ def _understood(name: str, raw: str) -> _Value:
     elif kind in _PARAMETER_HEADERS:
         pairs = [(key, _decoded(value)) for key, value in _parameters(raw)]
         text, parts.params = _with_parameters(pairs, encode=False), dict(pairs[1:])
+        main = pairs[0][0].lower() if pairs else ""
+        if kind == "content-disposition":
+            parts.content_disposition = main
+        else:
+            is_valid = re.fullmatch(r"[^/\s]+/[^/\s]+", main)
+            parts.content_type = main if is_valid else "text/plain"
+            parts.maintype, parts.subtype = parts.content_type.split("/")
+            parts.defects = () if is_valid else (errors.InvalidHeaderDefect(f"Invalid content type: {main!r}"),)
     elif kind == "date":
         try:
             parts.datetime = utils.parsedate_to_datetime(text)

@@ -29,9 +29,7 @@ class Generator:
         width = policy.max_line_length if self.maxheaderlen is None else self.maxheaderlen
         policy = policy.clone(linesep=linesep or policy.linesep, max_line_length=width)
         if unixfrom:
-            import time
-
-            self.write((msg.get_unixfrom() or "From nobody " + time.ctime()) + policy.linesep)
+            self.write(msg._envelope(policy))
         text = msg._written(policy, not isinstance(self, BytesGenerator))
         self.write(re.sub(r"(?m)^From ", ">From ", text) if self._mangle_from_ else text)
 

@@ -247,6 +247,15 @@ class FileFinder:
         return path_hook_for_FileFinder
 
 
+def _hook_for_archives(path: str) -> Any:
+    file = os.path.abspath(path)
+    while not os.path.exists(file):
+        file = os.path.dirname(file)
+    if not os.path.isfile(file):
+        raise ImportError("not a Zip file", path=path)
+    return __import__("zipimport").zipimporter(path)
+
+
 def _namespace_spec(name: str, portions: list[str]) -> ModuleSpec:
     spec = ModuleSpec(name, None)
     spec.submodule_search_locations = portions

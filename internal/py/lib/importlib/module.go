@@ -28,11 +28,13 @@ var (
 	runningSource string
 	//go:embed low_level.py
 	lowLevelSource string
+	//go:embed from_zip.py
+	fromZipSource string
 )
 
-const hooksSource = `from importlib.machinery import BuiltinImporter, FileFinder, PathFinder, SourceFileLoader
+const hooksSource = `from importlib.machinery import BuiltinImporter, FileFinder, PathFinder, SourceFileLoader, _hook_for_archives
 meta_path = [BuiltinImporter, PathFinder]
-path_hooks = [FileFinder.path_hook((SourceFileLoader, [".py"]))]
+path_hooks = [FileFinder.path_hook((SourceFileLoader, [".py"])), _hook_for_archives]
 path_importer_cache = {}`
 
 func init() {
@@ -59,6 +61,7 @@ func init() {
 		&object.ModuleSpec{Name: "_import_hooks", Source: hooksSource},
 		&object.ModuleSpec{Name: "runpy", Source: runningSource, Unlisted: true},
 		&object.ModuleSpec{Name: "_imp", Source: lowLevelSource},
+		&object.ModuleSpec{Name: "zipimport", Source: fromZipSource, Unlisted: true},
 	)
 }
 

@@ -47,7 +47,7 @@ const smallModules = `select selectors socketserver http.server wsgiref.simple_s
 	smtplib webbrowser multiprocessing.connection multiprocessing.context multiprocessing.dummy multiprocessing.managers
 	multiprocessing.pool multiprocessing.process multiprocessing.queues multiprocessing.shared_memory multiprocessing.synchronize
 	multiprocessing.util mmap fcntl resource termios tty pty bdb pdb cProfile profile pstats tracemalloc dis py_compile compileall
-	zipimport dbm shelve opcode pickletools trace curses wave mailbox venv _socket _multibytecodec concurrent.interpreters`
+	dbm shelve opcode pickletools trace curses wave mailbox venv _socket _multibytecodec concurrent.interpreters`
 
 func init() {
 	object.RegisterModule(

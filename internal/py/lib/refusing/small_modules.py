@@ -121,7 +121,6 @@ _MODULES = {
     "_multibytecodec": (_NATIVE, "", "MultibyteIncrementalDecoder MultibyteIncrementalEncoder", "", ""),
     "py_compile": (_BYTECODE, "compile", "PycInvalidationMode", "PyCompileError", ""),
     "compileall": (_BYTECODE, "compile_dir compile_file compile_path", "", "", ""),
-    "zipimport": ("this sandbox imports only files. Unpack the archive first", "", "zipimporter", "ZipImportError", ""),
     "dbm": (_STORAGE, "open whichdb", "", "error", ""),
     "shelve": (_STORAGE, "open", "Shelf DbfilenameShelf:Shelf", "", ""),
 }
@@ -134,7 +133,6 @@ _ANSWERS: dict[str, dict[str, Any]] = {
     # Packages look up these numbers as they are imported. No code object here has such instructions.
     "opcode": {"opmap": _OPCODES},
     "dis": {"opmap": _OPCODES},
-    "zipimport": {"_zip_directory_cache": {}},
 }
 
 

@@ -74,6 +74,9 @@ class _Part:
         return self._description
 
 
+_subtest_msg_sentinel = object()
+
+
 class _SubTest(_Part):
     """It is named only if it is reported, since the repr of a parameter may be slow or fail."""
 
@@ -82,7 +85,7 @@ class _SubTest(_Part):
         self._description = test_case.shortDescription()
 
     def _label(self) -> str:
-        label = "" if self._message is None else f" [{self._message}]"
+        label = "" if self._message is _subtest_msg_sentinel else f" [{self._message}]"
         if self.params:
             label += " (" + ", ".join(f"{key}={value!r}" for key, value in self.params.items()) + ")"
         return label or " (<subtest>)"
@@ -245,8 +248,8 @@ class TestCase(Assertions):
         raise SkipTest(reason)
 
     @contextmanager
-    def subTest(self, msg: Any = None, **params: Any) -> Iterator[None]:
-        if self._result is None or self._expected_errors is not None:
+    def subTest(self, msg: Any = _subtest_msg_sentinel, **params: Any) -> Iterator[None]:
+        if not hasattr(self._result, "addSubTest") or self._expected_errors is not None:
             yield
             return
         outer = self._subtest_parameters

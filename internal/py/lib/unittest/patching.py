@@ -43,6 +43,8 @@ class _Patch:
         """apply makes the change, and returns the new value and a function that undoes the change."""
         self._apply, self._gives_argument = apply, gives_argument
         self._undoers: list[Any] = []
+        # pytest counts the patches with these two, to tell their arguments from fixtures.
+        self.attribute_name, self.new = None, DEFAULT if gives_argument else None
 
     def __enter__(self) -> Any:
         value, undo = self._apply()
@@ -73,6 +75,7 @@ class _Patch:
         inner, patches = (inner, (*patches, self)) if wrapper is function else (function, (self,))
         wrapper = wraps(function)(_patching(inner, patches))
         wrapper._patched = wrapper, inner, patches  # type: ignore[attr-defined]
+        wrapper.patchings = list(patches)  # type: ignore[attr-defined]
         return wrapper
 
 

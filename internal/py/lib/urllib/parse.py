@@ -352,6 +352,39 @@ def urlencode(
     return "&".join(fields)
 
 
+def _splitter(separator: str, at_last: bool) -> Any:
+    def split(text: str) -> tuple[str, str | None]:
+        before, found, after = text.rpartition(separator) if at_last else text.partition(separator)
+        return (before, after) if found else (text, None)
+
+    return split
+
+
+# These and the three below are undocumented, but six and older packages still use them.
+splitquery, splittag = _splitter("?", True), _splitter("#", True)
+splitvalue, splitpasswd = _splitter("=", False), _splitter(":", False)
+
+
+def splituser(host: str) -> tuple[str | None, str]:
+    user, found, rest = host.rpartition("@")
+    return user if found else None, rest
+
+
+def splittype(url: str) -> tuple[str | None, str]:
+    scheme, found, rest = url.partition(":")
+    return (scheme.lower(), rest) if found and scheme and "/" not in scheme else (None, url)
+
+
+def splitport(host: str) -> tuple[str, str | None]:
+    name, found, port = host.rpartition(":")
+    return (name, port or None) if found and not port.strip("0123456789") else (host, None)
+
+
+_splituser, _splittype, _splitport = splituser, splittype, splitport
+uses_query = uses_relative[:1] + "http wais imap https shttp mms gopher rtsp rtsps rtspu sip sips".split()
+uses_fragment = uses_relative[:1] + "ftp hdl http gopher news nntp wais https shttp snews file prospero".split()
+
+
 def unwrap(url: Any) -> str:
     """Remove the < >, and the URL:, from around a URL."""
     text = str(url).strip()

@@ -2,6 +2,7 @@
 package zoneinfo
 
 import (
+	_ "embed"
 	"path"
 	"strings"
 	"time"
@@ -17,20 +18,21 @@ var (
 	pathWarning   = object.NewExceptionType("zoneinfo._tzpath.InvalidTZPathWarning", object.RuntimeWarning)
 )
 
+// foldersModule is imported only by a session that changes TZPATH.
+const foldersModule = "_zoneinfo_folders"
+
+//go:embed folders.py
+var foldersSource string
+
 func init() {
+	object.RegisterModule(&object.ModuleSpec{Name: foldersModule, Source: foldersSource})
 	zoneType.Define(defineZone)
 	object.RegisterModule(&object.ModuleSpec{Name: "zoneinfo", Define: func(d *object.ModuleDef) {
 		d.Doc("The IANA time zones.")
 		d.Type(zoneType, notFoundError, pathWarning)
 		d.Value("TZPATH", object.Ref(object.EmptyTuple))
 		d.Func("available_timezones()", availableTimezones)
-		d.Func("reset_tzpath(to=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {
-			given, err := t.Truth(a[0])
-			if given {
-				err = object.Errorf(object.NotImplementedError, "the time zones are built in; use ZoneInfo.from_file for another")
-			}
-			return object.None, err
-		})
+		d.Forward(foldersModule, "reset_tzpath")
 		d.Exports("ZoneInfo", "ZoneInfoNotFoundError", "TZPATH", "available_timezones", "reset_tzpath")
 	}})
 }
@@ -81,6 +83,18 @@ func freshZone(t *object.Thread, a []object.Value) (object.Value, error) {
 		return object.Value{}, object.ValueErrorf("ZoneInfo keys must be normalized relative paths, got: %s", key)
 	case key == "." || strings.HasPrefix(key+"/", "../"):
 		return object.Value{}, object.ValueErrorf("ZoneInfo keys must refer to subdirectories of TZPATH, got: %s", key)
+	}
+	if folders := t.Modules.GetName(foldersModule); folders.Present() {
+		file, err := t.CallMethod(folders, t.MakeStr("find"), a[1])
+		if err != nil {
+			return file, err
+		} else if file.Given() {
+			found, err := zoneFromFile(t, []object.Value{a[0], file, a[1]})
+			if err == nil {
+				object.Self[*zone](found).source = "" // it has a key, so it can be pickled
+			}
+			return found, err
+		}
 	}
 	rules, err := loadRules(key)
 	if err != nil {
