@@ -13,10 +13,14 @@ import (
 	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
-// TestRefusals covers the calls that end in an error where CPython would wait, or grow without limit.
+// TestRefusals covers the calls that end in an error where CPython would wait, grow without limit, or leave the sandbox.
 func TestRefusals(t *testing.T) {
 	const prelude = "import collections, heapq, itertools, queue\n"
 	for source, want := range map[string]string{
+		"import subprocess; subprocess.run(['ls'])":         "PermissionError: [Errno 1] subprocess.run: this sandbox cannot start",
+		"import socket; socket.socket()":                    "PermissionError: [Errno 1] socket.socket: this sandbox has no network",
+		"import ctypes; ctypes.CDLL('c')":                   "PermissionError: [Errno 1] ctypes.CDLL: this sandbox cannot reach native code",
+		"import os\nwhile True: os.dup(1)":                  "MemoryError",
 		"input()":                                           "EOFError: EOF when reading a line",
 		"breakpoint()":                                      "RuntimeError: breakpoint() is not supported",
 		"queue.Queue().get()":                               "RuntimeError: deadlock",

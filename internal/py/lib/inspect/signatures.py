@@ -349,6 +349,13 @@ def _constructor(cls: Any) -> Any:
     return methods[0] if methods else None
 
 
+# These take *args here, to word their own errors. Currying counts on their real parameters.
+_NATIVE_CLASSES = {
+    "builtins.map": "(function, iterable, /, *iterables, strict=False)",
+    "functools.partial": "(func, /, *args, **keywords)",
+}
+
+
 def _find(obj: Any, follow: bool, options: dict[str, Any]) -> Signature:
     if not callable(obj):
         raise TypeError(f"{obj!r} is not a callable object")
@@ -366,6 +373,8 @@ def _find(obj: Any, follow: bool, options: dict[str, Any]) -> Signature:
         return _of_function(obj, options)
     if vars(inspect)["_is_partial"](obj):
         return _of_partial(obj, _find(obj.func, follow, options))
+    if type(obj) is type and (text := _NATIVE_CLASSES.get(f"{obj.__module__}.{obj.__qualname__}")):
+        return _of_text(text)
     if inspect.isclass(obj):
         method = _constructor(obj)
         return _without_receiver(_find(method, follow, options)) if method else Signature()

@@ -199,7 +199,7 @@ def _issue_from(frame: Any, level: int, skipped: tuple[str, ...], message: Any, 
         level = max(level, 2)
     while frame and level > 1:
         frame = frame.f_back
-        if not (frame and frame.f_code.co_filename.startswith(skipped)):
+        if not (frame and frame.f_code.co_filename.startswith((*skipped, "<importlib"))):
             level -= 1
     names, filename, line = (frame.f_globals, frame.f_code.co_filename, frame.f_lineno) if frame else ({}, "<sys>", 0)
     module = names.get("__name__", "<string>") if frame else "sys"

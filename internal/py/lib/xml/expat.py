@@ -95,7 +95,7 @@ class XMLParserType(_Declarations):
 
     buffer_text = ordered_attributes = specified_attributes = namespace_prefixes = False
     buffer_size, ErrorCode = 8192, 0
-    DefaultHandlerExpand = None
+    DefaultHandlerExpand, _reports_dtd = None, False
     CurrentLineNumber = ErrorLineNumber = property(lambda self: self._native.position()[0])
     CurrentColumnNumber = ErrorColumnNumber = property(lambda self: self._native.position()[1])
     CurrentByteIndex = ErrorByteIndex = property(lambda self: self._native.position()[2])
@@ -110,7 +110,7 @@ class XMLParserType(_Declarations):
         self._native = Parser(
             None, self._start, self._end, self._data, lambda text: self._tell(self.CommentHandler, text),
             lambda *parts: self._tell(self.ProcessingInstructionHandler, *parts), None, None,
-            lambda *parts: self._tell(self.EndDoctypeDeclHandler), *self._events(), self._declaration,
+            self._end_doctype, *self._events(), self._declaration,
             lambda starts: self._tell(self.StartCdataSectionHandler if starts else self.EndCdataSectionHandler),
         )  # fmt: skip
         self._native.keep_names()
@@ -140,6 +140,11 @@ class XMLParserType(_Declarations):
     def _reference(self, name: str) -> Any:
         if not super()._reference(name):
             raise self._error(21)
+
+    def _end_doctype(self: Any, name: str, public: Any, system: Any) -> None:
+        if system and self._reports_dtd and not self._tell(self.ExternalEntityRefHandler, None, self._base, system, public):
+            raise self._error(21)
+        self._tell(self.EndDoctypeDeclHandler)
 
     def _declaration(self: Any, text: str) -> None:
         words = text.replace("'", '"').split('"')
@@ -211,7 +216,8 @@ class XMLParserType(_Declarations):
         return self._base
 
     def SetParamEntityParsing(self, flag: int, /) -> int:
-        return int(flag == XML_PARAM_ENTITY_PARSING_NEVER)
+        self._reports_dtd = flag != XML_PARAM_ENTITY_PARSING_NEVER
+        return 1
 
     def GetReparseDeferralEnabled(self) -> bool:
         return False

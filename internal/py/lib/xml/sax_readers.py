@@ -280,12 +280,13 @@ class ExpatParser(IncrementalParser, Locator):
         parser.CommentHandler = passing("_lexical", "comment")
         parser.StartCdataSectionHandler = passing("_lexical", "startCDATA")
         parser.EndCdataSectionHandler = passing("_lexical", "endCDATA")
+        parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_UNLESS_STANDALONE)
         parser.StartDoctypeDeclHandler = lambda name, system, public, _: self._lexical.startDTD(name, public, system)
         parser.EndDoctypeDeclHandler = passing("_lexical", "endDTD")
 
     def external_entity_ref(self, context: str, base: Any, sysid: Any, pubid: Any) -> int:
         if self._features[handler.feature_external_ges]:
-            raise SAXNotSupportedException(f"external entities are never read here, and {context} is one")
+            raise SAXNotSupportedException(f"external entities are never read here, and {sysid} is one")
         return 1
 
     def start_element(self, name: str, attrs: dict[str, str]) -> None:
