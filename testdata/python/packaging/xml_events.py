@@ -27,7 +27,7 @@ for namespaces in False, True:
     reader, out = xml.sax.make_parser(), io.BytesIO()
     reader.setFeature(xml.sax.handler.feature_namespaces, namespaces)
     reader.setContentHandler(XMLGenerator(out, "ascii", short_empty_elements=True))
-    reader.parse(io.StringIO(TEXT.replace("one", "é")))
+    reader.parse(io.StringIO(TEXT.replace(">one", ">é")))
     print(out.getvalue())
 try:
     xml.sax.parseString(b"<a><b></a>", xml.sax.ContentHandler())

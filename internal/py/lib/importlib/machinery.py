@@ -184,12 +184,15 @@ class BuiltinImporter(_NoSource):
     @classmethod
     def create_module(cls, spec: ModuleSpec) -> Any:
         """Return a fresh copy of the module, and leave sys.modules as it was."""
-        previous = sys.modules.pop(spec.name, None)
+        previous = cls.load_module(spec.name)
+        package, _, last = spec.name.rpartition(".")
+        del sys.modules[spec.name]
         try:
             return cls.load_module(spec.name)
         finally:
-            if previous is not None:
-                sys.modules[spec.name] = previous
+            sys.modules[spec.name] = previous
+            if package:
+                setattr(sys.modules[package], last, previous)
 
     @classmethod
     def exec_module(cls, module: Any) -> None:

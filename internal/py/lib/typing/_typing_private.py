@@ -16,6 +16,7 @@ __name__ = "typing"
 
 _ASSERT_NEVER_REPR_MAX_LENGTH = 100
 _alias, _overload_dummy, _strip_annotations = _SpecialGenericAlias, _unimplemented, _without_extras
+_type_repr = _spell
 _generic_class_getitem = vars(Generic)["__class_getitem__"].__func__
 
 
@@ -37,10 +38,6 @@ class _UnionLike(type):
 class _UnionGenericAlias(metaclass=_UnionLike):
     def __new__(cls, origin: Any, args: Any, /, *, name: Any = None) -> Any:
         return types.UnionType[args]  # type: ignore[misc]
-
-
-def _type_repr(obj: Any) -> str:
-    return obj.__name__ if isinstance(obj, types.FunctionType) else _spell(obj)
 
 
 def _type_convert(arg: Any, module: Any = None, *, allow_special_forms: bool = False, owner: Any = None) -> Any:
