@@ -32,7 +32,7 @@ type Thread struct {
 
 	big         *bigScratch
 	shapes      *shapeCache
-	lookups     *lookupCache
+	lookups     lookupCache
 	coldLookups int
 	recent      *recentStrs
 	hashes      *tupleHashes

@@ -287,7 +287,8 @@ func isPlainData(v Value) bool {
 	return false
 }
 
-type lookupCache [256]lookup
+// lookupCache has a power of two of entries, or none.
+type lookupCache []lookup
 
 type lookup struct {
 	typ   *Type
@@ -298,8 +299,12 @@ type lookup struct {
 	owner *Type
 }
 
-// warmLookups is how many lookups a session makes before its cache is worth the memory.
-const warmLookups = 500
+// A session's cache is worth the memory after warmLookups have missed. After busyLookups, as with
+// a package of many classes, a larger one is.
+const (
+	warmLookups, smallCache = 500, 256
+	busyLookups, largeCache = 50_000, 4096
+)
 
 // Lookup finds a name in a type or its bases, without applying descriptors. It returns absent if there is none.
 func (t *Thread) Lookup(typ *Type, name *Str) Value {
@@ -317,11 +322,11 @@ func (t *Thread) Inherits(typ *Type, name *Str, owner *Type) bool {
 	return hookOwner(t.lookUpAfresh(typ, name), name) == owner
 }
 
-func (c *lookupCache) slot(typ *Type, name *Str) *lookup { return &c[uint8(typ.serial*37+name.hash)] }
+func (c lookupCache) slot(typ *Type, name *Str) *lookup { return &c[int(typ.serial*37+name.hash)&(len(c)-1)] }
 
 func (t *Thread) cachedLookup(typ *Type, name *Str) *lookup {
 	if t.lookups != nil {
-		if e := t.lookups.slot(typ, name); e.typ == typ && e.name == name && e.epoch == t.ClassEpoch {
+		if e := t.lookups.slot(typ, name); e.typ == typ && e.epoch == t.ClassEpoch && (e.name == name || e.name.s == name.s) {
 			return e
 		}
 	}
@@ -330,11 +335,14 @@ func (t *Thread) cachedLookup(typ *Type, name *Str) *lookup {
 
 func (t *Thread) lookUpAfresh(typ *Type, name *Str) Value {
 	value, _ := t.findMember(typ, name)
-	if t.lookups == nil {
-		if t.coldLookups++; t.coldLookups < warmLookups {
-			return value
-		}
-		t.lookups = new(lookupCache)
+	t.coldLookups++
+	switch {
+	case t.lookups == nil && t.coldLookups < warmLookups:
+		return value
+	case len(t.lookups) < largeCache && t.coldLookups >= busyLookups:
+		t.lookups = make(lookupCache, largeCache)
+	case t.lookups == nil:
+		t.lookups = make(lookupCache, smallCache)
 	}
 	if !isPlainData(value) {
 		*t.lookups.slot(typ, name) = lookup{typ, name, t.ClassEpoch, value, hookOwner(value, name)}

@@ -46,3 +46,18 @@ class Shell(cmd.Cmd):
 
 
 Shell(stdin=io.StringIO("add 1 2\n\nwhat\nhelp\n? add\n")).cmdloop("hello")
+
+import argparse, textwrap
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--many", nargs="+")
+parser.add_argument("rest", nargs="*")
+print(parser.parse_args("--many a b -- c -d".split()))
+
+
+class Clipping(textwrap.TextWrapper):
+    def _handle_long_word(self, reversed_chunks, cur_line, cur_len, width):
+        cur_line.append(reversed_chunks.pop()[: width - cur_len - 1] + "~")
+
+
+print(Clipping(8).wrap("an extraordinarily long word"))

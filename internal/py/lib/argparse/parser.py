@@ -138,6 +138,8 @@ class _Reading:
             self.words[at] = word[0] + joined
             return self.option(at)
         count = 0 if joined is not None else len(self.words) if action.nargs == REMAINDER else self.plain_run(at + 1)
+        if self.had_dashes and action.nargs != REMAINDER:
+            count = min(count, self.literal - at - 1)
         values = self.words[at + 1 : at + 1 + min(count, most)] if joined is None else [joined]
         if len(values) < fewest:
             amount = {None: "one", ONE_OR_MORE: "at least one"}.get(action.nargs, fewest)

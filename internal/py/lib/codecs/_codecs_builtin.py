@@ -195,9 +195,22 @@ _TRANSFORMS = {
 _made: dict[str, codecs.CodecInfo] = {}
 
 
+# Encodings that can be looked up but not used. chardet, which requests and bs4 import, looks each one up.
+_ONLY_NAMED = "euc_jis_2004 euc_jisx0213 iso2022_jp_2004 iso2022_jp_3 johab shift_jis_2004 shift_jisx0213".split()
+
+
+def _only_named(name: str) -> codecs.CodecInfo:
+    def refuse(*args: Any, **kwargs: Any) -> Any:
+        native.canonical_name(name)  # which raises LookupError, with advice
+
+    return codecs.CodecInfo(refuse, refuse, refuse, refuse, refuse, refuse, name)
+
+
 def find(encoding: str) -> codecs.CodecInfo:
     """Return a built-in codec, or raise LookupError."""
     transform = _TRANSFORMS.get("".join(filter(str.isalnum, encoding.lower())).removesuffix("codec"))
+    if (name := encoding.lower().replace("-", "_")) in _ONLY_NAMED:
+        return _only_named(name)
     name = transform or native.canonical_name(encoding)
     if name not in _made:
         _made[name] = _transform(name) if transform else _text_codec(name)

@@ -50,19 +50,46 @@ class TextWrapper:
 
     def wrap(self, text: str) -> list[str]:
         """Return the lines of the wrapped text, without line ends."""
-        if self.expand_tabs:
-            text = text.expandtabs(self.tabsize)
-        if self.replace_whitespace:
-            text = text.translate(self.unicode_whitespace_trans)
-        chunks = self._split(text)
+        chunks = self._split_chunks(text)
         if self.fix_sentence_endings:
-            for i in range(1, len(chunks)):
-                if chunks[i] == " " and _ends_sentence(chunks[i - 1]):
-                    chunks[i] = "  "
+            self._fix_sentence_endings(chunks)
+        return self._wrap_chunks(chunks)
+
+    # Packages such as click and tabulate override these steps, so they have CPython's names and arguments.
+
+    def _munge_whitespace(self, text: str) -> str:
+        text = text.expandtabs(self.tabsize) if self.expand_tabs else text
+        return text.translate(self.unicode_whitespace_trans) if self.replace_whitespace else text
+
+    def _split_chunks(self, text: str) -> list[str]:
+        return self._split(self._munge_whitespace(text))
+
+    def _fix_sentence_endings(self, chunks: list[str]) -> None:
+        for i in range(1, len(chunks)):
+            if chunks[i] == " " and _ends_sentence(chunks[i - 1]):
+                chunks[i] = "  "
+
+    def _wrap_chunks(self, chunks: list[str]) -> list[str]:
         self._check_width()
         return self._lay_out(chunks[::-1])
 
+    def _handle_long_word(self, reversed_chunks: list[str], cur_line: list[str], cur_len: int, width: int) -> None:
+        size = width - cur_len if width >= 1 else 1
+        if self.break_long_words and size > 0:
+            word = reversed_chunks.pop()
+            if self.break_on_hyphens and len(word) > size:
+                stem = word[:size].rpartition("-")[0]
+                if stem.strip("-"):
+                    size = len(stem) + 1
+            cur_line.append(word[:size])
+            if len(word) > size or width == 0:
+                reversed_chunks.append(word[size:])
+        elif not cur_line:
+            cur_line.append(reversed_chunks.pop())
+
     def _split(self, text: str) -> list[str]:
+        if (pattern := getattr(self, "wordsep_re" if self.break_on_hyphens else "wordsep_simple_re", None)) is not None:
+            return [chunk for chunk in pattern.split(text) if chunk]
         return _textwrap.chunks(text, self.break_on_hyphens)
 
     def _check_width(self) -> None:
@@ -100,18 +127,7 @@ class TextWrapper:
             taken.append(stack.pop())
             left -= len(taken[-1])
         if stack and len(stack[-1]) > room:
-            size = left if room >= 1 else 1
-            if self.break_long_words and size > 0:
-                word = stack.pop()
-                if self.break_on_hyphens and len(word) > size:
-                    stem = word[:size].rpartition("-")[0]
-                    if stem.strip("-"):
-                        size = len(stem) + 1
-                taken.append(word[:size])
-                if len(word) > size or room == 0:
-                    stack.append(word[size:])
-            elif not taken:
-                taken.append(stack.pop())
+            self._handle_long_word(stack, taken, room - left, room)
         if taken and self._is_dropped(taken[-1]):
             taken.pop()
         return taken
