@@ -322,7 +322,9 @@ func (t *Thread) Inherits(typ *Type, name *Str, owner *Type) bool {
 	return hookOwner(t.lookUpAfresh(typ, name), name) == owner
 }
 
-func (c lookupCache) slot(typ *Type, name *Str) *lookup { return &c[int(typ.serial*37+name.hash)&(len(c)-1)] }
+func (c lookupCache) slot(typ *Type, name *Str) *lookup {
+	return &c[int(typ.serial*37+name.hash)&(len(c)-1)]
+}
 
 func (t *Thread) cachedLookup(typ *Type, name *Str) *lookup {
 	if t.lookups != nil {

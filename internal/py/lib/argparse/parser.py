@@ -400,7 +400,11 @@ class ArgumentParser:
         return self.formatter_class(prog=self.prog)
 
     def format_usage(self) -> str:
-        return "" if self.usage is SUPPRESS else self._get_formatter().usage(self.usage, self._actions, self._mutually_exclusive_groups) + "\n"
+        return (
+            ""
+            if self.usage is SUPPRESS
+            else self._get_formatter().usage(self.usage, self._actions, self._mutually_exclusive_groups) + "\n"
+        )
 
     def format_help(self) -> str:
         layout = self._get_formatter()

@@ -108,7 +108,9 @@ def _to_utf7(text: str) -> bytes:
         if run[0] == "+":
             return "+-"
         digits = base64.b64encode(run[0].encode("utf-16-be", "surrogatepass")).decode().rstrip("=")
-        return "+" + digits + "-" * bool(re.match(r"[A-Za-z0-9/-]|$", text[run.end() : run.end() + 1].replace("\n", " ")))
+        return (
+            "+" + digits + "-" * bool(re.match(r"[A-Za-z0-9/-]|$", text[run.end() : run.end() + 1].replace("\n", " ")))
+        )
 
     return re.sub(r"\+|[^\t\n\r -*,-\[\]-}]+(?:\+[^\t\n\r -*,-\[\]-}]*)*", shifted, text).encode()
 
@@ -122,7 +124,7 @@ def _from_utf7(data: Any) -> str:
             units = base64.b64decode(run[1] + "==")
             return "+" if run[0] == "+-" else units.decode("utf-16-be", "surrogatepass")
         except ValueError:
-            raise UnicodeDecodeError("utf7", bytes(data), *run.span(), "partial character in shift sequence") from None
+            raise UnicodeDecodeError("utf7", bytes(data), *run.span(), "partial character in shift sequence") from None  # type: ignore[call-arg]
 
     return re.sub(r"\+([A-Za-z0-9+/]*)-?", unshifted, bytes(data).decode("ascii"))
 

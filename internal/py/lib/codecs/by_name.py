@@ -43,4 +43,4 @@ def _label_in_unicode(label: Any) -> str:
     return (label.encode("ascii") if isinstance(label, str) else label).decode("idna")
 
 
-sys.path_importer_cache[__path__[0]] = _Finder()  # type: ignore[assignment]
+sys.path_importer_cache[__path__[0]] = _Finder()

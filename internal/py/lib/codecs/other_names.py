@@ -18,7 +18,8 @@ _NAMES = {
     "hp_roman8": "roman8", "kz1048": "kz_1048", "ptcp154": "pt154", "tis_620": "tis620", "mac_greek": "macgreek",
     "mac_iceland": "maciceland", "mac_latin2": "maclatin2", "mac_turkish": "macturkish",
     "cp874": "874 windows_874", "koi8_r": "cskoi8r", "mac_roman": "macintosh macroman", "mac_cyrillic": "maccyrillic",
-    "shift_jis": "s_jis shiftjis sjis", "cp932": "932 ms932 mskanji", "euc_jp": "eucjp ujis", "iso2022_jp": "iso_2022_jp",
+    "shift_jis": "s_jis shiftjis sjis", "cp932": "932 ms932 mskanji", "euc_jp": "eucjp ujis",
+    "iso2022_jp": "iso_2022_jp",
     "gb2312": "chinese euc_cn euccn", "gbk": "936 cp936 ms936", "gb18030": "gb18030_2000", "hz": "hz_gb_2312",
     "big5": "big5_tw csbig5", "cp950": "950 ms950", "euc_kr": "euckr korean ks_c_5601_1987", "cp949": "949 ms949 uhc",
     "base64_codec": "base64 base_64", "hex_codec": "hex", "quopri_codec": "quopri quoted_printable", "rot_13": "rot13",
@@ -26,5 +27,8 @@ _NAMES = {
 }  # fmt: skip
 
 aliases = {
-    normalize_encoding(alias): name for name, others in _NAMES.items() if search_function(name) for alias in others.split()
+    normalize_encoding(alias): name
+    for name, others in _NAMES.items()
+    if search_function(name)
+    for alias in others.split()
 }

@@ -111,4 +111,5 @@ class Cmd:
             if sum(widths) + 2 * len(widths) - 2 <= displaywidth:
                 break
         for row in range(rows):
-            self.stdout.write("  ".join(map(str.ljust, words[row::rows], widths * (len(widths) > 1) or [0])) + "\n")
+            cells = map(str.ljust, words[row::rows], widths if len(widths) > 1 else [0], strict=False)
+            self.stdout.write("  ".join(cells) + "\n")

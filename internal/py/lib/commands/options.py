@@ -200,7 +200,7 @@ class OptionContainer:
     """What a parser and its groups share."""
 
     def __init__(self: Any, option_class: Any, conflict_handler: str, description: Any) -> None:
-        self.option_list, self.option_class, self.description = [], option_class, description
+        self.option_list, self.option_class, self.description = [], option_class, description  # type: ignore[var-annotated]
         self.set_conflict_handler(conflict_handler)
 
     def set_conflict_handler(self, handler: str) -> None:
@@ -235,10 +235,10 @@ class OptionContainer:
                 self._forget(name)
             self._table(name)[name] = option
         self.option_list.append(option)
-        option.container = self
+        option.container = self  # type: ignore[attr-defined]
         if option.dest is not None:
-            has_default = option.default is not NO_DEFAULT
-            self.defaults[option.dest] = option.default if has_default else self.defaults.get(option.dest)
+            has_default = option.default is not NO_DEFAULT  # type: ignore[attr-defined]
+            self.defaults[option.dest] = option.default if has_default else self.defaults.get(option.dest)  # type: ignore[attr-defined]
         return option
 
     def add_options(self, option_list: Any) -> None:
@@ -306,8 +306,13 @@ class OptionParser(OptionContainer):
         epilog: Any = None,
     ) -> None:
         OptionContainer.__init__(self, option_class, conflict_handler, description)
-        self.option_groups, self._short_opt, self._long_opt, self.defaults = [], {}, {}, {}
-        self.prog, self.version, self.epilog, self.formatter = prog, version, epilog, formatter or IndentedHelpFormatter()
+        self.option_groups, self._short_opt, self._long_opt, self.defaults = [], {}, {}, {}  # type: ignore[var-annotated]
+        self.prog, self.version, self.epilog, self.formatter = (
+            prog,
+            version,
+            epilog,
+            formatter or IndentedHelpFormatter(),
+        )
         self.allow_interspersed_args = self.process_default_values = True
         self.rargs = self.largs = self.values = None
         self.set_usage(usage)

@@ -55,7 +55,7 @@ def _readably(text: str) -> str:
 class _Address:
     def __init__(self, display_name: str = "", username: str = "", domain: str = "", addr_spec: Any = None) -> None:
         self.display_name, self.addr_spec = display_name, addr_spec or username + "@" * bool(domain) + domain
-        self.username, _, self.domain = self.addr_spec.partition("@")
+        self.username, _, self.domain = self.addr_spec.partition("@")  # type: ignore[var-annotated]
 
     def __eq__(self, other: object) -> bool:
         return vars(self) == vars(other) if isinstance(other, _Address) else NotImplemented
@@ -157,7 +157,9 @@ class EmailPolicy(Compat32):
     def _in_ascii(self, name: str, text: str) -> str:
         if name.lower() in _ADDRESS_HEADERS:
             pairs = utils.getaddresses([text], strict=False)
-            return ", ".join(str(_Address(n, addr_spec=a)) if n.isascii() else f"{_readably(n)} <{a}>" for n, a in pairs)
+            return ", ".join(
+                str(_Address(n, addr_spec=a)) if n.isascii() else f"{_readably(n)} <{a}>" for n, a in pairs
+            )
         if name.lower() in _PARAMETER_HEADERS:
             return _with_parameters(_parameters(text))
         return re.sub(r"(?<!\S)\S*[^\0-\x7f](?:.*[^\0-\x7f])?\S*", lambda words: _readably(words[0]), text)

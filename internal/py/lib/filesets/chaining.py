@@ -29,7 +29,7 @@ class FileInput:
         if openhook and inplace:
             raise ValueError("FileInput cannot use an opening hook in inplace mode")
         names = [files] if isinstance(files, (str, os.PathLike)) else list(sys.argv[1:] if files is None else files)
-        self._waiting, self._inplace, self._backup = [*map(os.fspath, names)] or ["-"], inplace, backup
+        self._waiting, self._inplace, self._backup = [*map(os.fspath, names)] or ["-"], inplace, backup  # type: ignore[arg-type]
         self._mode, self._open = mode, openhook or open
         self._options: Any = {"encoding": encoding, "errors": errors} if encoding or errors else {}
         self._name = self._file = self._rewriting = None  # type: Any

@@ -41,7 +41,8 @@ class Morsel(dict):
     """One cookie: its key and value, and its attributes as items."""
 
     _reserved = {"expires": "expires"} | {
-        name.lower(): name for name in "Path Comment Domain Max-Age Secure HttpOnly Version SameSite Partitioned".split()
+        name.lower(): name
+        for name in "Path Comment Domain Max-Age Secure HttpOnly Version SameSite Partitioned".split()
     }
     _flags = {"secure", "httponly", "partitioned"}
     key = property(lambda self: self._key)

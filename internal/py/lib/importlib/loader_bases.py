@@ -37,7 +37,7 @@ class Loader(ABC):  # noqa: B024
 
         if not hasattr(self, "exec_module"):
             raise ImportError
-        return _machinery._run(spec_from_loader(fullname, self))  # type: ignore[arg-type]
+        return _machinery._run(spec_from_loader(fullname, self))
 
 
 class ResourceLoader(Loader):
@@ -90,11 +90,11 @@ class ExecutionLoader(InspectLoader):
             return "<string>"
 
 
-class FileLoader(_machinery._FileLoader, ResourceLoader, ExecutionLoader):  # type: ignore[name-defined]
+class FileLoader(_machinery._FileLoader, ResourceLoader, ExecutionLoader):
     """A loader of one file."""
 
 
-class SourceLoader(_machinery._SourceLoader, ResourceLoader, ExecutionLoader):  # type: ignore[name-defined]
+class SourceLoader(_machinery._SourceLoader, ResourceLoader, ExecutionLoader):
     """A loader of source that needs only get_data and get_filename."""
 
 

@@ -103,9 +103,9 @@ class _SourceLoader:
         return compile(_decode(data, path) if isinstance(data, bytes) else data, path, "exec", dont_inherit=True)
 
     def get_code(self: Any, fullname: str) -> Any:
-        path = self.get_filename(fullname)
+        path = self.get_filename(fullname)  # type: ignore[attr-defined]
         shared = type(self) is SourceFileLoader and _package_code(path)  # type: ignore[name-defined]  # noqa: F821
-        return shared or self.source_to_code(self.get_data(path), path)
+        return shared or self.source_to_code(self.get_data(path), path)  # type: ignore[attr-defined]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None

@@ -25,7 +25,7 @@ def files(anchor: Any = None, *, package: Any = None) -> Any:
         raise TypeError(f"Cannot access resources for {module.__name__!r}, which was not imported from a file.")
     loader = spec.loader
     if type(loader).__module__ != "importlib.machinery" and hasattr(loader, "get_resource_reader"):
-        if hasattr(reader := loader.get_resource_reader(spec.name), "files"):
+        if hasattr(reader := loader.get_resource_reader(spec.name), "files"):  # type: ignore[union-attr]
             return reader.files()
     if spec.origin is not None:
         return Path(spec.origin).parent

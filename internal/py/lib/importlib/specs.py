@@ -109,7 +109,7 @@ def source_hash(source_bytes: bytes) -> bytes:
 
 class _LazyModule(type(sys)):  # type: ignore[misc]
     def __getattribute__(self, name: str) -> Any:
-        self.__class__ = type(sys)
+        self.__class__ = type(sys)  # type: ignore[assignment]
         self.__spec__.loader.exec_module(self)
         return getattr(self, name)
 

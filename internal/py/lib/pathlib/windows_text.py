@@ -7,9 +7,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["commonprefix", "exists", "expanduser", "expandvars", "getmtime", "getsize", "isdir", "isfile", "islink", "lexists"]
-__all__ += """abspath altsep basename commonpath curdir devnull dirname extsep isabs join normcase normpath pardir pathsep
-relpath sep split splitdrive splitext splitroot""".split()
+__all__ = ["commonprefix", "exists", "expanduser", "expandvars", "getmtime", "getsize", "isdir", "isfile", "islink"]
+__all__ += ["lexists"]
+__all__ += """abspath altsep basename commonpath curdir devnull dirname extsep isabs join normcase normpath pardir
+pathsep relpath sep split splitdrive splitext splitroot""".split()
 
 sep, altsep, extsep, pathsep, curdir, pardir, devnull = "\\", "/", ".", ";", ".", "..", "nul"
 

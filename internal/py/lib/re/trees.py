@@ -60,7 +60,7 @@ class SubPattern(list):
             case "ANY" | "IN" | "LITERAL" | "NOT_LITERAL":
                 return 1, 1
             case "ATOMIC_GROUP" | "SUBPATTERN":
-                return (argument if isinstance(argument, list) else argument[-1]).getwidth()
+                return (argument if isinstance(argument, list) else argument[-1]).getwidth()  # type: ignore[union-attr]
             case "BRANCH" | "GROUPREF_EXISTS":
                 choices = argument[1] if operator.name == "BRANCH" else argument[1:]
                 least, most = zip(*[choice.getwidth() if choice else (0, 0) for choice in choices], strict=True)
@@ -151,7 +151,10 @@ class _Reader:
     def group(self, verbose: bool) -> Any:
         state = self.state
         if found := self.take(r"\?(<?)([=!])"):
-            return _OP["ASSERT" if found[2] == "=" else "ASSERT_NOT"], (-1 if found[1] else 1, self.alternation(verbose))
+            return _OP["ASSERT" if found[2] == "=" else "ASSERT_NOT"], (
+                -1 if found[1] else 1,
+                self.alternation(verbose),
+            )
         if self.take(r"\?>"):
             return _OP["ATOMIC_GROUP"], self.alternation(verbose)
         if found := self.take(r"\?P=([^)]+)\)"):

@@ -8,7 +8,9 @@ if TYPE_CHECKING:
 
 _NETWORK, _PARALLEL, _NATIVE = _refusal.NETWORK, _refusal.PARALLEL, _refusal.NATIVE
 _TERMINAL, _DEBUGGING, _BYTECODE = _refusal.TERMINAL, _refusal.DEBUGGING, _refusal.BYTECODE
-_MAIL = "this sandbox does not have it. Split the file at lines that start with 'From ', and use email.message_from_string"
+_MAIL = (
+    "this sandbox does not have it. Split the file at lines that start with 'From ', and use email.message_from_string"
+)
 _RPC_CLASSES = "ServerProxy Transport SafeTransport ExpatParser GzipDecodedResponse"
 _STORAGE = "this sandbox does not have it. Use sqlite3, json or pickle to store data"
 
@@ -63,7 +65,13 @@ _MODULES = {
     "multiprocessing.shared_memory": (_PARALLEL, "", "SharedMemory ShareableList", "", ""),
     "multiprocessing.synchronize": (_PARALLEL, "", "SemLock Lock RLock Condition Event Semaphore", "", ""),
     "multiprocessing.util": (_PARALLEL, "get_temp_dir register_after_fork", "Finalize", "", ""),
-    "concurrent.interpreters": (_PARALLEL, "create list_all", "Interpreter Queue", "ExecutionFailed InterpreterError", ""),
+    "concurrent.interpreters": (
+        _PARALLEL,
+        "create list_all",
+        "Interpreter Queue",
+        "ExecutionFailed InterpreterError",
+        "",
+    ),
     "mmap": (
         "this sandbox cannot map files. Read them with open",
         "",
@@ -124,7 +132,9 @@ _MODULES = {
     "dbm": (_STORAGE, "open whichdb", "", "error", ""),
     "shelve": (_STORAGE, "open", "Shelf DbfilenameShelf:Shelf", "", ""),
 }
-_OPCODES = _refusal.numbers("DELETE_GLOBAL=64 EXTENDED_ARG=69 IMPORT_NAME=73 LOAD_CONST=82 LOAD_GLOBAL=92 STORE_GLOBAL=115")
+_OPCODES = _refusal.numbers(
+    "DELETE_GLOBAL=64 EXTENDED_ARG=69 IMPORT_NAME=73 LOAD_CONST=82 LOAD_GLOBAL=92 STORE_GLOBAL=115"
+)
 # What packages only ask about, which has a true answer.
 _ANSWERS: dict[str, dict[str, Any]] = {
     "select": {"error": OSError},

@@ -117,7 +117,7 @@ def _spelt(kind: int, text: str) -> str:
 
 
 def _at_positions(tokens: list[Any]) -> str:
-    out, (row, column), previous = [], (1, 0), ""
+    out, (row, column), previous = [], (1, 0), ""  # type: ignore[var-annotated]
     for kind, text, start, end, line in tokens:
         if kind in (token.INDENT, token.DEDENT, token.ENDMARKER):
             continue

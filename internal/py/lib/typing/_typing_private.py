@@ -2,8 +2,8 @@
 
 import sys
 import types
-
 from _typing import Generic
+
 from _typing_forms import ClassVar, Final, _checked, _convert, _is_parameter_list, _SpecialGenericAlias, _spell
 from _typing_hints import _Resolver, _unimplemented, _without_extras
 from _typing_substitution import parameters

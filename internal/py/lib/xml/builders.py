@@ -1,4 +1,4 @@
-"""Builds minidom's documents from expat's events. Packages subclass the builders to refuse entities or to set limits."""
+"""Builds minidom's documents from expat's events. Packages subclass the builders to set limits."""
 
 from xml.dom import minidom
 from xml.parsers import expat
@@ -79,7 +79,9 @@ class ExpatBuilder:
         self.document.version, self.document.encoding = version, encoding
         self.document.standalone = None if standalone < 0 else bool(standalone)
 
-    def start_doctype_decl_handler(self, doctypeName: str, systemId: Any, publicId: Any, has_internal_subset: int) -> None:
+    def start_doctype_decl_handler(
+        self, doctypeName: str, systemId: Any, publicId: Any, has_internal_subset: int
+    ) -> None:
         doctype = self.document.implementation.createDocumentType(doctypeName, publicId, systemId)
         self.document.doctype = self.document.appendChild(self.document._own(doctype))
         self._has_subset = self._in_subset = bool(has_internal_subset)

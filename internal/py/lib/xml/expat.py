@@ -105,8 +105,8 @@ class XMLParserType(_Declarations):
 
         super().__init__()
         vars(self).update({name + "Handler": None for name in _CONTENT_HANDLERS + _NEVER_CALLED}, intern={})
-        self._separator, self._text, self._finished = separator, [], False
-        self._scopes = [({"xml": "http://www.w3.org/XML/1998/namespace"}, [])]
+        self._separator, self._text, self._finished = separator, [], False  # type: ignore[var-annotated]
+        self._scopes = [({"xml": "http://www.w3.org/XML/1998/namespace"}, [])]  # type: ignore[var-annotated]
         self._native = Parser(
             None, self._start, self._end, self._data, lambda text: self._tell(self.CommentHandler, text),
             lambda *parts: self._tell(self.ProcessingInstructionHandler, *parts), None, None,
@@ -115,7 +115,7 @@ class XMLParserType(_Declarations):
         )  # fmt: skip
         self._native.keep_names()
         self._input: Any = XMLParser(encoding=encoding)
-        self._input._native = self._native
+        self._input._native = self._native  # type: ignore[attr-defined]
 
     def _flush(self: Any) -> None:
         text, self._text = "".join(self._text), []
@@ -142,7 +142,11 @@ class XMLParserType(_Declarations):
             raise self._error(21)
 
     def _end_doctype(self: Any, name: str, public: Any, system: Any) -> None:
-        if system and self._reports_dtd and not self._tell(self.ExternalEntityRefHandler, None, self._base, system, public):
+        if (
+            system
+            and self._reports_dtd
+            and not self._tell(self.ExternalEntityRefHandler, None, self._base, system, public)
+        ):
             raise self._error(21)
         self._tell(self.EndDoctypeDeclHandler)
 
@@ -185,7 +189,7 @@ class XMLParserType(_Declarations):
     def _error(self: Any, code: int) -> ExpatError:
         line, column, _ = self._native.position()
         failure = ExpatError(f"{ErrorString(code)}: line {line}, column {column}")
-        failure.code, failure.lineno, failure.offset, self.ErrorCode = code, line, column, code
+        failure.code, failure.lineno, failure.offset, self.ErrorCode = code, line, column, code  # type: ignore[attr-defined]
         return failure
 
     def Parse(self: Any, data: Any, isfinal: Any = False, /) -> int:

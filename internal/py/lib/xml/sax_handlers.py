@@ -15,7 +15,9 @@ _FEATURES = {
 _PROPERTIES = "lexical-handler declaration-handler dom-node xml-string encoding interning-dict".split()
 
 all_features = ["http://xml.org/sax/features/" + name for name in _FEATURES.values()]
-all_properties = [f"http://{'xml.org' if i < 4 else 'www.python.org'}/sax/properties/{n}" for i, n in enumerate(_PROPERTIES)]
+all_properties = [
+    f"http://{'xml.org' if i < 4 else 'www.python.org'}/sax/properties/{n}" for i, n in enumerate(_PROPERTIES)
+]
 globals().update(zip(["feature_" + name for name in _FEATURES], all_features, strict=True))
 globals().update(zip(["property_" + name.replace("-", "_") for name in _PROPERTIES], all_properties, strict=True))
 

@@ -81,7 +81,9 @@ def _with_accessors(**fields: str) -> Any:
     return add
 
 
-@_with_accessors(PublicId="_public", SystemId="_system", Encoding="_encoding", ByteStream="_bytes", CharacterStream="_text")
+@_with_accessors(
+    PublicId="_public", SystemId="_system", Encoding="_encoding", ByteStream="_bytes", CharacterStream="_text"
+)
 class InputSource:
     """A document's stream, and its names."""
 
@@ -166,7 +168,10 @@ class AttributesNSImpl(AttributesImpl):
 
 
 @_with_accessors(
-    ContentHandler="_cont_handler", DTDHandler="_dtd_handler", EntityResolver="_ent_handler", ErrorHandler="_err_handler"
+    ContentHandler="_cont_handler",
+    DTDHandler="_dtd_handler",
+    EntityResolver="_ent_handler",
+    ErrorHandler="_err_handler",
 )
 class XMLReader:
     """What every SAX parser has."""
@@ -240,7 +245,11 @@ class ExpatParser(IncrementalParser, Locator):
         self.getFeature(name)
         if self._parsing:
             raise SAXNotSupportedException("Cannot set features while parsing")
-        if state and name in (handler.feature_validation, handler.feature_external_pes, handler.feature_namespace_prefixes):
+        if state and name in (
+            handler.feature_validation,
+            handler.feature_external_pes,
+            handler.feature_namespace_prefixes,
+        ):
             raise SAXNotSupportedException(f"this parser does not support {name}")
         self._features[name] = state
 
@@ -253,7 +262,7 @@ class ExpatParser(IncrementalParser, Locator):
 
     def prepareParser(self, source: Any) -> None:
         self._source, self._parsing = source, False
-        self._cont_handler.setDocumentLocator(self)
+        self._cont_handler.setDocumentLocator(self)  # type: ignore[arg-type]
 
     def parse(self, source: Any) -> None:
         source = prepare_input_source(source)

@@ -29,7 +29,7 @@ class XMLGenerator(handler.ContentHandler):
             self._write = file.write
         else:
             encoder = codecs.getincrementalencoder(encoding)("xmlcharrefreplace")
-            self._write = lambda text: file.write(encoder.encode(text))
+            self._write = lambda text: file.write(encoder.encode(text))  # type: ignore[arg-type]
         self._flush = getattr(file, "flush", tuple)
         self._encoding, self._short_empty_elements, self._pending_start_element = encoding, short_empty_elements, False
         self._prefixes: list[dict[str, Any]] = [{"http://www.w3.org/XML/1998/namespace": "xml"}]

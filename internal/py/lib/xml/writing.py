@@ -34,7 +34,9 @@ def _escape_cdata(text: Any) -> str:
 
 
 def _escape_attrib(text: Any) -> str:
-    return _escape_cdata(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#09;")
+    return (
+        _escape_cdata(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#09;")
+    )
 
 
 def _escape_attrib_html(text: Any) -> str:

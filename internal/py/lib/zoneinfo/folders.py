@@ -13,7 +13,9 @@ def reset_tzpath(to: Any = None) -> None:
         raise TypeError(f"tzpaths must be a list or tuple, not {type(to)}: {to!r}")
     folders = tuple(map(os.fspath, to or ()))
     if relative := [folder for folder in folders if not os.path.isabs(folder)]:
-        raise ValueError("Paths should be absolute but found the following relative paths:\n    " + "\n    ".join(relative))
+        raise ValueError(
+            "Paths should be absolute but found the following relative paths:\n    " + "\n    ".join(relative)
+        )
     vars(sys.modules["zoneinfo"])["TZPATH"] = folders
 
 
