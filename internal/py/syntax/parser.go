@@ -2,9 +2,12 @@ package syntax
 
 import (
 	"cmp"
+	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -90,6 +93,9 @@ func (p *parser) identifier() string {
 	return p.text(t)
 }
 
+// spelledInHex starts a name that stands for another. A tree is compiled by way of source, and may have names that source cannot.
+const spelledInHex = "\u01c2\u01c2"
+
 // normalized returns the NFKC form of a name, which the library cannot be stopped from finding.
 func (p *parser) normalized(name string) string {
 	const long, perByte, copies = 1 << 12, 200 * time.Nanosecond, 8
@@ -98,6 +104,13 @@ func (p *parser) normalized(name string) string {
 		if err != nil {
 			p.halt(err)
 			return name
+		}
+	}
+	if digits, ok := strings.CutPrefix(name, spelledInHex); ok {
+		// The compiler's own names stay its own.
+		meant, err := hex.DecodeString(digits)
+		if err == nil && len(meant) > 0 && meant[0] != '.' && string(meant) != "<module>" && utf8.Valid(meant) && !slices.Contains(meant, 0) {
+			return string(meant)
 		}
 	}
 	return norm.NFKC.String(name)

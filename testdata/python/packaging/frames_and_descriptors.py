@@ -49,3 +49,15 @@ def Secret(self, item):
 
 print(Secret[int], Secret["Later"].__args__, typing.List[int] is typing.List[int], typing.Literal[1] == typing.Literal[True])
 print(typing._eval_type(typing.List["int"], {}, {}, ()), typing._type_repr(fail))
+
+import ast
+
+tree = ast.parse("def f(a, b):\n    c = a + b\n    return c + d")
+ODD = {"a": ".self", "b": "class", "c": "@py_assert1", "d": "$given"}
+for node in ast.walk(tree):
+    for field in {"id", "arg"} & set(node._fields):
+        setattr(node, field, ODD[getattr(node, field)])
+tree.body[0].name = "<builder:'/'>"
+names = {"$given": 4}
+exec(compile(tree, "<tree>", "exec"), names)
+print(names["<builder:'/'>"](1, **{"class": 2}), ast.unparse(tree))

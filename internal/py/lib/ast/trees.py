@@ -104,7 +104,30 @@ def _source_for_compile(tree: Any, mode: str) -> Any:
     wanted = {"exec": "Module", "eval": "Expression", "single": "Interactive"}[mode]
     if not _is(tree, wanted):
         raise TypeError(f"expected {wanted} node, got {type(tree).__name__}")
-    return unparse(tree) + "\n"
+    odd = [(node, field, getattr(node, field)) for node, field in _odd_names(tree)]
+    try:
+        for node, field, name in odd:
+            setattr(node, field, _SPELLED_IN_HEX + name.encode().hex())
+        return unparse(tree) + "\n"
+    finally:
+        for node, field, name in odd:
+            setattr(node, field, name)
+
+
+# The parser reads the rest of a name that starts so as the hexadecimal digits of another.
+_SPELLED_IN_HEX = "\u01c2\u01c2"
+_NAME_FIELDS = dict(Name="id", arg="arg", keyword="arg", alias="asname", Attribute="attr")
+_NAME_FIELDS |= dict.fromkeys(("FunctionDef", "AsyncFunctionDef", "ClassDef", "ExceptHandler"), "name")
+
+
+def _odd_names(tree: Any) -> Iterator[Any]:
+    """Yield each node and field with a name that source cannot have, such as pytest's @py_assert1."""
+    from keyword import iskeyword
+
+    for node in walk(tree):
+        if (field := _NAME_FIELDS.get(type(node).__name__)) and isinstance(name := getattr(node, field, None), str):
+            if name and (not name.isidentifier() or iskeyword(name) and name.islower()):
+                yield node, field
 
 
 def _literal_of_node(node: Any) -> Any:

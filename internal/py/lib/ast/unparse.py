@@ -57,6 +57,8 @@ def _template_parts(values: Any) -> Iterator[tuple[str, bool]]:
             yield _escaped(str(part.value)).replace("{", "{{").replace("}", "}}"), True
         elif isinstance(part, ast.JoinedStr):
             yield from _template_parts(part.values)
+        elif not isinstance(part, (ast.FormattedValue, ast.Interpolation)):  # the compiler joins any expression
+            yield from _template_parts([ast.FormattedValue(part, -1, None)])
         else:
             code = getattr(part, "str", None) or _text(part.value, OR)
             conversion = "" if part.conversion < 0 else "!" + chr(part.conversion)
