@@ -49,8 +49,10 @@ func checkpointTrial(config sandbox.Config, code string, loading bool) trial {
 			return 0, err
 		}
 		defer s.Close()
-		if result, err := s.Run(ctx, sandbox.Request{Code: code}); err != nil || result.Error != nil {
-			return 0, fmt.Errorf("making the rows: %v, %w", result.Error, err)
+		if result, err := s.Run(ctx, sandbox.Request{Code: code}); err != nil {
+			return 0, err
+		} else if result.Error != nil {
+			return 0, result.Error
 		}
 		times, err := alternate(checkpointsPerTurn, func() (float64, error) {
 			start := time.Now()

@@ -344,7 +344,7 @@ began, used, mark = time.monotonic(), time.process_time(), id(object())`, "")
 // state an object.Setting, or show that a session goes on alike without it, and then list it here.
 func TestAllStateIsAccountedFor(t *testing.T) {
 	const (
-		saved   = "abc.registrations asyncio.scheduler contextvars.Active csv.settings decimal.session lifetime.Watchlist lifetime.duties osfile.table sys.Settings threads.Scheduler"
+		saved   = "abc.registrations asyncio.scheduler contextvars.Active csv.settings decimal.session lifetime.Watchlist lifetime.duties osfile.table sqlite3.session sys.Settings threads.Scheduler"
 		caches  = "json.recordCache re.session struct.recentLayouts vm.compiledFiles zoneinfo.cache"
 		passing = "archivewriter.compressors hostcall.table interp.roots"
 	)

@@ -345,7 +345,8 @@ func (d *decoder) fill(j *job, state []value) error {
 	case *object.Dict:
 		if tag == tagRecord {
 			return d.fillRecord(o, j.keys, state)
-		} else if tag == tagDict {
+		}
+		if tag == tagDict {
 			return d.fillDict(o, state)
 		}
 	}
