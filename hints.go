@@ -19,6 +19,10 @@ func (s *Session) hints(ctx context.Context, code string, e *sandbox.Exception) 
 	case e == nil:
 	case e.Syntax && strings.Contains(e.Message, "'return' outside function"):
 		return []string{"Note: the code is not the body of a function. Print the result, or end with it as an expression, without `return`."}
+	case e.Syntax && blockAfterSemicolon().MatchString(e.Traceback):
+		return []string{"Note: `for`, `if`, `def` and the like cannot follow a semicolon. Put each statement on a line of its own, and indent the blocks."}
+	case e.Type == "AttributeError" && strings.HasPrefix(e.Message, "'dict' object has no attribute '") && len(s.stubs.Stubs) > 0:
+		return []string{"Note: read a dict's field as `value[\"name\"]`, not `value.name`. A TypedDict is an ordinary dict."}
 	case e.Type == "NameError" || strings.HasPrefix(e.Traceback, "Nothing was run"):
 		return s.nameHints(ctx, e)
 	case e.Type == "ModuleNotFoundError" || e.Type == "ImportError":
@@ -28,6 +32,10 @@ func (s *Session) hints(ctx context.Context, code string, e *sandbox.Exception) 
 	}
 	return nil
 }
+
+var blockAfterSemicolon = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`; *(for|while|if|elif|else|try|except|finally|with|def|class|async)\b.*:`)
+})
 
 var undefinedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`name '([^']+)' is not defined`) })
 
