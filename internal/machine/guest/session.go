@@ -128,7 +128,7 @@ func (s *Session) ensureWorker(ctx context.Context, i *instance) error {
 		return nil
 	}
 	if warm := s.Machine.warm.Swap(nil); warm != nil && !warm.hasEnded() {
-		s.worker = warm
+		s.worker, warm.used = warm, false // the pool's imports have left no variables
 		return nil
 	}
 	defer i.tell()
