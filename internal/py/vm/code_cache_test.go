@@ -12,19 +12,19 @@ import (
 	"github.com/sandboa/sandboa/internal/testing/hosttest"
 )
 
-// compiled is what one session got from the cache, and what that cost it.
-type compiled struct {
+// cacheUse is what one session got from the cache, and what that cost it.
+type cacheUse struct {
 	code                 *Code
 	err                  error
 	steps, charged, live int64
 }
 
-func compileInNewSession(t *testing.T, text string, memory int64) compiled {
+func compileInNewSession(t *testing.T, text string, memory int64) cacheUse {
 	session := object.NewThread(&hosttest.Host{Stdout: io.Discard}, budget.Limits{Memory: memory})
 	session.Begin(t.Context())
 	defer session.End()
 	code, err := CompilePackageModule(session, text, session.MakeStr("/site-packages/1/"+t.Name()+".py"))
-	return compiled{code, err, session.Steps(), session.Charged(), int64(session.Live())}
+	return cacheUse{code, err, session.Steps(), session.Charged(), int64(session.Live())}
 }
 
 func manyFunctions(count int) string {
@@ -37,7 +37,7 @@ func manyFunctions(count int) string {
 
 func TestCachedCodeCostsWhatCompilingDoes(t *testing.T) {
 	text := manyFunctions(200)
-	var sessions [4]compiled
+	var sessions [4]cacheUse
 	sessions[0] = compileInNewSession(t, text, 64<<20)
 	var later sync.WaitGroup
 	for i := 1; i < len(sessions); i++ {
