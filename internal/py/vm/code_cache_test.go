@@ -24,7 +24,7 @@ func compileInNewSession(t *testing.T, text string, memory int64) cacheUse {
 	session.Begin(t.Context())
 	defer session.End()
 	code, err := CompilePackageModule(session, text, session.MakeStr("/site-packages/1/"+t.Name()+".py"))
-	return cacheUse{code, err, session.Steps(), session.Charged(), int64(session.Live())}
+	return cacheUse{code, err, session.Steps(), session.Charged(), session.Live()}
 }
 
 func manyFunctions(count int) string {
