@@ -19,6 +19,13 @@ HERE = Path(__file__).parent
 LEAST_WHOLE, LEAST_PASSED = 0.90, 0.95
 SECONDS = 900
 NOT_LIBRARY = re.compile(r"(^|\.)(tests?|conftest|benchmarks|__main__)(\.|$)")
+# The sandbox has no network, and other people's tests get none on CPython either.
+OFFLINE = """
+def refuse_network(event, arguments):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        raise OSError("the survey has no network")
+__import__("sys").addaudithook(refuse_network)
+"""
 
 # The name of each module or test, and why it failed. The reason is empty if it did not.
 type Outcomes = dict[str, str]
@@ -33,13 +40,15 @@ class Survey:
         with tempfile.TemporaryDirectory() as scratch:
             work, script = Path(scratch, "work"), Path(scratch, "probe.py")
             shutil.copytree(source, work) if source else work.mkdir()
-            script.write_text(f"{(HERE / probe).read_text()}\nmain({job!r})\n")
+            guard = OFFLINE if where == "cpython" else ""
+            script.write_text(f"{(HERE / probe).read_text()}\n{guard}\nmain({job!r})\n")
             command = [sys.executable, "-S", "-X", f"pycache_prefix={self.inputs / 'pyc'}", str(script)]
             if where == "sandboa":
                 command = [self.binary, "run", str(script), "--workspace", str(work), "--max-memory", "2GB"]
                 command += ["--python-path", str(self.library), "--max-duration", str(SECONDS), "--timeout", "none"]
             environment = {"PYTHONPATH": str(self.library), "HOME": scratch, "PATH": os.defpath, "LANG": "C.UTF-8"}
-            done = subprocess.run(command, cwd=work, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+            start = work if where == "cpython" else scratch  # sandboa refuses its own directory as a workspace
+            done = subprocess.run(command, cwd=start, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
         found = dict(json.loads(line) for line in re.findall(rb"^@outcome (.*)$", done.stdout, re.MULTILINE))
         return found | {"": (done.stdout[-500:] + done.stderr[-2500:]).decode(errors="replace") or "it ended early"}
 
