@@ -83,6 +83,7 @@ class Bridge:
         self.sending = False  # the main thread is, so an interrupt must wait
         self.interruptible = False
         self.deferred = False
+        self.noticed = False  # the last interrupt
         brief: dict[str, Any] = {"c_stack": False} if sys.version_info >= (3, 14) else {}
         faulthandler.enable(os.dup(2), all_threads=False, **brief)  # a crash leaves no thread to empty the pipes
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -126,7 +127,21 @@ class Bridge:
             wait_readable(list(self.pipes), (), ())
             self.send()
 
+    def interrupt(self) -> None:
+        """Signal until it is noticed: a signal that comes just before the main thread blocks does not wake it."""
+        self.noticed = False
+        for _ in range(100):
+            try:
+                signal.pthread_kill(self.main, signal.SIGINT)
+            except OSError:  # signals are forbidden, so a sleep cannot be cut short
+                importlib.import_module("_thread").interrupt_main()
+                return
+            wait_readable((), (), (), 0.01)
+            if self.noticed or signal.getsignal(signal.SIGINT) != self.on_interrupt:
+                return
+
     def on_interrupt(self, *_: object) -> None:
+        self.noticed = True
         self.deferred = self.sending and self.interruptible
         if self.interruptible and not self.sending:
             raise KeyboardInterrupt
@@ -356,10 +371,7 @@ class Worker:
         elif kind == INTERRUPT:
             self.interrupted = ident
             if self.running == ident:
-                try:
-                    signal.pthread_kill(self.bridge.main, signal.SIGINT)
-                except OSError:  # signals are forbidden, so a sleep cannot be cut short
-                    importlib.import_module("_thread").interrupt_main()
+                self.bridge.interrupt()
         elif (future := self.waiting.pop(ident, None)) is not None:
             try:
                 future.get_loop().call_soon_threadsafe(lambda: future.done() or future.set_result((kind, payload)))
