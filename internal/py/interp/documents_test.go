@@ -48,8 +48,8 @@ func TestDocumentsStayInBudget(t *testing.T) {
 }
 
 func TestAbsentSubmodulesGiveAdvice(t *testing.T) {
-	for _, statement := range []string{"import urllib.request", "from urllib.error import URLError", "from urllib import request"} {
-		source := "try:\n " + statement + "\nexcept ImportError as e:\n notes = e.__notes__\nassert 'no network' in notes[0]"
+	for _, statement := range []string{"import compression.zstd", "from compression.zstd import compress", "from compression import zstd"} {
+		source := "try:\n " + statement + "\nexcept ImportError as e:\n notes = e.__notes__\nassert 'Use gzip' in notes[0]"
 		if err := executeWithin(4<<20, source); err != nil {
 			t.Errorf("%s: %v", statement, err)
 		}

@@ -35,6 +35,9 @@ func TestOutputsOnFile(t *testing.T) {
 	t.Parallel()
 	cpythontest.Path(t)
 	eachProgram(t, "*/*.out */*/*.out", func(t *testing.T, program, onFile string) {
+		if filepath.Base(filepath.Dir(program)) == "packages" {
+			return // the package regression has what these import, and checks them
+		}
 		// The host has no workspace; CPython's current folder stands for it.
 		if source := read(t, program); strings.Contains(source, `open("/workspace/`) {
 			program = filepath.Join(t.TempDir(), filepath.Base(program))

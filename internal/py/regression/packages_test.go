@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/sandboa/sandboa/internal/testing/cpythontest"
 )
 
 // TestPackages runs programs that use published packages, each twice: the second session takes the first one's compiled code.
@@ -20,6 +22,9 @@ func TestPackages(t *testing.T) {
 			want, err := os.ReadFile(strings.TrimSuffix(program, ".py") + ".out")
 			if err != nil {
 				t.Fatal(err)
+			}
+			if got := cpythontest.Run(t, program, "PYTHONPATH="+pythonPath[0]); got != string(want) {
+				t.Errorf("the output on file is not CPython's, which is:\n%s", got)
 			}
 			for session := range 2 {
 				if got := runScript(t, pythonPath, program); got != string(want) {

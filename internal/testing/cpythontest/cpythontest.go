@@ -23,7 +23,8 @@ func Path(t testing.TB) string {
 }
 
 // Run returns what CPython prints for a program, in an empty folder and with UTC as local time.
-func Run(t testing.TB, program string) string {
+// environment has further variables, as NAME=value.
+func Run(t testing.TB, program string, environment ...string) string {
 	t.Helper()
 	program, err := filepath.Abs(program)
 	if err != nil {
@@ -31,7 +32,7 @@ func Run(t testing.TB, program string) string {
 	}
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), Path(t), "-X", "utf8", "-B", "-P", program) //nolint:gosec // the developer names the interpreter
-	cmd.Dir, cmd.Env, cmd.Stderr = t.TempDir(), append(os.Environ(), "TZ=UTC"), &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = t.TempDir(), append(append(os.Environ(), "TZ=UTC"), environment...), &stderr
 	output, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("CPython: %v\n%s", err, &stderr)
