@@ -81,10 +81,8 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	}
 	served := &serving{Context: ctx, call: call}
 	result, err = recovering(func() (Result, error) { return perform(served, call) })
-	if err != nil && errors.Is(err, ErrLater) {
-		return Result{}, deferred(call, err)
-	} else if err != nil {
-		return Result{}, g.checkFailure(ctx, call, err)
+	if err != nil {
+		return Result{}, g.failure(ctx, call, err)
 	}
 	served.addTo(&result)
 	if len(result.Value) == 0 {
@@ -106,6 +104,18 @@ func (g *Gate) Do(ctx context.Context, call Call, perform func(context.Context, 
 	}
 	result.Value = checked
 	return result, err
+}
+
+// failure returns what the caller gets for a tool's error.
+func (g *Gate) failure(ctx context.Context, call Call, err error) error {
+	later, panicked := recovering(func() (bool, error) { return errors.Is(err, ErrLater), nil })
+	if later {
+		return deferred(call, err)
+	}
+	if panicked != nil { // it is a nil pointer, which callers could not unwrap either
+		err = errors.New(fmt.Sprint(err))
+	}
+	return g.checkFailure(ctx, call, err)
 }
 
 func runHandler(ctx context.Context, call Call) (Result, error) {

@@ -56,6 +56,17 @@ func TestVariablesSurvive(t *testing.T) {
 	}
 }
 
+func TestAnOpenDatabaseGoesOnInAFreshCopyOfItsFile(t *testing.T) {
+	s := newShop(t)
+	s.prints("")(s.execute("import sqlite3; db = sqlite3.connect('a.db', autocommit=True); db.execute('CREATE TABLE t(n)')"))
+	for n := range 3 {
+		_ = os.WriteFile(filepath.Join(t.TempDir(), "other"), nil, 0o600) // or the copy might get the same inode
+		ids := s.waits("", "refund1")(s.execute("db.execute('BEGIN'); db.execute('INSERT INTO t VALUES (1)'); await refund(id=1); db.execute('COMMIT')"))
+		s.prints("")(s.resume(sandboa.Approve(ids[0])))
+		s.prints(fmt.Sprintln(n + 1))(s.execute("print(sqlite3.connect('a.db').execute('SELECT count(*) FROM t').fetchone()[0])"))
+	}
+}
+
 func TestTwoProcessesTakeTurns(t *testing.T) {
 	s := newShop(t)
 	s.prints("")(s.execute("n = 0"))

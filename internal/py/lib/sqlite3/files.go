@@ -167,12 +167,7 @@ func (f *file) openOnDisk(name string, flags int32) (granted int32, err error) {
 		return 0, err
 	}
 	if flags&openMainDatabase != 0 {
-		info, err := disk.Stat()
-		if err != nil {
-			_ = disk.Close()
-			return 0, err
-		}
-		f.share(identity{device: info.Device, inode: info.Inode})
+		f.share(identity{file: disk.Identity()})
 	}
 	f.name, f.storage.disk = name, disk
 	return flags, nil
@@ -240,8 +235,7 @@ func (e *engine) Xgo_file_control(handle, request, argument address) int32 {
 	switch f := e.fileAt(handle); {
 	case request == hasMoved && f.name != "" && f.shared != nil:
 		// SQLite must not touch the journal of a new database that has taken this one's name.
-		info, err := osfile.View(e.t).Stat(f.name, true)
-		e.store32(argument, truth(err != nil || f.shared.identity != identity{device: info.Device, inode: info.Inode}))
+		e.store32(argument, truth(!f.storage.disk.IsAt(f.name)))
 		return codeOK
 	case request == beforeSync:
 		// This comes even with synchronous=OFF, and the pages must reach the host before their journal is deleted.

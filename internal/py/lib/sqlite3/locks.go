@@ -15,10 +15,10 @@ const (
 	lockExclusive
 )
 
-// identity tells databases apart: by name if they are in memory, and else as stat does.
+// identity tells databases apart: by name if they are in memory, and else by their file.
 type identity struct {
-	memoryName    string
-	device, inode uint64
+	memoryName string
+	file       vfs.Identity
 }
 
 // sharedFile is what a session's connections to one database have in common.

@@ -242,6 +242,22 @@ func (f *File) Stat() (Info, error) {
 	return f.view.describe(f.node.mount, f.node.name, info), nil
 }
 
+// Identity is the same for all the Files that are open on one file. Unlike an inode, it holds when a replay goes on in a copy of the disk.
+type Identity struct{ node *node }
+
+// Identity returns that of the file.
+func (f *File) Identity() Identity { return Identity{f.node} }
+
+// IsAt reports whether a name still leads to the file.
+func (f *File) IsAt(name string) bool {
+	p, err := f.view.locate(name)
+	if err != nil || p.mount == nil || f.node == nil {
+		return f.node == nil
+	}
+	info, err := p.mount.stat(p.name, true)
+	return err == nil && (p.mount.tree != nil || f.view.nodeOf(p, info) == f.node)
+}
+
 // Flush hands what was written to the host.
 func (f *File) Flush() error {
 	if f.closed || f.node == nil || f.node.hidesBufferFrom(f) {
