@@ -67,6 +67,13 @@ func TestAnOpenDatabaseGoesOnInAFreshCopyOfItsFile(t *testing.T) {
 	}
 }
 
+func TestARevivedObjectIsFinalizedOnce(t *testing.T) {
+	s := newShop(t)
+	s.prints("once\n")(s.execute("saved = []\nclass Phoenix:\n def __del__(self): print('once'); saved.append(self)\nPhoenix(); pass"))
+	s.prints("")(s.execute("pass"))
+	s.prints("1\n")(s.execute("print(len(saved)); saved.clear()"))
+}
+
 func TestTwoProcessesTakeTurns(t *testing.T) {
 	s := newShop(t)
 	s.prints("")(s.execute("n = 0"))

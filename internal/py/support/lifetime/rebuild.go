@@ -40,14 +40,15 @@ func (e entry) awaitsDel() bool {
 // awaitingDel lists the objects whose __del__ has yet to be called, oldest first.
 func awaitingDel(t *object.Thread) (object.Value, string) {
 	var all []object.Value
-	if l := object.StateIfAny[Watchlist](t); l != nil {
+	l := object.StateIfAny[Watchlist](t)
+	if l != nil {
 		for _, e := range slices.Concat(l.dropped, l.entries) {
 			if e.awaitsDel() {
 				all = append(all, object.Ref(e.target))
 			}
 		}
 	}
-	if all == nil {
+	if all == nil && (l == nil || !l.mayHaveRevived) {
 		return object.Value{}, ""
 	}
 	return t.NewTuple(all...), ""
@@ -61,7 +62,7 @@ func setAwaitingDel(t *object.Thread, v object.Value) error {
 	}
 	l := Watched(t)
 	others := slices.DeleteFunc(l.entries, entry.awaitsDel)
-	l.entries, l.linked = nil, nil
+	l.entries, l.linked, l.mayHaveRevived = nil, nil, true
 	for _, o := range all {
 		l.Add(o.Object())
 	}

@@ -39,6 +39,9 @@ type entry struct {
 // Watchlist holds objects without keeping them alive. Only Collect finalizes them,
 // and only the script's own progress decides when that is called.
 type Watchlist struct {
+	// mayHaveRevived is set once a __del__ has run. It may have kept its object, which a checkpoint must not watch again.
+	mayHaveRevived bool
+
 	t       *object.Thread
 	entries []entry
 	// linked gives the index of each entry that has links.
@@ -207,6 +210,9 @@ func (l *Watchlist) finalizeDropped() error {
 }
 
 func (e *entry) finalize(t *object.Thread) error {
+	if e.awaitsDel() {
+		Watched(t).mayHaveRevived = true
+	}
 	defer t.CloseScope(t.OpenScope())
 	self := object.Ref(e.target)
 	t.Keep(self)
