@@ -40,7 +40,8 @@ func TestAWorkerThatOverrunsItsDeadlineIsReplaced(t *testing.T) {
 	defer func(usual time.Duration) { baseGrace = usual }(baseGrace)
 	baseGrace = 200 * time.Millisecond
 	s, id := onlyWorker(t, python.Limits{Timeout: 2 * time.Second})
-	result := s.gives("await freeze()", lostDuring, does("freeze", func() { _ = syscall.Kill(id, syscall.SIGSTOP) }))
+	// The signal takes a moment to stop every thread, in which a shorter script could end.
+	result := s.gives("import time\nawait freeze()\ntime.sleep(60)", lostDuring, does("freeze", func() { _ = syscall.Kill(id, syscall.SIGSTOP) }))
 	if !strings.Contains(fmt.Sprint(result.Error), errStuck.Error()) {
 		t.Error(result.Error)
 	}
