@@ -166,6 +166,9 @@ func intBitLength(n value) int {
 	if n.IsSmallInt() {
 		return bits.Len64(intMagnitude(n.SmallInt()))
 	}
+	if word, ok := n.AsUint64(); ok {
+		return bits.Len64(word)
+	}
 	return n.Big().BitLen()
 }
 

@@ -152,6 +152,11 @@ func intDivMod(t *thread, x, y value) (quotient, remainder value, err error) {
 		q, r := object.DivModInts(x.SmallInt(), y.SmallInt())
 		return object.Int64(q), object.Int64(r), nil
 	}
+	if a, ok := x.AsUint64(); ok {
+		if b, ok := y.AsUint64(); ok {
+			return object.Uint64(a / b), object.Uint64(a % b), nil
+		}
+	}
 	q, r, err := bigmath.DivMod(&t.Budget, x.Big(), y.Big())
 	if err != nil {
 		return value{}, value{}, err

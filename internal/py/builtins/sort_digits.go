@@ -88,9 +88,19 @@ func (s *sorter) rankInts(entries []sortEntry, column int) bool {
 	for i := range entries {
 		v := s.part(entries[i], column)
 		if !v.IsSmallInt() && !v.IsBool() {
-			return false
+			return v.IsLargeInt() && s.rankWords(entries, column)
 		}
 		entries[i].rank = uint64(v.SmallInt()) ^ 1<<63
+	}
+	return true
+}
+
+// rankWords ranks ints that have no sign and up to 64 bits, as hashes do.
+func (s *sorter) rankWords(entries []sortEntry, column int) (ok bool) {
+	for i := range entries {
+		if entries[i].rank, ok = s.part(entries[i], column).AsUint64(); !ok {
+			return false
+		}
 	}
 	return true
 }

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"encoding/binary"
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -171,7 +172,7 @@ func (e *encoder) write(v value) error {
 	case *object.Bytes:
 		e.writeBytes(h, tagBytes, o.String())
 	case *object.BigInt:
-		e.writeBytes(h, tagBigInt, string(append([]byte{byte(o.Big().Sign() + 1)}, o.Big().Bytes()...)))
+		e.writeLargeInt(h, o.Big())
 	default:
 		return e.writeObject(h, v)
 	}
@@ -191,6 +192,9 @@ func (e *encoder) writeInline(v value) {
 	case v.IsSmallInt():
 		e.data = binary.AppendVarint(append(e.data, tagInt), v.SmallInt())
 		return
+	case v.IsLargeInt():
+		e.writeLargeInt(nil, v.Big())
+		return
 	case v.IsFloat():
 		e.data = binary.LittleEndian.AppendUint64(append(e.data, tagFloat), math.Float64bits(v.Float()))
 		return
@@ -208,6 +212,10 @@ func (e *encoder) writeInline(v value) {
 		tag = tagEllipsis
 	}
 	e.data = append(e.data, tag)
+}
+
+func (e *encoder) writeLargeInt(h *object.Header, n *big.Int) {
+	e.writeBytes(h, tagBigInt, string(append([]byte{byte(n.Sign() + 1)}, n.Bytes()...)))
 }
 
 func (e *encoder) writeReference(h *object.Header, number uint32) {

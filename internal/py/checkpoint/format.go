@@ -81,10 +81,10 @@ func hashProbe(t *thread) int64 {
 // hasPlainHash reports whether a key's hash takes no code to find, and so is not saved.
 func hasPlainHash(key value) bool {
 	switch key.Object().(type) {
-	case *object.Str, *object.Bytes, *object.BigInt:
+	case *object.Str, *object.Bytes:
 		return true
 	}
-	return key.IsSmallInt() || key.IsBool() || key.IsNone()
+	return key.IsSmallInt() || key.IsLargeInt() || key.IsBool() || key.IsNone()
 }
 
 func textOf(v value) (string, bool) {

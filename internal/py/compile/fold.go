@@ -29,10 +29,8 @@ func fold(expr syntax.Expr, depth int) (any, bool) {
 			}
 		}
 	case *syntax.BinOp:
-		right, folded := fold(e.Right, depth-1)
-		if y, ok := right.(int64); ok && folded {
-			left, folded := fold(e.Left, depth-1)
-			if x, ok := left.(int64); ok && folded {
+		if y := foldInt(e.Right, depth-1); y != nil {
+			if x := foldInt(e.Left, depth-1); x != nil {
 				return foldInts(e.Op, x, y)
 			}
 		}
@@ -66,26 +64,41 @@ func negate(value any) (any, bool) {
 	return nil, false
 }
 
-func foldInts(operator syntax.Operator, left, right int64) (any, bool) {
-	x, y := big.NewInt(left), big.NewInt(right)
-	switch small := right >= 0 && right <= 64; {
+// maxFoldedBits takes in the masks and moduli of hashes.
+const maxFoldedBits = 256
+
+// foldInt returns the value of a constant int of modest size, or nil.
+func foldInt(expr syntax.Expr, depth int) *big.Int {
+	value, ok := fold(expr, depth)
+	if n, isSmall := value.(int64); ok && isSmall {
+		return big.NewInt(n)
+	}
+	if n, isLarge := value.(*big.Int); ok && isLarge && n.BitLen() <= maxFoldedBits {
+		return n
+	}
+	return nil
+}
+
+func foldInts(operator syntax.Operator, x, y *big.Int) (any, bool) {
+	z := new(big.Int)
+	switch isCount := y.IsUint64() && y.Uint64() <= maxFoldedBits; {
 	case operator == syntax.Add:
-		x.Add(x, y)
+		z.Add(x, y)
 	case operator == syntax.Sub:
-		x.Sub(x, y)
+		z.Sub(x, y)
 	case operator == syntax.Mult:
-		x.Mul(x, y)
-	case operator == syntax.Pow && small:
-		x.Exp(x, y, nil)
-	case operator == syntax.LShift && small:
-		x.Lsh(x, uint(right))
+		z.Mul(x, y)
+	case operator == syntax.Pow && isCount && (x.BitLen()-1)*int(y.Int64()) <= maxFoldedBits:
+		z.Exp(x, y, nil)
+	case operator == syntax.LShift && isCount:
+		z.Lsh(x, uint(y.Uint64()))
 	default:
 		return nil, false
 	}
-	if !x.IsInt64() {
-		return nil, false
+	if z.IsInt64() {
+		return z.Int64(), true
 	}
-	return x.Int64(), true
+	return z, z.BitLen() <= maxFoldedBits
 }
 
 // immediate returns a constant that fits an instruction.

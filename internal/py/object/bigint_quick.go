@@ -32,6 +32,7 @@ func (v Value) isBigInt() bool { _, ok := v.ref.(*BigInt); return ok }
 func (v Value) escape() {
 	if b, ok := v.ref.(*BigInt); ok && b.intermediate {
 		b.intermediate = false
+		b.complete()
 	}
 }
 
@@ -54,12 +55,8 @@ func (s *bigScratch) blank(mode op.Mode) *BigInt {
 	return s.spent[s.count]
 }
 
-// quickBig is arithmetic on plain ints that may pass 64 bits. It returns absent for all that int's methods must see.
-func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b *Value) Value {
-	if t.big == nil {
-		t.big = new(bigScratch)
-	}
-	s := t.big
+// quickBig is arithmetic on plain ints that may pass 64 bits. It reports false for all that int's methods must see.
+func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b, result *Value) bool {
 	x, leftOK := asWide(a)
 	y, rightOK := asWide(b)
 	var z wideInt
@@ -67,86 +64,43 @@ func (t *Thread) quickBig(o op.Binary, mode op.Mode, a, b *Value) Value {
 	if isWide {
 		z, isWide = x.operate(o, y)
 	}
+	if isWide && z.high|x.high|y.high == 0 {
+		*result = Uint64(z.low)
+		return true
+	}
+	if t.big == nil {
+		t.big = new(bigScratch)
+	}
 	if !isWide && !t.operateInScratch(o, a, b) {
-		return Value{}
+		return false
 	}
-	s.recycle(a)
-	s.recycle(b)
-	if !isWide {
-		return t.takeResult(mode)
-	}
-	if z.high == 0 && int64(z.low) >= 0 {
-		return Int64(int64(z.low))
-	}
-	t.Note(bigIntSize)
-	wide := s.blank(mode)
-	wide.setWide(z)
-	return Ref(wide)
-}
-
-// wideInt is an int from 0 up to 2**128. Hashes and generators written in
-// Python multiply 64-bit words and mask or reduce the product, which needs no more.
-type wideInt struct{ high, low uint64 }
-
-func wideOf(n *big.Int) (w wideInt, ok bool) {
-	words := n.Bits()
-	if bits.UintSize != 64 || len(words) > 2 || n.Sign() <= 0 {
-		return w, false
-	}
-	if len(words) == 2 {
-		w.high = uint64(words[1])
-	}
-	w.low = uint64(words[0])
-	return w, true
-}
-
-func asWide(v *Value) (w wideInt, ok bool) {
-	if b, isBig := v.ref.(*BigInt); isBig {
-		return wideInt{uint64(b.words[1]), uint64(b.words[0])}, b.isWide
-	}
-	return wideInt{low: v.bits}, v.IsSmallInt() && int64(v.bits) >= 0
-}
-
-func (b *BigInt) setWide(w wideInt) {
-	b.words, b.isWide = [2]big.Word{big.Word(w.low), big.Word(w.high)}, true
-	b.n.SetBits(b.words[:])
-}
-
-// operate reports false if the result is not a wideInt, or not easily had.
-func (x wideInt) operate(o op.Binary, y wideInt) (z wideInt, ok bool) {
-	var carry uint64
-	switch isWord := y.high == 0; {
-	case o == op.Add:
-		z.low, carry = bits.Add64(x.low, y.low, 0)
-		z.high, carry = bits.Add64(x.high, y.high, carry)
-	case o == op.Sub:
-		z.low, carry = bits.Sub64(x.low, y.low, 0)
-		z.high, carry = bits.Sub64(x.high, y.high, carry)
-	case o == op.Mul && isWord && x.high == 0:
-		z.high, z.low = bits.Mul64(x.low, y.low)
-	case o == op.And:
-		z = wideInt{x.high & y.high, x.low & y.low}
-	case o == op.Or:
-		z = wideInt{x.high | y.high, x.low | y.low}
-	case o == op.Xor:
-		z = wideInt{x.high ^ y.high, x.low ^ y.low}
-	case o == op.RShift && isWord && y.low <= 64:
-		z = wideInt{x.high >> y.low, x.high<<(64-y.low) | x.low>>y.low}
-	case o == op.LShift && isWord && y.low <= 64 && x.high == 0:
-		z = wideInt{x.low >> (64 - y.low), x.low << y.low}
-	case o == op.Mod && isWord && y.low != 0:
-		z.low = bits.Rem64(x.high, x.low, y.low)
-	case o == op.Mod && y == wideInt{high: 1}:
-		z.low = x.low
+	t.big.recycle(a)
+	t.big.recycle(b)
+	switch {
+	case !isWide:
+		*result = t.takeResult(mode)
+	case z.high == 0:
+		*result = Uint64(z.low)
 	default:
-		return z, false
+		t.Note(bigIntSize)
+		wide := t.big.blank(mode)
+		wide.setWide(z)
+		if !wide.intermediate {
+			wide.complete()
+		}
+		*result = Ref(wide)
 	}
-	return z, carry == 0
+	return true
 }
 
 func (s *bigScratch) operand(i int, v *Value) *big.Int {
 	if b, ok := v.ref.(*BigInt); ok && len(b.n.Bits()) <= maxQuickWords {
+		if b.intermediate {
+			b.complete()
+		}
 		return &b.n
+	} else if v.isWord() {
+		return s.operands[i].SetUint64(v.bits)
 	} else if v.IsSmallInt() {
 		return s.operands[i].SetInt64(v.SmallInt())
 	}
@@ -200,10 +154,14 @@ func (t *Thread) takeResult(mode op.Mode) Value {
 	if n.IsInt64() {
 		return Int64(n.Int64())
 	}
+	if n.IsUint64() {
+		return Uint64(n.Uint64())
+	}
 	// The words are copied, never shared: the scratch's result is overwritten by the next operation.
 	b := t.big.blank(mode)
 	if w, ok := wideOf(n); ok {
 		b.setWide(w)
+		b.complete()
 	} else {
 		words := b.n.Bits()[:0]
 		if cap(words) < len(n.Bits()) {

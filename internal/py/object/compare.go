@@ -16,7 +16,7 @@ type Ordered interface {
 // Truth returns bool(v).
 func (t *Thread) Truth(v Value) (bool, error) {
 	switch o := v.ref.(type) {
-	case boolTag, intTag, noneTag:
+	case boolTag, intTag, wordTag, noneTag:
 		return v.bits != 0, nil
 	case *Str:
 		return o.s != "", nil
@@ -72,6 +72,15 @@ func (t *Thread) compareBuiltins(o op.Compare, a, b Value) (result, known bool) 
 		f, exact := exactlyFloat(a)
 		if g, ok := exactlyFloat(b); ok && exact {
 			return o.Floats(f, g), true
+		}
+		if a.IsSmallInt() && b.isWord() {
+			return o.Holds(-1), true
+		}
+	case wordTag:
+		if b.isWord() {
+			return o.Ints(a.SmallInt(), b.SmallInt()), true // both have the top bit, so they order alike with a sign
+		} else if b.IsSmallInt() {
+			return o.Holds(1), true
 		}
 	case *Str:
 		if y, ok := b.ref.(*Str); ok {
@@ -186,7 +195,9 @@ func QuickLess(a, b *Value) (less, known bool) {
 				return x < y, a.bits != b.bits // a tuple takes a NaN as equal to itself
 			}
 		} else if x, ok := a.ref.(*Str); !ok || len(x.s) > shortText {
-			return false, false
+			x, leftOK := a.AsUint64()
+			y, rightOK := b.AsUint64()
+			return x < y, leftOK && rightOK && x != y
 		} else if y, ok := b.ref.(*Str); !ok {
 			return false, false
 		} else if order := strings.Compare(x.s, y.s); order != 0 {

@@ -170,6 +170,8 @@ func (t *Thread) Hash(v Value) (int64, error) {
 	switch o := v.ref.(type) {
 	case intTag, boolTag:
 		return HashInt(v.SmallInt()), nil
+	case wordTag:
+		return int64(v.bits % HashModulus), nil
 	case *Str:
 		t.Owe(len(o.s) >> 6) // also pays for comparing with an equal key
 		return o.Hash(), nil

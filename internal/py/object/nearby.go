@@ -38,7 +38,7 @@ func (s *search) add(values ...Value) {
 	s.left -= len(values)
 	for i := range values {
 		switch o := values[i].ref.(type) {
-		case nil, intTag, floatTag, boolTag, noneTag, *Str, *Type, *Module:
+		case nil, intTag, wordTag, floatTag, boolTag, noneTag, *Str, *Type, *Module:
 		default:
 			s.found = s.found || o == s.target
 			s.queue = append(s.queue, o)

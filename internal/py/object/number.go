@@ -8,12 +8,12 @@ import (
 	"math/bits"
 )
 
-// BigInt is an int that does not fit 64 bits.
+// BigInt is an int that fits neither an int64 nor a uint64.
 type BigInt struct {
 	Header
 	// intermediate is set while only the next operation of an expression can see the int, and may reuse it.
 	intermediate bool
-	// isWide is set if words holds the number, which it then does for n as well.
+	// isWide is set if words holds the number. It then does for n as well, unless the int is intermediate.
 	isWide bool
 	words  [2]big.Word
 	n      big.Int
@@ -25,6 +25,7 @@ func newBigInt(n *big.Int) *BigInt {
 	b := new(BigInt)
 	if w, ok := wideOf(n); ok {
 		b.setWide(w)
+		b.complete()
 	} else {
 		b.n = *n
 	}
@@ -36,6 +37,9 @@ func (t *Thread) NewInt(n *big.Int) Value {
 	if n.IsInt64() {
 		return Int64(n.Int64())
 	}
+	if n.IsUint64() {
+		return Uint64(n.Uint64())
+	}
 	t.Note(bigIntSize + 8*cap(n.Bits()))
 	return Ref(newBigInt(n))
 }
@@ -45,17 +49,12 @@ func StaticInt(n *big.Int) Value {
 	if n.IsInt64() {
 		return Int64(n.Int64())
 	}
+	if n.IsUint64() {
+		return Uint64(n.Uint64())
+	}
 	b := newBigInt(n)
 	b.Freeze()
 	return Ref(b)
-}
-
-// NewUint64 returns the int n.
-func (t *Thread) NewUint64(n uint64) Value {
-	if n <= math.MaxInt64 {
-		return Int64(int64(n))
-	}
-	return t.NewInt(new(big.Int).SetUint64(n))
 }
 
 // Type implements Object.
@@ -71,14 +70,14 @@ func (b *BigInt) Walk(w *Walker) {
 // Big returns the number, which must not be changed.
 func (b *BigInt) Big() *big.Int { return &b.n }
 
-// AsInt returns an int, a bool or an instance of a subclass as a plain int: small, or a *BigInt.
+// AsInt returns an int, a bool or an instance of a subclass as a plain int, small or large.
 func (v Value) AsInt() (Value, bool) {
 	if v.IsSmallInt() {
 		return v, true
 	}
 	v = v.Base()
 	switch v.ref.(type) {
-	case intTag, *BigInt:
+	case intTag, wordTag, *BigInt:
 		return v, true
 	case boolTag:
 		return Int64(v.SmallInt()), true
@@ -90,6 +89,9 @@ func (v Value) AsInt() (Value, bool) {
 func (v Value) Big() *big.Int {
 	if b, ok := v.ref.(*BigInt); ok {
 		return &b.n
+	}
+	if v.isWord() {
+		return new(big.Int).SetUint64(v.bits)
 	}
 	return big.NewInt(v.SmallInt())
 }
@@ -219,6 +221,9 @@ func IntToFloat(n Value) (float64, error) {
 	if n.IsSmallInt() {
 		return float64(n.SmallInt()), nil
 	}
+	if n.isWord() {
+		return float64(n.bits), nil
+	}
 	if n.Big().BitLen() <= 1024 {
 		if f, _ := n.Big().Float64(); !math.IsInf(f, 0) {
 			return f, nil
@@ -316,6 +321,9 @@ func (t *Thread) IntResult(n *big.Int, err error) (Value, error) {
 func IntSign(n Value) int {
 	if b, ok := n.ref.(*BigInt); ok {
 		return b.n.Sign()
+	}
+	if n.isWord() {
+		return 1
 	}
 	return cmp.Compare(n.SmallInt(), 0)
 }

@@ -20,31 +20,32 @@ func (t *Thread) InPlace(o op.Binary, a, b Value) (Value, error) {
 // Operate is Binary or InPlace. Go passes pointers on much faster than values; they are read before any Python code runs.
 func (t *Thread) Operate(o op.Binary, mode op.Mode, a, b *Value) (Value, error) {
 	var result Value
-	if s, ok := a.ref.(*Str); ok {
-		if other, ok := b.ref.(*Str); ok && o == op.Add {
-			return t.Concat(s, other)
+	if t.Calculate(o, mode, a, b, &result) {
+		return result, nil
+	}
+	return t.OperateOnObjects(o, mode, a, b)
+}
+
+// OperateOnObjects is Operate for what Calculate has declined.
+func (t *Thread) OperateOnObjects(o op.Binary, mode op.Mode, a, b *Value) (Value, error) {
+	// A method may keep its operands, so they must no longer be recycled (see bigScratch).
+	a.escape()
+	b.escape()
+	switch x := a.ref.(type) {
+	case *Str:
+		if y, ok := b.ref.(*Str); ok && o == op.Add {
+			return t.Concat(x, y)
 		}
-	} else if a.isBigInt() || b.isBigInt() {
-		result = t.quickBig(o, mode, a, b)
-	} else if a.IsSmallInt() || a.IsFloat() || a.IsBool() {
-		if result = quickArithmetic(o, a, b); result.Absent() {
-			result = t.quickBig(o, mode, a, b)
-		}
-	} else if x, ok := a.ref.(Arithmetic); ok {
+	case *Instance: // is no Arithmetic, which is slow to ask
+	case Arithmetic:
 		if result, err := x.Operate(t, o, *b); err != nil || result.Present() {
 			return result, err
 		}
-	}
-	if result.Present() {
-		return result, nil
 	}
 	return t.operateByMethods(o, mode&op.InPlace != 0, *a, *b)
 }
 
 func (t *Thread) operateByMethods(o op.Binary, inPlace bool, a, b Value) (Value, error) {
-	// A method may keep its operands, so they must no longer be recycled (see bigScratch).
-	a.escape()
-	b.escape()
 	if !inPlace {
 		return t.dispatchBinary(o, a, b, "")
 	}
@@ -55,71 +56,6 @@ func (t *Thread) operateByMethods(o op.Binary, inPlace bool, a, b Value) (Value,
 		}
 	}
 	return t.dispatchBinary(o, a, b, "=")
-}
-
-// quickArithmetic returns absent for whatever is not plain arithmetic on machine numbers.
-func quickArithmetic(o op.Binary, a, b *Value) Value {
-	if (a.IsSmallInt() || a.IsBool()) && (b.IsSmallInt() || b.IsBool() && a.IsSmallInt()) && o != op.TrueDiv {
-		if n, ok := intArithmetic(o, a.SmallInt(), b.SmallInt()); ok {
-			return Int64(n)
-		}
-		return Value{}
-	}
-	x, exact := exactlyFloat(*a)
-	y, ok := exactlyFloat(*b)
-	switch {
-	case !exact || !ok:
-	case o == op.Add:
-		return Float(x + y)
-	case o == op.Sub:
-		return Float(x - y)
-	case o == op.Mul:
-		return Float(x * y)
-	case o == op.TrueDiv && y != 0:
-		return Float(x / y)
-	case o == op.Pow && y == 2 && a.IsFloat() && x > -1e150 && x < 1e150:
-		return Float(x * x)
-	}
-	return Value{}
-}
-
-func intArithmetic(o op.Binary, x, y int64) (int64, bool) {
-	switch o {
-	case op.Add:
-		return AddInts(x, y)
-	case op.Sub:
-		return SubInts(x, y)
-	case op.Mul:
-		return MulInts(x, y)
-	case op.FloorDiv, op.Mod:
-		if y == 0 || y == -1 {
-			break
-		}
-		quotient, remainder := DivModInts(x, y)
-		if o == op.Mod {
-			return remainder, true
-		}
-		return quotient, true
-	case op.Pow:
-		if y == 2 {
-			return MulInts(x, x)
-		}
-		if square, ok := MulInts(x, x); ok && y == 3 {
-			return MulInts(square, x)
-		}
-	case op.And:
-		return x & y, true
-	case op.Or:
-		return x | y, true
-	case op.Xor:
-		return x ^ y, true
-	case op.RShift:
-		return x >> uint64(y), y >= 0
-	case op.LShift:
-		return x << uint64(y), uint64(y) < 63 && x<<uint64(y)>>uint64(y) == x
-	default:
-	}
-	return 0, false
 }
 
 // nativeOperators are the Go functions behind a native type's operator methods, which can be called without finding those.

@@ -281,7 +281,7 @@ var NameDel = StaticStr("__del__")
 
 func isPlainData(v Value) bool {
 	switch v.ref.(type) {
-	case intTag, floatTag, boolTag, *Str, *BigInt, *List, *Tuple, *Dict, *Set:
+	case intTag, wordTag, floatTag, boolTag, *Str, *BigInt, *List, *Tuple, *Dict, *Set:
 		return true
 	}
 	return false

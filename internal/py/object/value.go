@@ -13,7 +13,7 @@ type Object interface {
 	header() *Header
 }
 
-// Value is any Python value. Small ints, floats, bools and None are held
+// Value is any Python value. Ints from -2**63 up to 2**64, floats, bools and None are held
 // inline. The zero Value is "absent": an unbound variable, an omitted
 // argument, the end of an iterator. Python code never sees it.
 type Value struct {
@@ -29,8 +29,10 @@ type (
 	inline   struct{}
 	intTag   struct{ inline }
 	floatTag struct{ inline }
-	boolTag  struct{ inline }
-	noneTag  struct{ inline }
+	// wordTag marks an int that fits 64 bits only without a sign, as half of all hashes do.
+	wordTag struct{ inline }
+	boolTag struct{ inline }
+	noneTag struct{ inline }
 	// notImplementedTag and ellipsisTag mark the two other singletons.
 	notImplementedTag struct{ inline }
 	ellipsisTag       struct{ inline }
@@ -41,6 +43,7 @@ var inlineHeader = Header{state: frozenMark}
 func (inline) Walk(*Walker)           {}
 func (inline) header() *Header        { return &inlineHeader }
 func (intTag) Type() *Type            { return IntType }
+func (wordTag) Type() *Type           { return IntType }
 func (floatTag) Type() *Type          { return FloatType }
 func (boolTag) Type() *Type           { return BoolType }
 func (noneTag) Type() *Type           { return NoneType }
@@ -61,6 +64,14 @@ func Int(n int) Value { return Value{intTag{}, uint64(n)} }
 
 // Int64 returns a Python int.
 func Int64(n int64) Value { return Value{intTag{}, uint64(n)} }
+
+// Uint64 returns a Python int.
+func Uint64(n uint64) Value {
+	if n <= math.MaxInt64 {
+		return Value{intTag{}, n}
+	}
+	return Value{wordTag{}, n}
+}
 
 // Float returns a Python float.
 func Float(f float64) Value { return Value{floatTag{}, math.Float64bits(f)} }
@@ -130,8 +141,18 @@ func (v Value) IsNotImplemented() bool { _, ok := v.ref.(notImplementedTag); ret
 // IsBool reports whether v is True or False.
 func (v Value) IsBool() bool { _, ok := v.ref.(boolTag); return ok }
 
-// IsSmallInt reports whether v is exactly an int, and fits 64 bits.
+// IsSmallInt reports whether v is exactly an int, and fits an int64.
 func (v Value) IsSmallInt() bool { _, ok := v.ref.(intTag); return ok }
+
+func (v Value) isWord() bool { _, ok := v.ref.(wordTag); return ok }
+
+// IsLargeInt reports whether v is exactly an int, and not a small one.
+func (v Value) IsLargeInt() bool { return v.isWord() || v.isBigInt() }
+
+// AsUint64 returns the number if v is exactly an int, from 0 up to 2**64.
+func (v Value) AsUint64() (uint64, bool) {
+	return v.bits, v.IsSmallInt() && int64(v.bits) >= 0 || v.isWord()
+}
 
 // IsFloat reports whether v is exactly a float.
 func (v Value) IsFloat() bool { _, ok := v.ref.(floatTag); return ok }

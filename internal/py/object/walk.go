@@ -46,7 +46,7 @@ func (w *Walker) First(h *Header) bool {
 func (w *Walker) Value(values ...Value) {
 	for i := range values {
 		switch o := values[i].ref.(type) {
-		case nil, intTag, floatTag, boolTag, noneTag:
+		case nil, intTag, wordTag, floatTag, boolTag, noneTag:
 		case *Str:
 			if w.First(&o.Header) {
 				o.Walk(w)
@@ -190,6 +190,8 @@ func (t *Thread) ID(v Value) int64 {
 	switch v.ref.(type) {
 	case intTag:
 		return int64(mix(v.bits, hashSeed)>>5)<<4 | 1
+	case wordTag:
+		return int64(mix(v.bits, hashSeed)>>5)<<4 | 3
 	case floatTag:
 		return int64(mix(v.bits, hashSeed)>>5)<<4 | 2
 	case boolTag:

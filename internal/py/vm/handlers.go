@@ -69,13 +69,20 @@ func init() {
 }
 
 func (m *machine) binary(f *frame, in *compile.Instr) error {
-	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), &f.regs[in.IndexB()], &f.regs[in.IndexC()])
+	o, mode, left, right := op.Binary(in.N), op.Mode(in.X), &f.regs[in.IndexB()], &f.regs[in.IndexC()]
+	if m.t.Calculate(o, mode, left, right, &f.regs[in.IndexA()]) {
+		return nil
+	}
+	result, err := m.t.OperateOnObjects(o, mode, left, right)
 	return f.set(in.A, result, err)
 }
 
 func (m *machine) binaryInt(f *frame, in *compile.Instr) error {
-	right := object.Int64(int64(in.C))
-	result, err := m.t.Operate(op.Binary(in.N), op.Mode(in.X), &f.regs[in.IndexB()], &right)
+	o, mode, left, right := op.Binary(in.N), op.Mode(in.X), &f.regs[in.IndexB()], object.Int64(int64(in.C))
+	if m.t.Calculate(o, mode, left, &right, &f.regs[in.IndexA()]) {
+		return nil
+	}
+	result, err := m.t.OperateOnObjects(o, mode, left, &right)
 	return f.set(in.A, result, err)
 }
 

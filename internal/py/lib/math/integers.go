@@ -45,7 +45,7 @@ func fold(start int, combine func(t *thread, x, y value) (value, error)) object.
 func gcd(t *thread, x, y value) (value, error) {
 	if x.IsSmallInt() && y.IsSmallInt() {
 		m, n := x.SmallInt(), y.SmallInt()
-		return t.NewUint64(bigmath.GCD64(uint64(max(m, -m)), uint64(max(n, -n)))), nil
+		return object.Uint64(bigmath.GCD64(uint64(max(m, -m)), uint64(max(n, -n)))), nil
 	}
 	return t.IntResult(bigmath.GCD(&t.Budget, x.Big(), y.Big()))
 }
@@ -165,7 +165,7 @@ func comb(t *thread, a []value) (value, error) {
 	}
 	if n.IsSmallInt() {
 		if count, fits := smallComb(uint64(n.SmallInt()), uint64(k.SmallInt())); fits {
-			return t.NewUint64(count), nil
+			return object.Uint64(count), nil
 		}
 	}
 	ordered, err := falling(t, n, k.SmallInt())

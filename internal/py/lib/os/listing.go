@@ -155,7 +155,7 @@ func defineDirEntry(d *object.TypeDef) {
 	d.Method("is_junction(self, /)", func(*thread, []value) (value, error) { return object.False, nil })
 	d.Method("inode(self, /)", func(t *thread, a []value) (value, error) {
 		info, err := stat(t, object.Self[*dirEntry](a[0]).path, false)
-		return t.NewUint64(info.Inode), err
+		return object.Uint64(info.Inode), err
 	})
 	d.Method("stat(self, /, *, follow_symlinks=True)", dirEntryStat)
 }

@@ -75,7 +75,7 @@ func seconds(info vfs.Info) value {
 func newStatResult(t *thread, info vfs.Info) value {
 	const blockSize, sectorSize = 4096, 512
 	whole, exact, nanoseconds := object.Int64(info.Modified.Unix()), seconds(info), object.Int64(info.Modified.UnixNano())
-	return statResult.New(t, object.Int(unixType(info.Mode)|int(info.Mode.Perm())), t.NewUint64(info.Inode), t.NewUint64(info.Device),
+	return statResult.New(t, object.Int(unixType(info.Mode)|int(info.Mode.Perm())), object.Uint64(info.Inode), object.Uint64(info.Device),
 		object.Int(1), object.Int(userID), object.Int(userID), object.Int64(info.Size), whole, whole, whole,
 		exact, exact, exact, nanoseconds, nanoseconds, nanoseconds,
 		object.Int(blockSize), object.Int64((info.Size+blockSize-1)/blockSize*(blockSize/sectorSize)), object.Int(0))

@@ -212,6 +212,8 @@ func (w *writer) save(v value, mayBePersistent bool) error {
 		w.out = append(w.out, opNewTrue)
 	case v.Is(object.False):
 		w.out = append(w.out, opNewFalse)
+	case v.IsLargeInt():
+		return w.saveLargeInt(v)
 	case v.IsInline(): // Ellipsis and NotImplemented have no address to be remembered by
 		return w.saveInstance(v)
 	default:

@@ -20,19 +20,21 @@ func (w *writer) help(function string, args ...value) (value, error) {
 	return w.t.Call(helper, args...)
 }
 
+func (w *writer) saveLargeInt(v value) error {
+	encoded, err := w.help("_int_as_bytes", v)
+	if err != nil {
+		return err
+	}
+	data, err := w.t.BytesOf(encoded)
+	if err != nil {
+		return err
+	}
+	return w.writeSized(data, opLong1, opLong4, 0)
+}
+
 func (w *writer) saveRarer(v value) error {
 	t := w.t
 	switch o := v.Object().(type) {
-	case *object.BigInt:
-		encoded, err := w.help("_int_as_bytes", v)
-		if err != nil {
-			return err
-		}
-		data, err := t.BytesOf(encoded)
-		if err != nil {
-			return err
-		}
-		return w.writeSized(data, opLong1, opLong4, 0)
 	case *object.ByteArray:
 		data, err := t.BytesOf(v)
 		if err != nil {

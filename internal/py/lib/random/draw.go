@@ -113,7 +113,7 @@ func (d *draw) ownBits(count int) value {
 		return object.Int64(int64(d.word() >> (32 - count)))
 	case count <= 64:
 		low := uint64(d.word())
-		return d.t.NewUint64(uint64(d.word()>>(64-count))<<32 | low)
+		return object.Uint64(uint64(d.word()>>(64-count))<<32 | low)
 	}
 	data := d.fill(count)
 	slices.Reverse(data)

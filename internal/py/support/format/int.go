@@ -11,12 +11,10 @@ import (
 // intDigits appends the digits of a plain int's magnitude.
 func intDigits(t *thread, dst []byte, n value, base int) (digits []byte, negative bool, err error) {
 	large, ok := n.Object().(*object.BigInt)
-	if !ok {
-		magnitude := uint64(n.SmallInt())
-		if negative = n.SmallInt() < 0; negative {
-			magnitude = -magnitude
-		}
-		return strconv.AppendUint(dst, magnitude, base), negative, nil
+	if magnitude, isWord := n.AsUint64(); isWord {
+		return strconv.AppendUint(dst, magnitude, base), false, nil
+	} else if !ok {
+		return strconv.AppendUint(dst, uint64(max(n.SmallInt(), -n.SmallInt())), base), n.SmallInt() < 0, nil
 	}
 	limited := base == 10 && t.MaxIntDigits > 0
 	if !limited || large.Big().BitLen()/4 <= t.MaxIntDigits {

@@ -100,7 +100,7 @@ func (item Item) Value(t *object.Thread, bits uint64) object.Value {
 	case item.Kind == Signed:
 		return object.Int64(int64(bits) << unused >> unused)
 	case item.Kind == Unsigned:
-		return t.NewUint64(bits)
+		return object.Uint64(bits)
 	case item.Kind == Bool:
 		return object.Bool(bits != 0)
 	case item.Kind == Char:
