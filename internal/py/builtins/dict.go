@@ -50,6 +50,10 @@ func defineDict(d *object.TypeDef) {
 		return object.None, nil
 	})
 	d.Method("copy(self, /)", func(t *thread, a []value) (value, error) {
+		if plain, ok := t.PlainDict(a[0]); ok {
+			copied, err := plain.Copy(t)
+			return object.Ref(copied), err
+		}
 		copied := t.NewDict()
 		return object.Ref(copied), UpdateDict(t, copied, a[0])
 	})

@@ -17,7 +17,7 @@ func defineList(d *object.TypeDef) {
 	d.Unhashable()
 	d.New("(cls, /, *args, **kwargs)", func(t *thread, _ []value) (value, error) { return object.Ref(t.NewList(nil)), nil })
 	d.Method("__init__(self, iterable=(), /)", func(t *thread, a []value) (value, error) {
-		listOf(a[0]).Items = nil
+		listOf(a[0]).Replace(nil)
 		return listExtend(t, a)
 	})
 	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) { return itemsRepr(t, a[0], "[]") })
@@ -46,7 +46,7 @@ func defineList(d *object.TypeDef) {
 		if err != nil || product.IsNotImplemented() {
 			return product, err
 		}
-		listOf(a[0]).Items = listOf(product).Items
+		listOf(a[0]).Replace(listOf(product).Items)
 		return a[0], nil
 	})
 	add := d.Method("append(self, object, /)", func(t *thread, a []value) (value, error) {
@@ -54,7 +54,7 @@ func defineList(d *object.TypeDef) {
 	})
 	add.Shortcut, add.Intrinsic = appendShortcut, object.IntrinsicAppend
 	d.Method("clear(self, /)", func(_ *thread, a []value) (value, error) {
-		listOf(a[0]).Items = nil
+		listOf(a[0]).Replace(nil)
 		return object.None, nil
 	})
 	d.Method("copy(self, /)", func(t *thread, a []value) (value, error) { return t.NewListOf(listOf(a[0]).Items...) })
@@ -80,11 +80,11 @@ func listOf(self value) *object.List { return object.Self[*object.List](self) }
 
 // listOfLen makes a list of n absent items for the caller to fill at once.
 func listOfLen(t *thread, n int) (*object.List, error) {
-	if err := t.ChargeItems(n, object.ValueSize); err != nil {
-		return nil, err
+	l, err := t.NewLooseList(n)
+	if err == nil {
+		l.Items = l.Items[:n]
 	}
-	t.Note(32)
-	return &object.List{Items: make([]value, n)}, nil
+	return l, err
 }
 
 func listExtend(t *thread, a []value) (value, error) {

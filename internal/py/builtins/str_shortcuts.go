@@ -144,16 +144,15 @@ func splitShortcut(t *thread, args []value) value {
 		return value{}
 	}
 	ends[count] = uint16(len(s))
-	items, from := make([]value, 0, count+1-empty), 0
+	list, from := t.NewShortList(count+1-empty), 0
 	for _, end := range ends[:count+1] {
 		if to := int(end); to > from || len(args) == 2 {
-			items = append(items, t.Substring(self, from, to))
+			list.Items = append(list.Items, t.Substring(self, from, to))
 		}
 		from = int(end) + 1
 	}
-	t.Note(32 + cap(items)*object.ValueSize)
 	t.Owe(count)
-	return object.Ref(&object.List{Items: items})
+	return object.Ref(list)
 }
 
 func ordShortcut(_ *thread, args []value) value {

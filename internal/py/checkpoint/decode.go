@@ -339,7 +339,7 @@ func (d *decoder) fill(j *job, state []value) error {
 	switch o := j.target.Object().(type) {
 	case *object.List:
 		if tag == tagList {
-			o.Items = nil
+			o.Replace(nil)
 			return o.AppendAll(d.t, state)
 		}
 	case *object.Dict:

@@ -45,7 +45,7 @@ func (u *unit) startAnnotations() {
 		u.top = mark
 	}
 	if u.stringAnnotations && len(u.scope.annotated) > 0 {
-		u.storeInNamespace("__annotations__", u.result(u.top, none, Instr{Op: BuildDict}))
+		u.storeInNamespace("__annotations__", u.newContainer(true, none))
 	}
 }
 
@@ -86,7 +86,7 @@ func (u *unit) newLazyFunction(owner any, name string) *unit {
 
 func (u *unit) pushAnnotate(owner any, list []annotation) int32 {
 	inner := u.newLazyFunction(owner, "__annotate__")
-	dict := inner.result(inner.top, none, Instr{Op: BuildDict})
+	dict := inner.newContainer(true, none)
 	for i, entry := range list {
 		var skip label
 		if entry.conditional {

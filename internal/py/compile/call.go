@@ -109,7 +109,7 @@ func (u *unit) pushKeywords(callee int32, keywords []*syntax.Keyword) uint8 {
 	if len(keywords) == 0 {
 		return 0
 	}
-	dict := u.result(u.top, none, Instr{Op: BuildDict})
+	dict := u.newContainer(true, none)
 	for _, k := range keywords {
 		more := u.push(k.Value)
 		if k.Arg != "" {

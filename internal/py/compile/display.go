@@ -20,10 +20,22 @@ func fitsRegisters(items []syntax.Expr) bool {
 
 func (u *unit) buildFromRegisters(opcode Opcode, items []syntax.Expr, dst int32) int32 {
 	mark := u.top
+	if len(items) == 0 && (opcode == BuildList || opcode == NewDict) {
+		return u.newContainer(opcode == NewDict, dst)
+	}
 	for _, item := range items {
 		u.push(item)
 	}
 	return u.result(mark, dst, Instr{Op: opcode, B: mark, C: int32(len(items))})
+}
+
+// newContainer makes an empty dict or list.
+func (u *unit) newContainer(isDict bool, dst int32) int32 {
+	in := Instr{Op: NewList, C: u.site(nil)}
+	if isDict {
+		in.Op = NewDict
+	}
+	return u.result(u.top, dst, in)
 }
 
 // buildStepwise makes an empty list or set and adds the items one by one.
@@ -114,9 +126,9 @@ func (u *unit) dict(e *syntax.Dict, dst int32) int32 {
 		return u.result(mark, dst, Instr{Op: BuildRecord, N: uint16(len(keys)), B: mark, C: u.site(keys)})
 	}
 	if len(e.Keys) == 0 {
-		return u.result(mark, dst, Instr{Op: BuildDict})
+		return u.newContainer(true, dst)
 	}
-	dict := u.result(mark, none, Instr{Op: BuildDict})
+	dict := u.newContainer(true, none)
 	for i, key := range e.Keys {
 		if key == nil {
 			u.emit(Instr{Op: DictUpdate, A: dict, B: u.value(e.Values[i])})
@@ -144,7 +156,7 @@ func (u *unit) comprehension(expr syntax.Expr) int32 {
 		build, clauses = BuildSet, e.Generators
 		add = func() { u.emit(Instr{Op: SetAdd, N: freshness(e.Elt), A: container, B: u.value(e.Elt)}) }
 	case *syntax.DictComp:
-		build, clauses = BuildDict, e.Generators
+		build, clauses = NewDict, e.Generators
 		add = func() {
 			key := u.value(e.Key)
 			u.emit(Instr{Op: SetItem, A: u.value(e.Value), B: container, C: key})

@@ -213,7 +213,7 @@ func (m *matcher) mapping(p *syntax.MatchMapping, subject int32, fail *label) {
 	m.jump(fail, Instr{Op: MatchKeys, N: uint16(n), A: keys, B: subject})
 	m.each(p.Patterns, values, fail)
 	if p.Rest != "" {
-		rest := m.result(m.top, none, Instr{Op: BuildDict})
+		rest := m.newContainer(true, none)
 		m.emit(Instr{Op: DictUpdate, A: rest, B: subject})
 		for i := range int32(n) {
 			m.emit(Instr{Op: DeleteItem, B: rest, C: keys + i})

@@ -73,7 +73,8 @@ const (
 	BuildTuple   // likewise; X is set if the next instruction returns or yields it
 	BuildSet     // A = a set of the C registers from B on
 	BuildSlice   // A = slice(B, B+1, B+2)
-	BuildDict    // A = {}
+	NewList      // A = [], sized by site C
+	NewDict      // A = {}, likewise
 	BuildRecord  // A = a dict of the keys in site C and the N values from B on
 	LoadConstSet // A = the frozenset of the tuple in site C
 	ListAppend   // A.append(B); if X, it will get one item a round of the loop whose state is A+1

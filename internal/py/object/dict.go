@@ -11,11 +11,7 @@ type Dict struct {
 	values []Value
 }
 
-const (
-	dictSize = 40
-	// maxInlineValues is the most values that share an allocation with their dict or instance.
-	maxInlineValues = 5
-)
+const dictSize = 40
 
 // NewDict makes an empty dict. It is kept.
 func (t *Thread) NewDict() *Dict {
@@ -30,33 +26,18 @@ func (t *Thread) NewLooseDict() *Dict {
 	return new(Dict)
 }
 
-type dictWith[Values any] struct {
-	Dict
-	room Values
+// NewShortDict is NewLooseDict with room for n entries, where the caller has bounded n.
+func (t *Thread) NewShortDict(n int) *Dict {
+	d := blankDict(n)
+	t.Note(dictSize + cap(d.values)*ValueSize)
+	return d
 }
 
 // NewDictLike makes a dict with the keys of a template, for which IsShape must hold, and a copy of values.
 func (t *Thread) NewDictLike(template *Dict, values []Value) *Dict {
-	var d *Dict
-	switch n := len(values); {
-	case n <= 2:
-		block := new(dictWith[[2]Value])
-		d, block.values = &block.Dict, block.room[:n]
-	case n <= 3:
-		block := new(dictWith[[3]Value])
-		d, block.values = &block.Dict, block.room[:n]
-	case n <= 4:
-		block := new(dictWith[[4]Value])
-		d, block.values = &block.Dict, block.room[:n]
-	case n <= maxInlineValues:
-		block := new(dictWith[[5]Value])
-		d, block.values = &block.Dict, block.room[:n]
-	default:
-		d = &Dict{values: make([]Value, n)}
-	}
-	copy(d.values, values)
-	d.keys, d.used = template.keys, int32(len(values))
-	t.Note(dictSize + cap(d.values)*ValueSize)
+	d := t.NewShortDict(len(values))
+	d.keys, d.values, d.used = template.keys, d.values[:len(values)], int32(len(values))
+	copyValues(d.values, values)
 	return d
 }
 
@@ -340,7 +321,7 @@ func (d *Dict) Slot(t *Thread, key, initial Value) (*Value, error) {
 func (d *Dict) insert(t *Thread, key Value, hash int64, value Value) (err error) {
 	k := d.keys
 	if k == nil {
-		if k, err = t.startingKeys(key, hash); err != nil {
+		if k, err = t.startingKeys(key, hash, cap(d.values)); err != nil {
 			return err
 		}
 		d.keys = k
@@ -356,7 +337,7 @@ func (d *Dict) insert(t *Thread, key Value, hash int64, value Value) (err error)
 	}
 	switch {
 	case k.shared && !k.has(n, key, hash):
-		if k, err = k.branch(t, n, key, hash); err != nil {
+		if k, err = k.branch(t, n, key, hash, cap(d.values)); err != nil {
 			return err
 		}
 		d.keys = k
@@ -531,7 +512,12 @@ func (d *Dict) All() iter.Seq2[Value, Value] {
 
 // Copy returns a shallow copy. It is kept.
 func (d *Dict) Copy(t *Thread) (*Dict, error) {
-	c := t.NewDict()
+	room := 0
+	if d.IsShape() {
+		room = d.Len()
+	}
+	c := t.NewShortDict(room)
+	t.Keep(Ref(c))
 	return c, c.Merge(t, d)
 }
 
@@ -549,9 +535,12 @@ func (d *Dict) Merge(t *Thread, other *Dict) error {
 			return err
 		}
 		// Copies are often made to be extended, in the way that the table remembers.
-		capacity := min(len(other.keys.entries), len(other.values)+2)
-		t.Note(capacity * ValueSize)
-		d.keys, d.values, d.used = other.keys, append(make([]Value, 0, capacity), other.values...), other.used
+		if cap(d.values) < len(other.values) {
+			d.values = make([]Value, 0, min(len(other.keys.entries), len(other.values)+2))
+			t.Note(cap(d.values) * ValueSize)
+		}
+		d.keys, d.values, d.used = other.keys, d.values[:len(other.values)], other.used
+		copyValues(d.values, other.values)
 		return nil
 	}
 	size := other.used

@@ -188,6 +188,11 @@ func (k *keyTable) isFull() bool {
 }
 
 func (t *Thread) chargeKeys(capacity int) error {
+	if capacity <= maxScanned {
+		t.Note(keyTableSize + capacity*dictKeySize)
+		t.Owe(capacity)
+		return nil
+	}
 	if err := t.ChargeItems(capacity, dictKeySize); err != nil {
 		return err
 	}
@@ -201,12 +206,15 @@ type keyTableWith[Entries any] struct {
 
 // copyKeys makes a table of the live ones among some entries, with the given capacity.
 func (t *Thread) copyKeys(entries []dictKey, capacity int) (*keyTable, error) {
-	if err := t.chargeKeys(capacity); err != nil {
+	if err := t.chargeKeys(max(capacity, 4)); err != nil {
 		return nil, err
 	}
 	var k *keyTable
 	if capacity <= 4 {
 		block := new(keyTableWith[[4]dictKey])
+		k, block.entries = &block.keyTable, block.room[:0]
+	} else if capacity <= maxScanned {
+		block := new(keyTableWith[[maxScanned]dictKey])
 		k, block.entries = &block.keyTable, block.room[:0]
 	} else {
 		k = &keyTable{entries: make([]dictKey, 0, capacity)}
@@ -225,7 +233,11 @@ func (k *keyTable) grow(t *Thread, capacity int) error {
 	if err := t.chargeKeys(capacity); err != nil {
 		return err
 	}
-	k.entries = append(make([]dictKey, 0, capacity), k.entries...)
+	old := k.entries
+	k.entries = append(make([]dictKey, 0, capacity), old...)
+	if cap(old) <= maxScanned {
+		clear(old) // it may be part of the table's own allocation
+	}
 	if indexSize(capacity) != len(k.index) || k.isFull() {
 		t.Owe(k.reindex())
 	}
@@ -242,10 +254,10 @@ func grownCapacity(n int) int {
 	return max(2*n, 4)
 }
 
-// startingKeys returns the table for an empty dict that is about to get a key.
-func (t *Thread) startingKeys(key Value, hash int64) (*keyTable, error) {
+// startingKeys returns the table for an empty dict that is about to get a key, and expects so many in all.
+func (t *Thread) startingKeys(key Value, hash int64, expected int) (*keyTable, error) {
 	if !shareable(key) {
-		return t.copyKeys(nil, 4)
+		return t.copyKeys(nil, expected)
 	}
 	if t.shapes == nil {
 		t.shapes = new(shapeCache)
@@ -254,7 +266,7 @@ func (t *Thread) startingKeys(key Value, hash int64) (*keyTable, error) {
 	if k := *slot; k != nil && k.has(0, key, hash) {
 		return k, nil
 	}
-	k, err := t.copyKeys(nil, 4)
+	k, err := t.copyKeys(nil, expected)
 	if err == nil {
 		k.shared, *slot = true, k
 	}
@@ -270,7 +282,7 @@ func (k *keyTable) has(position int, key Value, hash int64) bool {
 // branch returns the table for a dict that has the first n keys of the shared
 // table k and gets a key that k does not have next. The result either has that
 // key at position n, or ends there.
-func (k *keyTable) branch(t *Thread, n int, key Value, hash int64) (*keyTable, error) {
+func (k *keyTable) branch(t *Thread, n int, key Value, hash int64, expected int) (*keyTable, error) {
 	share := shareable(key) && n < maxSharedKeys && !k.Frozen()
 	if share && n == len(k.entries) {
 		return k, nil
@@ -282,7 +294,7 @@ func (k *keyTable) branch(t *Thread, n int, key Value, hash int64) (*keyTable, e
 			}
 		}
 	}
-	fork, err := t.copyKeys(k.entries[:n], n+max(n/2, 2))
+	fork, err := t.copyKeys(k.entries[:n], max(n+max(n/2, 2), expected))
 	if err == nil && share {
 		fork.shared, fork.forkedAt = true, uint8(n)
 		if k.forks == nil {

@@ -38,26 +38,9 @@ func (i *Instance) Walk(w *Walker) {
 	Visit(w, i.moved)
 }
 
-type instanceWith[Values any] struct {
-	Instance
-	values Values
-}
-
 // NewInstance makes an empty instance of a class, with room for the attributes that earlier ones had.
 func (t *Thread) NewInstance(typ *Type) *Instance {
-	var i *Instance
-	switch n := typ.instanceKeys.len(); {
-	case n == 0:
-		i = new(Instance)
-	case n <= 2:
-		block := new(instanceWith[[2]Value])
-		i, block.attrs.values = &block.Instance, block.values[:0]
-	case n <= 4:
-		block := new(instanceWith[[4]Value])
-		i, block.attrs.values = &block.Instance, block.values[:0]
-	default:
-		i = &Instance{attrs: Dict{values: make([]Value, 0, n)}}
-	}
+	i := blankInstance(typ.instanceKeys.len())
 	i.typ, i.attrs.keys = typ, typ.instanceKeys
 	t.Note(instanceSize + cap(i.attrs.values)*ValueSize)
 	if typ.Has(HasFinalizer) {

@@ -2,10 +2,12 @@ package object
 
 import "math"
 
-// List is a Python list. Items may be read and assigned freely, but grows only through the methods.
+// List is a Python list. Items may be read and assigned freely, but gets another array only through the methods.
 type List struct {
 	Header
-	Items []Value
+	// inline is the capacity of the array that was allocated with the list, if any.
+	inline uint8
+	Items  []Value
 }
 
 // Tuple is a Python tuple. Items does not change once the tuple has been handed to Python.
@@ -31,6 +33,9 @@ func (*Tuple) Type() *Type { return TupleType }
 func (l *List) Walk(w *Walker) {
 	w.Add(sequenceSize)
 	w.Items(l.Items)
+	if !l.isInline() {
+		w.Add(int(l.inline) * ValueSize)
+	}
 }
 
 // Walk implements Object.
@@ -49,18 +54,58 @@ func (t *Thread) NewList(items []Value) *List {
 
 // NewListCap makes an empty list with room for n items. It is kept.
 func (t *Thread) NewListCap(n int) (*List, error) {
-	l := t.NewList(nil)
-	return l, l.resize(t, n)
+	l, err := t.NewLooseList(n)
+	if err != nil {
+		l = new(List)
+	}
+	t.Keep(Ref(l))
+	return l, err
+}
+
+// NewLooseList is NewListCap for a caller that fills the list at once. It is not kept.
+func (t *Thread) NewLooseList(n int) (*List, error) {
+	if uint(n) <= fewItems {
+		t.Owe(n)
+		return t.NewShortList(n), nil
+	}
+	if err := t.ChargeItems(n, ValueSize); err != nil {
+		return nil, err
+	}
+	t.Note(sequenceSize)
+	return blankList(n), nil
+}
+
+// fewItems are so few that they can be accounted for after they have been allocated.
+const fewItems = 32
+
+// NewShortList is NewLooseList for a length that the caller has bounded.
+func (t *Thread) NewShortList(n int) *List {
+	l := blankList(n)
+	t.Note(sequenceSize + cap(l.Items)*ValueSize)
+	return l
 }
 
 // NewListOf returns a list of a copy of items, and does not keep it.
 func (t *Thread) NewListOf(items ...Value) (Value, error) {
-	if err := t.Charge(sequenceSize + len(items)*ValueSize); err != nil {
+	l, err := t.NewLooseList(len(items))
+	if err != nil {
 		return Value{}, err
 	}
-	copied := make([]Value, len(items))
-	copy(copied, items)
-	return Ref(&List{Items: copied}), nil
+	l.Items = l.Items[:len(items)]
+	copyValues(l.Items, items)
+	return Ref(l), nil
+}
+
+func (l *List) isInline() bool { return cap(l.Items) == int(l.inline) }
+
+// Replace gives the list another array, which it takes over.
+func (l *List) Replace(items []Value) {
+	if l.isInline() {
+		for i := range l.Items {
+			l.Items[i] = None
+		}
+	}
+	l.Items = items
 }
 
 func (l *List) resize(t *Thread, capacity int) error {
@@ -68,8 +113,8 @@ func (l *List) resize(t *Thread, capacity int) error {
 		return err
 	}
 	items := make([]Value, len(l.Items), capacity)
-	copy(items, l.Items)
-	l.Items = items
+	copyValues(items, l.Items)
+	l.Replace(items)
 	return nil
 }
 
@@ -111,12 +156,18 @@ func (l *List) AppendInRoom(v *Value) bool {
 	return true
 }
 
-// AppendAll adds items, which may be the list's own.
+// AppendAll adds items, which may be all of the list's own.
 func (l *List) AppendAll(t *Thread, items []Value) error {
+	size := len(l.Items)
+	own := size > 0 && len(items) > 0 && &items[0] == &l.Items[0]
 	if err := l.Grow(t, len(items)); err != nil {
 		return err
 	}
-	l.Items = append(l.Items, items...)
+	if own {
+		items = l.Items[:len(items)]
+	}
+	l.Items = l.Items[:size+len(items)]
+	copyValues(l.Items[size:], items)
 	return t.Spend(len(items))
 }
 
@@ -183,56 +234,10 @@ func (v *Value) ItemsField() *[]Value {
 	return nil
 }
 
-type tupleWith[Items any] struct {
-	Tuple
-	items Items
-}
-
-// blankTuple makes a small tuple and its items in one allocation.
-func blankTuple(n int) *Tuple {
-	switch n {
-	case 0:
-		return EmptyTuple
-	case 1:
-		block := new(tupleWith[[1]Value])
-		block.Items = block.items[:]
-		return &block.Tuple
-	case 2:
-		block := new(tupleWith[[2]Value])
-		block.Items = block.items[:]
-		return &block.Tuple
-	case 3:
-		block := new(tupleWith[[3]Value])
-		block.Items = block.items[:]
-		return &block.Tuple
-	case 4:
-		block := new(tupleWith[[4]Value])
-		block.Items = block.items[:]
-		return &block.Tuple
-	}
-	return &Tuple{Items: make([]Value, n)}
-}
-
 // TupleOf copies items into a tuple that the caller accounts for.
 func TupleOf(items ...Value) *Tuple {
-	switch len(items) {
-	case 1:
-		block := new(tupleWith[[1]Value])
-		block.Items, block.items[0] = block.items[:], items[0]
-		return &block.Tuple
-	case 2:
-		block := new(tupleWith[[2]Value])
-		block.Items, block.items[0], block.items[1] = block.items[:], items[0], items[1]
-		return &block.Tuple
-	case 3:
-		block := new(tupleWith[[3]Value])
-		block.Items, block.items[0], block.items[1], block.items[2] = block.items[:], items[0], items[1], items[2]
-		return &block.Tuple
-	}
 	tp := blankTuple(len(items))
-	for i := range tp.Items {
-		tp.Items[i] = items[i]
-	}
+	copyValues(tp.Items, items)
 	return tp
 }
 
@@ -252,7 +257,10 @@ func (t *Thread) NewTuple(items ...Value) Value {
 
 // NewTupleLen makes a tuple of n absent items for the caller to fill. It is kept.
 func (t *Thread) NewTupleLen(n int) (*Tuple, error) {
-	if err := t.ChargeItems(n, ValueSize); err != nil {
+	if uint(n) <= fewItems {
+		t.Note(n * ValueSize)
+		t.Owe(n)
+	} else if err := t.ChargeItems(n, ValueSize); err != nil {
 		return nil, err
 	}
 	t.Note(sequenceSize)
@@ -278,17 +286,21 @@ func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
 		copy(tp.Items, l.Items)
 	}
 	if !ok {
-		l.Items = nil // still kept, and must not count twice
+		l.Replace(nil) // still kept, and must not count twice
 	}
 	return tp, err
 }
 
 // ToList returns list(iterable). It is kept.
 func (t *Thread) ToList(iterable Value) (*List, error) {
-	l := t.NewList(nil)
-	if _, exact := iterable.ExactItems(); exact || knownLen(iterable) > 0 {
+	if items, exact := iterable.ExactItems(); exact || knownLen(iterable) > 0 {
+		l, err := t.NewListCap(max(len(items), knownLen(iterable)))
+		if err != nil {
+			return l, err
+		}
 		return l, l.Extend(t, iterable)
 	}
+	l := t.NewList(nil)
 	it, err := t.Iter(iterable)
 	if err != nil {
 		return l, err

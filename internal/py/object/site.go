@@ -15,7 +15,7 @@ type Site struct {
 	kind  siteKind
 	// owner is the class namespace with the entry, or the globals that lack it.
 	owner *Dict
-	// Value is the member of typ that was found, or a constant that the instruction built.
+	// Value is the member of typ that was found, or the last container that the instruction made.
 	Value Value
 	// older holds what was found for the receivers before, for code that sees several classes.
 	older *Site

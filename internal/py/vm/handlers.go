@@ -44,7 +44,11 @@ func init() {
 	handle((*machine).setItem, compile.SetItem)
 
 	handle((*machine).buildTuple, compile.BuildTuple)
-	handle((*machine).build, compile.BuildList, compile.BuildDict, compile.BuildRecord, compile.MakeFunction)
+	handle((*machine).buildList, compile.BuildList)
+	handle((*machine).newList, compile.NewList)
+	handle((*machine).newDict, compile.NewDict)
+	handle((*machine).buildRecord, compile.BuildRecord)
+	handle((*machine).buildFunction, compile.MakeFunction)
 	handle((*machine).buildString, compile.BuildString)
 	handle((*machine).listAppend, compile.ListAppend)
 	handle((*machine).setAdd, compile.SetAdd)
@@ -219,19 +223,26 @@ func (m *machine) buildTuple(f *frame, in *compile.Instr) error {
 	return f.set(in.A, object.Ref(m.t.BuildTuple(items)), nil)
 }
 
-func (m *machine) build(f *frame, in *compile.Instr) (err error) {
-	var result value
-	switch in.Op {
-	case compile.BuildList:
-		result, err = m.t.NewListOf(f.regs[in.B:][:in.C]...)
-	case compile.BuildDict:
-		result = object.Ref(m.t.NewLooseDict())
-	case compile.BuildRecord:
-		result, err = buildRecord(m.t, f.code, in.C, f.regs[in.B:][:in.N])
-	default:
-		result = object.Ref(m.makeFunction(f, in))
-	}
+func (m *machine) buildList(f *frame, in *compile.Instr) error {
+	result, err := m.t.NewListOf(f.regs[in.IndexB():][:in.IndexC()]...)
 	return f.set(in.A, result, err)
+}
+
+func (m *machine) newList(f *frame, in *compile.Instr) error {
+	return f.set(in.A, f.code.sites[in.IndexC()].NewList(m.t), nil)
+}
+
+func (m *machine) newDict(f *frame, in *compile.Instr) error {
+	return f.set(in.A, f.code.sites[in.IndexC()].NewDict(m.t), nil)
+}
+
+func (m *machine) buildRecord(f *frame, in *compile.Instr) error {
+	result, err := buildRecord(m.t, f.code, in.C, f.regs[in.IndexB():][:in.N])
+	return f.set(in.A, result, err)
+}
+
+func (m *machine) buildFunction(f *frame, in *compile.Instr) error {
+	return f.set(in.A, object.Ref(m.makeFunction(f, in)), nil)
 }
 
 func (m *machine) buildString(f *frame, in *compile.Instr) error {
