@@ -80,10 +80,7 @@ func defineSet(d *object.TypeDef) {
 	d.Doc("A mutable collection of distinct hashable elements.")
 	d.Unhashable()
 	d.New("(cls, /, *args, **kwargs)", func(t *thread, _ []value) (value, error) { return object.Ref(t.NewSet(false)), nil }).
-		Shortcut = emptyShortcut(object.SetType, func(t *thread) value {
-		t.Note(64)
-		return object.Ref(new(object.Set))
-	})
+		Shortcut = emptyShortcut(object.SetType, func(t *thread) value { return object.Ref(t.NewLooseSet(false)) })
 	d.Method("__init__(self, iterable=(), /)", func(t *thread, a []value) (value, error) {
 		s := setOf(a[0])
 		s.Clear()

@@ -60,7 +60,14 @@ func setCopy(t *thread, s *object.Set) (*object.Set, error) {
 func setAddAll(t *thread, s *object.Set, other value) error { return s.Update(t, other) }
 
 func setUnion(t *thread, s *object.Set, other value) (*object.Set, error) {
-	result, err := setCopy(t, s)
+	result := t.NewSet(s.Immutable)
+	var err error
+	if peer, ok := other.Object().(*object.Set); ok && peer.Len() <= 2*s.Len()+64 {
+		err = result.Reserve(t, s.Len()+peer.Len())
+	}
+	if err == nil {
+		err = result.Update(t, object.Ref(s))
+	}
 	if err != nil || other.Base().Is(object.Ref(s)) {
 		return result, err
 	}

@@ -109,7 +109,7 @@ func (d *decoder) fillSet(set *object.Set, state []value) error {
 			hash, err = d.t.Hash(key)
 		}
 		if err == nil {
-			err = set.Place(int(slot.SmallInt()), key, hash)
+			err = set.Place(d.t, int(slot.SmallInt()), key, hash)
 		}
 	}
 	return err

@@ -291,7 +291,8 @@ func (it *setIterator) Next(t *Thread) (Value, error) {
 	}
 	it.next = slot + 1
 	it.left--
-	return s.table[slot].key, nil
+	key, _ := s.At(slot)
+	return key, nil
 }
 
 // indexIterator iterates an object that has only __getitem__.

@@ -234,9 +234,9 @@ type SetLayout struct {
 
 // Layout returns the set's layout. Next gives the slots of its elements.
 func (s *Set) Layout() SetLayout {
-	layout := SetLayout{Slots: len(s.table), Finger: int(s.finger)}
-	for i := 0; s.filled > s.used && i < len(s.table); i++ {
-		if e := &s.table[i]; e.key.Absent() && e.hash == deletedHash {
+	layout := SetLayout{Slots: len(s.slots), Finger: int(s.finger)}
+	for i := 0; s.filled > s.used && i < len(s.slots); i++ {
+		if s.slots[i].position == deletedSlot {
 			layout.Deleted = append(layout.Deleted, i)
 		}
 	}
@@ -252,28 +252,27 @@ func (s *Set) Arrange(t *Thread, layout SetLayout) error {
 	if n := layout.Slots; n < minSetSlots || n&(n-1) != 0 || len(layout.Deleted) >= n-1 {
 		return ErrRecipe
 	}
-	if err := t.ChargeItems(layout.Slots, dictKeySize); err != nil {
+	if err := t.ChargeItems(layout.Slots, setSlotSize); err != nil {
 		return err
 	}
-	s.table, s.used, s.filled, s.finger = make([]dictKey, layout.Slots), 0, int32(len(layout.Deleted)), int32(layout.Finger)
+	s.Clear()
+	s.slots, s.filled, s.finger = make([]setSlot, layout.Slots), int32(len(layout.Deleted)), int32(layout.Finger)
 	for _, slot := range layout.Deleted {
-		if uint(slot) >= uint(len(s.table)) {
+		if uint(slot) >= uint(len(s.slots)) {
 			return ErrRecipe
 		}
-		s.table[slot].hash = deletedHash
+		s.slots[slot].position = deletedSlot
 	}
 	return nil
 }
 
 // Place puts an element in a free slot. It leaves slots free, since a search ends only at one.
-func (s *Set) Place(slot int, key Value, hash int64) error {
-	if uint(slot) >= uint(len(s.table)) || s.table[slot].key.Present() || int(s.filled)+1 >= len(s.table) {
+func (s *Set) Place(t *Thread, slot int, key Value, hash int64) error {
+	if uint(slot) >= uint(len(s.slots)) || s.slots[slot].position > 0 || int(s.filled)+1 >= len(s.slots) {
 		return ErrRecipe
 	}
-	s.table[slot] = dictKey{key, hash}
-	s.used++
 	s.filled++
-	return nil
+	return s.occupy(t, slot, key, hash)
 }
 
 // ForwardSource returns the module that a forwarded attribute comes from, or "".

@@ -2,6 +2,8 @@ package object
 
 // Set is a Python set or frozenset. Its probing and growth are CPython's, since
 // they decide the order in which a script sees small ints. The zero Set is empty.
+//
+// That growth leaves most slots free, so a slot holds only the position of an entry.
 type Set struct {
 	Header
 	// Immutable marks a frozenset.
@@ -11,25 +13,41 @@ type Set struct {
 	filled int32
 	// finger is where Pop looks first.
 	finger int32
-	// table has absent keys in its free slots; their hash is deletedHash if they were once used.
-	table []dictKey
+	// vacant is the position of an entry that is not in use, or 0. That entry's hash is the next such position.
+	vacant  int32
+	slots   []setSlot
+	entries []dictKey
 	// KnownHash is a frozenset's hash, or 0 until it is asked for.
 	KnownHash int64
 }
 
+type setSlot struct {
+	// hash is the low half of the entry's, which spares most visits to other entries.
+	hash uint32
+	// position counts from 1. It may also be freeSlot or deletedSlot.
+	position int32
+}
+
 const (
-	setSize      = 64
+	setSize      = 80
+	setSlotSize  = 8
 	minSetSlots  = 8
 	linearProbes = 9
-	deletedHash  = -1
+	freeSlot     = 0
+	deletedSlot  = -1
 )
 
 // NewSet makes an empty set or frozenset. It is kept.
 func (t *Thread) NewSet(immutable bool) *Set {
-	t.Note(setSize)
-	s := &Set{Immutable: immutable}
+	s := t.NewLooseSet(immutable)
 	t.Keep(Ref(s))
 	return s
+}
+
+// NewLooseSet is NewSet for a caller that makes the set reachable at once.
+func (t *Thread) NewLooseSet(immutable bool) *Set {
+	t.Note(setSize)
+	return &Set{Immutable: immutable}
 }
 
 // Type implements Object.
@@ -43,9 +61,10 @@ func (s *Set) Type() *Type {
 // Walk implements Object.
 func (s *Set) Walk(w *Walker) {
 	w.Add(setSize)
-	w.Add(len(s.table) * dictKeySize)
-	for i := range s.table {
-		w.Value(s.table[i].key)
+	w.Add(len(s.slots) * setSlotSize)
+	w.Add(cap(s.entries) * dictKeySize)
+	for i := range s.entries {
+		w.Value(s.entries[i].key)
 	}
 }
 
@@ -67,21 +86,20 @@ func (t *Thread) HashElement(key Value) (int64, error) {
 // find returns the slot that holds key, or else the slot that it would go in.
 // Most searches end in their first few slots, at a free one or at the very same int or str.
 func (s *Set) find(t *Thread, key Value, hash int64) (slot int, found bool, err error) {
-	table := s.table
-	start := int(hash) & (len(table) - 1)
-	for i := start; uint(i) < uint(len(table)); i++ {
-		e := &table[i]
-		if e.key.Absent() {
-			if e.hash != deletedHash {
-				return i, false, nil
-			}
+	slots := s.slots
+	start := int(hash) & (len(slots) - 1)
+	for i := start; uint(i) < uint(len(slots)); i++ {
+		at := slots[i]
+		if at.position == freeSlot {
+			return i, false, nil
+		} else if at.position == deletedSlot {
 			break
-		} else if e.hash == hash {
-			if e.key.isSameIntOrStr(key) {
+		} else if at.hash == uint32(hash) {
+			if s.entries[at.position-1].key.isSameIntOrStr(key) {
 				return i, true, nil
 			}
 			break
-		} else if i == start+linearProbes || start+linearProbes >= len(table) {
+		} else if i == start+linearProbes || start+linearProbes >= len(slots) {
 			break
 		}
 	}
@@ -90,34 +108,33 @@ func (s *Set) find(t *Thread, key Value, hash int64) (slot int, found bool, err 
 
 func (s *Set) search(t *Thread, key Value, hash int64) (slot int, found bool, err error) {
 restart:
-	table := s.table
-	if table == nil {
+	slots := s.slots
+	if slots == nil {
 		return -1, false, nil
 	}
-	mask, reusable := uint64(len(table)-1), -1
+	mask, reusable := uint64(len(slots)-1), -1
 	for start, perturb := uint64(hash)&mask, uint64(hash); ; start = (start*5 + 1 + perturb) & mask {
 		end := start
 		if start+linearProbes <= mask {
 			end += linearProbes
 		}
 		for i := int(start); i <= int(end); i++ {
-			e := &table[i]
-			switch {
-			case e.key.Absent() && e.hash == deletedHash:
+			switch at := slots[i]; {
+			case at.position == deletedSlot:
 				reusable = i
-			case e.key.Absent() && reusable >= 0 && table[reusable].key.Absent():
+			case at.position == freeSlot && reusable >= 0 && slots[reusable].position == deletedSlot:
 				return reusable, false, nil
-			case e.key.Absent():
+			case at.position == freeSlot:
 				return i, false, nil
-			case e.hash == hash:
-				candidate := e.key
+			case at.hash == uint32(hash) && s.entries[at.position-1].hash == hash:
+				candidate := s.entries[at.position-1].key
 				same, known := quickSame(candidate, key)
 				if !known {
 					t.keysShown++ // __eq__ may keep the key, so ReclaimKey must not reuse it
 					if same, err = t.Equal(candidate, key); err != nil {
 						return -1, false, err
 					}
-					if len(s.table) != len(table) || &s.table[i] != e || !e.key.Is(candidate) {
+					if len(s.slots) != len(slots) || &s.slots[i] != &slots[i] || slots[i] != at || !s.entries[at.position-1].key.Is(candidate) {
 						goto restart // __eq__ changed the set
 					}
 				}
@@ -167,82 +184,33 @@ func (s *Set) AddHashed(t *Thread, key Value, hash int64) error {
 	if found || err != nil {
 		return err
 	}
-	if s.table == nil {
+	if s.slots == nil {
 		if err := s.resize(t, 0); err != nil {
 			return err
 		}
 		slot = int(hash & (minSetSlots - 1))
 	}
-	e := &s.table[slot]
-	fresh := e.hash != deletedHash
-	*e = dictKey{key, hash}
-	s.used++
-	if !fresh {
+	fresh := s.slots[slot].position == freeSlot
+	if err := s.occupy(t, slot, key, hash); err != nil || !fresh {
+		return err
+	}
+	if s.filled++; int(s.filled)*5 < (len(s.slots)-1)*3 {
 		return nil
 	}
-	if s.filled++; int(s.filled)*5 < (len(s.table)-1)*3 {
-		return nil
-	}
-	wanted := s.Len() * 4
-	if s.used > 50000 {
-		wanted = s.Len() * 2
-	}
-	if err = s.resize(t, wanted); err != nil {
+	if err = s.resize(t, s.roomy()); err != nil {
 		// Undo, or a script that catches MemoryError could fill the table and probe for ever.
-		*e = dictKey{}
-		s.used--
+		s.vacate(slot)
+		s.slots[slot] = setSlot{}
 		s.filled--
 	}
 	return err
-}
-
-// resize moves the elements to a table of more than wanted slots.
-func (s *Set) resize(t *Thread, wanted int) error {
-	size := minSetSlots
-	for size <= wanted {
-		size *= 2
-	}
-	if err := t.ChargeItems(size, dictKeySize); err != nil {
-		return err
-	}
-	old := s.table
-	s.table, s.filled = make([]dictKey, size), s.used
-	s.placeAll(t, old)
-	return nil
-}
-
-// placeAll adds distinct elements to a table without deleted slots.
-func (s *Set) placeAll(t *Thread, entries []dictKey) {
-	mask := uint64(len(s.table) - 1)
-next:
-	for i := range entries {
-		e := &entries[i]
-		if e.key.Absent() {
-			continue
-		}
-		for start, perturb := uint64(e.hash)&mask, uint64(e.hash); ; start = (start*5 + 1 + perturb) & mask {
-			end := start
-			if start+linearProbes <= mask {
-				end += linearProbes
-			}
-			for slot := start; slot <= end; slot++ {
-				if s.table[slot].key.Absent() {
-					s.table[slot] = *e
-					continue next
-				}
-			}
-			perturb >>= perturbShift
-			t.Owe(4)
-		}
-	}
 }
 
 // Discard removes an element, and reports whether it was there.
 func (s *Set) Discard(t *Thread, key Value, hash int64) (bool, error) {
 	slot, found, err := s.find(t, key, hash)
 	if found {
-		s.table[slot] = dictKey{hash: deletedHash}
-		s.used--
+		s.vacate(slot)
 	}
 	return found, err
 }
@@ -252,60 +220,49 @@ func (s *Set) Pop(t *Thread) Value {
 	if s.used == 0 {
 		return Value{}
 	}
-	slot := s.Next(t, int(s.finger)&(len(s.table)-1))
+	slot := s.Next(t, int(s.finger)&(len(s.slots)-1))
 	if slot < 0 {
 		slot = s.Next(t, 0)
 	}
-	key := s.table[slot].key
-	s.table[slot] = dictKey{hash: deletedHash}
-	s.used--
+	key, _ := s.At(slot)
+	s.vacate(slot)
 	s.finger = int32(slot + 1)
 	return key
 }
 
 // Clear removes every element.
-func (s *Set) Clear() { s.table, s.used, s.filled = nil, 0, 0 }
+func (s *Set) Clear() { s.slots, s.entries, s.used, s.filled, s.vacant = nil, nil, 0, 0, 0 }
 
 // Take replaces the elements by those of other, which is left empty.
 func (s *Set) Take(other *Set) {
-	s.table, s.used, s.filled = other.table, other.used, other.filled
+	s.slots, s.entries, s.used, s.filled, s.vacant = other.slots, other.entries, other.used, other.filled, other.vacant
 	other.Clear()
 }
 
 // Tidy rebuilds the table once a quarter of it is deleted slots, as CPython does after a difference.
 func (s *Set) Tidy(t *Thread) error {
-	if int(s.filled-s.used) <= (len(s.table)-1)/4 {
+	if int(s.filled-s.used) <= (len(s.slots)-1)/4 {
 		return nil
 	}
-	if s.used > 50000 {
-		return s.resize(t, s.Len()*2)
-	}
-	return s.resize(t, s.Len()*4)
+	return s.resize(t, s.roomy())
 }
 
 // Next returns the first slot from start on that holds an element, or -1.
 func (s *Set) Next(t *Thread, start int) int {
-	for i := start; i < len(s.table); i++ {
-		if s.table[i].key.Present() {
+	for i := start; i < len(s.slots); i++ {
+		if s.slots[i].position > 0 {
 			t.Owe((i - start) >> 2)
 			return i
 		}
 	}
-	t.Owe(max(len(s.table)-start, 0) >> 2)
+	t.Owe(max(len(s.slots)-start, 0) >> 2)
 	return -1
 }
 
 // At returns the element in a slot that Next has just returned.
-func (s *Set) At(slot int) (key Value, hash int64) { return s.table[slot].key, s.table[slot].hash }
-
-func (s *Set) expect(t *Thread, more int) error {
-	if (int(s.filled)+more)*5 >= (max(len(s.table), minSetSlots)-1)*3 {
-		return s.resize(t, (s.Len()+more)*2)
-	}
-	if s.table == nil {
-		return s.resize(t, 0)
-	}
-	return nil
+func (s *Set) At(slot int) (key Value, hash int64) {
+	e := &s.entries[s.slots[slot].position-1]
+	return e.key, e.hash
 }
 
 // Update adds the elements of an iterable.
@@ -328,6 +285,12 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		}
 		return nil
 	}
+	if items, ok := iterable.ExactItems(); ok && len(items) > firstEntries && s.used == 0 {
+		// Many of a long list's items may be the same.
+		if err := s.Reserve(t, min(len(items), fewItems)); err != nil {
+			return err
+		}
+	}
 	return t.Each(iterable, func(v Value) error { return s.Add(t, v) })
 }
 
@@ -339,13 +302,7 @@ func (s *Set) merge(t *Thread, other *Set) error {
 		return err
 	}
 	if s.filled == 0 {
-		if len(s.table) == len(other.table) && other.filled == other.used {
-			copy(s.table, other.table)
-		} else {
-			s.placeAll(t, other.table)
-		}
-		s.used, s.filled = other.used, other.used
-		return t.Spend(len(other.table))
+		return s.copyOf(t, other)
 	}
 	for i := other.Next(t, 0); i >= 0; i = other.Next(t, i+1) {
 		key, hash := other.At(i)
