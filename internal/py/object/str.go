@@ -179,7 +179,7 @@ func (t *Thread) Substring(s *Str, from, to int) Value {
 		return Ref(known)
 	}
 	if len(s.s) > shortText {
-		part = strings.Clone(part)
+		part = t.ownText(part)
 	}
 	if s.IsASCII() {
 		return Ref(t.admit(&Str{s: part}, slot))
@@ -196,8 +196,8 @@ func (t *Thread) Concat(a, b *Str) (Value, error) {
 		return Ref(a), nil
 	}
 	size := len(a.s) + len(b.s)
-	if size <= maxRecentText {
-		var joined [maxRecentText]byte
+	if size <= maxPackedText {
+		var joined [maxPackedText]byte
 		copy(joined[copy(joined[:], a.s):], b.s)
 		return Ref(t.StrOfBytes(joined[:size])), nil
 	}

@@ -58,15 +58,33 @@ func (t *Thread) CopyStr(text string) *Str {
 	if s != nil {
 		return s
 	}
-	return t.admit(newStr(strings.Clone(text)), slot)
+	return t.admit(newStr(t.ownText(text)), slot)
 }
 
 // StrOfBytes is CopyStr for well-formed text in a buffer.
 func (t *Thread) StrOfBytes(text []byte) *Str {
-	if len(text) > maxRecentText {
+	if len(text) > maxPackedText {
 		return t.admit(newStr(string(text)), nil)
 	}
 	return t.CopyStr(string(text)) // which Go converts on the stack
+}
+
+// maxPackedText is the longest text that shares an allocation with its neighbours.
+const maxPackedText = shortText / 2
+
+// ownText copies text. Short ones are packed together, so one keeps as much alive as a slice of a short str does.
+func (t *Thread) ownText(text string) string {
+	if len(text) > maxPackedText {
+		return strings.Clone(text)
+	}
+	packed := &t.packedText
+	if packed.Cap()-packed.Len() < len(text) {
+		packed.Reset()
+		packed.Grow(shortText)
+	}
+	start := packed.Len()
+	packed.WriteString(text)
+	return packed.String()[start:]
 }
 
 // StrOfInt returns str(n).

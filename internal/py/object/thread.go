@@ -1,6 +1,10 @@
 package object
 
-import "github.com/sandboa/sandboa/internal/py/support/budget"
+import (
+	"strings"
+
+	"github.com/sandboa/sandboa/internal/py/support/budget"
+)
 
 // Thread is one session: its budget, its host, and all of its mutable state.
 // It is used by one goroutine at a time.
@@ -27,6 +31,7 @@ type Thread struct {
 	classes   []*Type   // every live class that the session has made, in order
 
 	subclasses subclassIndex
+	packedText strings.Builder
 	spareTuple *Tuple
 	keysShown  int // counts the times that a dict or set has passed a key to __eq__
 
