@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"math"
-
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/op"
 )
@@ -13,16 +11,16 @@ func defineAggregates(d *object.ModuleDef) {
 	d.Func("any(iterable, /)", func(t *thread, a []value) (value, error) {
 		found, err := findTruth(t, a[0], true)
 		return object.Bool(found), err
-	})
+	}).Drains = 1
 	d.Func("all(iterable, /)", func(t *thread, a []value) (value, error) {
 		found, err := findTruth(t, a[0], false)
 		return object.Bool(!found), err
-	})
-	d.Func("min(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "min", op.Lt, a) }).
-		Shortcut = extremeShortcut(false)
-	d.Func("max(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "max", op.Gt, a) }).
-		Shortcut = extremeShortcut(true)
-	d.Func("sum(iterable, /, start=0)", sumItems)
+	}).Drains = 1
+	least := d.Func("min(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "min", op.Lt, a) })
+	least.Shortcut, least.Drains = extremeShortcut(false), 1
+	greatest := d.Func("max(*args, key=None, default=?)", func(t *thread, a []value) (value, error) { return findExtreme(t, "max", op.Gt, a) })
+	greatest.Shortcut, greatest.Drains = extremeShortcut(true), 1
+	d.Func("sum(iterable, /, start=0)", sumItems).Drains = 2
 	d.Func("sorted(iterable, /, *, key=None, reverse=False)", func(t *thread, a []value) (value, error) {
 		l, err := t.ToList(a[0])
 		if err != nil {
@@ -33,11 +31,15 @@ func defineAggregates(d *object.ModuleDef) {
 			return value{}, err
 		}
 		return object.Ref(l), sortItems(t, l.Items, a[1], reverse)
-	})
+	}).Drains = 1
 }
 
 func findTruth(t *thread, iterable value, wanted bool) (found bool, err error) {
-	err = t.Each(iterable, func(v value) error {
+	sink := object.Sink{Kind: object.SinkTruths}
+	if wanted {
+		sink.Kind = object.SinkFalsehoods
+	}
+	err = t.Pour(iterable, &sink, func(v value) error {
 		truth, err := t.Truth(v)
 		if found = err == nil && truth == wanted; found {
 			return object.ErrBreak
@@ -64,6 +66,7 @@ func findExtreme(t *thread, name string, beats op.Compare, a []value) (value, er
 		}
 	}
 	var best, bestKey value
+	var beaten object.Sink
 	scope := t.OpenScope()
 	consider := func(item value) (err error) {
 		key := item
@@ -78,6 +81,9 @@ func findExtreme(t *thread, name string, beats op.Compare, a []value) (value, er
 			}
 		}
 		best, bestKey = item, key
+		if keyFunc.IsNone() {
+			beaten = sinkOfBeaten(beats, best)
+		}
 		t.CloseScope(scope)
 		t.Keep(best)
 		t.Keep(bestKey)
@@ -88,7 +94,7 @@ func findExtreme(t *thread, name string, beats op.Compare, a []value) (value, er
 	case len(args) == 0:
 		err = object.TypeErrorf("%s expected at least 1 argument, got 0", name)
 	case len(args) == 1:
-		err = t.Each(args[0], consider)
+		err = t.Pour(args[0], &beaten, consider)
 	case fallback.Present():
 		err = object.TypeErrorf("Cannot specify a default for %s() with multiple positional arguments", name)
 	default:
@@ -103,24 +109,19 @@ func findExtreme(t *thread, name string, beats op.Compare, a []value) (value, er
 	return best, err
 }
 
-// sumFloat adds floats and keeps what rounding loses (Neumaier's method).
-type sumFloat struct{ total, lost float64 }
-
-func (s *sumFloat) add(x float64) {
-	total := s.total + x
-	if math.Abs(s.total) >= math.Abs(x) {
-		s.lost += (s.total - total) + x
-	} else {
-		s.lost += (x - total) + s.total
+// sinkOfBeaten drops the numbers that do not beat best.
+func sinkOfBeaten(beats op.Compare, best value) object.Sink {
+	switch {
+	case best.IsSmallInt() && beats == op.Lt:
+		return object.Sink{Kind: object.SinkLeastInt, Ints: best.SmallInt()}
+	case best.IsSmallInt():
+		return object.Sink{Kind: object.SinkGreatestInt, Ints: best.SmallInt()}
+	case best.IsFloat() && beats == op.Lt:
+		return object.Sink{Kind: object.SinkLeastFloat, Floats: object.FloatSum{Total: best.Float()}}
+	case best.IsFloat():
+		return object.Sink{Kind: object.SinkGreatestFloat, Floats: object.FloatSum{Total: best.Float()}}
 	}
-	s.total = total
-}
-
-func (s *sumFloat) result() float64 {
-	if s.lost == 0 || math.IsInf(s.lost, 0) || math.IsNaN(s.lost) {
-		return s.total
-	}
-	return s.total + s.lost
+	return object.Sink{}
 }
 
 // sumStage is how a sum is being kept. It only ever moves on to a later stage.
@@ -135,10 +136,11 @@ const (
 )
 
 type summation struct {
-	stage      sumStage
-	ints       int64
-	real, imag sumFloat
-	objects    value
+	stage sumStage
+	// Sink has the total of the ints, of the floats, or of the real parts.
+	object.Sink
+	imag    object.FloatSum
+	objects value
 }
 
 // restart continues from a total that the current stage could not hold.
@@ -146,55 +148,51 @@ func (s *summation) restart(total value) {
 	c, isComplex := total.Object().(*object.Complex)
 	switch {
 	case s.stage < sumOfInts && total.IsSmallInt():
-		s.stage, s.ints = sumOfInts, total.SmallInt()
+		s.stage, s.Kind, s.Ints = sumOfInts, object.SinkIntSum, total.SmallInt()
 	case s.stage < sumOfFloats && total.IsFloat():
-		s.stage, s.real = sumOfFloats, sumFloat{total: total.Float()}
+		s.stage, s.Kind, s.Floats = sumOfFloats, object.SinkFloatSum, object.FloatSum{Total: total.Float()}
 	case s.stage < sumOfComplexes && isComplex:
-		s.stage, s.real, s.imag = sumOfComplexes, sumFloat{total: real(c.C)}, sumFloat{total: imag(c.C)}
+		s.stage, s.Kind, s.Floats, s.imag = sumOfComplexes, object.SinkFloatSum, object.FloatSum{Total: real(c.C)}, object.FloatSum{Total: imag(c.C)}
 	default:
-		s.stage, s.objects = sumOfObjects, total
+		s.stage, s.Kind, s.objects = sumOfObjects, object.SinkNothing, total
 	}
 }
 
 func (s *summation) total(t *thread) value {
 	switch s.stage {
 	case sumOfInts:
-		return object.Int64(s.ints)
+		return object.Int64(s.Ints)
 	case sumOfFloats:
-		return object.Float(s.real.result())
+		return object.Float(s.Floats.Result())
 	case sumOfComplexes:
-		return t.NewComplex(complex(s.real.result(), s.imag.result()))
+		return t.NewComplex(complex(s.Floats.Result(), s.imag.Result()))
 	default:
 		return s.objects
 	}
 }
 
-// absorb adds an item if the current stage can.
+// absorb adds an item that the sink has not taken, if that needs no operator.
 func (s *summation) absorb(v value) bool {
 	switch {
 	case s.stage == sumOfInts:
-		total, fits := object.AddInts(s.ints, v.SmallInt())
-		if fits = fits && (v.IsSmallInt() || v.IsBool()); fits {
-			s.ints = total
+		if v.IsFloat() {
+			s.restart(object.Float(float64(s.Ints) + v.Float()))
 		}
-		return fits
+		return v.IsFloat()
 	case s.stage == sumOfObjects:
 		return false
-	case v.IsFloat():
-		s.real.add(v.Float())
-		return true
 	}
 	if n, ok := v.AsInt(); ok {
 		f, err := object.IntToFloat(n)
 		if err == nil {
-			s.real.add(f)
+			s.Floats.Add(f)
 		}
 		return err == nil
 	}
 	c, ok := v.Object().(*object.Complex)
 	if ok = ok && s.stage == sumOfComplexes; ok {
-		s.real.add(real(c.C))
-		s.imag.add(imag(c.C))
+		s.Floats.Add(real(c.C))
+		s.imag.Add(imag(c.C))
 	}
 	return ok
 }
@@ -202,13 +200,13 @@ func (s *summation) absorb(v value) bool {
 // absorbAll adds machine numbers, and reports false if there is anything else.
 func (s *summation) absorbAll(items []value) bool {
 	for _, v := range items {
-		switch total, fits := object.AddInts(s.ints, v.SmallInt()); {
+		switch total, fits := object.AddInts(s.Ints, v.SmallInt()); {
 		case s.stage == sumOfInts && v.IsSmallInt() && fits:
-			s.ints = total
+			s.Ints = total
 		case s.stage == sumOfFloats && v.IsFloat():
-			s.real.add(v.Float())
+			s.Floats.Add(v.Float())
 		case s.stage == sumOfInts && v.IsFloat():
-			s.restart(object.Float(float64(s.ints) + v.Float()))
+			s.restart(object.Float(float64(s.Ints) + v.Float()))
 		default:
 			return false
 		}
@@ -217,7 +215,11 @@ func (s *summation) absorbAll(items []value) bool {
 }
 
 func sumItems(t *thread, a []value) (value, error) {
-	switch a[1].Base().Object().(type) {
+	start := a[1]
+	if !start.IsSmallInt() {
+		start = start.Base()
+	}
+	switch start.Object().(type) {
 	case *object.Str:
 		return value{}, object.TypeErrorf("sum() can't sum strings [use ''.join(seq) instead]")
 	case *object.Bytes:
@@ -236,7 +238,7 @@ func sumItems(t *thread, a []value) (value, error) {
 		}
 	}
 	scope := t.OpenScope()
-	err := t.Each(a[0], func(v value) error {
+	err := t.Pour(a[0], &s.Sink, func(v value) error {
 		if s.absorb(v) {
 			return nil
 		}

@@ -15,7 +15,7 @@ func defineDict(d *object.TypeDef) {
 	d.New("(cls, /, *args, **kwargs)", func(t *thread, _ []value) (value, error) { return object.Ref(t.NewDict()), nil }).
 		Shortcut = emptyShortcut(object.DictType, func(t *thread) value { return object.Ref(t.NewLooseDict()) })
 	d.Method("__init__(self, iterable=?, /, **kwargs)", dictUpdate)
-	d.Method("update(self, iterable=?, /, **kwargs)", dictUpdate)
+	d.Method("update(self, iterable=?, /, **kwargs)", dictUpdate).Drains = 1
 	d.ClassMethod("fromkeys(cls, iterable, value=None, /)", DictFromKeys)
 	d.Method("__repr__(self, /)", func(t *thread, a []value) (value, error) { return DictRepr(t, dictOf(a[0])) })
 	d.Compare(dictCompare)
@@ -57,10 +57,11 @@ func defineDict(d *object.TypeDef) {
 		copied := t.NewDict()
 		return object.Ref(copied), UpdateDict(t, copied, a[0])
 	})
-	d.Method("get(self, key, default=None, /)", func(t *thread, a []value) (value, error) {
+	get := d.Method("get(self, key, default=None, /)", func(t *thread, a []value) (value, error) {
 		v, err := dictOf(a[0]).Get(t, a[1])
 		return v.Or(a[2]), err
-	}).Shortcut = dictGetShortcut
+	})
+	get.Shortcut, get.Intrinsic = dictGetShortcut, object.IntrinsicGet
 	d.Method("setdefault(self, key, default=None, /)", func(t *thread, a []value) (value, error) {
 		slot, err := dictOf(a[0]).Slot(t, a[1], a[2])
 		if err != nil {
@@ -73,7 +74,7 @@ func defineDict(d *object.TypeDef) {
 	for part, name := range [...]string{object.DictKeys: "keys", object.DictValues: "values", object.DictItems: "items"} {
 		d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) {
 			return object.Ref(NewDictView(t, dictOf(a[0]), object.DictPart(part))), nil
-		})
+		}).Intrinsic = object.IntrinsicView + object.Intrinsic(part)
 	}
 }
 

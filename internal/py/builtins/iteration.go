@@ -34,7 +34,7 @@ func defineIteration(d *object.ModuleDef) {
 		t.Note(64)
 		return object.Ref(&callableIterator{fn: a[0], sentinel: a[1]}), nil
 	})
-	d.Func("next(iterator, default=?, /)", iterationNext)
+	d.Func("next(iterator, default=?, /)", iterationNext).Drains = 2
 	d.Func("aiter(async_iterable, /)", func(t *thread, a []value) (value, error) {
 		it, err := t.CallSpecial(a[0], object.NameAIter)
 		switch {

@@ -8,16 +8,14 @@ import (
 )
 
 var (
-	enumerateType = object.NewType("enumerate", nil, object.Subclassable)
-	zipType       = object.NewType("zip", nil, object.Subclassable)
-	mapType       = object.NewType("map", nil, object.Subclassable)
-	filterType    = object.NewType("filter", nil, object.Subclassable)
+	mapType    = object.NewType("map", nil, object.Subclassable)
+	filterType = object.NewType("filter", nil, object.Subclassable)
 )
 
 func init() {
-	groups = append(groups, func(d *object.ModuleDef) { d.Type(enumerateType, zipType, mapType, filterType) })
-	enumerateType.Define(defineEnumerate)
-	zipType.Define(defineZip)
+	groups = append(groups, func(d *object.ModuleDef) { d.Type(object.EnumerateType, object.ZipType, mapType, filterType) })
+	object.EnumerateType.Define(defineEnumerate)
+	object.ZipType.Define(defineZip)
 	mapType.Define(defineMap)
 	filterType.Define(defineFilter)
 }
@@ -47,7 +45,7 @@ func defineEnumerate(d *object.TypeDef) {
 	})
 }
 
-func (*enumerateIterator) Type() *object.Type { return enumerateType }
+func (*enumerateIterator) Type() *object.Type { return object.EnumerateType }
 func (*enumerateIterator) YieldsPairs() bool  { return true }
 
 func (it *enumerateIterator) Walk(w *object.Walker) {
@@ -91,10 +89,10 @@ func NextAsTuple(t *thread, it object.PairIterator) (value, error) {
 type lockstep struct {
 	sources []object.Iterator
 	strict  bool
-	room    [2]object.Iterator
+	room    [3]object.Iterator
 }
 
-const lockstepSize = 96
+const lockstepSize = 112
 
 // start begins iterating for owner, the object that l is part of.
 func (l *lockstep) start(t *thread, owner object.Object, iterables []value, strict value) (err error) {
@@ -143,6 +141,24 @@ func (l *lockstep) advance(t *thread, name string, items []value) (more bool, er
 		}
 	}
 	return len(items) > 0, nil
+}
+
+// hasItemsAtHand reports whether there are a few distinct sources, each over a list or tuple that has another item.
+func (l *lockstep) hasItemsAtHand() bool {
+	if len(l.sources) == 0 || len(l.sources) > 8 {
+		return false
+	}
+	for i, source := range l.sources {
+		if object.PeekItem(source) == nil {
+			return false
+		}
+		for _, earlier := range l.sources[:i] {
+			if earlier.(*object.ItemIterator) == source.(*object.ItemIterator) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // checkEnd fails unless every source ends with the one that has just done so.
@@ -200,7 +216,8 @@ func defineZip(d *object.TypeDef) {
 	})
 }
 
-func (*zipIterator) Type() *object.Type   { return zipType }
+func (*zipIterator) Type() *object.Type   { return object.ZipType }
+func (*zipIterator) YieldsNewRows()       {}
 func (it *zipIterator) YieldsPairs() bool { return len(it.sources) == 2 }
 
 func (it *zipIterator) NextPair(t *thread) (first, second value, err error) {
@@ -227,6 +244,14 @@ func (it *zipIterator) NextPair(t *thread) (first, second value, err error) {
 func (it *zipIterator) Next(t *thread) (value, error) {
 	if it.YieldsPairs() {
 		return NextAsTuple(t, it)
+	}
+	if it.hasItemsAtHand() {
+		row := t.NewRow(len(it.sources))
+		for i, source := range it.sources {
+			row.Items[i] = *object.PeekItem(source)
+			object.SkipItem(source)
+		}
+		return object.Ref(row), nil
 	}
 	defer t.CloseScope(t.OpenScope())
 	row, err := t.NewTupleLen(len(it.sources))
@@ -273,6 +298,13 @@ func (it *mapIterator) Walk(w *object.Walker) {
 }
 
 func (it *mapIterator) Next(t *thread) (value, error) {
+	if len(it.sources) == 1 {
+		item, err := t.Next(it.sources[0])
+		if err != nil || item.Absent() {
+			return value{}, err
+		}
+		return EndOnStop(t.Call(it.fn, item))
+	}
 	var room [2]value
 	args := room[:min(len(it.sources), len(room))]
 	if len(it.sources) > len(room) {

@@ -58,7 +58,7 @@ func defineList(d *object.TypeDef) {
 		return object.None, nil
 	})
 	d.Method("copy(self, /)", func(t *thread, a []value) (value, error) { return t.NewListOf(listOf(a[0]).Items...) })
-	d.Method("extend(self, iterable, /)", listExtend)
+	d.Method("extend(self, iterable, /)", listExtend).Drains = 1
 	d.Method("insert(self, index, object, /)", listInsert)
 	d.Method("pop(self, index=-1, /)", listPop).Shortcut = popShortcut
 	d.Method("remove(self, value, /)", listRemove)
@@ -113,7 +113,7 @@ func listGetItem(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	itemsSelect(part.Items, l.Items, b)
+	b.Select(part.Items, l.Items)
 	return object.Ref(part), nil
 }
 

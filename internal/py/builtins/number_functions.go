@@ -13,7 +13,8 @@ func defineNumberFunctions(d *object.ModuleDef) {
 	d.Func("abs(x, /)", numberAbs).Shortcut = absShortcut
 	d.Func("round(number, ndigits=None)", numberRound)
 	d.Func("pow(base, exp, mod=None)", numberPow)
-	d.Func("divmod(x, y, /)", func(t *thread, a []value) (value, error) { return t.Binary(op.DivMod, a[0], a[1]) })
+	divMod := d.Func("divmod(x, y, /)", func(t *thread, a []value) (value, error) { return t.Binary(op.DivMod, a[0], a[1]) })
+	divMod.Shortcut, divMod.ShortcutMakesNew = divModShortcut, true
 	inBase := func(spec string) object.Func {
 		return func(t *thread, a []value) (value, error) {
 			n, err := t.Index(a[0])

@@ -105,17 +105,6 @@ func itemPosition(t *thread, items *[]value, key value, kind, what string) (int,
 	return i, nil
 }
 
-// itemsSelect fills selected with the items that fitted bounds pick.
-func itemsSelect(selected, items []value, b object.Bounds) {
-	if b.Step == 1 {
-		copy(selected, items[b.Start:])
-		return
-	}
-	for i := range selected {
-		selected[i] = items[b.Start+i*b.Step]
-	}
-}
-
 // itemsRepeatedLen returns the length of a repetition, or one that no charge accepts.
 func itemsRepeatedLen(t *thread, items *[]value, times value) (int, error) {
 	n, err := IndexSized(t, times, object.OverflowError)

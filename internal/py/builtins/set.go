@@ -90,7 +90,7 @@ func defineSet(d *object.TypeDef) {
 	d.Method("__iand__(self, value, /)", setInPlace(setKeepOnly))
 	d.Method("__isub__(self, value, /)", setInPlace(setRemoveAll))
 	d.Method("__ixor__(self, value, /)", setInPlace(setToggleAll))
-	d.Method("update(self, /, *others)", setUpdater(setAddAll))
+	d.Method("update(self, /, *others)", setUpdater(setAddAll)).Drains = 1
 	d.Method("difference_update(self, /, *others)", setUpdater(setRemoveAll))
 	d.Method("symmetric_difference_update(self, other, /)", setUpdater(setToggleAll))
 	intersection := setMethod(setIntersection, setKeepOnly)

@@ -185,3 +185,19 @@ func absShortcut(_ *thread, args []value) value {
 	}
 	return value{}
 }
+
+func divModShortcut(t *thread, args []value) value {
+	if len(args) != 2 || !args[1].IsSmallInt() || args[1].SmallInt() <= 0 {
+		return value{}
+	}
+	var parts [2]value
+	if divisor := args[1].SmallInt(); args[0].IsSmallInt() {
+		quotient, remainder := object.DivModInts(args[0].SmallInt(), divisor)
+		parts[0], parts[1] = object.Int64(quotient), object.Int64(remainder)
+	} else if word, ok := args[0].AsUint64(); ok {
+		parts[0], parts[1] = object.Uint64(word/uint64(divisor)), object.Uint64(word%uint64(divisor))
+	} else {
+		return value{}
+	}
+	return object.Ref(t.BuildTuple(parts[:]))
+}

@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +25,12 @@ func (k textKind) withShortcut(method *object.Builtin, shortcut func(*thread, []
 	if k == kindStr {
 		method.Shortcut = shortcut
 	}
+}
+
+// withNewShortcut is withShortcut for one that returns a new tuple or list.
+func (k textKind) withNewShortcut(method *object.Builtin, shortcut func(*thread, []value) value) {
+	k.withShortcut(method, shortcut)
+	method.ShortcutMakesNew = true
 }
 
 // asciiSet has a bit for each ASCII character.
@@ -112,7 +120,7 @@ func classShortcut(members *[256]bool) func(*thread, []value) value {
 
 // splitShortcut splits ASCII text at one character, or at spaces, in a single scan.
 func splitShortcut(t *thread, args []value) value {
-	if len(args) != 1 && len(args) != 2 {
+	if len(args) == 0 || len(args) > 3 {
 		return value{}
 	}
 	self, ok := shortStrAt(args, 0)
@@ -120,7 +128,7 @@ func splitShortcut(t *thread, args []value) value {
 		return value{}
 	}
 	s := self.String()
-	var ends [shortcutText + 1]uint16
+	var ends [shortcutText + 1]uint8 // the last is not used, since it may be 256
 	count, empty := 0, 0
 	if len(args) == 1 {
 		for i := range len(s) {
@@ -128,31 +136,55 @@ func splitShortcut(t *thread, args []value) value {
 				if i == 0 || inByteSet(strSpaces, s[i-1]) {
 					empty++
 				}
-				ends[count] = uint16(i)
+				ends[count] = uint8(i)
 				count++
 			}
 		}
 	} else if sep, ok := shortStrAt(args, 1); ok && len(sep.String()) == 1 {
-		separator := sep.String()[0]
-		for i := range len(s) {
-			ends[count] = uint16(i)
-			if s[i] == separator {
-				count++
-			}
-		}
+		count = findAll(&ends, s, sep.String()[0])
 	} else {
 		return value{}
 	}
-	ends[count] = uint16(len(s))
-	list, from := t.NewShortList(count+1-empty), 0
-	for _, end := range ends[:count+1] {
-		if to := int(end); to > from || len(args) == 2 {
-			list.Items = append(list.Items, t.Substring(self, from, to))
+	if len(args) == 3 {
+		if !args[2].IsSmallInt() || args[2].SmallInt() < 0 {
+			return value{}
 		}
-		from = int(end) + 1
+		count = int(min(int64(count), args[2].SmallInt()))
+	}
+	list, from := t.NewPieces(count+1-empty), 0
+	for i := range count + 1 {
+		to := len(s)
+		if i < count {
+			to = int(ends[i])
+		}
+		if to > from || len(args) > 1 {
+			piece := t.Substring(self, from, to)
+			list.AppendInRoom(&piece)
+		}
+		from = to + 1
 	}
 	t.Owe(count)
 	return object.Ref(list)
+}
+
+// findAll stores the offsets of a byte in ASCII text, which it reads eight bytes at a time, and returns their number.
+func findAll(offsets *[shortcutText + 1]uint8, s string, c byte) (count int) {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		differences := binary.LittleEndian.Uint64([]byte(s[i:i+8])) ^ ones*uint64(c)
+		for found := ^(differences + ones*0x7F) & highBits; found != 0; found &= found - 1 {
+			offsets[count] = uint8(i + bits.TrailingZeros64(found)/8)
+			count++
+		}
+	}
+	for ; i < len(s); i++ {
+		if s[i] == c {
+			offsets[count] = uint8(i)
+			count++
+		}
+	}
+	return count
 }
 
 func ordShortcut(_ *thread, args []value) value {
@@ -169,4 +201,34 @@ func chrShortcut(t *thread, args []value) value {
 		return t.NewChar(rune(args[0].SmallInt()))
 	}
 	return value{}
+}
+
+func partitionShortcut(backward bool) func(*thread, []value) value {
+	return func(t *thread, args []value) value {
+		if len(args) != 2 {
+			return value{}
+		}
+		self, isShort := shortStrAt(args, 0)
+		separator, ok := shortStrAt(args, 1)
+		if !isShort || !ok || separator.String() == "" {
+			return value{}
+		}
+		s, sep, empty := self.String(), separator.String(), object.Ref(object.EmptyStr)
+		var at int
+		if backward {
+			at = strings.LastIndex(s, sep)
+		} else {
+			at = strings.Index(s, sep)
+		}
+		parts := t.NewRow(3)
+		switch items := (*[3]value)(parts.Items); {
+		case at >= 0:
+			items[0], items[1], items[2] = t.Substring(self, 0, at), args[1], t.Substring(self, at+len(sep), len(s))
+		case backward:
+			items[0], items[1], items[2] = empty, empty, args[0]
+		default:
+			items[0], items[1], items[2] = args[0], empty, empty
+		}
+		return object.Ref(parts)
+	}
 }

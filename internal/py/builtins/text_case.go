@@ -195,8 +195,7 @@ func (v *textView) flipLetters(t *thread, first byte) (value, error) {
 	}
 	b := t.NewBuilder()
 	writeFlipped(&b, s, first)
-	text, err := b.Text()
-	return v.make(t, text), err
+	return v.kind.finish(t, &b)
 }
 
 // writeFlipped writes s with the case of the 26 letters from first on changed, eight bytes at a time.

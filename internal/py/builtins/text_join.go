@@ -11,7 +11,7 @@ import (
 // defineJoin adds the methods that put a text together from parts.
 func (k textKind) defineJoin(d *object.TypeDef) {
 	if k == kindStr {
-		d.Method("join(self, iterable, /)", strJoin)
+		d.Method("join(self, iterable, /)", strJoin).Drains = 1
 		d.Method("replace(self, old, new, /, count=-1)", k.replace)
 	} else {
 		d.Method("join(self, iterable_of_bytes, /)", k.joinBytes)
@@ -38,40 +38,64 @@ func notStrToJoin(position int, item value) error {
 
 // joinStream joins what an iterator yields, without a list of it. As in
 // CPython, the iterator is run to its end before a wrong item is reported.
-func joinStream(t *thread, separator string, source object.Iterator) (value, error) {
-	const batch = 1024
+func joinStream(t *thread, separator string, source value) (value, error) {
 	b := t.NewBuilder()
 	var wrong error
-	for count := 0; b.Err() == nil; count++ {
-		item, err := t.Next(source)
-		if b.Fail(err); item.Absent() {
-			break
+	count := 0
+	b.Fail(t.EachBatch(source, func(items []value) error {
+		for i := range items {
+			if count+i > 0 {
+				b.WriteString(separator)
+			}
+			s, ok := items[i].Object().(*object.Str)
+			if !ok {
+				s, ok = object.As[*object.Str](items[i])
+			}
+			if ok {
+				b.WriteString(s.String())
+				t.Owe(len(s.String()) >> 5)
+			} else if wrong == nil {
+				wrong = notStrToJoin(count+i, items[i])
+			}
 		}
-		if count > 0 && separator != "" {
-			b.WriteString(separator)
-		}
-		switch s, ok := object.As[*object.Str](item); {
-		case ok && len(s.String()) == 1:
-			b.Byte(s.String()[0])
-		case ok:
-			b.WriteString(s.String())
-			t.Owe(len(s.String()) >> 5)
-		case wrong == nil:
-			wrong = notStrToJoin(count, item)
-		}
+		count += len(items)
 		// Paying for the list that is not made ends an endless iterator with MemoryError, even one of empty strs.
-		if count%batch == batch-1 {
-			b.Fail(t.Reserve(batch * object.ValueSize))
-		}
-	}
+		b.Fail(t.Reserve(len(items) * object.ValueSize))
+		return b.Err()
+	}))
 	b.Fail(wrong)
 	return b.Str()
 }
 
+// joinShort returns nil unless there are a few plain strs, and the result is short.
+func joinShort(t *thread, separator string, items []value) *object.Str {
+	var room [128]byte
+	if len(items) < 2 || len(items) > len(room)/4 {
+		return nil
+	}
+	text := room[:0]
+	for i := range items {
+		s, ok := items[i].Object().(*object.Str)
+		if !ok || len(text)+len(separator)+len(s.String()) > len(room) {
+			return nil
+		}
+		if i > 0 {
+			text = object.AppendShort(text, separator)
+		}
+		text = object.AppendShort(text, s.String())
+	}
+	t.Owe(len(items))
+	return t.StrOfBytes(text)
+}
+
 func strJoin(t *thread, a []value) (value, error) {
 	separator := object.Self[*object.Str](a[0])
-	if source, ok := a[1].Object().(object.Iterator); ok {
-		return joinStream(t, separator.String(), source)
+	if items, ok := a[1].ExactItems(); ok {
+		if joined := joinShort(t, separator.String(), items); joined != nil {
+			return object.Ref(joined), nil
+		}
+	} else if _, ok := a[1].Object().(object.Iterator); ok {
+		return joinStream(t, separator.String(), a[1])
 	}
 	items, err := itemsToJoin(t, a[1])
 	if err != nil || len(items) == 0 {

@@ -85,6 +85,9 @@ func (k textKind) make(t *thread, s string) value {
 }
 
 func (k textKind) finish(t *thread, b *object.Builder) (value, error) {
+	if k == kindStr {
+		return b.Str()
+	}
 	s, err := b.Text()
 	if err != nil {
 		return value{}, err

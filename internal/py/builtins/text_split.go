@@ -13,11 +13,14 @@ import (
 
 func (k textKind) defineSplit(d *object.TypeDef) {
 	split := d.Method("split(self, /, sep=None, maxsplit=-1)", func(t *thread, a []value) (value, error) { return k.split(t, a, false) })
-	k.withShortcut(split, splitShortcut)
+	k.withNewShortcut(split, splitShortcut)
 	d.Method("rsplit(self, /, sep=None, maxsplit=-1)", func(t *thread, a []value) (value, error) { return k.split(t, a, true) })
 	d.Method("splitlines(self, /, keepends=False)", k.splitLines)
-	d.Method("partition(self, sep, /)", func(t *thread, a []value) (value, error) { return k.partition(t, a, false) })
-	d.Method("rpartition(self, sep, /)", func(t *thread, a []value) (value, error) { return k.partition(t, a, true) })
+	for side, name := range [...]string{"partition", "rpartition"} {
+		backward := side == 1
+		partition := d.Method(name+"(self, sep, /)", func(t *thread, a []value) (value, error) { return k.partition(t, a, backward) })
+		k.withNewShortcut(partition, partitionShortcut(backward))
+	}
 }
 
 // Sets of the bytes up to the space, one bit each.

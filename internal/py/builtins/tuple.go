@@ -59,7 +59,7 @@ func tupleGetItem(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	itemsSelect(part.Items, tp.Items, b)
+	b.Select(part.Items, tp.Items)
 	return object.Ref(part), nil
 }
 

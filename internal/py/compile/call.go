@@ -29,25 +29,53 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 		}
 		return u.result(base, dst, Instr{Op: CallUnpacked, X: u.pushKeywords(base, e.Keywords), B: base})
 	}
-	in := Instr{Op: Call, N: uint16(len(e.Args) + len(e.Keywords)), B: base}
-	if method, ok := e.Func.(*syntax.Attribute); ok {
-		// The last instruction of the attribute becomes one that leaves the method unbound.
-		u.attribute(method, none)
-		if load := &u.code.Instrs[u.here()-1]; load.Op == LoadSuper {
-			load.X = 1
-		} else {
-			load.Op = LoadMethod
-		}
-		u.temporary()
-		in.Op = CallMethod
-	} else {
-		u.push(e.Func)
-	}
+	in := u.pushCallee(e)
 	if try, ok := intrinsicOf(e); ok {
 		return u.callIntrinsic(try, in, e.Args[0], dst)
 	}
-	for _, arg := range e.Args {
-		u.push(arg)
+	generator := u.pushArguments(e, &in)
+	if method, ok := e.Func.(*syntax.Attribute); ok && method.Attr == "get" && in.Op == CallMethod && (in.N == 1 || in.N == 2) {
+		in.Op, in.X, in.C = CallGet, 1, int32(freshness(e.Args[0]))
+	}
+	dst = u.finishCall(in, dst)
+	if generator != none {
+		u.emit(Instr{Op: DropGenerator, A: generator})
+	}
+	return dst
+}
+
+// pushCallee starts a direct call, and returns its instruction.
+func (u *unit) pushCallee(e *syntax.Call) Instr {
+	in := Instr{Op: Call, N: uint16(len(e.Args) + len(e.Keywords)), B: u.top}
+	method, ok := e.Func.(*syntax.Attribute)
+	if !ok {
+		u.push(e.Func)
+		return in
+	}
+	// The last instruction of the attribute becomes one that leaves the method unbound.
+	u.attribute(method, none)
+	if load := &u.code.Instrs[u.here()-1]; load.Op == LoadSuper {
+		load.X = 1
+	} else {
+		load.Op = LoadMethod
+	}
+	u.temporary()
+	in.Op = CallMethod
+	return in
+}
+
+// pushArguments completes a call's instruction. It returns the register of a first argument that is a generator expression, or none.
+func (u *unit) pushArguments(e *syntax.Call, call *Instr) (generator int32) {
+	generator = none
+	for i, arg := range e.Args {
+		if source, ok := arg.(*syntax.GeneratorExp); ok && i == 0 && u.err == nil {
+			line := u.line
+			u.at(source)
+			generator = u.generatorExpression(source, none, Instr{X: uint8(u.top - call.B), N: uint16(len(e.Args))})
+			u.line = line
+		} else {
+			u.push(arg)
+		}
 	}
 	var names Keywords
 	for _, k := range e.Keywords {
@@ -55,10 +83,14 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 		names = append(names, k.Arg)
 	}
 	if names != nil {
-		in.Op, in.X, in.C = CallKeywords, flag(in.Op == CallMethod), u.constant(names)
+		call.Op, call.X, call.C = CallKeywords, flag(call.Op == CallMethod), u.constant(names)
 	}
+	return generator
+}
+
+func (u *unit) finishCall(call Instr, dst int32) int32 {
 	u.top = u.temporaries(spareForDefaults)
-	return u.result(base, dst, in)
+	return u.result(call.B, dst, call)
 }
 
 // intrinsicOf returns the instruction that may do what a call looks like.
@@ -88,8 +120,7 @@ func (u *unit) callIntrinsic(try Opcode, call Instr, argument syntax.Expr, dst i
 	if r != place {
 		u.result(place, none, Instr{Op: Move, B: r})
 	}
-	u.top = u.temporaries(spareForDefaults)
-	dst = u.result(call.B, dst, call)
+	dst = u.finishCall(call, dst)
 	u.place(done)
 	return dst
 }

@@ -147,11 +147,14 @@ func (u *unit) comprehension(expr syntax.Expr) int32 {
 	var build Opcode
 	var clauses []*syntax.Comprehension
 	var add func()
+	var state startedLoop
 	switch e := expr.(type) {
 	case *syntax.ListComp:
 		build, clauses = BuildList, e.Generators
 		everyRound := len(clauses) == 1 && len(clauses[0].Ifs) == 0 && !clauses[0].IsAsync
-		add = func() { u.emit(Instr{Op: ListAppend, X: flag(everyRound), A: container, B: u.value(e.Elt)}) }
+		add = func() {
+			u.emit(Instr{Op: ListAppend, X: flag(everyRound && !state.zips), A: container, B: u.value(e.Elt)})
+		}
 	case *syntax.SetComp:
 		build, clauses = BuildSet, e.Generators
 		add = func() { u.emit(Instr{Op: SetAdd, N: freshness(e.Elt), A: container, B: u.value(e.Elt)}) }
@@ -163,14 +166,14 @@ func (u *unit) comprehension(expr syntax.Expr) int32 {
 		}
 	}
 	u.buildFromRegisters(build, nil, none)
-	state := u.startLoop(clauses[0].Iter, clauses[0].IsAsync)
+	state = u.startLoop(clauses[0].Iter, clauses[0].Target, clauses[0].IsAsync)
 	u.inline(u.scopes[scopeKey{expr, comprehensionScope}], func() { u.clauses(clauses, state, add) })
 	u.top = container + 1
 	return container
 }
 
 // clauses generates the nested loops of a comprehension, the first of which has been started.
-func (u *unit) clauses(clauses []*syntax.Comprehension, state int32, body func()) {
+func (u *unit) clauses(clauses []*syntax.Comprehension, state startedLoop, body func()) {
 	clause := clauses[0]
 	u.iterate(state, clause.Target, clause.IsAsync, func(next *label) {
 		for _, test := range clause.Ifs {
@@ -184,14 +187,15 @@ func (u *unit) clauses(clauses []*syntax.Comprehension, state int32, body func()
 		}
 		defer u.budget.Leave()
 		if rest := clauses[1:]; len(rest) > 0 {
-			u.clauses(rest, u.startLoop(rest[0].Iter, rest[0].IsAsync), body)
+			u.clauses(rest, u.startLoop(rest[0].Iter, rest[0].Target, rest[0].IsAsync), body)
 		} else {
 			body()
 		}
 	})
 }
 
-func (u *unit) generatorExpression(e *syntax.GeneratorExp, dst int32) int32 {
+// generatorExpression takes those operands of MakeGenerator that describe a call around it.
+func (u *unit) generatorExpression(e *syntax.GeneratorExp, dst int32, in Instr) int32 {
 	first := e.Generators[0]
 	inner := u.newUnit(u, u.scopes[scopeKey{e, generatorScope}], "<genexpr>", e.Line)
 	inner.code.Positional = 1
@@ -199,14 +203,21 @@ func (u *unit) generatorExpression(e *syntax.GeneratorExp, dst int32) int32 {
 	state, start := int32(0), GetAsyncIter
 	if !first.IsAsync {
 		state, start = inner.temporaries(LoopRegisters), GetIter
-		inner.emit(Instr{Op: StartLoop, A: state, B: 0})
+		inner.emit(Instr{Op: StartLoop, X: 1, A: state, B: 0})
 	}
-	inner.clauses(e.Generators, state, func() {
+	inner.clauses(e.Generators, startedLoop{state: state}, func() {
 		mark := inner.top
 		inner.result(mark, none, Instr{Op: Yield, X: Discarded, B: inner.value(e.Elt)})
 	})
 	inner.emit(Instr{Op: Return, A: inner.load(nil, none)})
 
+	if inner.code.Kind == Generator {
+		mark := u.top
+		u.code.Children = append(u.code.Children, inner.finish())
+		in.Op, in.C = MakeGenerator, int32(len(u.code.Children)-1)
+		in.B = u.readOnly(first.Iter)
+		return u.result(mark, dst, in)
+	}
 	function := u.makeFunction(u.top, none, inner, 0)
 	u.result(function+1, none, Instr{Op: start, B: u.readOnly(first.Iter)})
 	return u.callPushed(function, dst)

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/sandboa/sandboa/internal/py/support/op"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
@@ -89,7 +91,7 @@ func (u *unit) evaluate(expr syntax.Expr, dst int32) int32 {
 	case *syntax.ListComp, *syntax.SetComp, *syntax.DictComp:
 		return u.settle(mark, dst, u.comprehension(e))
 	case *syntax.GeneratorExp:
-		return u.generatorExpression(e, dst)
+		return u.generatorExpression(e, dst, Instr{})
 	case *syntax.JoinedStr:
 		return u.formattedString(e, dst)
 	case *syntax.TemplateStr:
@@ -232,8 +234,24 @@ func (u *unit) comparand(e *syntax.Compare, i int) int32 {
 	return u.value(e.Comparators[i])
 }
 
+// comparedRows returns the items of `(a, b) < (c, d)` and its like, whose tuples need not be made.
+func comparedRows(e *syntax.Compare) (left, right []syntax.Expr, ok bool) {
+	first, leftOK := e.Left.(*syntax.Tuple)
+	second, rightOK := e.Comparators[0].(*syntax.Tuple)
+	if !leftOK || !rightOK || len(e.Ops) > 1 || e.Ops[0] >= syntax.Is || len(first.Elts) != len(second.Elts) {
+		return nil, nil, false
+	}
+	return first.Elts, second.Elts, fitsRegisters(first.Elts) && fitsRegisters(second.Elts)
+}
+
 func (u *unit) comparison(e *syntax.Compare, dst int32) int32 {
 	mark := u.top
+	if left, right, ok := comparedRows(e); ok {
+		for _, item := range slices.Concat(left, right) {
+			u.push(item)
+		}
+		return u.result(mark, dst, Instr{Op: CompareRows, N: uint16(comparisons[e.Ops[0]]), B: mark, C: int32(len(left))})
+	}
 	if len(e.Ops) == 1 {
 		left := u.value(e.Left)
 		return u.result(mark, dst, compareInstr(e.Ops[0], left, u.comparand(e, 0)))
@@ -284,6 +302,9 @@ func (u *unit) jumpIf(expr syntax.Expr, sense bool, to *label) {
 		u.place(done)
 		return
 	case *syntax.Compare:
+		if _, _, ok := comparedRows(e); ok {
+			break
+		}
 		left := u.value(e.Left)
 		u.jumpOnSeries(len(e.Ops), false, sense, to, func(i int, sense bool, to *label) {
 			left = u.jumpOnComparison(e, i, left, sense, to)
@@ -328,7 +349,7 @@ func (u *unit) jumpOnComparison(e *syntax.Compare, i int, left int32, sense bool
 		}
 		u.jump(to, in)
 	} else {
-		u.jump(to, Instr{Op: JumpIf, X: flag(sense), A: u.result(u.top, none, compareInstr(operator, left, right))})
+		u.jump(to, Instr{Op: JumpIs, X: flag(sense == (operator == syntax.Is)), A: left, B: right})
 	}
 	return right
 }
@@ -361,10 +382,13 @@ func (u *unit) subscript(mark, dst, container int32, key syntax.Expr) int32 {
 	if s, ok := stringOf(key); ok {
 		return u.result(mark, dst, Instr{Op: GetItemStr, B: container, C: u.site(s)})
 	}
-	if slice, ok := key.(*syntax.Slice); ok && slice.Step == nil {
+	if slice, ok := key.(*syntax.Slice); ok {
 		bounds := u.push(slice.Lower)
 		u.push(slice.Upper)
-		return u.result(mark, dst, Instr{Op: GetSlice, B: container, C: bounds})
+		if slice.Step != nil {
+			u.push(slice.Step)
+		}
+		return u.result(mark, dst, Instr{Op: GetSlice, X: flag(slice.Step != nil), B: container, C: bounds})
 	}
 	return u.result(mark, dst, Instr{Op: GetItem, N: freshness(key), B: container, C: u.value(key)})
 }

@@ -92,17 +92,16 @@ func (u *unit) whileLoop(s *syntax.While) {
 
 func (u *unit) forLoop(s *syntax.For) {
 	var exit label
-	state := u.startLoop(s.Iter, s.IsAsync)
-	inLoop := u.top
+	started := u.startLoop(s.Iter, s.Target, s.IsAsync)
+	state, inLoop := started.state, u.top
 	loop := func() {
-		u.iterate(state, s.Target, s.IsAsync, func(next *label) { u.loopBody(s.Body, &exit, next) })
+		u.iterate(started, s.Target, s.IsAsync, func(next *label) { u.loopBody(s.Body, &exit, next) })
 	}
 	otherwise := func() {
 		u.top = state
 		u.branch(func() { u.statements(s.OrElse) })
 	}
-	_, isCall := s.Iter.(*syntax.Call)
-	if _, isRange := rangeCall(s.Iter); !isCall || isRange {
+	if _, isCall := s.Iter.(*syntax.Call); !isCall || started.isPlain {
 		loop()
 		otherwise()
 		u.place(exit)
@@ -125,85 +124,4 @@ func (u *unit) forLoop(s *syntax.For) {
 	u.top = inLoop
 	leave()
 	u.place(done)
-}
-
-// rangeCall returns e if it looks like a plain call of range.
-func rangeCall(e syntax.Expr) (*syntax.Call, bool) {
-	call, ok := e.(*syntax.Call)
-	if !ok || len(call.Keywords) > 0 || len(call.Args) == 0 || len(call.Args) > 3 || !isDirectCall(call) {
-		return nil, false
-	}
-	name, ok := call.Func.(*syntax.Name)
-	return call, ok && name.ID == "range"
-}
-
-// startLoop evaluates an iterable, and returns the first of the temporaries that hold the loop's state.
-func (u *unit) startLoop(iterable syntax.Expr, isAsync bool) int32 {
-	state := u.top
-	if isAsync {
-		return u.result(state, none, Instr{Op: GetAsyncIter, B: u.value(iterable)})
-	}
-	var started label
-	var src int32
-	if call, ok := rangeCall(iterable); ok {
-		u.push(call.Func)
-		for _, arg := range call.Args {
-			u.push(arg)
-		}
-		u.jump(&started, Instr{Op: StartRange, N: uint16(len(call.Args)), A: state})
-		src = u.callPushed(state, none)
-	} else {
-		src = u.readOnly(iterable)
-	}
-	u.emit(Instr{Op: StartLoop, A: state, B: src})
-	u.place(started)
-	u.top = state
-	return u.temporaries(LoopRegisters)
-}
-
-// iterate generates a loop over a started state. The test is at the bottom, so that a round takes one jump.
-func (u *unit) iterate(state int32, target syntax.Expr, isAsync bool, body func(next *label)) {
-	mark, line := u.top, u.line
-	defer func() { u.top = mark }()
-	if isAsync {
-		u.iterateAsync(state, target, body)
-		return
-	}
-	var next label
-	u.jump(&next, Instr{Op: Jump})
-	advance := Instr{Op: ForNext, A: u.registerOf(target), B: state, C: u.here()}
-	u.branch(func() {
-		if first, second, ok := u.pairRegisters(target); ok {
-			advance.Op, advance.A, advance.N = ForPair, first, uint16(second)
-			u.storePair(target, first, second)
-		} else {
-			if advance.A == none {
-				advance.A = u.temporary()
-			}
-			u.store(target, advance.A, true)
-		}
-		u.top = mark
-		body(&next)
-	})
-	u.place(next)
-	u.top, u.line = mark, line
-	u.emit(advance)
-}
-
-func (u *unit) iterateAsync(state int32, target syntax.Expr, body func(next *label)) {
-	mark, line, start := u.top, u.line, u.here()
-	end := u.protect(mark, func() {
-		it := u.result(mark, none, Instr{Op: GetAsyncNext, B: state})
-		u.result(mark, none, Instr{Op: Delegate, B: it})
-	})
-	var next label
-	u.branch(func() {
-		u.store(target, mark, true)
-		u.top = mark
-		body(&next)
-	})
-	u.place(next)
-	u.top, u.line = mark, line
-	u.emit(Instr{Op: Loop, C: start})
-	u.catch(end, func(exception int32) { u.emit(Instr{Op: EndAsyncFor, A: exception}) })
 }

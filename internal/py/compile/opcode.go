@@ -43,6 +43,7 @@ const (
 	Unary       // A = op B, where N is an op.Unary
 	Not         // A = not B
 	Compare     // A = B op C, where N is an op.Compare
+	CompareRows // Compare of the two tuples of C items each that the registers from B on would make
 	Is          // A = B is C, negated if X
 	In          // A = B in C, negated if X
 
@@ -51,6 +52,7 @@ const (
 	JumpIf         // jump if bool(A) == X
 	JumpIfNone     // jump if (A is None) == X
 	JumpIfBound    // jump if A is present
+	JumpIs         // jump if (A is B) == X
 	JumpIn         // jump if (A in B) == X
 	JumpCompare    // jump if bool(A op B) == X, where N is an op.Compare
 	JumpCompareInt // JumpCompare where B is a number
@@ -63,7 +65,7 @@ const (
 	GetItem    // A = B[C]
 	GetItemInt // A = B[the number C]
 	GetItemStr // A = B[site C]
-	GetSlice   // A = B[C : C+1]
+	GetSlice   // A = B[C : C+1], with the step C+2 if X
 	SetItem    // B[C] = A
 	SetItemStr // B[site C] = A
 	DeleteItem // del B[C]
@@ -98,17 +100,26 @@ const (
 	TryAppend    // likewise if B is list.append after LoadMethod, and N the item
 	Call         // A = B(the N registers after it)
 	CallMethod   // Call after LoadMethod: the arguments start at B+2
+	CallGet      // CallMethod where dict.get is expected; X is set, and C may be FreshKey
 	CallKeywords // Call, or CallMethod if X, whose last arguments are named by constant C
 	CallUnpacked // A = B(*(B+1), **(B+2)); there are keywords only if X
 	MakeFunction // A = function of child C; X says which FunctionParts follow from B on
-	BuildClass   // A = class with body B, name B+1, bases B+2 and, if X, keywords B+3
-	Return       // return A
-	Display      // print A as the interactive prompt does
-	Reap         // finalize the objects that the script has dropped; if X, only if that is cheap
+	// MakeGenerator makes A the generator of child C over the iterable B. If that is the first of N positional
+	// arguments, the callee is X registers before it, and DropGenerator on A follows the call.
+	MakeGenerator
+	DropGenerator
+	BuildClass // A = class with body B, name B+1, bases B+2 and, if X, keywords B+3
+	Return     // return A
+	Display    // print A as the interactive prompt does
+	Reap       // finalize the objects that the script has dropped; if X, only if that is cheap
 
 	// A loop's state takes LoopRegisters registers.
-	StartLoop  // state A = iter(B)
+	StartLoop  // state A = iter(B); X is set if B comes from GetIter or MakeGenerator
 	StartRange // if A is range, with N int arguments after it, make state A and jump
+	StartView  // likewise if A is dict.keys, values or items after LoadMethod
+	StartPairs // likewise if A is enumerate, or zip if X, with N arguments; a partner's state follows the loop's
+	NoPartner  // the loop with state A has no partner
+	PairUp     // A, N = the loop B's item and its partner's next, exchanged unless X; jump if the partner has ended
 	ForNext    // A = next of state B and jump, or go on at the end
 	ForPair    // ForNext that unpacks into A and N
 	LeaveLoop  // close the generator in state A, if nothing but the loop refers to it
@@ -153,6 +164,9 @@ const Discarded = 1
 
 // LoopRegisters is the size of a loop's state.
 const LoopRegisters = 3
+
+// PairedItem is where, after a loop's state and its partner's, ForNext leaves the item for PairUp.
+const PairedItem = 2 * LoopRegisters
 
 // FunctionParts are the optional operands of MakeFunction, in register order.
 const (

@@ -56,8 +56,20 @@ func (b *Builder) grow(n int) bool {
 // WriteString appends text.
 func (b *Builder) WriteString(s string) {
 	if b.Grow(len(s)) {
-		b.buf = append(b.buf, s...)
+		b.buf = b.buf[:len(AppendShort(b.buf, s))] // only the length is written, which needs no barrier
 	}
+}
+
+// AppendShort is append where there is room. It is quicker for one byte or none, as separators are.
+func AppendShort(buf []byte, s string) []byte {
+	n := len(buf)
+	buf = buf[:n+len(s)]
+	if len(s) > 1 {
+		copy(buf[n:], s)
+	} else if len(s) == 1 {
+		buf[n] = s[0]
+	}
+	return buf
 }
 
 // WriteBytes appends bytes.

@@ -24,6 +24,9 @@ type Intrinsic uint8
 const (
 	IntrinsicLen Intrinsic = 1 + iota
 	IntrinsicAppend
+	IntrinsicGet
+	// IntrinsicView plus a DictPart is dict.keys, values or items.
+	IntrinsicView
 )
 
 // Builtin is a native function or method. It is frozen.
@@ -31,7 +34,12 @@ type Builtin struct {
 	Header
 	Kind      BuiltinKind
 	Intrinsic Intrinsic
-	Name      string
+	// Drains is set if the first argument, after any receiver, is only iterated, and is neither kept nor shown to
+	// Python code. It is the most positional arguments for which that holds. The VM then reuses a generator expression.
+	Drains uint8
+	// ShortcutMakesNew is set if Shortcut returns a tuple or list to which nothing else refers.
+	ShortcutMakesNew bool
+	Name             string
 	// Module is the module of a function, and Owner the type of a method.
 	Module string
 	Owner  *Type
@@ -96,12 +104,17 @@ func (b *Builtin) Get(t *Thread, instance Value, owner *Type) (Value, error) {
 }
 
 // Call implements Callable.
-func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (result Value, err error) {
+func (b *Builtin) Call(t *Thread, args []Value, names []*Str) (Value, error) {
 	if b.Shortcut != nil && len(names) == 0 {
 		if result := b.Shortcut(t, args); result.Present() {
 			return result, nil
 		}
 	}
+	return b.callFully(t, args, names)
+}
+
+// callFully is Call without the shortcut.
+func (b *Builtin) callFully(t *Thread, args []Value, names []*Str) (result Value, err error) {
 	if b.Kind != KindFunction && (b.Kind != KindMethod || len(args) <= len(names) || args[0].Type() != b.Owner) {
 		if err := b.checkReceiver(args[:len(args)-len(names)]); err != nil {
 			return Value{}, err
@@ -150,8 +163,19 @@ func (b *Builtin) callOn(t *Thread, first Value, others []Value) (result Value, 
 
 // CallPadding is Call without keywords, for a caller that lets the defaults be written after args, within its capacity.
 func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
-	if !b.fitsPadded(args) || b.Kind != KindFunction && (len(args) == 0 || !b.isOwnReceiver(args)) {
-		return b.Call(t, args, nil)
+	fits := b.fitsPadded(args)
+	if fits && b.Kind != KindFunction {
+		// The first argument must be exactly of the method's type, or for __new__, be that type.
+		var class *Type
+		if len(args) > 0 && b.Kind == KindMethod {
+			class = args[0].ref.Type()
+		} else if len(args) > 0 {
+			class, _ = args[0].ref.(*Type)
+		}
+		fits = class == b.Owner || b.Kind == KindMethod && class != nil && class.IsSubtype(b.Owner)
+	}
+	if !fits {
+		return b.callFully(t, args, nil)
 	}
 	padded := args[:len(b.padding)]
 	for i := len(args); i < len(padded); i++ {
@@ -161,15 +185,6 @@ func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
 	result, err := b.fn(t, padded)
 	t.CloseScope(scope)
 	return result, err
-}
-
-// isOwnReceiver reports whether the first argument is exactly of the method's type, or for __new__, is that type.
-func (b *Builtin) isOwnReceiver(args []Value) bool {
-	if b.Kind == KindMethod {
-		return args[0].ref.Type() == b.Owner
-	}
-	class, _ := args[0].ref.(*Type)
-	return class == b.Owner
 }
 
 // Construct calls a native type without keywords. typeAndArgs is as args for CallPadding, and is overwritten.
@@ -185,6 +200,15 @@ func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
 		l, err := t.ToList(typeAndArgs[1])
 		t.CloseScope(scope)
 		return Ref(l), err
+	case typ == SetType && len(typeAndArgs) <= 2:
+		scope := t.OpenScope()
+		s := t.NewSet(false)
+		var err error
+		if len(typeAndArgs) == 2 {
+			err = s.Update(t, typeAndArgs[1])
+		}
+		t.CloseScope(scope)
+		return Ref(s), err
 	case initializer == nil:
 		if constructor.Shortcut != nil {
 			if result := constructor.Shortcut(t, typeAndArgs); result.Present() {

@@ -26,6 +26,15 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	if b, ok := fn.ref.(*Builtin); ok && len(args) > 0 {
 		return b.callOn(t, args[0], args[1:])
 	}
+	if typ, ok := fn.ref.(*Type); ok && typ.Frozen() && typ.built().constructor != nil {
+		t.HeedAlarm()
+		if err := t.Enter(); err != nil {
+			return Value{}, err
+		}
+		result, err := t.constructCopying(typ, args)
+		t.Leave()
+		return result, err
+	}
 	// The copy keeps the caller's slice off the heap, and its values reachable.
 	held := t.pushArguments(len(args))
 	for i := range held {
@@ -246,12 +255,12 @@ func (t *Thread) dictOfKeywords(values []Value, names []*Str) (Value, error) {
 
 // constructCopying is Construct for arguments that must not be overwritten.
 func (t *Thread) constructCopying(typ *Type, args []Value) (Value, error) {
-	held := t.pushArguments(len(args) + 1)
+	held := t.pushArguments(max(len(args)+1, len(typ.constructor.padding)))
 	held[0] = Ref(typ)
 	for i := range args {
 		held[i+1] = args[i]
 	}
-	result, err := t.Construct(typ, held)
+	result, err := t.Construct(typ, held[:len(args)+1])
 	t.popArguments(len(held))
 	return result, err
 }

@@ -18,6 +18,12 @@ type PairIterator interface {
 	NextPair(t *Thread) (first, second Value, err error)
 }
 
+// RowIterator yields new tuples, and keeps no reference to them. A loop that only unpacks them reclaims them.
+type RowIterator interface {
+	Iterator
+	YieldsNewRows()
+}
+
 // Iterable is a native container that makes its iterator without a call of __iter__.
 type Iterable interface {
 	Object
@@ -42,6 +48,10 @@ func (t *Thread) Iter(v Value) (Iterator, error) {
 		return o.Iterate(t), nil
 	case Iterator:
 		return o, nil
+	case Wrapper:
+		if base, ok := inherited[Iterable](t, o, NameIter); ok {
+			return base.Iterate(t), nil
+		}
 	}
 	if !t.IsIterable(v) {
 		return nil, TypeErrorf("'%s' object is not iterable", v.TypeName())
@@ -87,7 +97,7 @@ func (t *Thread) Next(it Iterator) (Value, error) {
 		return items.Next(t)
 	} else if numbers, ok := it.(*RangeIterator); ok && !t.Due() {
 		return numbers.Next(t)
-	} else if entries, ok := it.(*dictIterator); ok && !t.Due() {
+	} else if entries, ok := it.(*DictIterator); ok && !t.Due() {
 		return entries.Next(t)
 	}
 	if err := t.Enter(); err != nil {
@@ -103,7 +113,7 @@ func (t *Thread) Next(it Iterator) (Value, error) {
 // Each calls visit with every item of an iterable, under the budget. visit may return ErrBreak.
 func (t *Thread) Each(iterable Value, visit func(Value) error) error {
 	err := t.each(iterable, visit)
-	if err != nil && errors.Is(err, ErrBreak) {
+	if err == ErrBreak {
 		return nil
 	}
 	return err
@@ -136,16 +146,15 @@ func (t *Thread) eachOfIterator(iterable Value, visit func(Value) error) error {
 		return err
 	}
 	t.pushArguments(1)[0] = Ref(it)
-	defer t.popArguments(1)
-	for {
-		v, err := t.Next(it)
-		if err != nil || v.Absent() {
-			return err
+	for err == nil {
+		var v Value
+		if v, err = t.Next(it); err != nil || v.Absent() {
+			break
 		}
-		if err := visit(v); err != nil {
-			return err
-		}
+		err = visit(v)
 	}
+	t.popArguments(1)
+	return err
 }
 
 // EachUnpackedPair does `for a, b in pairs: visit(a, b)`.

@@ -179,7 +179,8 @@ const (
 	DictItems
 )
 
-type dictIterator struct {
+// DictIterator iterates a part of a dict.
+type DictIterator struct {
 	Header
 	part DictPart
 	dict *Dict // nil at the end
@@ -194,28 +195,50 @@ func (d *Dict) Iterate(t *Thread) Iterator { return d.IteratePart(t, DictKeys) }
 // IteratePart iterates the keys, values or items.
 func (d *Dict) IteratePart(t *Thread, part DictPart) Iterator {
 	t.Note(32)
-	return &dictIterator{part: part, dict: d, size: d.used, left: d.used}
+	it := new(DictIterator)
+	it.Start(d, part)
+	return it
 }
 
-func (it *dictIterator) Type() *Type {
+// Start makes it an iterator that has yielded nothing yet.
+func (it *DictIterator) Start(d *Dict, part DictPart) {
+	it.part, it.dict, it.size, it.left, it.next = part, d, d.used, d.used, 0
+}
+
+// Step returns the next key and value where they are, or nils where NextPair must decide.
+// A part that is not DictItems is given first.
+func (it *DictIterator) Step() (first, second *Value) {
+	d, i := it.dict, it.next
+	if d == nil || d.used != it.size || it.left == 0 || uint(i) >= uint(len(d.values)) || d.values[i].Absent() {
+		return nil, nil
+	}
+	it.next++
+	it.left--
+	if it.part == DictValues {
+		return &d.values[i], nil
+	}
+	return &d.keys.entries[i].key, &d.values[i]
+}
+
+func (it *DictIterator) Type() *Type {
 	return [...]*Type{DictKeyIteratorType, DictValueIteratorType, DictItemIteratorType}[it.part]
 }
 
-func (it *dictIterator) Walk(w *Walker) {
+func (it *DictIterator) Walk(w *Walker) {
 	w.Add(32)
 	Visit(w, it.dict)
 }
 
-func (it *dictIterator) Remaining() int {
+func (it *DictIterator) Remaining() int {
 	if it.dict == nil || it.dict.used != it.size {
 		return 0
 	}
 	return int(it.left)
 }
 
-func (it *dictIterator) YieldsPairs() bool { return it.part == DictItems }
+func (it *DictIterator) YieldsPairs() bool { return it.part == DictItems }
 
-func (it *dictIterator) NextPair(t *Thread) (key, value Value, err error) {
+func (it *DictIterator) NextPair(t *Thread) (key, value Value, err error) {
 	d := it.dict
 	if d == nil {
 		return key, value, nil
@@ -237,7 +260,12 @@ func (it *dictIterator) NextPair(t *Thread) (key, value Value, err error) {
 	return key, value, nil
 }
 
-func (it *dictIterator) Next(t *Thread) (Value, error) {
+func (it *DictIterator) Next(t *Thread) (Value, error) {
+	if it.part != DictItems {
+		if item, _ := it.Step(); item != nil {
+			return *item, nil
+		}
+	}
 	key, value, err := it.NextPair(t)
 	switch {
 	case key.Absent() || it.part == DictKeys:
@@ -248,7 +276,8 @@ func (it *dictIterator) Next(t *Thread) (Value, error) {
 	return t.NewTuple(key, value), nil
 }
 
-type setIterator struct {
+// SetIterator iterates a set.
+type SetIterator struct {
 	Header
 	set        *Set // nil at the end
 	size, left int32
@@ -258,24 +287,24 @@ type setIterator struct {
 // Iterate implements Iterable.
 func (s *Set) Iterate(t *Thread) Iterator {
 	t.Note(32)
-	return &setIterator{set: s, size: s.used, left: s.used}
+	return &SetIterator{set: s, size: s.used, left: s.used}
 }
 
-func (*setIterator) Type() *Type { return SetIteratorType }
+func (*SetIterator) Type() *Type { return SetIteratorType }
 
-func (it *setIterator) Walk(w *Walker) {
+func (it *SetIterator) Walk(w *Walker) {
 	w.Add(32)
 	Visit(w, it.set)
 }
 
-func (it *setIterator) Remaining() int {
+func (it *SetIterator) Remaining() int {
 	if it.set == nil || it.set.used != it.size {
 		return 0
 	}
 	return max(int(it.left), 0)
 }
 
-func (it *setIterator) Next(t *Thread) (Value, error) {
+func (it *SetIterator) Next(t *Thread) (Value, error) {
 	s := it.set
 	if s == nil {
 		return Value{}, nil

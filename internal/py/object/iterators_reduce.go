@@ -7,9 +7,9 @@ func init() {
 		typ.Define(defineSeekable)
 	}
 	for _, typ := range [...]*Type{DictKeyIteratorType, DictValueIteratorType, DictItemIteratorType} {
-		typ.Define(DefineReduceByListing[dictIterator])
+		typ.Define(DefineReduceByListing[DictIterator])
 	}
-	SetIteratorType.Define(DefineReduceByListing[setIterator])
+	SetIteratorType.Define(DefineReduceByListing[SetIterator])
 	indexIteratorType.Define(func(d *TypeDef) { d.Method("__length_hint__(self, /)", indexIteratorLengthHint) })
 }
 

@@ -1,7 +1,5 @@
 package object
 
-import "math"
-
 // List is a Python list. Items may be read and assigned freely, but gets another array only through the methods.
 type List struct {
 	Header
@@ -192,7 +190,7 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 		}
 		return t.Spend(len(o.values))
 	}
-	return t.Each(iterable, func(v Value) error { return l.Append(t, v) })
+	return t.Pour(iterable, &Sink{Kind: SinkItems, List: l}, func(v Value) error { return l.Append(t, v) })
 }
 
 func knownLen(v Value) int {
@@ -204,7 +202,13 @@ func knownLen(v Value) int {
 
 // Truncate keeps the first n items, and gives back memory that is mostly unused.
 func (l *List) Truncate(t *Thread, n int) {
-	clear(l.Items[n:])
+	if dropped := l.Items[n:]; len(dropped) > 8 {
+		clear(dropped)
+	} else {
+		for i := range dropped {
+			dropped[i].Unbind()
+		}
+	}
 	l.Items = l.Items[:n]
 	if cap(l.Items) > 64 && n < cap(l.Items)/4 {
 		t.Note(2 * n * ValueSize)
@@ -270,22 +274,29 @@ func (t *Thread) NewTupleLen(n int) (*Tuple, error) {
 }
 
 // ToTuple returns tuple(iterable). It is kept, so it serves native code as a snapshot that no callback can change.
-func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
+func (t *Thread) ToTuple(iterable Value) (tp *Tuple, err error) {
 	if tp, ok := iterable.ref.(*Tuple); ok {
 		return tp, nil
 	}
-	l, ok := iterable.ref.(*List)
-	if !ok {
-		var err error
-		if l, err = t.ToList(iterable); err != nil {
+	l, isList := iterable.ref.(*List)
+	if !isList {
+		if knownLen(iterable) > fewItems {
+			l, err = t.ToList(iterable)
+		} else {
+			l, err = t.gather(iterable)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	tp, err := t.NewTupleLen(len(l.Items))
-	if err == nil {
-		copy(tp.Items, l.Items)
+	if tp, err = t.NewTupleLen(len(l.Items)); err == nil {
+		copyValues(tp.Items, l.Items)
 	}
-	if !ok {
+	switch {
+	case isList:
+	case cap(l.Items) == fewItems:
+		t.returnList(l)
+	default:
 		l.Replace(nil) // still kept, and must not count twice
 	}
 	return tp, err
@@ -293,131 +304,29 @@ func (t *Thread) ToTuple(iterable Value) (*Tuple, error) {
 
 // ToList returns list(iterable). It is kept.
 func (t *Thread) ToList(iterable Value) (*List, error) {
-	if items, exact := iterable.ExactItems(); exact || knownLen(iterable) > 0 {
-		l, err := t.NewListCap(max(len(items), knownLen(iterable)))
+	items, exact := iterable.ExactItems()
+	size := len(items)
+	if !exact {
+		size = knownLen(iterable)
+	}
+	if exact || size > 0 {
+		l, err := t.NewListCap(size)
 		if err != nil {
 			return l, err
 		}
 		return l, l.Extend(t, iterable)
 	}
-	l := t.NewList(nil)
-	it, err := t.Iter(iterable)
-	if err != nil {
-		return l, err
+	// A short list is then allocated once, and at its size.
+	gathered, err := t.gather(iterable)
+	if err != nil || cap(gathered.Items) != fewItems {
+		return gathered, err
 	}
-	t.Keep(Ref(it))
-	more, err := l.takeFirstItems(t, it)
-	for more && err == nil {
-		var v Value
-		if v, err = t.Next(it); v.Absent() || err != nil {
-			break
-		}
-		err = l.Append(t, v)
-	}
-	return l, err
-}
-
-// takeFirstItems gathers an iterator's first items on the argument stack, so
-// that a short list is allocated once and at its exact size.
-func (l *List) takeFirstItems(t *Thread, it Iterator) (more bool, err error) {
-	const most = 64
-	count := 0
-	for ; count < most; count++ {
-		var v Value
-		if v, err = t.Next(it); v.Absent() || err != nil {
-			break
-		}
-		t.pushArguments(1)[0] = v
-	}
-	capacity := count
-	if more = count == most; more {
-		capacity *= 2
-	}
-	t.Note(capacity * ValueSize)
-	l.Items = append(make([]Value, 0, capacity), t.arguments[len(t.arguments)-count:]...)
-	t.popArguments(count)
-	return more, err
-}
-
-// Slice is a Python slice. Missing bounds are None.
-type Slice struct {
-	Header
-	Start, Stop, Step Value
-}
-
-// NewSlice makes a slice.
-func (t *Thread) NewSlice(start, stop, step Value) Value {
-	t.Note(80)
-	return Ref(&Slice{Start: start, Stop: stop, Step: step})
-}
-
-// Type implements Object.
-func (*Slice) Type() *Type { return SliceType }
-
-// Walk implements Object.
-func (s *Slice) Walk(w *Walker) {
-	w.Add(80)
-	w.Value(s.Start, s.Stop, s.Step)
-}
-
-// Bounds are the ends and step of a slice, as numbers.
-type Bounds struct{ Start, Stop, Step int }
-
-// SliceIndex converts one bound of a slice; None gives fallback.
-func (t *Thread) SliceIndex(v Value, fallback int) (int, error) {
-	switch {
-	case v.IsSmallInt():
-		return int(v.SmallInt()), nil
-	case !v.Given():
-		return fallback, nil
-	case !t.HasIndex(v):
-		return 0, TypeErrorf("slice indices must be integers or None or have an __index__ method")
-	}
-	return t.ToClampedInt(v)
-}
-
-// Bounds converts the slice. That may run Python code, so read the sequence's length afterwards.
-func (s *Slice) Bounds(t *Thread) (b Bounds, err error) {
-	if b.Step, err = t.SliceIndex(s.Step, 1); err != nil {
-		return b, err
-	}
-	first, last := 0, math.MaxInt
-	switch {
-	case b.Step == 0:
-		return b, ValueErrorf("slice step cannot be zero")
-	case b.Step < 0:
-		b.Step = max(b.Step, -math.MaxInt)
-		first, last = math.MaxInt, math.MinInt
-	}
-	if b.Start, err = t.SliceIndex(s.Start, first); err != nil {
-		return b, err
-	}
-	b.Stop, err = t.SliceIndex(s.Stop, last)
-	return b, err
-}
-
-// Fit clamps the bounds to a sequence's length, and returns how many items they select.
-func (b *Bounds) Fit(length int) (count int) {
-	low, high := 0, length
-	if b.Step < 0 {
-		low, high = -1, length-1
-	}
-	if b.Start < 0 {
-		b.Start += length
-	}
-	if b.Stop < 0 {
-		b.Stop += length
-	}
-	b.Start, b.Stop = min(max(b.Start, low), high), min(max(b.Stop, low), high)
-	switch {
-	case b.Step == 1:
-		return max(b.Stop-b.Start, 0)
-	case b.Step > 0 && b.Start < b.Stop:
-		return (b.Stop-b.Start-1)/b.Step + 1
-	case b.Step < 0 && b.Stop < b.Start:
-		return (b.Start-b.Stop-1)/-b.Step + 1
-	}
-	return 0
+	l := t.NewShortList(len(gathered.Items))
+	l.Items = l.Items[:len(gathered.Items)]
+	copyValues(l.Items, gathered.Items)
+	t.Keep(Ref(l))
+	t.returnList(gathered)
+	return l, nil
 }
 
 // Range is a range whose bounds and length fit 64 bits.

@@ -33,7 +33,9 @@ type Thread struct {
 	subclasses subclassIndex
 	packedText strings.Builder
 	spareTuple *Tuple
-	keysShown  int // counts the times that a dict or set has passed a key to __eq__
+	// spareList has been reclaimed, and scratchList is lent out by borrowList. Both are empty.
+	spareList, scratchList *List
+	keysShown              int // counts the times that a dict or set has passed a key to __eq__
 
 	big         *bigScratch
 	shapes      *shapeCache

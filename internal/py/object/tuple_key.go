@@ -46,18 +46,43 @@ func tableSize(v Value) int {
 	return -1
 }
 
-// BuildTuple is NewTuple, but may return a key that has been reclaimed. That
-// is sound only while a Tuple caches nothing about its items, such as their hash.
+// BuildTuple is NewTuple, but may return a tuple that has been reclaimed.
 func (t *Thread) BuildTuple(items []Value) *Tuple {
-	t.Note(sequenceSize + len(items)*ValueSize)
-	t.Owe(len(items))
+	tp := t.NewRow(len(items))
+	copyValues(tp.Items, items)
+	return tp
+}
+
+// NewRow returns a tuple of a bounded length, all of whose items the caller must set. It is not kept.
+// Reusing one is sound only while a Tuple caches nothing about its items, such as their hash.
+func (t *Thread) NewRow(n int) *Tuple {
+	t.Note(sequenceSize + n*ValueSize)
+	t.Owe(n)
 	spare := t.spareTuple
-	if spare == nil || len(spare.Items) != len(items) {
-		return TupleOf(items...)
+	if spare == nil || len(spare.Items) != n {
+		return blankTuple(n)
 	}
 	t.spareTuple, spare.hashSlot = nil, 0
-	for i := range spare.Items { // faster than copy for so few
-		spare.Items[i] = items[i]
-	}
 	return spare
+}
+
+// NewPieces is NewShortList for a list that is often only unpacked, and may return one that has been reclaimed.
+func (t *Thread) NewPieces(n int) *List {
+	spare := t.spareList
+	if spare == nil || cap(spare.Items) < n || cap(spare.Items) > n+n/2 {
+		return t.NewShortList(n)
+	}
+	t.Note(sequenceSize + cap(spare.Items)*ValueSize)
+	t.spareList = nil
+	return spare
+}
+
+// Reclaim takes a new tuple or list that nothing has seen, once its items have been read.
+func (t *Thread) Reclaim(v Value) {
+	if tuple, ok := v.ref.(*Tuple); ok && len(tuple.Items) > 0 {
+		t.spareTuple = tuple
+	} else if list, ok := v.ref.(*List); ok && cap(list.Items) <= fewItems {
+		list.Truncate(t, 0)
+		t.spareList = list
+	}
 }

@@ -27,6 +27,8 @@ const (
 	LikeClass
 	// HasFinalizer classes define or inherit __del__.
 	HasFinalizer
+	// Drains is Builtin.Drains for a call of exactly this native type, with one positional argument.
+	Drains
 
 	// InheritedFlags pass from a base to its subclasses.
 	InheritedFlags = MatchesSelf | MatchesSequence | MatchesMapping | HasDict | HasSlots

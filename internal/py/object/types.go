@@ -18,13 +18,16 @@ var (
 	BytesType     = NewType("bytes", nil, Subclassable|MatchesSelf)
 	ByteArrayType = NewType("bytearray", nil, Subclassable|MatchesSelf)
 
-	ListType      = NewType("list", nil, Subclassable|MatchesSelf|MatchesSequence)
-	TupleType     = NewType("tuple", nil, Subclassable|MatchesSelf|MatchesSequence)
+	ListType      = NewType("list", nil, Drains|Subclassable|MatchesSelf|MatchesSequence)
+	TupleType     = NewType("tuple", nil, Drains|Subclassable|MatchesSelf|MatchesSequence)
 	RangeType     = NewType("range", nil, MatchesSequence)
 	SliceType     = NewType("slice", nil, 0)
-	DictType      = NewType("dict", nil, Subclassable|MatchesSelf|MatchesMapping)
-	SetType       = NewType("set", nil, Subclassable|MatchesSelf)
-	FrozenSetType = NewType("frozenset", nil, Subclassable|MatchesSelf)
+	DictType      = NewType("dict", nil, Drains|Subclassable|MatchesSelf|MatchesMapping)
+	SetType       = NewType("set", nil, Drains|Subclassable|MatchesSelf)
+	FrozenSetType = NewType("frozenset", nil, Drains|Subclassable|MatchesSelf)
+
+	EnumerateType = NewType("enumerate", nil, Subclassable)
+	ZipType       = NewType("zip", nil, Subclassable)
 
 	ModuleType           = NewType("module", nil, Subclassable)
 	CellType             = NewType("cell", nil, 0)

@@ -29,12 +29,42 @@ func (m *machine) callNative(f *frame, in *compile.Instr) error {
 		return m.callOther(f, in, args)
 	}
 	if b.Shortcut != nil {
-		if result := b.Shortcut(t, args); result.Present() {
+		if result := b.Shortcut(t, args); result.Present() && b.ShortcutMakesNew {
+			f.takeNew(t, result)
+			return nil
+		} else if result.Present() {
 			return f.set(in.A, result, nil)
 		}
 	}
 	result, err := b.CallPadding(t, argumentsOf(in, f.regs))
 	return f.set(in.A, result, err)
+}
+
+func (m *machine) callGet(f *frame, in *compile.Instr) error {
+	call := f.regs[in.IndexB():][:2+in.N]
+	method, isNative := call[0].Object().(*object.Builtin)
+	d, isDict := call[1].Object().(*object.Dict)
+	if !isDict && isNative {
+		d, isDict = object.As[*object.Dict](call[1])
+	}
+	if !isNative || !isDict || method.Intrinsic != object.IntrinsicGet {
+		return m.call(f, in)
+	}
+	var found value
+	var err error
+	if in.C == compile.FreshKey {
+		loan := m.t.LendKey(object.Ref(d))
+		found, err = d.Get(m.t, call[2])
+		m.t.ReclaimKey(loan, object.Ref(d), call[2], err)
+	} else {
+		found, err = d.Get(m.t, call[2])
+	}
+	if found.Absent() {
+		if found = object.None; len(call) > 3 {
+			found = call[3]
+		}
+	}
+	return f.set(in.A, found, err)
 }
 
 func (m *machine) callOther(f *frame, in *compile.Instr, args []value) error {
@@ -166,7 +196,11 @@ func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, a
 	}
 	if fn.code.Kind != compile.Plain {
 		result := m.newSuspended(callee)
-		if next := &f.instrs[f.pc]; (next.Op == compile.StartLoop || next.Op == compile.GetAsyncIter) && next.B == in.A && int(in.A) >= f.code.Locals {
+		next := &f.instrs[f.pc]
+		if next.Op == compile.DropGenerator {
+			next = next.next
+		}
+		if (next.Op == compile.StartLoop || next.Op == compile.GetAsyncIter) && next.B == in.A && int(in.A) >= f.code.Locals {
 			suspendedOf(result).loopOwned = in.Op != compile.GetAttr
 		}
 		return f.set(in.A, result, nil)

@@ -55,7 +55,10 @@ type Code struct {
 	// share is set for the module of an installed package.
 	share *share
 	// spare lists the frames of finished calls.
-	spare *frame
+	spare          *frame
+	spareGenerator *generator
+	// wasViewed is set once any of its frames has had a frame object.
+	wasViewed bool
 	// inlineArgs is the number of positional arguments that need no binding. It is -1 if there
 	// is none, or if the call returns a generator or coroutine.
 	inlineArgs int
@@ -66,7 +69,7 @@ type Code struct {
 	tally                    tally
 }
 
-const codeSize = 184
+const codeSize = 200
 
 // Compile compiles a script. Syntax errors come back as exceptions.
 func Compile(t *thread, text, filename string, options compile.Options) (*Code, error) {
@@ -345,7 +348,7 @@ func (c *Code) str(constant int32) *object.Str { return object.Self[*object.Str]
 // Walk implements object.Object.
 func (c *Code) Walk(w *object.Walker) {
 	w.Add(codeSize + len(c.sites)*object.SiteSize + 8*len(c.inner))
-	c.spare = nil
+	c.spare, c.spareGenerator = nil, nil
 	for i := range c.sites {
 		c.sites[i].Forget()
 	}

@@ -7,26 +7,29 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
-// sliceOf returns container[start:stop], without making the slice where it can.
-func sliceOf(t *thread, container, start, stop value) (value, error) {
-	if (start.IsSmallInt() || start.IsNone()) && (stop.IsSmallInt() || stop.IsNone()) {
-		b := object.Bounds{Start: int(start.SmallInt()), Stop: math.MaxInt, Step: 1}
-		if stop.IsSmallInt() {
-			b.Stop = int(stop.SmallInt())
-		}
-		switch c := container.Object().(type) {
-		case *object.Str:
-			n := b.Fit(c.Len())
-			if n > 1<<12 {
-				break // the general path charges before it copies
-			}
-			return t.Substring(c, c.Offset(b.Start), c.Offset(b.Start+n)), nil
-		case *object.List:
-			n := b.Fit(len(c.Items))
-			return t.NewListOf(c.Items[b.Start:][:n]...)
+// sliceOf returns container[start:stop:step], without making the slice where it can. parts may lack the step.
+func sliceOf(t *thread, container *value, parts []value) (value, error) {
+	start, stop, step := &parts[0], &parts[1], object.None
+	b := object.Bounds{Stop: math.MaxInt, Step: 1}
+	if len(parts) > 2 {
+		step = parts[2]
+		if b.Step = int(step.SmallInt()); b.Step < 0 {
+			b.Start, b.Stop = math.MaxInt, math.MinInt
 		}
 	}
-	return t.GetItem(container, t.NewSlice(start, stop, object.None))
+	if start.IsSmallInt() {
+		b.Start = int(start.SmallInt())
+	}
+	if stop.IsSmallInt() {
+		b.Stop = int(stop.SmallInt())
+	}
+	isPlain := len(parts) == 2 || step.IsSmallInt() && b.Step != 0 && b.Step != math.MinInt
+	if isPlain && (start.IsSmallInt() || start.IsNone()) && (stop.IsSmallInt() || stop.IsNone()) {
+		if part, err := t.PlainSlice(container, b); part.Present() || err != nil {
+			return part, err
+		}
+	}
+	return t.GetItem(*container, t.NewSlice(*start, *stop, step))
 }
 
 // builtAt returns where a site keeps the constant that it builds when it first runs.

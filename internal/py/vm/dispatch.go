@@ -426,6 +426,9 @@ reload:
 				goto reload
 			}
 		case compile.Yield:
+			if f.sink.Kind != object.SinkNothing {
+				break
+			}
 			if f.pc = in.after; f.isEntry {
 				return &in.Instr, nil
 			}

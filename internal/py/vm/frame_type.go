@@ -51,6 +51,9 @@ func (v *FrameView) currentLine() int {
 // clear lets go of the variables of a frame that has finished.
 func (v *FrameView) clear() {
 	if v.finished {
+		if v.frame != nil {
+			v.frame.rare.namespace = value{} // it is part of the view's allocation
+		}
 		v.line, v.frame, v.locals = int32(v.currentLine()), nil, nil
 	}
 }
@@ -59,12 +62,13 @@ func (f *frame) view(t *thread) value {
 	if f == nil {
 		return object.None
 	}
-	if f.rare == nil {
-		f.rare = new(rareFrameState)
-	}
-	if f.rare.view == nil {
+	if f.rare == nil || f.rare.view == nil {
 		t.Note(96)
-		f.rare.view = &FrameView{frame: f, code: f.code, globals: f.globals}
+		block := &struct {
+			rare rareFrameState
+			view FrameView
+		}{rareFrameState{namespace: f.namespace()}, FrameView{frame: f, code: f.code, globals: f.globals}}
+		f.rare, block.rare.view, f.code.wasViewed = &block.rare, &block.view, true
 	}
 	return object.Ref(f.rare.view)
 }

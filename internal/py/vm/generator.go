@@ -11,7 +11,9 @@ type suspended struct {
 	running bool
 	// loopOwned is set if the generator went straight from its call into a for loop.
 	loopOwned bool
-	call      uint16 // see unawaited
+	// isLent is set for a generator expression that is reused after the call that it was made for.
+	isLent bool
+	call   uint16 // see unawaited
 	// frame is nil once the body has ended.
 	frame    *frame
 	code     *Code
@@ -186,6 +188,14 @@ func (g *generator) Next(t *thread) (value, error) {
 		return value{}, nil
 	}
 	return v, err
+}
+
+// Sink implements object.Feeder.
+func (g *generator) Sink() *object.Sink {
+	if g.frame == nil || g.running {
+		return nil
+	}
+	return &g.frame.sink
 }
 
 // Await accepts a generator that types.coroutine has marked.

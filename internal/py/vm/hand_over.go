@@ -19,29 +19,8 @@ func (m *machine) handOver(f *frame, items []value) bool {
 	}
 	caller := f.back
 	asker := &caller.instrs[caller.pc-1]
-	unpacker := asker.next
-	if yields {
-		unpacker = asker.target
-	}
-	switch {
-	case asker.Op == compile.Delegate: // `yield from` and `await` pass the tuple on
-		return false
-	case asker.Op == compile.ForPair:
-		if len(items) != 2 {
-			return false
-		}
-		caller.regs[asker.A], caller.regs[asker.N], caller.pc = items[0], items[1], int(asker.C)
-	case unpacker.X != compile.Discarded || unpacker.B != asker.A:
-		// The tuple's register is never set, so the unpacking must be its only reader.
-		return false
-	case unpacker.Op == compile.UnpackPair && len(items) == 2:
-		caller.regs[unpacker.A], caller.regs[unpacker.C], caller.pc = items[0], items[1], unpacker.after
-	case unpacker.Op == compile.Unpack && len(items) == int(unpacker.C):
-		for i := range items {
-			caller.regs[int(unpacker.A)+i] = items[i]
-		}
-		caller.pc = unpacker.after
-	default:
+	// `yield from` and `await` pass the tuple on.
+	if asker.Op == compile.Delegate || !caller.takeUnpacked(asker, items) {
 		return false
 	}
 	if yields {
@@ -52,4 +31,53 @@ func (m *machine) handOver(f *frame, items []value) bool {
 		f.putAside()
 	}
 	return true
+}
+
+// takeUnpacked gives items to a frame whose instruction asks for a tuple of them, if the tuple
+// would only be unpacked. It reports whether it has, and otherwise changes nothing.
+func (f *frame) takeUnpacked(asker *instruction, items []value) bool {
+	unpacker := asker.next
+	if asker.Op == compile.ForNext {
+		unpacker = asker.target
+	}
+	switch {
+	case asker.Op == compile.ForPair:
+		if len(items) != 2 {
+			return false
+		}
+		f.regs[asker.A], f.regs[asker.N], f.pc = items[0], items[1], int(asker.C)
+	case unpacker.X != compile.Discarded || unpacker.B != asker.A:
+		// The tuple's register is never set, so the unpacking must be its only reader.
+		return false
+	case unpacker.Op == compile.UnpackPair && len(items) == 2:
+		f.regs[unpacker.A], f.regs[unpacker.C], f.pc = items[0], items[1], unpacker.after
+	case unpacker.Op == compile.Unpack && len(items) == int(unpacker.C):
+		targets := f.regs[unpacker.IndexA():][:len(items)]
+		for i := range items {
+			targets[i] = items[i]
+		}
+		f.pc = unpacker.after
+	default:
+		return false
+	}
+	return true
+}
+
+// takeNew is set for a call's result that is a new tuple or list. If that would only be unpacked or indexed, it is reclaimed.
+func (f *frame) takeNew(t *thread, result value) {
+	call := &f.instrs[f.pc-1]
+	items, _ := result.ExactItems()
+	// A == B shows that the result is a temporary.
+	if next := call.next; next.Op == compile.GetItemInt && next.B == call.A && call.A == call.B {
+		if i := int(next.C) + len(items)&int(next.C>>31); uint(i) < uint(len(items)) {
+			f.regs[next.IndexA()], f.pc = items[i], next.after
+			t.Reclaim(result)
+			return
+		}
+	}
+	if f.takeUnpacked(call, items) {
+		t.Reclaim(result)
+		return
+	}
+	f.regs[call.IndexA()] = result
 }

@@ -25,7 +25,9 @@ func init() {
 	handle((*machine).unary, compile.Unary)
 	handle((*machine).not, compile.Not)
 	handle((*machine).compare, compile.Compare)
+	handle((*machine).compareRows, compile.CompareRows)
 	handle((*machine).is, compile.Is)
+	handle((*machine).jumpOnIdentity, compile.JumpIs)
 	handle((*machine).contains, compile.In)
 	handle((*machine).jumpOnMembership, compile.JumpIn)
 	handle((*machine).jumpOnTruth, compile.JumpIf)
@@ -55,6 +57,9 @@ func init() {
 	handle((*machine).unpack, compile.Unpack, compile.UnpackPair)
 
 	handle((*machine).call, compile.Call, compile.CallMethod, compile.CallKeywords)
+	handle((*machine).callGet, compile.CallGet)
+	handle((*machine).makeGenerator, compile.MakeGenerator)
+	handle((*machine).dropGenerator, compile.DropGenerator)
 	handle((*machine).leave, compile.Return)
 	handle((*machine).prepareWith, compile.PrepareWith)
 	handle((*machine).prepareExit, compile.PrepareExit)
@@ -67,6 +72,10 @@ func init() {
 	handle((*machine).startLoop, compile.StartLoop)
 	handle((*machine).leaveLoop, compile.LeaveLoop)
 	handle((*machine).startRange, compile.StartRange)
+	handle((*machine).startView, compile.StartView)
+	handle((*machine).startPairs, compile.StartPairs)
+	handle((*machine).noPartner, compile.NoPartner)
+	handle((*machine).pairUp, compile.PairUp)
 	handle((*machine).advanceLoop, compile.ForNext, compile.ForPair)
 	handle((*machine).matchSequence, compile.MatchSequence)
 	handle((*machine).getAwaitable, compile.GetAwaitable)
@@ -103,6 +112,16 @@ func (m *machine) not(f *frame, in *compile.Instr) error {
 func (m *machine) compare(f *frame, in *compile.Instr) error {
 	result, err := m.t.Compare(op.Compare(in.N), f.regs[in.B], f.regs[in.C])
 	return f.set(in.A, result, err)
+}
+
+func (m *machine) compareRows(f *frame, in *compile.Instr) error {
+	left, right := f.regs[in.IndexB():][:in.IndexC()], f.regs[in.IndexB()+in.IndexC():][:in.IndexC()]
+	result, err := m.t.CompareItems(op.Compare(in.N), &left, &right)
+	return f.set(in.A, result, err)
+}
+
+func (*machine) jumpOnIdentity(f *frame, in *compile.Instr) error {
+	return f.jumpIf(in, f.regs[in.IndexA()].Is(f.regs[in.IndexB()]) == (in.X != 0), nil)
 }
 
 func (*machine) is(f *frame, in *compile.Instr) error {
@@ -186,7 +205,7 @@ func (m *machine) getItemStr(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) getSlice(f *frame, in *compile.Instr) error {
-	result, err := sliceOf(m.t, f.regs[in.B], f.regs[in.C], f.regs[in.C+1])
+	result, err := sliceOf(m.t, &f.regs[in.IndexB()], f.regs[in.IndexC():][:2+in.X])
 	return f.set(in.A, result, err)
 }
 

@@ -49,7 +49,13 @@ func (m *machine) endInline(f *frame, err error) error {
 	return s.finish(err)
 }
 
-func (m *machine) yield(f *frame, in *compile.Instr) error { return m.passOut(f, f.regs[in.B]) }
+func (m *machine) yield(f *frame, in *compile.Instr) error {
+	item := &f.regs[in.IndexB()]
+	if in.X == compile.Discarded && f.sink.Kind != object.SinkNothing && f.sink.Take(item) {
+		return nil
+	}
+	return m.passOut(f, *item)
+}
 
 // passOut suspends f and the frames that delegate to it, and hands the item to the loop or the Go code that asked.
 func (m *machine) passOut(f *frame, item value) error {

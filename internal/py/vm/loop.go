@@ -15,14 +15,23 @@ const (
 	loopSource = iota
 	// loopPosition is the next index or byte offset, or a range's next item.
 	loopPosition
-	// loopStep is a range's step. For an iterator, it is 1 if NextPair may be used.
+	// loopStep is a range's step. For an iterator, it is one of the constants below.
 	loopStep
+)
+
+const (
+	plainIterator = iota
+	// pairIterator is one whose NextPair may be used, and rowIterator an object.RowIterator.
+	pairIterator
+	rowIterator
+	// ownIterator is a dict's iterator that only the loop has, and that serves another once it has ended.
+	ownIterator
 )
 
 // sourceOfLoop is iter(iterable) for a loop that starts later, as a generator expression's does.
 func sourceOfLoop(t *thread, iterable value) (value, error) {
 	switch iterable.Object().(type) {
-	case *object.List, *object.Tuple, *object.Str, *object.Range:
+	case *object.List, *object.Tuple, *object.Str, *object.Range, *generator:
 		return iterable, nil
 	}
 	it, err := t.Iter(iterable)
@@ -33,32 +42,65 @@ func sourceOfLoop(t *thread, iterable value) (value, error) {
 }
 
 func (m *machine) startLoop(f *frame, in *compile.Instr) error {
-	t, source, state := m.t, f.regs[in.B], (*loopState)(f.regs[in.A:])
-	var step int64
+	return m.begin((*loopState)(f.regs[in.IndexA():]), f.regs[in.IndexB()], in.X != 0)
+}
+
+// begin writes a loop's state once nothing more can fail. isStarted says that __iter__ has been called already.
+func (m *machine) begin(state *loopState, source value, isStarted bool) error {
+	var kind int64
 	switch iterable := source.Object().(type) {
-	case *object.List, *object.Tuple, *object.Str, *object.Bytes, *generator:
+	case *object.List, *object.Tuple, *object.Str, *object.Bytes, *generator, *object.DictIterator:
 	case *object.Range:
 		state.count(iterable.Count, iterable.Start, iterable.Step)
 		return nil
+	case *object.Dict:
+		m.beginEntries(state, iterable, object.DictKeys)
+		return nil
 	default:
 		it, ok := object.Iterator(nil), false
-		if in.B == 0 && f.code.program.Name == "<genexpr>" {
-			it, ok = t.AsIterator(source) // the caller has called __iter__
+		if isStarted {
+			it, ok = m.t.AsIterator(source)
 		}
 		if !ok {
 			var err error
-			if it, err = t.Iter(source); err != nil {
+			if it, err = m.t.Iter(source); err != nil {
 				return err
 			}
 		}
 		source = object.Ref(it)
 		if pairs, ok := it.(object.PairIterator); ok && pairs.YieldsPairs() {
-			step = 1
+			kind = pairIterator
+		} else if _, ok := it.(object.RowIterator); ok {
+			kind = rowIterator
 		}
 	}
 	state[loopSource] = source
 	state[loopPosition].PutInt(0)
-	state[loopStep].PutInt(step)
+	state[loopStep].PutInt(kind)
+	return nil
+}
+
+func (m *machine) beginEntries(state *loopState, d *object.Dict, part object.DictPart) {
+	it := m.spareEntries
+	if m.spareEntries = nil; it == nil {
+		m.t.Note(32)
+		it = new(object.DictIterator)
+	}
+	it.Start(d, part)
+	state[loopSource] = object.Ref(it)
+	state[loopPosition].PutInt(0)
+	state[loopStep].PutInt(ownIterator)
+}
+
+// startView starts a loop over a dict's keys, values or items without making the view, if that is what is being called.
+func (m *machine) startView(f *frame, in *compile.Instr) error {
+	state := (*loopState)(f.regs[in.IndexA():])
+	if method, ok := state[0].Object().(*object.Builtin); ok && method.Intrinsic >= object.IntrinsicView {
+		if d, ok := object.As[*object.Dict](state[1]); ok {
+			m.beginEntries(state, d, object.DictPart(method.Intrinsic-object.IntrinsicView))
+			f.pc = int(in.C)
+		}
+	}
 	return nil
 }
 
@@ -68,16 +110,18 @@ func (state *loopState) count(items, start, step int64) {
 	state[loopStep].PutInt(step)
 }
 
+// safeBound is so small that differences of numbers up to it cannot overflow.
+const safeBound = 1 << 61
+
 // startRange starts a loop over `range(...)` without calling range, and reports whether it could.
 func (f *frame) startRange(in *compile.Instr) bool {
-	const safe = 1 << 61 // differences of such numbers cannot overflow
 	if typ, _ := f.regs[in.A].Object().(*object.Type); typ != object.RangeType {
 		return false
 	}
 	bounds := [3]int64{0, 0, 1}
 	args := f.regs[in.A+1:][:in.N]
 	for i, arg := range args {
-		if n := arg.SmallInt(); !arg.IsSmallInt() || n > safe || n < -safe {
+		if n := arg.SmallInt(); !arg.IsSmallInt() || n > safeBound || n < -safeBound {
 			return false
 		}
 		bounds[i] = arg.SmallInt()
@@ -119,30 +163,31 @@ func (state *loopState) remaining() int {
 }
 
 // next advances a loop that has no iterator.
-func (state *loopState) next(t *thread) (value, error) {
-	s, isStr := state[loopSource].Object().(*object.Str)
-	if err := t.Tick(); err != nil {
-		return value{}, err
+func (state *loopState) next(t *thread) value {
+	source, position := &state[loopSource], state[loopPosition].SmallInt()
+	switch o := source.Object().(type) {
+	case *object.Str:
+		if position < int64(len(o.String())) {
+			char, size := object.DecodeRune(o.String()[position:])
+			state[loopPosition].SetSmallInt(position + int64(size))
+			return t.NewChar(char)
+		}
+	case *object.Bytes:
+		if position < int64(len(o.String())) {
+			state[loopPosition].SetSmallInt(position + 1)
+			return object.Int(int(o.String()[position]))
+		}
+	default:
+		if items, ok := source.ExactItems(); ok && position < int64(len(items)) {
+			state[loopPosition].SetSmallInt(position + 1)
+			return items[position]
+		} else if left := source.SmallInt(); !ok && left > 0 {
+			source.SetSmallInt(left - 1)
+			state[loopPosition].SetSmallInt(position + state[loopStep].SmallInt())
+			return object.Int64(position)
+		}
 	}
-	position := state[loopPosition].SmallInt()
-	if isStr && position < int64(len(s.String())) {
-		char, size := object.DecodeRune(s.String()[position:])
-		state[loopPosition].SetSmallInt(position + int64(size))
-		return t.NewChar(char), nil
-	}
-	if b, ok := state[loopSource].Object().(*object.Bytes); ok && position < int64(len(b.String())) {
-		state[loopPosition].SetSmallInt(position + 1)
-		return object.Int(int(b.String()[position])), nil
-	}
-	if items, ok := state[loopSource].ExactItems(); ok && position < int64(len(items)) {
-		state[loopPosition].SetSmallInt(position + 1)
-		return items[position], nil
-	} else if left := state[loopSource].SmallInt(); !ok && left > 0 {
-		state[loopSource].SetSmallInt(left - 1)
-		state[loopPosition].SetSmallInt(position + state[loopStep].SmallInt())
-		return object.Int64(position), nil
-	}
-	return value{}, nil
+	return value{}
 }
 
 func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
@@ -152,26 +197,69 @@ func (m *machine) advanceLoop(f *frame, in *compile.Instr) error {
 			return err
 		}
 	}
-	source := state[loopSource].Object()
-	if in.Op == compile.ForPair && state[loopStep].SmallInt() == 1 {
-		if pairs, ok := source.(object.PairIterator); ok {
-			return f.advancePairs(t, in, pairs)
-		}
+	if err := t.Tick(); err != nil {
+		return err
 	}
 	var item value
 	var err error
-	if g, ok := source.(*generator); ok && !t.Due() && g.prepareNext(m) {
-		m.enterInline(&g.suspended)
-		return nil
-	} else if it, ok := source.(object.Iterator); ok {
-		item, err = t.Next(it)
-	} else {
-		item, err = state.next(t)
+	switch source := state[loopSource].Object().(type) {
+	case *object.DictIterator:
+		if source.YieldsPairs() && in.Op == compile.ForPair {
+			return m.advanceEntries(f, in, source)
+		}
+		if item, err = source.Next(t); item.Absent() && err == nil && state[loopStep].SmallInt() == ownIterator {
+			m.spareEntries = source
+		}
+	case *object.SetIterator:
+		item, err = source.Next(t)
+	case *object.Bytes, *object.Str:
+		item = state.next(t)
+	case *generator:
+		if source.prepareNext(m) {
+			m.enterInline(&source.suspended)
+			return nil
+		}
+		item, err = t.Next(source)
+	case object.Iterator:
+		kind := state[loopStep].SmallInt()
+		if kind == pairIterator && in.Op == compile.ForPair {
+			return f.advancePairs(t, in, source.(object.PairIterator))
+		}
+		if item, err = t.Next(source); kind == rowIterator && item.Present() && err == nil && f.takeRow(in, item) {
+			t.Reclaim(item)
+			return nil
+		}
+	default:
+		item = state.next(t)
 	}
 	if err != nil || item.Absent() {
 		return err
 	}
+	if in.Op == compile.ForNext {
+		f.regs[in.IndexA()], f.pc = item, int(in.C)
+		return nil
+	}
 	return f.nextRound(t, in, item)
+}
+
+func (m *machine) advanceEntries(f *frame, in *compile.Instr, entries *object.DictIterator) error {
+	if key, v := entries.Step(); key != nil {
+		f.regs[in.IndexA()], f.regs[in.N], f.pc = *key, *v, int(in.C)
+		return nil
+	}
+	key, v, err := entries.NextPair(m.t)
+	if key.Present() {
+		f.regs[in.IndexA()], f.regs[in.N], f.pc = key, v, int(in.C)
+	} else if err == nil && f.regs[in.IndexB()+loopStep].SmallInt() == ownIterator {
+		m.spareEntries = entries
+	}
+	return err
+}
+
+// takeRow starts a round with the items of a tuple, if the loop only unpacks it, and reports whether it has.
+func (f *frame) takeRow(in *compile.Instr, row value) bool {
+	items, _ := row.ExactItems()
+	return f.takeUnpacked(&f.instrs[f.pc-1], items)
 }
 
 func (f *frame) nextRound(t *thread, in *compile.Instr, item value) error {
@@ -183,9 +271,6 @@ func (f *frame) nextRound(t *thread, in *compile.Instr, item value) error {
 }
 
 func (f *frame) advancePairs(t *thread, in *compile.Instr, pairs object.PairIterator) error {
-	if err := t.Tick(); err != nil {
-		return err
-	}
 	scope := t.OpenScope()
 	first, second, err := pairs.NextPair(t)
 	t.CloseScope(scope)

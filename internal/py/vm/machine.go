@@ -32,6 +32,7 @@ type machine struct {
 	// asyncGenerators have started, not finished, and may have clean-up to run.
 	asyncGenerators []*asyncGenerator
 	unawaited       unawaited
+	spareEntries    *object.DictIterator
 	// provide, if set, may add a name that was not found to the built-ins, and reports whether it has.
 	provide func(name string) bool
 	// These are nil until they are first needed.
@@ -132,6 +133,8 @@ type frame struct {
 	// generator is set while a for loop, `yield from` or `await` in the frame before is running this one.
 	generator *suspended
 	rare      *rareFrameState
+	// sink is set while native code takes the generator's items in bulk.
+	sink object.Sink
 }
 
 // rareFrameState is what an ordinary call does without.
@@ -141,7 +144,7 @@ type rareFrameState struct {
 	view      *FrameView
 }
 
-const frameSize = 128
+const frameSize = 168
 
 // current returns the instruction that a frame is executing, or has stopped at.
 func (f *frame) current() *compile.Instr { return &f.instrs[f.pc-1].Instr }
@@ -189,7 +192,27 @@ func (m *machine) allocateFrame(code *Code) *frame {
 		code.prepare(m.t)
 	}
 	m.t.Note(frameSize + code.Registers*object.ValueSize)
-	return &frame{code: code, instrs: code.instrs, regs: make([]value, code.Registers)}
+	var f *frame
+	switch n := code.Registers; {
+	case n <= 6:
+		block := new(frameWith[[6]value])
+		f, block.regs = &block.frame, block.room[:n]
+	case n <= 10:
+		block := new(frameWith[[10]value])
+		f, block.regs = &block.frame, block.room[:n]
+	case n <= 14:
+		block := new(frameWith[[14]value])
+		f, block.regs = &block.frame, block.room[:n]
+	default:
+		f = &frame{regs: make([]value, n)}
+	}
+	f.code, f.instrs = code, code.instrs
+	return f
+}
+
+type frameWith[Room any] struct {
+	frame
+	room Room
 }
 
 // release puts a finished frame aside for the next call of its code, unless a frame object shows its variables.

@@ -40,6 +40,9 @@ type odometer struct {
 
 func (it *odometer) Type() *object.Type { return it.typ }
 
+// YieldsNewRows implements object.RowIterator.
+func (*odometer) YieldsNewRows() {}
+
 func (it *odometer) Walk(w *object.Walker) {
 	w.Add(iteratorSize + 8*(cap(it.pools)+cap(it.indices)))
 	object.Visit(w, it.pools...)
@@ -66,10 +69,7 @@ func (it *odometer) Next(t *thread) (value, error) {
 	}
 	it.started = true
 	t.Owe(len(it.indices) >> 2)
-	row, err := t.NewTupleLen(it.width)
-	if err != nil {
-		return value{}, err
-	}
+	row := t.NewRow(it.width) // a few times the size of the indices, which are counted
 	pool := 0
 	for i := range row.Items {
 		row.Items[i] = it.pools[pool].Items[it.indices[i]]

@@ -31,6 +31,9 @@ func (it *groupBy) Walk(w *object.Walker) {
 	object.Visit(w, it.group)
 }
 
+// YieldsNewRows implements object.RowIterator.
+func (*groupBy) YieldsNewRows() {}
+
 // peek returns the coming item and its key. The item is absent at the end.
 func (it *groupBy) peek(t *thread) (item, key value, err error) {
 	if it.last.Present() {
@@ -66,7 +69,7 @@ func (it *groupBy) Next(t *thread) (value, error) {
 		if !same {
 			t.Note(48)
 			it.group = &group{parent: it, key: key}
-			return t.NewTuple(key, object.Ref(it.group)), nil
+			return object.Ref(t.BuildTuple([]value{key, object.Ref(it.group)})), nil
 		}
 		it.last, it.lastKey = value{}, value{}
 	}

@@ -55,7 +55,8 @@ type Budget struct {
 	roundBelow atomic.Int32
 	room       int64 // bytes that may be allocated before live memory is measured again
 	reserved   int64
-	depth      int
+	// levelsLeft is paidDepth less the present depth.
+	levelsLeft int
 	// paidDepth is how deep the running thread may go before its stack is charged for again.
 	paidDepth     int
 	interruptions Interruption
@@ -87,7 +88,7 @@ type Measure func(ctx context.Context) int64
 // Init sets up a zero budget in place.
 func (b *Budget) Init(limits Limits, measure Measure) {
 	b.fuel, b.limits, b.measure, b.ctx = stepsPerPoll, limits, measure, context.Background()
-	b.paidDepth = MaxDepth
+	b.paidDepth, b.levelsLeft = MaxDepth, MaxDepth
 	b.setRoom(min(b.memoryLimit(), maxUnmeasured))
 	if limits.Pool != nil {
 		b.setRoom(min(b.room, PoolExemption))
@@ -103,7 +104,7 @@ func (b *Budget) Limits() Limits { return b.limits }
 func (b *Budget) Begin(ctx context.Context) {
 	b.ctx, b.stop = ctx, nil
 	b.steps = b.Steps()
-	b.fuel, b.depth, b.reserved = stepsPerPoll, 0, 0
+	b.fuel, b.levelsLeft, b.reserved = stepsPerPoll, b.paidDepth, 0
 	b.alarm = time.AfterFunc(alarmInterval, b.forcePoll)
 	b.clock.resume()
 	b.makeRoomToCleanUp()
@@ -252,15 +253,16 @@ func (b *Budget) halt(cause error) error {
 // Enter counts one level of Go recursion, and one step. Unless it fails, Leave must follow.
 func (b *Budget) Enter() error {
 	b.fuel--
-	if b.fuel < 0 || b.depth >= b.paidDepth {
+	b.levelsLeft--
+	if b.fuel|b.levelsLeft < 0 { // one test, so that Go inlines this
 		return b.enterSlowly()
 	}
-	b.depth++
 	return nil
 }
 
 func (b *Budget) enterSlowly() error {
-	if b.depth >= b.paidDepth {
+	b.levelsLeft++
+	if b.levelsLeft <= 0 {
 		if err := b.deepen(); err != nil {
 			return err
 		}
@@ -268,9 +270,9 @@ func (b *Budget) enterSlowly() error {
 	if err := b.Poll(); err != nil {
 		return err
 	}
-	b.depth++
+	b.levelsLeft--
 	return nil
 }
 
 // Leave undoes Enter.
-func (b *Budget) Leave() { b.depth-- }
+func (b *Budget) Leave() { b.levelsLeft++ }

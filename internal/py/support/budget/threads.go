@@ -62,16 +62,16 @@ const (
 
 // Stack is the part of a budget that belongs to one Python thread. The zero value is that of a new thread.
 type Stack struct {
-	depth, paidDepth int
-	reserved         int64
+	levelsLeft, paidDepth int
+	reserved              int64
 }
 
 // Stack returns the running thread's.
-func (b *Budget) Stack() Stack { return Stack{b.depth, b.paidDepth, b.reserved} }
+func (b *Budget) Stack() Stack { return Stack{b.levelsLeft, b.paidDepth, b.reserved} }
 
 // SetStack makes another thread the running one.
 func (b *Budget) SetStack(s Stack) {
-	b.depth, b.paidDepth, b.reserved = s.depth, s.paidDepth, s.reserved
+	b.levelsLeft, b.paidDepth, b.reserved = s.levelsLeft, s.paidDepth, s.reserved
 }
 
 // Reserved returns the bytes that the thread's native calls have reserved.
@@ -81,13 +81,14 @@ func (s Stack) Reserved() int { return int(s.reserved) }
 func (s Stack) Bytes() int { return s.paidDepth * bytesPerLevel }
 
 func (b *Budget) deepen() error {
-	if b.depth >= MaxDepth {
+	if b.paidDepth >= MaxDepth {
 		return ErrDepth
 	}
 	if err := b.Charge(levelsPerStretch * bytesPerLevel); err != nil {
 		return err
 	}
 	b.paidDepth += levelsPerStretch
+	b.levelsLeft += levelsPerStretch
 	return nil
 }
 
