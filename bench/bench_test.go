@@ -18,6 +18,31 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
+// standInOutside lays out two benchmarks as pyperformance does. The second fails in sandboa.
+func standInOutside(t *testing.T) outside {
+	o := outside{library: t.TempDir()}
+	write(t, filepath.Join(o.library, "pyperf.py"), pyperf)
+	for _, benchmark := range []struct{ name, code string }{
+		{"sum", `import pyperf
+runner = pyperf.Runner()
+runner.argparser.add_argument("--up-to", default=10)
+runner.bench_func("sum", sum, range(runner.parse_args().up_to))`},
+		{"refusal", `import pyperf
+if __file__.startswith("/site-packages/"): raise ValueError("not CPython")
+pyperf.Runner().bench_time_func("refusal", float)`},
+	} {
+		folder := filepath.Join(o.library, "pyperformance", "data-files", "benchmarks", "bm_"+benchmark.name)
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		write(t, filepath.Join(folder, "run_benchmark.py"), benchmark.code)
+		path := filepath.Join(t.TempDir(), benchmark.name+".py")
+		write(t, path, pyperformanceProgram(`"`+benchmark.name+`", 3`))
+		o.programs = append(o.programs, outsideProgram{pyperformanceGroup, path})
+	}
+	return o
+}
+
 // Every measure runs, on small data and without Monty, which would need the network.
 func TestMeasuresRun(t *testing.T) {
 	b := &bench{rounds: 1, shrink: 20, progress: io.Discard}
@@ -30,6 +55,7 @@ func TestMeasuresRun(t *testing.T) {
 	b.untuned = b.programs
 	write(t, b.programs[0], "print(sum(range(1000000)))")
 	write(t, filepath.Join(folder, "sum.out"), "499999500000\n")
+	b.outside = standInOutside(t)
 	for _, m := range measures {
 		before := len(b.report.summary)
 		if err := b.take([]string{m.name}); err != nil {
@@ -42,7 +68,14 @@ func TestMeasuresRun(t *testing.T) {
 	if text := b.report.markdown(); !strings.Contains(text, "CPython 3.14.") || !strings.Contains(text, "\n| sum | ") {
 		t.Errorf("the report lacks the version or the program:\n%s", text)
 	}
+	if text := b.report.markdown(); !strings.Contains(text, "mean of 1 benchmarks") || !strings.Contains(text, "cannot run: `ValueError: not CPython`") {
+		t.Errorf("a program that fails must be listed, and left out of the mean:\n%s", text)
+	}
 
+	write(t, b.outside.programs[0].path, "import os\nprint(os.getcwd())")
+	if err := b.measureOutside(); err == nil {
+		t.Error("a program whose output differs from CPython's was timed")
+	}
 	write(t, filepath.Join(folder, "sum.out"), "0\n")
 	if err := b.measurePrograms(); err == nil {
 		t.Error("a program that printed the wrong answer was timed")

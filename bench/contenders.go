@@ -25,13 +25,17 @@ var (
 // contenders holds the paths of the programs. host has sandboa as a library, and monty is empty when it takes no part.
 type contenders struct{ sandboa, host, python, monty string }
 
+func cacheFolder() (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "sandboa-bench"), err
+}
+
 // prepareContenders builds sandboa into a folder, and keeps the other two in the user's cache.
 func prepareContenders(binaries string, withMonty bool) (c contenders, err error) {
-	cache, err := os.UserCacheDir()
+	cache, err := cacheFolder()
 	if err != nil {
 		return c, err
 	}
-	cache = filepath.Join(cache, "sandboa-bench")
 	base, err := findCPython(cache)
 	if err != nil {
 		return c, err

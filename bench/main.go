@@ -25,7 +25,9 @@ type bench struct {
 	shrink   int
 	programs []string
 	// untuned are the programs that no change to the interpreter has been made for.
-	untuned  []string
+	untuned []string
+	// outside is other people's code. It is installed only if that measure is taken.
+	outside  outside
 	progress io.Writer
 	report   report
 }
@@ -38,6 +40,7 @@ type measure struct {
 
 var measures = []measure{
 	{"untuned", (*bench).measureUntuned},
+	{"outside", (*bench).measureOutside},
 	{"programs", (*bench).measurePrograms},
 	{"session", (*bench).measureSession},
 	{"calls", (*bench).measureCalls},
@@ -96,6 +99,14 @@ func run() error {
 	defer os.RemoveAll(binaries)
 	if b.contenders, err = prepareContenders(binaries, *monty); err != nil {
 		return err
+	}
+	if slices.Contains(chosen, "outside") {
+		if b.outside, err = prepareOutside(b.python, pattern); err != nil {
+			return err
+		}
+	}
+	if len(b.programs)+len(b.untuned)+len(b.outside.programs) == 0 {
+		return fmt.Errorf("-programs: no program matches %q", pattern)
 	}
 	if err := b.take(chosen); err != nil {
 		return err

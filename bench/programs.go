@@ -25,10 +25,7 @@ func findPrograms(folder string, pattern *regexp.Regexp) (tuned, untuned []strin
 		return nil, nil, fmt.Errorf("there are no programs in %s: run this from the repository's root", folder)
 	}
 	unwanted := func(path string) bool { return !pattern.MatchString(programName(path)) }
-	if tuned, untuned = slices.DeleteFunc(tuned, unwanted), slices.DeleteFunc(untuned, unwanted); len(tuned)+len(untuned) == 0 {
-		err = fmt.Errorf("no program in %s matches %q", folder, pattern)
-	}
-	return tuned, untuned, err
+	return slices.DeleteFunc(tuned, unwanted), slices.DeleteFunc(untuned, unwanted), nil
 }
 
 // measureUntuned compares the CPU time of a Go host, and of the binary, with CPython's.

@@ -60,10 +60,10 @@ func scaled(amount float64, units ...string) string {
 	return fmt.Sprintf("%.3g %s", amount, units[0])
 }
 
-// report holds the cells of the two tables.
+// report holds the cells of the tables.
 type report struct {
-	setting                    string
-	summary, untuned, programs [][]string
+	setting                             string
+	summary, untuned, outside, programs [][]string
 }
 
 func (r *report) compare(measure string, unit func(float64) string, figures ratio) {
@@ -81,6 +81,7 @@ func (r *report) markdown() string {
 	return r.setting + "\n" +
 		table(r.summary, "Measure", "sandboa", "Against", "Ratio") +
 		table(r.untuned, "Untuned program", "CPython", "As a library", "In the binary") +
+		table(r.outside, "Outside program", "CPython", "As a library") +
 		table(r.programs, "Tuned program", "sandboa", "CPython", "Ratio", "Monty", "Ratio")
 }
 

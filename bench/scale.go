@@ -86,12 +86,19 @@ func (b *bench) measureMemory() error {
 		return err
 	}
 	b.report.compare("Memory of an idle session", size, ratio{"allowed", idle, 50_000})
-	code := fmt.Sprintf(records, 500_000/b.shrink)
-	held, err := alternate(1, heapTrial(code), b.inCPython(cpythonSide, "heap", code))
-	if err != nil {
-		return err
+	count := 500_000 / b.shrink
+	for _, data := range []struct{ name, code string }{
+		{"500,000 small records", fmt.Sprintf(records, count)},
+		{"500,000 short strings", fmt.Sprintf(`names = [f"user{i}" for i in range(%d)]`, count)},
+		{"500,000 pairs and triples of ints", fmt.Sprintf("points = [(i, i + 1) if i %% 2 else (i, i + 1, i %% 7) for i in range(%d)]", count)},
+		{"`list(permutations(range(9)))`", fmt.Sprintf("from itertools import islice, permutations\norders = list(islice(permutations(range(9)), %d))", count)},
+	} {
+		held, err := alternate(1, heapTrial(data.code), b.inCPython(cpythonSide, "heap", data.code))
+		if err != nil {
+			return err
+		}
+		b.report.compare("Heap of "+data.name, size, ratio{"CPython", held[0], held[1]})
 	}
-	b.report.compare("Heap of 500,000 small records", size, ratio{"CPython", held[0], held[1]})
 	return nil
 }
 

@@ -6,4 +6,5 @@ book = openpyxl.Workbook()
 for row in range(1500):
     book.active.append([row, f"name {row}", row * 1.5, row % 7 == 0, "text"])
 book.save(file := io.BytesIO())
-assert sum(row[0] for row in openpyxl.load_workbook(file).active.values) == 1499 * 750
+result = list(openpyxl.load_workbook(file).active.values)
+assert sum(row[0] for row in result) == 1499 * 750

@@ -1,4 +1,5 @@
 import yaml
 
 data = [{"id": n, "name": f"item {n}", "tags": ["a", "b"], "price": n / 4} for n in range(400)]
-assert yaml.safe_load(yaml.safe_dump(data)) == data
+result = yaml.safe_dump(data)
+assert yaml.safe_load(result) == data
