@@ -53,7 +53,7 @@ var layers = [][]string{
 	{"internal/py/support/budget"},
 	{"internal/packages", "internal/packages/"},
 	{"internal/settingkeys", "internal/workdir"},
-	{"internal/collector", "internal/fit", "internal/ids", "internal/pause", "internal/scratch", "internal/statedir", "internal/units"},
+	{"internal/collector", "internal/fit", "internal/ids", "internal/lazy", "internal/pause", "internal/scratch", "internal/statedir", "internal/units"},
 	{"internal/protocol"},
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -146,15 +147,34 @@ func (b *bench) cpythonStart() trial { return startTrial(b.python, "-I", "-c", "
 // startsPerRound makes up for how short and uneven the start of a process is.
 const startsPerRound = 10
 
+// startConfig is a configuration file of the usual kind, short of servers, which are programs with starts of their own.
+const startConfig = `{
+  "repl": { "max_output_chars": 20000 },
+  "sandboxes": { "embedded": { "read_only_mounts": { "/docs": "docs" }, "max_memory_bytes": "256MB" } },
+  "rules": [ { "tools": "write_*", "action": "ask" } ]
+}`
+
 func (b *bench) measureStart() error {
-	const imports = "import asyncio, collections, dataclasses, datetime, json, re, typing; print(1)"
-	times, err := alternate(b.rounds*startsPerRound,
-		startTrial(b.sandboa, "run", "-c", "print(1)"), b.cpythonStart(),
-		startTrial(b.sandboa, "run", "-c", imports), startTrial(b.python, "-I", "-c", imports))
+	folder, err := os.MkdirTemp("", "sandboa-bench")
 	if err != nil {
 		return err
 	}
-	b.report.compare("`sandboa run -c 'print(1)'`, the whole process", seconds, ratio{"CPython", times[0], times[1]})
+	defer os.RemoveAll(folder)
+	config := filepath.Join(folder, "sandboa.json")
+	if err := errors.Join(os.WriteFile(config, []byte(startConfig), 0o600), os.Mkdir(filepath.Join(folder, "docs"), 0o700)); err != nil {
+		return err
+	}
+	ours := func(code string) trial {
+		return startTrial(b.sandboa, "run", "--config", config, "--timeout", "30", "--max-memory", "128MB", "-c", code)
+	}
+	const imports = "import asyncio, collections, dataclasses, datetime, json, re, typing; print(1)"
+	times, err := alternate(b.rounds*startsPerRound,
+		ours("print(1)"), b.cpythonStart(),
+		ours(imports), startTrial(b.python, "-I", "-c", imports))
+	if err != nil {
+		return err
+	}
+	b.report.compare("`sandboa run -c 'print(1)'` with flags and a configuration file, the whole process", seconds, ratio{"CPython", times[0], times[1]})
 	b.report.compare("The same, with seven common imports", seconds, ratio{"CPython", times[2], times[3]})
 	return nil
 }

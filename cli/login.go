@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/sandboa/sandboa/cli/internal/signals"
 	"github.com/sandboa/sandboa/config"
 	"github.com/sandboa/sandboa/gateway"
+	"github.com/sandboa/sandboa/internal/lazy"
 	"github.com/sandboa/sandboa/internal/statedir"
 )
 
@@ -173,13 +173,13 @@ func openBrowser(address string) {
 	go func() { _ = browser.Wait() }()
 }
 
-var plainWord = regexp.MustCompile(`^[\w@+:,./-]+$`)
+var plainWord = lazy.Regexp(`^[\w@+:,./-]+$`)
 
 // loginCommandLine is what the user can paste into a terminal in any directory. The path is absolute.
 func loginCommandLine(server, path string) string {
 	quote := func(word string) string {
 		switch {
-		case plainWord.MatchString(word):
+		case plainWord().MatchString(word):
 			return word
 		case runtime.GOOS == "windows":
 			return `"` + word + `"`

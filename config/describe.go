@@ -11,6 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/sandboa/sandboa/internal/lazy"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
@@ -25,10 +26,10 @@ func describeServer(n node) []string {
 			afterSecretFlag := false
 			_ = args.eachItem(func(arg node) error {
 				shown := arg.shown()
-				if afterSecretFlag && plainToken.MatchString(shown) {
+				if afterSecretFlag && plainToken().MatchString(shown) {
 					shown = hidden
 				}
-				words, afterSecretFlag = append(words, shown), secretFlag.MatchString(shown)
+				words, afterSecretFlag = append(words, shown), secretFlag().MatchString(shown)
 				return nil
 			})
 		}
@@ -76,22 +77,22 @@ func describeMembers(n node, except ...string) (text []string) {
 const hidden = "***"
 
 var (
-	secretKey  = regexp.MustCompile(`(?i)^(env|headers|query|[\w-]*(key|token|secret|password|credentials?))$`)
-	secretFlag = regexp.MustCompile(`(?i)^--?[\w-]*(key|token|secret|password|pat)$`)
+	secretKey  = lazy.Regexp(`(?i)^(env|headers|query|[\w-]*(key|token|secret|password|credentials?))$`)
+	secretFlag = lazy.Regexp(`(?i)^--?[\w-]*(key|token|secret|password|pat)$`)
 	// These hide only a single plain word, with no .. in it, which leaves a command or a path no room to hide in.
-	plainToken   = regexp.MustCompile(`^\w(?:\.?[\w~+/=-])*$`)
-	secretInText = regexp.MustCompile(`(?i)((?:key|token|secret|password|pwd|authorization)"?\s*[=:]\s*"?(?:bearer |basic )?|\bbearer )\w(?:\.?[\w~+/=-])*`)
-	userInURL    = regexp.MustCompile(`(://)[\w.~%+=:!*-]+@`)
-	valueInQuery = regexp.MustCompile(`([?&][\w-]+=)(?:\.?[\w~%+/=-])+`)
-	tokenInPath  = regexp.MustCompile(`^(https?://[^/\s]+/(?:\S*/)?)[\w=-]{32,}`)
-	bareWord     = regexp.MustCompile(`^[\w@%+=:,./*?&~${}-]+$`)
+	plainToken   = lazy.Regexp(`^\w(?:\.?[\w~+/=-])*$`)
+	secretInText = lazy.Regexp(`(?i)((?:key|token|secret|password|pwd|authorization)"?\s*[=:]\s*"?(?:bearer |basic )?|\bbearer )\w(?:\.?[\w~+/=-])*`)
+	userInURL    = lazy.Regexp(`(://)[\w.~%+=:!*-]+@`)
+	valueInQuery = lazy.Regexp(`([?&][\w-]+=)(?:\.?[\w~%+/=-])+`)
+	tokenInPath  = lazy.Regexp(`^(https?://[^/\s]+/(?:\S*/)?)[\w=-]{32,}`)
+	bareWord     = lazy.Regexp(`^[\w@%+=:,./*?&~${}-]+$`)
 )
 
 // shown returns a value as JSON, or bare if it is one word.
 func (n node) shown() string {
 	value, _ := n.data()
-	value = withoutSecrets(value, secretKey.MatchString(n.key))
-	if text, ok := value.(string); ok && bareWord.MatchString(text) {
+	value = withoutSecrets(value, secretKey().MatchString(n.key))
+	if text, ok := value.(string); ok && bareWord().MatchString(text) {
 		return text
 	}
 	text, err := rawjson.Marshal(value)
@@ -105,7 +106,7 @@ func withoutSecrets(value any, secret bool) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, member := range value {
-			value[key] = withoutSecrets(member, secret || secretKey.MatchString(key))
+			value[key] = withoutSecrets(member, secret || secretKey().MatchString(key))
 		}
 	case []any:
 		for i, item := range value {
@@ -115,10 +116,10 @@ func withoutSecrets(value any, secret bool) any {
 		if secret {
 			return hidden
 		}
-		for _, pattern := range []*regexp.Regexp{secretInText, valueInQuery, tokenInPath} {
+		for _, pattern := range []*regexp.Regexp{secretInText(), valueInQuery(), tokenInPath()} {
 			value = pattern.ReplaceAllString(value, "${1}"+hidden)
 		}
-		return userInURL.ReplaceAllString(value, "${1}"+hidden+"@")
+		return userInURL().ReplaceAllString(value, "${1}"+hidden+"@")
 	case json.Number:
 		if secret {
 			return hidden

@@ -112,7 +112,7 @@ func newDocument(path string, stored []byte) (*document, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// A save that fails leaves nothing, or NUL bytes. To read that as {} would drop every rule.
-	if written := bytes.Trim(text, "\x00"); len(blanksAndComments.Find(written)) == len(written) {
+	if written := bytes.Trim(text, "\x00"); len(blanksAndComments().Find(written)) == len(written) {
 		return nil, fmt.Errorf("%s is empty; restore it, or write {} in it to use the defaults", path)
 	}
 	for i, line := range bytes.Split(text, []byte("\n")) {

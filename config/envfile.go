@@ -2,15 +2,16 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/sandboa/sandboa/internal/lazy"
 )
 
 var (
-	assignment = regexp.MustCompile(`^[ \t]*(?:export[ \t]+)?([^#=\s][^=\n]*?)[ \t]*=[ \t]*`)
+	assignment = lazy.Regexp(`^[ \t]*(?:export[ \t]+)?([^#=\s][^=\n]*?)[ \t]*=[ \t]*`)
 	// A quoted value ends at a quote that only a comment follows. It may span lines, as a PEM key
 	// does, but then has no bare quote in it, so that one left open does not swallow the next variable.
-	quotedValue = regexp.MustCompile(`^(?:"(.*?|(?:[^"]|\\")*?)"|'(.*?|[^']*)')[ \t]*(?:#.*)?(?:\n|$)`)
+	quotedValue = lazy.Regexp(`^(?:"(.*?|(?:[^"]|\\")*?)"|'(.*?|[^']*)')[ \t]*(?:#.*)?(?:\n|$)`)
 )
 
 // readEnvFile reads lines of NAME=value, which may be quoted, exported or followed by a comment. No error quotes the file.
@@ -29,14 +30,14 @@ func (d *document) readEnvFile(path string) (map[string]string, error) {
 	}
 	variables := map[string]string{}
 	for rest := text; rest != ""; {
-		start := assignment.FindStringSubmatch(rest)
+		start := assignment().FindStringSubmatch(rest)
 		if start == nil {
 			_, rest, _ = strings.Cut(rest, "\n")
 			continue
 		}
 		name := start[1]
 		rest = rest[len(start[0]):]
-		switch quoted := quotedValue.FindStringSubmatch(rest); {
+		switch quoted := quotedValue().FindStringSubmatch(rest); {
 		case quoted != nil:
 			variables[name] = strings.ReplaceAll(quoted[1], `\"`, `"`) + quoted[2]
 			rest = rest[len(quoted[0]):]

@@ -29,12 +29,13 @@ func follow(path string) route {
 	for rest := split(path); len(rest) > 0; {
 		next := filepath.Join(r.end, rest[0])
 		rest = rest[1:]
-		if _, err := os.Lstat(next); err != nil && !errors.Is(err, fs.ErrNotExist) || len(r.links) == maxLinks {
+		info, err := os.Lstat(next)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) || len(r.links) == maxLinks {
 			r.end, r.unsure = next, true
 			break
 		}
-		target, err := os.Readlink(next)
-		if err != nil {
+		target, isLink := linkTarget(next, info)
+		if !isLink {
 			r.end, r.places = next, append(r.places, next)
 			continue
 		}
@@ -50,12 +51,24 @@ func follow(path string) route {
 	return r
 }
 
+// linkTarget takes what Lstat gave, which is nil if nothing is there. Windows reports a junction as irregular.
+func linkTarget(path string, info fs.FileInfo) (target string, isLink bool) {
+	if info == nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
+		return "", false
+	}
+	target, err := os.Readlink(path)
+	return target, err == nil
+}
+
 // passesThrough reports whether finding path ever enters dir, which has no link in it. Neither need exist.
 func passesThrough(path, dir string) bool {
 	dirInfo, dirErr := os.Stat(dir)
 	return slices.ContainsFunc(follow(path).places, func(place string) bool {
+		if place == dir || dirErr != nil {
+			return place == dir
+		}
 		info, err := os.Stat(place)
-		return place == dir || err == nil && dirErr == nil && os.SameFile(info, dirInfo)
+		return err == nil && os.SameFile(info, dirInfo)
 	})
 }
 

@@ -2,11 +2,11 @@ package config
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/sandboa/sandboa/internal/lazy"
 	"github.com/sandboa/sandboa/sandbox"
 )
 
@@ -18,11 +18,11 @@ const (
 	zetaSandbox = "monty_repl_sandbox_configuration"
 )
 
-var blanksAndComments = regexp.MustCompile(`^(?:\s+|//.*|/\*(?s:.*?)\*/)*`)
+var blanksAndComments = lazy.Regexp(`^(?:\s+|//.*|/\*(?s:.*?)\*/)*`)
 
 // withBraces encloses a section that was pasted on its own. It adds no line, so errors keep their line numbers.
 func withBraces(text []byte) []byte {
-	leading := blanksAndComments.Find(text)
+	leading := blanksAndComments().Find(text)
 	rest := text[len(leading):]
 	if !bytes.HasPrefix(rest, []byte(`"`)) {
 		return text

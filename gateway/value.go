@@ -6,8 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
 
+	"github.com/sandboa/sandboa/internal/lazy"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/internal/toolspec/schema"
 	"github.com/sandboa/sandboa/tool"
@@ -157,11 +157,11 @@ func blockValue(block rawjson.Value) (value rawjson.Value, maybeJSON bool) {
 	if !block.Get("type").Is("text") || text == nil {
 		return block, false
 	}
-	return text, opensContainer.Match(text)
+	return text, opensContainer().Match(text)
 }
 
 // opensContainer matches a JSON string whose contents start, after white space, with a bracket or a brace.
-var opensContainer = regexp.MustCompile(`^"(?: |\\[tnr]|\\u00(?:20|0[9aAdD]))*(?:[\[{]|\\u00[57][bB])`)
+var opensContainer = lazy.Regexp(`^"(?: |\\[tnr]|\\u00(?:20|0[9aAdD]))*(?:[\[{]|\\u00[57][bB])`)
 
 func appendBlockValue(list []byte, block rawjson.Value) []byte {
 	value, maybeJSON := blockValue(block)

@@ -3,10 +3,10 @@ package wire
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sandboa/sandboa/internal/lazy"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 	"github.com/sandboa/sandboa/internal/toolspec/schema"
 )
@@ -14,7 +14,7 @@ import (
 // Anthropic takes property names that match ^[a-zA-Z0-9_.-]{1,64}$.
 const maxPropertyName = 64
 
-var notInPropertyName = regexp.MustCompile(`[^a-zA-Z0-9_.-]`)
+var notInPropertyName = lazy.Regexp(`[^a-zA-Z0-9_.-]`)
 
 // aliases stand in for the property names of one schema that a provider refuses. A nil one changes no name.
 type aliases struct {
@@ -29,10 +29,10 @@ func newAliases(schema rawjson.Value) *aliases {
 
 // of returns the name under which the provider knows a property.
 func (a *aliases) of(name string) string {
-	if a == nil || name != "" && len(name) <= maxPropertyName && !notInPropertyName.MatchString(name) {
+	if a == nil || name != "" && len(name) <= maxPropertyName && !notInPropertyName().MatchString(name) {
 		return name
 	}
-	stem := cmp.Or(notInPropertyName.ReplaceAllString(name, "_"), "_")
+	stem := cmp.Or(notInPropertyName().ReplaceAllString(name, "_"), "_")
 	for n, suffix := 2, ""; a.alias[name] == ""; n, suffix = n+1, fmt.Sprint("_", n) {
 		alias := stem[:min(len(stem), maxPropertyName-len(suffix))] + suffix
 		if _, taken := a.original[alias]; !taken && !hasKey(a.schema, alias) {

@@ -2,12 +2,12 @@ package wire
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/sandboa/sandboa/agent"
+	"github.com/sandboa/sandboa/internal/lazy"
 	"github.com/sandboa/sandboa/internal/toolspec/rawjson"
 )
 
@@ -49,11 +49,11 @@ func (t *Tools) makePlain(i int) {
 }
 
 // refusedTool finds the position in Gemini's, OpenAI's and Anthropic's errors. Gemini puts all functions in tools[0].
-var refusedTool = regexp.MustCompile(`(?:function_declarations|tools)[.\[](\d+)\]?(?:\.function|\.custom)?\.(?:parameters|input_schema)`)
+var refusedTool = lazy.Regexp(`(?:function_declarations|tools)[.\[](\d+)\]?(?:\.function|\.custom)?\.(?:parameters|input_schema)`)
 
 // Simplify gives a plain schema to each tool that a complaint is about, and reports whether that changed any.
 func (t *Tools) Simplify(complaint Complaint) (changed bool) {
-	for _, match := range refusedTool.FindAllStringSubmatch(string(complaint), -1) {
+	for _, match := range refusedTool().FindAllStringSubmatch(string(complaint), -1) {
 		if i, err := strconv.Atoi(match[1]); err == nil && i < len(t.isPlain) && !t.isPlain[i] {
 			t.makePlain(i)
 			t.schemas.refused.Store(string(t.originals[i].InputSchema), true)

@@ -9,11 +9,12 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/sandboa/sandboa/internal/lazy"
 )
 
 const maxMetadataBytes = 1 << 20
@@ -43,10 +44,10 @@ func ChallengeIn(response *http.Response) Challenge {
 	return c
 }
 
-var scopeToken = regexp.MustCompile(`^[!#-\[\]-~]{1,200}$`) // RFC 6749, section 3.3
+var scopeToken = lazy.Regexp(`^[!#-\[\]-~]{1,200}$`) // RFC 6749, section 3.3
 
 func validScopes(scopes []string) []string {
-	return union(slices.DeleteFunc(scopes, func(scope string) bool { return !scopeToken.MatchString(scope) }))
+	return union(slices.DeleteFunc(scopes, func(scope string) bool { return !scopeToken().MatchString(scope) }))
 }
 
 // authority is where, and for what, a server's tokens are issued.
