@@ -9,7 +9,7 @@ import (
 )
 
 // manyCycles tells a script that keeps allocating from one that makes a few large values, which padding would not help.
-const manyCycles = 4
+const manyCycles = 2
 
 // padding is memory that nothing uses. Go paces its collector by the live heap, so holding it spaces
 // the cycles out, with no change to the host's settings. It has no pointers, so marking it costs nothing.

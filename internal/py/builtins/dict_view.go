@@ -58,6 +58,9 @@ func (v *DictView) Walk(w *object.Walker) {
 // Len returns the number of entries.
 func (v *DictView) Len() int { return v.Dict.Len() }
 
+// Viewed implements object.DictViewer.
+func (v *DictView) Viewed() (*object.Dict, object.DictPart) { return v.Dict, v.Part }
+
 // Iterate implements object.Iterable.
 func (v *DictView) Iterate(t *thread) object.Iterator { return v.Dict.IteratePart(t, v.Part) }
 

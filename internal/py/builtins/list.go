@@ -219,13 +219,7 @@ func listAdd(t *thread, a []value) (value, error) {
 	if !ok {
 		return object.NotImplemented, nil
 	}
-	l := listOf(a[0])
-	sum, err := listOfLen(t, len(l.Items)+len(other.Items))
-	if err != nil {
-		return value{}, err
-	}
-	copy(sum.Items[copy(sum.Items, l.Items):], other.Items)
-	return object.Ref(sum), nil
+	return t.JoinLists(listOf(a[0]), other)
 }
 
 func listMul(t *thread, a []value) (value, error) {

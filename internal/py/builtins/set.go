@@ -127,6 +127,9 @@ func defineSet(d *object.TypeDef) {
 
 // setProbeHash hashes an element to look for, which may be a set that stands for the equal frozenset.
 func setProbeHash(t *thread, key value) (int64, error) {
+	if hash, ok := key.PlainHash(); ok {
+		return hash, nil
+	}
 	if s, ok := object.As[*object.Set](key); ok && t.Lookup(key.Type(), object.NameHash).IsNone() {
 		return setHash(t, s), nil
 	}

@@ -180,6 +180,18 @@ func setSymmetricDifference(t *thread, s *object.Set, other value) (*object.Set,
 
 // setFind reports whether `element in s` is wanted for some element of an iterable.
 func setFind(t *thread, iterable value, s *object.Set, wanted bool) (found bool, err error) {
+	if other, ok := iterable.Object().(*object.Set); ok {
+		for i := 0; i < other.Entries() && !found && err == nil; i++ {
+			if key, hash := other.Entry(i); key.Present() {
+				found, err = s.HasHashed(t, key, hash)
+				found = found == wanted
+			}
+			if err == nil {
+				err = t.Tick()
+			}
+		}
+		return found && err == nil, err
+	}
 	err = setEachHashed(t, iterable, func(key value, hash int64) error {
 		contained, err := s.HasHashed(t, key, hash)
 		if found = err == nil && contained == wanted; found {

@@ -22,12 +22,16 @@ func lenShortcut(_ *thread, args []value) value {
 			return object.Int(len(o.Items))
 		case *object.Set:
 			return object.Int(o.Len())
+		case *object.Bytes:
+			return object.Int(len(o.String()))
+		case object.Sequence:
+			return object.Int(o.Len())
 		}
 	}
 	return value{}
 }
 
-func isInstanceShortcut(_ *thread, args []value) value {
+func isInstanceShortcut(t *thread, args []value) value {
 	if len(args) != 2 {
 		return value{}
 	}
@@ -37,18 +41,20 @@ func isInstanceShortcut(_ *thread, args []value) value {
 	}
 	for i := range classes {
 		switch class, ok := classes[i].Object().(*object.Type); {
-		case !ok || class.Meta != nil:
-			return value{}
-		case typ == class || typ.IsSubtype(class):
+		case ok && typ == class:
 			return object.True
-		case typ.IsClass() || class == object.CoroutineType:
+		case !ok || class.Meta != nil && !t.Inherits(class.Meta, object.NameInstanceCheck, object.TypeType):
+			return value{}
+		case typ.IsSubtype(class):
+			return object.True
+		case typ.IsClass() && !t.TellsItsClass(typ) || class == object.CoroutineType:
 			return value{} // it may have a __class__ of its own
 		}
 	}
 	return object.False
 }
 
-// extremeShortcut is min or max of several ints, or of several floats.
+// extremeShortcut is min or max of several ints or floats.
 func extremeShortcut(greatest bool) func(*thread, []value) value {
 	return func(_ *thread, args []value) value {
 		if len(args) < 2 {
@@ -60,10 +66,13 @@ func extremeShortcut(greatest bool) func(*thread, []value) value {
 			switch {
 			case v.IsSmallInt() && best.IsSmallInt():
 				less, greater = v.SmallInt() < best.SmallInt(), v.SmallInt() > best.SmallInt()
-			case v.IsFloat() && best.IsFloat():
-				less, greater = v.Float() < best.Float(), v.Float() > best.Float()
 			default:
-				return value{}
+				x, isExact := v.ExactFloat()
+				y, ok := best.ExactFloat()
+				if !isExact || !ok {
+					return value{}
+				}
+				less, greater = x < y, x > y
 			}
 			if greatest && greater || !greatest && less {
 				best = v

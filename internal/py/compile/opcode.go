@@ -99,7 +99,7 @@ const (
 	TryLen       // if B is len and N a built-in container, A = len(N) and jump past the call
 	TryAppend    // likewise if B is list.append after LoadMethod, and N the item
 	Call         // A = B(the N registers after it)
-	CallMethod   // Call after LoadMethod: the arguments start at B+2
+	CallMethod   // Call after LoadMethod: the arguments start at B+2. It must directly follow Call.
 	CallGet      // CallMethod where dict.get is expected; X is set, and C may be FreshKey
 	CallKeywords // Call, or CallMethod if X, whose last arguments are named by constant C
 	CallUnpacked // A = B(*(B+1), **(B+2)); there are keywords only if X

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/support/budget"
@@ -96,7 +95,7 @@ func (b *Builder) Rune(r rune) {
 // Int appends a number in decimal.
 func (b *Builder) Int(n int64) {
 	if b.Grow(20) {
-		b.buf = strconv.AppendInt(b.buf, n, 10)
+		b.buf = b.buf[:len(AppendInt(b.buf, n))]
 	}
 }
 

@@ -25,6 +25,7 @@ const (
 	IntrinsicLen Intrinsic = 1 + iota
 	IntrinsicAppend
 	IntrinsicGet
+	IntrinsicHashOfName
 	// IntrinsicView plus a DictPart is dict.keys, values or items.
 	IntrinsicView
 )
@@ -164,6 +165,8 @@ func (b *Builtin) callOn(t *Thread, first Value, others []Value) (result Value, 
 // CallPadding is Call without keywords, for a caller that lets the defaults be written after args, within its capacity.
 func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
 	fits := b.fitsPadded(args)
+	collects := b.VarArgs && len(args) > b.Positional && b.padding != nil
+	fits = fits || collects
 	if fits && b.Kind != KindFunction {
 		// The first argument must be exactly of the method's type, or for __new__, be that type.
 		var class *Type
@@ -177,6 +180,9 @@ func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
 	if !fits {
 		return b.callFully(t, args, nil)
 	}
+	if collects {
+		return b.callCollecting(t, args)
+	}
 	padded := args[:len(b.padding)]
 	for i := len(args); i < len(padded); i++ {
 		padded[i] = b.padding[i]
@@ -187,10 +193,24 @@ func (b *Builtin) CallPadding(t *Thread, args []Value) (Value, error) {
 	return result, err
 }
 
+// callCollecting is CallPadding where *args gets something, which goes after the defaults of the keywords.
+func (b *Builtin) callCollecting(t *Thread, args []Value) (Value, error) {
+	bound := t.pushArguments(len(b.padding) + len(args) - b.Positional)
+	copyValues(bound, args[:b.Positional])
+	copyValues(bound[b.Positional:], b.padding[b.Positional:])
+	copyValues(bound[len(b.padding):], args[b.Positional:])
+	scope := t.OpenScope()
+	result, err := b.fn(t, bound)
+	t.CloseScope(scope)
+	t.popArguments(len(bound))
+	return result, err
+}
+
 // Construct calls a native type without keywords. typeAndArgs is as args for CallPadding, and is overwritten.
 func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
-	typ.Members()
-	switch constructor, initializer := typ.constructor, typ.initializer; {
+	switch constructor, initializer := typ.built().constructor, typ.initializer; {
+	case typ == TypeType && len(typeAndArgs) == 2:
+		return Ref(typeAndArgs[1].Type()), nil
 	case constructor == nil:
 	case typ == ListType && len(typeAndArgs) <= 2:
 		if len(typeAndArgs) == 1 {

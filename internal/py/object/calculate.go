@@ -23,8 +23,8 @@ func (t *Thread) Calculate(o op.Binary, mode op.Mode, a, b, result *Value) bool 
 }
 
 func floatArithmetic(o op.Binary, a, b, result *Value) bool {
-	x, leftOK := exactlyFloat(*a)
-	y, rightOK := exactlyFloat(*b)
+	x, leftOK := a.ExactFloat()
+	y, rightOK := b.ExactFloat()
 	if !leftOK || !rightOK {
 		return o == op.TrueDiv && scaleWord(a, b, result)
 	}

@@ -7,9 +7,10 @@ type Callable interface {
 	Call(t *Thread, args []Value, names []*Str) (Value, error)
 }
 
-// ShortCallable is a Method that can take up to three arguments without a slice. Absent values end them.
+// ShortCallable is a Method that can take a few arguments without a slice.
 type ShortCallable interface {
-	CallShort(t *Thread, a, b, c Value) (Value, error)
+	// CallShort takes up to two, which Go passes in registers. Absent values end them.
+	CallShort(t *Thread, a, b Value) (Value, error)
 }
 
 // IsCallable reports callable(v).
@@ -20,11 +21,11 @@ func (t *Thread) IsCallable(v Value) bool {
 
 // Call calls fn with positional arguments.
 func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
-	if short, ok := fn.ref.(ShortCallable); ok && len(args) <= 3 {
-		return short.CallShort(t, argumentAt(args, 0), argumentAt(args, 1), argumentAt(args, 2))
-	}
 	if b, ok := fn.ref.(*Builtin); ok && len(args) > 0 {
 		return b.callOn(t, args[0], args[1:])
+	}
+	if short, ok := fn.ref.(ShortCallable); ok && len(args) <= 2 {
+		return short.CallShort(t, argumentAt(args, 0), argumentAt(args, 1))
 	}
 	if typ, ok := fn.ref.(*Type); ok && typ.Frozen() && typ.built().constructor != nil {
 		t.HeedAlarm()
@@ -34,6 +35,12 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 		result, err := t.constructCopying(typ, args)
 		t.Leave()
 		return result, err
+	}
+	if bound, ok := fn.ref.(*BoundMethod); ok {
+		if b, ok := bound.Func.ref.(*Builtin); ok {
+			t.HeedAlarm()
+			return b.callOn(t, bound.Self, args)
+		}
 	}
 	// The copy keeps the caller's slice off the heap, and its values reachable.
 	held := t.pushArguments(len(args))
@@ -157,8 +164,8 @@ func (t *Thread) callMember(member, self Value, args ...Value) (Value, error) {
 	if b, ok := member.ref.(*Builtin); ok && b.Kind == KindMethod {
 		return b.callOn(t, self, args)
 	}
-	if short, ok := member.ref.(ShortCallable); ok && len(args) <= 2 {
-		return short.CallShort(t, self, argumentAt(args, 0), argumentAt(args, 1))
+	if short, ok := member.ref.(ShortCallable); ok && len(args) <= 1 {
+		return short.CallShort(t, self, argumentAt(args, 0))
 	}
 	if isMethod(member) {
 		return t.CallWithSelf(member, self, args, nil)

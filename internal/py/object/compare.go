@@ -30,7 +30,12 @@ func (t *Thread) Truth(v Value) (bool, error) {
 		return o.used > 0, nil
 	case floatTag:
 		return v.Float() != 0, nil
-	case *Instance: // is no Sequence, which is slow to ask
+	case *Instance:
+		if t.habitsOf(o.typ)&alwaysTrue != 0 {
+			return true, nil
+		}
+	case *Bytes:
+		return o.s != "", nil
 	case Sequence:
 		return o.Len() > 0, nil
 	}
@@ -54,10 +59,10 @@ func (t *Thread) Truth(v Value) (bool, error) {
 // maxExactInt is the largest int up to which every one is exactly a float.
 const maxExactInt = 1 << 53
 
-func exactlyFloat(v Value) (float64, bool) {
+// ExactFloat returns a float, or an int that converts to one without rounding.
+func (v Value) ExactFloat() (float64, bool) {
 	if v.IsSmallInt() {
-		n := v.SmallInt()
-		return float64(n), -maxExactInt <= n && n <= maxExactInt
+		return float64(v.SmallInt()), v.bits+maxExactInt <= 2*maxExactInt
 	}
 	return v.Float(), v.IsFloat()
 }
@@ -69,8 +74,8 @@ func (t *Thread) compareBuiltins(o op.Compare, a, b Value) (result, known bool) 
 		if a.IsSmallInt() && b.IsSmallInt() {
 			return o.Ints(a.SmallInt(), b.SmallInt()), true
 		}
-		f, exact := exactlyFloat(a)
-		if g, ok := exactlyFloat(b); ok && exact {
+		f, exact := a.ExactFloat()
+		if g, ok := b.ExactFloat(); ok && exact {
 			return o.Floats(f, g), true
 		}
 		if a.IsSmallInt() && b.isWord() {
@@ -90,9 +95,25 @@ func (t *Thread) compareBuiltins(o op.Compare, a, b Value) (result, known bool) 
 			}
 			return o.Holds(strings.Compare(x.s, y.s)), true
 		}
+	case *Bytes:
+		if y, ok := b.ref.(*Bytes); ok {
+			t.Owe(min(len(x.s), len(y.s)) >> 6)
+			return o.Holds(strings.Compare(x.s, y.s)), true
+		}
+	case *Tuple:
+		if _, ok := b.ref.(*Tuple); ok {
+			return false, false
+		}
 	}
-	if o.IsEquality() && (a.IsNone() && (b.IsNone() || isPlainData(b)) || b.IsNone() && isPlainData(a)) {
-		return a.Is(b) == (o == op.Eq), true
+	if !o.IsEquality() {
+		return false, false
+	}
+	if left, right := t.equalsOnlyItself(a), t.equalsOnlyItself(b); left && right {
+		x, _ := a.ref.(*Instance)
+		y, _ := b.ref.(*Instance)
+		return (x == y) == (o == op.Eq), true
+	} else if left && isPlainData(b) || right && isPlainData(a) || a.isStr() && isPlainData(b) || b.isStr() && isPlainData(a) {
+		return o == op.Ne, true
 	}
 	return false, false
 }
@@ -105,17 +126,22 @@ func (t *Thread) Compare(o op.Compare, a, b Value) (Value, error) {
 	return t.compareObjects(o, a, b)
 }
 
+func nativeOrder(a, b Value) (sign int, known bool) {
+	if x, ok := a.ref.(Ordered); ok {
+		return x.Order(b)
+	}
+	return 0, false
+}
+
 func (t *Thread) compareObjects(o op.Compare, a, b Value) (Value, error) {
 	if x, ok := a.ref.(*Tuple); ok {
 		if y, ok := b.ref.(*Tuple); ok {
 			return t.CompareItems(o, &x.Items, &y.Items)
 		}
 	}
-	if x, ok := a.ref.(Ordered); ok {
-		if sign, known := x.Order(b); known {
-			t.Owe(1)
-			return Bool(o.Holds(sign)), nil
-		}
+	if sign, known := nativeOrder(a, b); known {
+		t.Owe(1)
+		return Bool(o.Holds(sign)), nil
 	}
 	left, right := a.Type(), b.Type()
 	if left == right && left.built().operators != nil && left.operators.compare != nil {
@@ -166,12 +192,14 @@ func (t *Thread) Less(a, b Value) (bool, error) {
 	if less, known := QuickLess(&a, &b); known {
 		return less, nil
 	}
-	if x, ok := a.ref.(Ordered); ok {
-		if sign, known := x.Order(b); known {
-			return sign < 0, nil
-		}
+	if sign, known := nativeOrder(a, b); known {
+		return sign < 0, nil
 	}
-	return t.Holds(op.Lt, a, b)
+	result, err := t.Compare(op.Lt, a, b)
+	if err != nil || result.IsBool() {
+		return err == nil && result.Bool(), err
+	}
+	return t.Truth(result)
 }
 
 // QuickLess is Less for what sorts and heaps mostly compare: ints, floats, short strs, and tuples
@@ -240,8 +268,21 @@ func (t *Thread) compareItems(o op.Compare, a, b *[]Value) (Value, error) {
 			}
 			return Bool(o.Ints(x.SmallInt(), y.SmallInt())), nil
 		}
+		if x.IsFloat() && y.IsFloat() {
+			if t.Owe(1); x.bits == y.bits || x.Float() == y.Float() {
+				continue
+			}
+			return Bool(o.Floats(x.Float(), y.Float())), nil
+		}
 		same, known := quickSame(x, y)
 		err := t.Tick()
+		if !known && err == nil {
+			if sign, isOrdered := nativeOrder(x, y); isOrdered && sign != 0 {
+				return Bool(o.Holds(sign)), nil
+			} else if isOrdered {
+				continue
+			}
+		}
 		if !known && err == nil {
 			same, err = t.Holds(op.Eq, x, y)
 		}

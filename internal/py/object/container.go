@@ -16,6 +16,29 @@ func inherited[T Object](t *Thread, w Wrapper, name *Str) (T, bool) {
 	return base, ok && t.Inherits(w.Type(), name, base.Type())
 }
 
+// DictHolder is a native subtype of dict that reads and writes its entries as dict does.
+type DictHolder interface {
+	Wrapper
+	HeldDict() *Dict
+}
+
+// dictBehind returns the dict in an instance of a subtype, if that supplies the special method. Otherwise it returns nil.
+func (t *Thread) dictBehind(v Value, name *Str) *Dict {
+	switch o := v.ref.(type) {
+	case *Derived:
+		if d, ok := o.base.ref.(*Dict); ok && t.Inherits(o.typ, name, DictType) {
+			return d
+		}
+	case DictHolder:
+		return o.HeldDict()
+	case Wrapper:
+		if d, ok := inherited[*Dict](t, o, name); ok {
+			return d
+		}
+	}
+	return nil
+}
+
 // PlainLen returns the length of exactly a list, str or dict, and otherwise -1. One more case, and Go would not inline it.
 func (v *Value) PlainLen() int {
 	if l, ok := v.ref.(*List); ok {
@@ -43,6 +66,11 @@ func (t *Thread) Len(v Value) (int, error) {
 		return len(o.Items), nil
 	case *Set:
 		return o.Len(), nil
+	case *Bytes:
+		return len(o.s), nil
+	case *ByteArray:
+		return len(o.Data), nil
+	case *Instance:
 	case Sequence:
 		return o.Len(), nil
 	case Wrapper:
@@ -101,12 +129,27 @@ func (t *Thread) GetItem(v, key Value) (Value, error) {
 
 func (t *Thread) getOtherItem(v, key Value) (Value, error) {
 	switch o := v.ref.(type) {
+	case *Instance:
+	case *Bytes:
+		if i, ok := position(key, len(o.s)); ok {
+			return Int(int(o.s[i])), nil
+		}
+	case *ByteArray:
+		if i, ok := position(key, len(o.Data)); ok {
+			return Int(int(o.Data[i])), nil
+		}
+	case *Derived:
+		if tp, ok := o.base.ref.(*Tuple); ok && t.Inherits(o.typ, NameGetItem, TupleType) {
+			return t.GetItem(Ref(tp), key)
+		}
+		if d := t.dictBehind(v, NameGetItem); d != nil {
+			return d.GetOrMissing(t, v, key)
+		}
+	case DictHolder:
+		return o.HeldDict().GetOrMissing(t, v, key)
 	case Wrapper:
 		if d, ok := inherited[*Dict](t, o, NameGetItem); ok {
 			return d.GetOrMissing(t, v, key)
-		}
-		if tp, ok := inherited[*Tuple](t, o, NameGetItem); ok {
-			return t.GetItem(Ref(tp), key)
 		}
 	case Sequence:
 		if i, ok := position(key, o.Len()); ok {
@@ -147,8 +190,14 @@ func (t *Thread) SetItem(v, key, value Value) error {
 			o.Items[i] = value
 			return nil
 		}
-	case Wrapper:
-		if d, ok := inherited[*Dict](t, o, NameSetItem); ok {
+	case *ByteArray:
+		if i, ok := position(key, len(o.Data)); ok && value.IsSmallInt() && value.bits <= 0xFF {
+			o.Data[i] = byte(value.bits)
+			return nil
+		}
+	case *Instance:
+	default:
+		if d := t.dictBehind(v, NameSetItem); d != nil {
 			return d.Set(t, key, value)
 		}
 	}
@@ -161,6 +210,13 @@ func (t *Thread) SetItem(v, key, value Value) error {
 
 // DelItem does `del v[key]`.
 func (t *Thread) DelItem(v, key Value) error {
+	if d, ok := v.ref.(*Dict); ok {
+		old, err := d.Delete(t, key)
+		if err == nil && old.Absent() {
+			err = KeyErrorFor(key)
+		}
+		return err
+	}
 	result, err := t.CallSpecial(v, NameDelItem, key)
 	if err != nil || result.Present() {
 		return err
@@ -178,11 +234,8 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 		value, err := o.Get(t, item)
 		return value.Present(), err
 	case *Set:
-		if s, ok := item.ref.(*Str); ok && len(s.s) <= shortText {
-			return o.HasHashed(t, item, s.Hash())
-		}
-		if _, isTuple := item.ref.(*Tuple); isTuple || item.IsSmallInt() {
-			return o.Has(t, item)
+		if hash, ok := item.PlainHash(); ok {
+			return o.HasHashed(t, item, hash)
 		}
 		if _, isSet := As[*Set](item); !isSet {
 			return o.Has(t, item)
@@ -197,9 +250,15 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 		if part, ok := item.ref.(*Str); ok && len(o.s) <= 4*shortText {
 			return strings.Contains(o.s, part.s), nil
 		}
-	case Wrapper:
-		if d, ok := inherited[*Dict](t, o, NameContains); ok {
-			return t.Contains(Ref(d), item)
+	case *Range:
+		if n := item.SmallInt(); item.IsSmallInt() && o.Step == 1 {
+			return n >= o.Start && n < o.Stop, nil
+		}
+	case *Instance:
+	default:
+		if d := t.dictBehind(container, NameContains); d != nil {
+			value, err := d.Get(t, item)
+			return value.Present(), err
 		}
 	}
 	switch hook := t.Lookup(container.Type(), NameContains); {
@@ -239,6 +298,10 @@ func (t *Thread) FindItem(items *[]Value, item Value, from, to int) (int, error)
 		}
 	}
 	for i := from; i < to && i < len(*items); i++ {
+		if own := &(*items)[i]; own.IsSmallInt() && item.IsSmallInt() && own.bits != item.bits && i%64 != 63 {
+			t.Owe(1)
+			continue
+		}
 		same, known := quickSame((*items)[i], item)
 		err := t.Spend(steps)
 		if !known && err == nil {

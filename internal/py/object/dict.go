@@ -67,6 +67,16 @@ func (d *Dict) GetStr(key *Str) Value {
 	return Value{}
 }
 
+// EntryOf returns where the value of a str key is, or nil if it is not found without running Python code.
+func (d *Dict) EntryOf(key *Str) *Value {
+	if d.keys != nil {
+		if i := d.keys.findStr(key, key.Hash()); uint(i) < uint(len(d.values)) {
+			return &d.values[i]
+		}
+	}
+	return nil
+}
+
 // TryStr is GetStr for a script's dict. It is not sure when only another key's __eq__ could tell; Get then can.
 func (d *Dict) TryStr(key *Str) (v Value, sure bool) {
 	if d.keys == nil {
@@ -82,6 +92,11 @@ func (d *Dict) TryStr(key *Str) (v Value, sure bool) {
 // SetStr sets the value of a str key. It runs Python code only if a key that is no str has the same hash.
 func (d *Dict) SetStr(t *Thread, key *Str, value Value) error {
 	hash := key.Hash()
+	if d.keys == nil && t.shapes != nil {
+		if shape := t.shapes.slot(hash); *shape != nil && (*shape).has(0, Ref(key), hash) {
+			d.keys = *shape
+		}
+	}
 	switch k, n := d.keys, len(d.values); {
 	case k == nil:
 	case !k.shared || n >= len(k.entries) || k.entries[n].hash != hash || !k.entries[n].isStr(key):
@@ -109,8 +124,8 @@ func (d *Dict) GetName(key string) Value { return d.GetStr(&Str{s: key}) }
 
 // HashKey is Hash with the message for an unhashable dict key.
 func (t *Thread) HashKey(key Value) (int64, error) {
-	if key.IsSmallInt() {
-		return HashInt(key.SmallInt()), nil
+	if hash, ok := key.PlainHash(); ok {
+		return hash, nil
 	}
 	hash, err := t.Hash(key)
 	if err != nil {
@@ -144,8 +159,10 @@ func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
 		if i < 0 {
 			return -1, nil
 		}
-		if i < len(d.values) && k.entries[i].key.isSameIntOrStr(key) {
-			return i, nil
+		if i < len(d.values) && k.entries[i].hash == hash {
+			if own := &k.entries[i].key; own.isSameIntOrStr(key) || own.isSamePlainTuple(key) {
+				return i, nil
+			}
 		}
 	}
 restart:
@@ -199,6 +216,21 @@ func (v *Value) isSameIntOrStr(w Value) bool {
 	return v.bits == w.bits && w.IsSmallInt() && v.IsSmallInt()
 }
 
+// isSamePlainTuple reports whether two values are tuples of the same few ints and strs. It may miss equal ones.
+func (v *Value) isSamePlainTuple(w Value) bool {
+	x, leftOK := v.ref.(*Tuple)
+	y, rightOK := w.ref.(*Tuple)
+	if !leftOK || !rightOK || len(x.Items) != len(y.Items) || len(x.Items) > maxPlainItems {
+		return false
+	}
+	for i := range x.Items {
+		if !x.Items[i].isSameIntOrStr(y.Items[i]) {
+			return false
+		}
+	}
+	return true
+}
+
 // quickSame compares two keys where that needs no Python code. a may be absent.
 func quickSame(a, b Value) (same, known bool) {
 	switch x := a.ref.(type) {
@@ -213,9 +245,14 @@ func quickSame(a, b Value) (same, known bool) {
 			return x == y || x.s == y.s, true
 		}
 	case *Tuple:
-		if y, ok := b.ref.(*Tuple); ok && len(x.Items) == len(y.Items) && len(x.Items) <= 4 {
+		y, ok := b.ref.(*Tuple)
+		if ok && x != y && len(x.Items) == len(y.Items) && len(x.Items) <= maxPlainItems {
 			return quickSameItems(x.Items, y.Items)
 		}
+		return x == y, x == y
+	case *Instance:
+		y, _ := b.ref.(*Instance)
+		return x == y, x == y
 	}
 	same = a.Is(b)
 	return same, same
@@ -246,11 +283,18 @@ func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 			return v, nil
 		}
 	}
-	hash, err := t.HashKey(key)
-	if err != nil {
+	hash, ok := key.PlainHash()
+	var err error
+	if !ok {
+		if hash, err = t.HashKey(key); err != nil {
+			return Value{}, err
+		}
+	}
+	i, err := d.find(t, key, hash)
+	if i < 0 {
 		return Value{}, err
 	}
-	return d.GetHashed(t, key, hash)
+	return d.values[i], nil
 }
 
 // GetOrMissing is dict.__getitem__ for self, which holds d and may have __missing__.
@@ -302,6 +346,11 @@ func (d *Dict) SetHashed(t *Thread, key Value, hash int64, value Value) error {
 // Slot returns where a key's value is, after inserting the key with the value
 // initial if it is missing. The pointer is valid until Python code next runs.
 func (d *Dict) Slot(t *Thread, key, initial Value) (*Value, error) {
+	if s, ok := key.ref.(*Str); ok && len(s.s) <= shortText {
+		if entry := d.EntryOf(s); entry != nil {
+			return entry, nil
+		}
+	}
 	hash, err := t.HashKey(key)
 	if err != nil {
 		return nil, err

@@ -45,6 +45,8 @@ const (
 // shapeCache finds the shared table for a new dict by its first key.
 type shapeCache [64]*keyTable
 
+func (c *shapeCache) slot(hash int64) **keyTable { return &c[hash&int64(len(c)-1)] }
+
 func (k *keyTable) len() int {
 	if k == nil {
 		return 0
@@ -262,7 +264,7 @@ func (t *Thread) startingKeys(key Value, hash int64, expected int) (*keyTable, e
 	if t.shapes == nil {
 		t.shapes = new(shapeCache)
 	}
-	slot := &t.shapes[hash&int64(len(t.shapes)-1)]
+	slot := t.shapes.slot(hash)
 	if k := *slot; k != nil && k.has(0, key, hash) {
 		return k, nil
 	}

@@ -38,8 +38,10 @@ func hashText(s string) uint32 {
 	case n > 0:
 		a = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
 	}
-	return max(uint32(mix(mix(a^hashSeed2, b^h), hashSeed)), 1)
+	return finishHash(a, b, h)
 }
+
+func finishHash(a, b, h uint64) uint32 { return max(uint32(mix(mix(a^hashSeed2, b^h), hashSeed)), 1) }
 
 func signedHash(magnitude uint64, negative bool) int64 {
 	h := int64(magnitude)
@@ -93,8 +95,48 @@ func HashFloat(f float64) int64 {
 // HashItems returns the hash of a tuple of items: xxHash's round over theirs, as in CPython.
 func (t *Thread) HashItems(items []Value) (int64, error) { return t.hashItems(items, 0) }
 
+const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
+
+func hashRound(h uint64, item int64) uint64 {
+	return bits.RotateLeft64(h+uint64(item)*prime2, 31) * prime1
+}
+
+func finishItems(h uint64, count int) int64 {
+	if h += uint64(count) ^ (prime5 ^ 3527539); h == math.MaxUint64 {
+		return 1546275796
+	}
+	return int64(h)
+}
+
+// PlainHash is Hash for the commonest keys: ints, short strs, and tuples of a few of those. It takes no more than a step.
+func (v *Value) PlainHash() (hash int64, ok bool) {
+	if s, isStr := v.ref.(*Str); isStr && len(s.s) <= shortText {
+		return s.Hash(), true
+	}
+	tuple, isTuple := v.ref.(*Tuple)
+	if !isTuple {
+		return HashInt(v.SmallInt()), v.IsSmallInt()
+	}
+	if len(tuple.Items) > maxPlainItems {
+		return 0, false
+	}
+	h := uint64(prime5)
+	for i := range tuple.Items {
+		item := &tuple.Items[i]
+		if item.IsSmallInt() {
+			h = hashRound(h, HashInt(item.SmallInt()))
+		} else if s, isStr := item.ref.(*Str); isStr && len(s.s) <= shortText {
+			h = hashRound(h, s.Hash())
+		} else {
+			return 0, false
+		}
+	}
+	return finishItems(h, len(tuple.Items)), true
+}
+
+const maxPlainItems = 6
+
 func (t *Thread) hashItems(items []Value, level int) (int64, error) {
-	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
 	if err := t.Enter(); err != nil {
 		return 0, err
 	}
@@ -116,13 +158,10 @@ func (t *Thread) hashItems(items []Value, level int) (int64, error) {
 				return 0, err
 			}
 		}
-		h = bits.RotateLeft64(h+uint64(item)*prime2, 31) * prime1
+		h = hashRound(h, item)
 	}
 	t.Leave()
-	if h += uint64(len(items)) ^ (prime5 ^ 3527539); h == math.MaxUint64 {
-		return 1546275796, nil
-	}
-	return int64(h), nil
+	return finishItems(h, len(items)), nil
 }
 
 // tupleHashes remembers the hashes of the latest large tuples, which have no room for one. A large
@@ -189,6 +228,18 @@ func (t *Thread) Hash(v Value) (int64, error) {
 		return o.Hash(), nil
 	case *BigInt:
 		return HashBigInt(&o.n), t.Spend(len(o.n.Bits()))
+	case *Instance:
+		if habits := t.habitsOf(o.typ); habits&hashesIdentity != 0 {
+			return t.IdentityHash(v), nil
+		} else if habits&hashesName != 0 && o.moved == nil {
+			if name, ok := o.attrs.GetStr(NameMemberName).ref.(*Str); ok && len(name.s) <= shortText {
+				return name.Hash(), nil
+			}
+		}
+	case *Derived:
+		if tp, ok := o.base.ref.(*Tuple); ok && t.Inherits(o.typ, NameHash, TupleType) {
+			return t.hashTuple(tp, 0)
+		}
 	}
 	hook := t.Lookup(v.Type(), NameHash)
 	switch {

@@ -36,6 +36,25 @@ func (t *Thread) OperateOnObjects(o op.Binary, mode op.Mode, a, b *Value) (Value
 		if y, ok := b.ref.(*Str); ok && o == op.Add {
 			return t.Concat(x, y)
 		}
+	case *List:
+		if y, ok := b.ref.(*List); ok && o == op.Add && mode&op.InPlace == 0 {
+			return t.JoinLists(x, y)
+		} else if ok && o == op.Add {
+			return Ref(x), x.AppendAll(t, y.Items)
+		} else if o == op.Mul && mode&op.InPlace == 0 && len(x.Items) == 1 && b.IsSmallInt() && b.bits <= fewItems {
+			filled := t.NewShortList(int(b.bits))
+			for range b.bits {
+				filled.AppendInRoom(&x.Items[0])
+			}
+			return Ref(filled), nil
+		}
+	case *Tuple:
+		if y, ok := b.ref.(*Tuple); ok && o == op.Add && len(x.Items) > 0 && len(y.Items) > 0 && len(x.Items)+len(y.Items) <= fewItems {
+			sum := t.NewRow(len(x.Items) + len(y.Items))
+			copyValues(sum.Items, x.Items)
+			copyValues(sum.Items[len(x.Items):], y.Items)
+			return Ref(sum), nil
+		}
 	case *Instance: // is no Arithmetic, which is slow to ask
 	case Arithmetic:
 		if result, err := x.Operate(t, o, *b); err != nil || result.Present() {

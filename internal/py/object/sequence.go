@@ -94,6 +94,18 @@ func (t *Thread) NewListOf(items ...Value) (Value, error) {
 	return Ref(l), nil
 }
 
+// JoinLists returns a + b.
+func (t *Thread) JoinLists(a, b *List) (Value, error) {
+	sum, err := t.NewLooseList(len(a.Items) + len(b.Items))
+	if err != nil {
+		return Value{}, err
+	}
+	sum.Items = sum.Items[:len(a.Items)+len(b.Items)]
+	copyValues(sum.Items, a.Items)
+	copyValues(sum.Items[len(a.Items):], b.Items)
+	return Ref(sum), nil
+}
+
 func (l *List) isInline() bool { return cap(l.Items) == int(l.inline) }
 
 // Replace gives the list another array, which it takes over.
@@ -185,12 +197,47 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 		}
 		return t.Spend(o.Len())
 	case *Dict:
-		for key := range o.All() {
-			l.Items = append(l.Items, key)
+		return l.appendPart(t, o, DictKeys)
+	case *Set:
+		for _, at := range o.slots {
+			if at.position > 0 {
+				l.AppendInRoom(&o.entries[at.position-1].key)
+			}
 		}
-		return t.Spend(len(o.values))
+		return t.Spend(len(o.slots))
+	case DictViewer:
+		d, part := o.Viewed()
+		return l.appendPart(t, d, part)
 	}
 	return t.Pour(iterable, &Sink{Kind: SinkItems, List: l}, func(v Value) error { return l.Append(t, v) })
+}
+
+// DictViewer is a view of a part of a dict.
+type DictViewer interface {
+	Object
+	Len() int
+	Viewed() (*Dict, DictPart)
+}
+
+// appendPart adds a part of a dict, for which there is room.
+func (l *List) appendPart(t *Thread, d *Dict, part DictPart) error {
+	for i := range d.values {
+		switch v := &d.values[i]; {
+		case v.Absent():
+		case part == DictKeys:
+			l.AppendInRoom(&d.keys.entries[i].key)
+		case part == DictValues:
+			l.AppendInRoom(v)
+		default:
+			pair := t.NewRow(2)
+			pair.Items[0], pair.Items[1] = d.keys.entries[i].key, *v
+			l.Items = append(l.Items, Ref(pair))
+		}
+		if err := t.Tick(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func knownLen(v Value) int {

@@ -73,8 +73,8 @@ func (s *Set) Len() int { return int(s.used) }
 
 // HashElement is Hash with the message for an unhashable set element.
 func (t *Thread) HashElement(key Value) (int64, error) {
-	if key.IsSmallInt() {
-		return HashInt(key.SmallInt()), nil
+	if hash, ok := key.PlainHash(); ok {
+		return hash, nil
 	}
 	hash, err := t.Hash(key)
 	if err != nil {
@@ -95,7 +95,7 @@ func (s *Set) find(t *Thread, key Value, hash int64) (slot int, found bool, err 
 		} else if at.position == deletedSlot {
 			break
 		} else if at.hash == uint32(hash) {
-			if s.entries[at.position-1].key.isSameIntOrStr(key) {
+			if own := &s.entries[at.position-1].key; own.isSameIntOrStr(key) || own.isSamePlainTuple(key) {
 				return i, true, nil
 			}
 			break
@@ -150,8 +150,8 @@ restart:
 
 // Has reports whether key is an element.
 func (s *Set) Has(t *Thread, key Value) (bool, error) {
-	if key.IsSmallInt() {
-		return s.HasHashed(t, key, HashInt(key.SmallInt()))
+	if hash, ok := key.PlainHash(); ok {
+		return s.HasHashed(t, key, hash)
 	}
 	hash, err := t.HashElement(key)
 	if err != nil {
@@ -168,8 +168,8 @@ func (s *Set) HasHashed(t *Thread, key Value, hash int64) (bool, error) {
 
 // Add adds an element.
 func (s *Set) Add(t *Thread, key Value) error {
-	if key.IsSmallInt() {
-		return s.AddHashed(t, key, HashInt(key.SmallInt()))
+	if hash, ok := key.PlainHash(); ok {
+		return s.AddHashed(t, key, hash)
 	}
 	hash, err := t.HashElement(key)
 	if err != nil {
@@ -264,6 +264,14 @@ func (s *Set) At(slot int) (key Value, hash int64) {
 	e := &s.entries[s.slots[slot].position-1]
 	return e.key, e.hash
 }
+
+// Entry returns the element at a position up to Entries, in no defined order. It may be absent.
+func (s *Set) Entry(position int) (key Value, hash int64) {
+	return s.entries[position].key, s.entries[position].hash
+}
+
+// Entries returns the end of the positions for Entry.
+func (s *Set) Entries() int { return len(s.entries) }
 
 // Update adds the elements of an iterable.
 func (s *Set) Update(t *Thread, iterable Value) error {

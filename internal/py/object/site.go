@@ -1,5 +1,7 @@
 package object
 
+import "math"
+
 // Site is an inline cache: what one instruction found when it last looked up its name.
 type Site struct {
 	Name *Str
@@ -34,6 +36,8 @@ const (
 	siteDescriptor // Value.Get
 	siteShared     // an entry of owner, read through an instance
 	siteOfClass    // an entry of owner, read through the class typ
+	siteField      // the item at size of a named tuple
+	siteClass      // __class__, which is Value
 	siteOther      // nothing that can be cached for typ
 )
 
@@ -215,9 +219,53 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 			return s.Value, true
 		}
 		return s.shared(), false
+	case siteClass:
+		return s.Value, false
+	case siteField:
+		if item := s.Cached(t, &v); item != nil {
+			return *item, false
+		}
+		return Value{}, false
 	default:
 		return Value{}, false
 	}
+}
+
+// TupleField is a data descriptor that reads one item of a tuple.
+type TupleField interface{ FieldIndex() int }
+
+// Cached returns the attribute of v where the site knows it to be a plain entry of a module, a class or a named tuple. Otherwise it returns nil.
+func (s *Site) Cached(t *Thread, v *Value) (entry *Value) {
+	switch o := v.ref.(type) {
+	case *Derived:
+		if tp, ok := o.base.ref.(*Tuple); ok && s.kind == siteField && s.typ == o.typ && s.epoch == t.ClassEpoch && int(s.size) < len(tp.Items) {
+			return &tp.Items[s.size]
+		}
+	case *Instance:
+		if s = s.For(o); s.typ != o.typ || s.epoch != t.ClassEpoch {
+			return nil
+		} else if s.kind == siteClass {
+			return &s.Value
+		} else if s.kind == siteShared && o.moved == nil && s.lacks(&o.attrs) {
+			entry = s.Entry(s.owner)
+		}
+	case *Type:
+		if s.typ != o || s.kind != siteOfClass || s.epoch != t.ClassEpoch {
+			return nil
+		} else if s.owner != nil {
+			entry = s.Entry(s.owner)
+		} else if _, isInstance := s.Value.ref.(*Instance); isInstance {
+			return &s.Value
+		}
+	case *Module:
+		if s.kind == siteEmpty && o.class == nil {
+			entry = s.Entry(o.dict)
+		}
+	}
+	if entry == nil || entry.Absent() {
+		return nil
+	}
+	return entry
 }
 
 // Descriptor returns the cached data descriptor that decides the attribute of v, or nil.
@@ -275,10 +323,15 @@ func (s *Site) fill(t *Thread, v Value, typ *Type, i *Instance) {
 	member, owner := t.findMember(typ, s.Name)
 	slot, isSlot := member.ref.(*Member)
 	_, isData := member.ref.(DataDescriptor)
+	field, isField := member.ref.(TupleField)
 	plainDict := i != nil && typ.Has(HasDict) && !typ.Has(HasSlots)
 	switch {
 	case isSlot && i != nil && slot.Name.s == s.Name.s && typ.IsSubtype(slot.Owner):
 		s.kind = siteOwn
+	case isClassGetter(member):
+		s.kind, s.Value = siteClass, Ref(typ)
+	case isField && field.FieldIndex() <= math.MaxInt32:
+		s.kind, s.size = siteField, int32(field.FieldIndex())
 	case isData:
 		if t.Lookup(typ, NameGetAttr).Absent() { // with that, an AttributeError from the descriptor is not final
 			s.kind, s.Value = siteDescriptor, member

@@ -94,7 +94,7 @@ func (b Bounds) Select(selected, items []Value) {
 	}
 }
 
-// PlainSlice returns a part of exactly a list, or a short part of exactly a str or tuple. Otherwise it returns absent.
+// PlainSlice returns a part of exactly a list, or a short part of exactly a str, bytes or tuple. Otherwise it returns absent.
 func (t *Thread) PlainSlice(container *Value, b Bounds) (Value, error) {
 	const uncharged = 1 << 12
 	switch c := container.ref.(type) {
@@ -109,6 +109,10 @@ func (t *Thread) PlainSlice(container *Value, b Bounds) (Value, error) {
 				part[i] = c.s[b.Start+i*b.Step]
 			}
 			return Ref(t.StrOfBytes(part[:n])), nil
+		}
+	case *Bytes:
+		if n := b.Fit(len(c.s)); b.Step == 1 && n <= uncharged && n < len(c.s) {
+			return t.NewBytes(t.ownText(c.s[b.Start:][:n])), nil
 		}
 	case *List:
 		n := b.Fit(len(c.Items))

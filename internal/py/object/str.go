@@ -103,7 +103,7 @@ func (s *Str) freeze() {
 // owns: not a slice of a longer string. Text that can be much longer than the
 // values it came from must be charged before it is built.
 func (t *Thread) MakeStr(text string) *Str {
-	s, slot := t.recall(text)
+	s, slot := recall(t, text)
 	if s != nil {
 		return s
 	}
@@ -120,7 +120,7 @@ func (t *Thread) NewStr(s string) Value { return Ref(t.MakeStr(s)) }
 
 // NewASCII is NewStr for text that is known to be ASCII.
 func (t *Thread) NewASCII(text string) Value {
-	s, slot := t.recall(text)
+	s, slot := recall(t, text)
 	if s == nil {
 		s = t.admit(&Str{s: text}, slot)
 	}
@@ -174,7 +174,7 @@ func (t *Thread) Substring(s *Str, from, to int) Value {
 		return Ref(s)
 	}
 	part := s.s[from:to]
-	known, slot := t.recall(part)
+	known, slot := recall(t, part)
 	if known != nil {
 		return Ref(known)
 	}

@@ -57,7 +57,7 @@ func (t *Thread) RealInstance(v Value, class *Type) (bool, error) {
 		// Scripts ask inspect.iscoroutine whether to await a result, which may be the native coroutine of a tool call.
 		return class == CoroutineType && typ.Name == class.Name, nil
 	}
-	if _, plain := t.Lookup(typ, NameClass).ref.(*GetSet); plain && t.Inherits(typ, NameGetAttribute, ObjectType) {
+	if t.TellsItsClass(typ) {
 		return false, nil
 	}
 	claimed, err := t.OptionalAttr(v, NameClass)

@@ -61,6 +61,9 @@ type Type struct {
 	// plainInit caches PlainInit as of initEpoch.
 	plainInit Object
 	initEpoch uint32
+	// habits hold as of habitsEpoch.
+	habitsEpoch uint32
+	habits      habits
 
 	// constructor and initializer are the __new__ and __init__ of a native type whose only base is object.
 	constructor, initializer *Builtin

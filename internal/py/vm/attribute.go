@@ -8,7 +8,11 @@ import (
 )
 
 func (m *machine) getAttr(f *frame, in *compile.Instr) error {
-	t, site, receiver := m.t, &f.code.sites[in.C], f.regs[in.B]
+	t, site := m.t, &f.code.sites[in.IndexC()]
+	if entry := site.Cached(t, &f.regs[in.IndexB()]); entry != nil {
+		return f.set(in.A, *entry, nil)
+	}
+	receiver := f.regs[in.IndexB()]
 	if descriptor := site.Descriptor(t, receiver); descriptor != nil {
 		return m.getThrough(f, in, descriptor)
 	}

@@ -25,6 +25,10 @@ func (m *machine) bind(fn *Function, self value, args []value, names []*object.S
 			return f, nil
 		}
 	}
+	if code.collectsSimply && len(names) == 0 && given >= code.Positional && given <= maxSimpleParameters && (self.Absent() || code.Positional > 0) {
+		fn.bindCollecting(m.t, f.regs, self, args)
+		return f, nil
+	}
 	for i := range code.parameters {
 		f.regs[i].Unbind()
 	}
@@ -36,6 +40,21 @@ func (m *machine) bind(fn *Function, self value, args []value, names []*object.S
 		return nil, err
 	}
 	return f, nil
+}
+
+// bindCollecting binds enough positional arguments to a function with *args and no keyword-only parameters.
+func (fn *Function) bindCollecting(t *thread, regs []value, self value, args []value) {
+	next := 0
+	if self.Present() {
+		regs[0], next = self, 1
+	}
+	for ; next < fn.code.Positional; next++ {
+		regs[next], args = args[0], args[1:]
+	}
+	regs[next] = object.Ref(t.BuildTuple(args))
+	if fn.code.VarKeywords {
+		regs[next+1] = object.Ref(t.NewLooseDict())
+	}
 }
 
 // maxSimpleParameters lets one word record which parameters have been given.

@@ -23,10 +23,28 @@ func (m *machine) callNative(f *frame, in *compile.Instr) error {
 	if t.Due() {
 		return m.call(f, in)
 	}
-	callee, args := f.regs[in.IndexB()], argumentsOf(in, f.regs)
+	callee, args := &f.regs[in.IndexB()], argumentsOf(in, f.regs)
 	b, ok := callee.Object().(*object.Builtin)
 	if !ok {
-		return m.callOther(f, in, args)
+		// A type, or the receiver of a bound method, goes in the register before the arguments.
+		before := int(in.IndexB()) + int(in.Op-compile.Call)
+		switch c := callee.Object().(type) {
+		case *object.Type:
+			if !c.Frozen() || len(args) != int(in.N) {
+				return m.construct(f, in, c, args, nil)
+			}
+			f.regs[before] = *callee
+			result, err := t.Construct(c, f.regs[before:][:len(args)+1])
+			return f.set(in.A, result, err)
+		case *object.BoundMethod:
+			if b, ok = c.Func.Object().(*object.Builtin); ok && len(args) == int(in.N) {
+				f.regs[before], args = c.Self, f.regs[before:][:len(args)+1]
+				break
+			}
+			return m.invoke(f, in, *callee, args, nil)
+		default:
+			return m.invoke(f, in, *callee, args, nil)
+		}
 	}
 	if b.Shortcut != nil {
 		if result := b.Shortcut(t, args); result.Present() && b.ShortcutMakesNew {
@@ -36,7 +54,7 @@ func (m *machine) callNative(f *frame, in *compile.Instr) error {
 			return f.set(in.A, result, nil)
 		}
 	}
-	result, err := b.CallPadding(t, argumentsOf(in, f.regs))
+	result, err := b.CallPadding(t, args)
 	return f.set(in.A, result, err)
 }
 
@@ -65,24 +83,6 @@ func (m *machine) callGet(f *frame, in *compile.Instr) error {
 		}
 	}
 	return f.set(in.A, found, err)
-}
-
-func (m *machine) callOther(f *frame, in *compile.Instr, args []value) error {
-	class, ok := f.regs[in.IndexB()].Object().(*object.Type)
-	switch {
-	case !ok:
-		return m.invoke(f, in, f.regs[in.B], args, nil)
-	case !class.Frozen() || len(args) != int(in.N):
-		return m.construct(f, in, class, args, nil)
-	}
-	// The type goes before the arguments, where a method call has room for a receiver.
-	first := in.IndexB()
-	if in.Op == compile.CallMethod {
-		first++
-		f.regs[first] = object.Ref(class)
-	}
-	result, err := m.t.Construct(class, f.regs[first:][:len(args)+1])
-	return f.set(in.A, result, err)
 }
 
 func (m *machine) call(f *frame, in *compile.Instr) error {
@@ -153,6 +153,16 @@ func (m *machine) construct(f *frame, in *compile.Instr, class *object.Type, arg
 	init, ok := m.t.PlainInit(class).(*Function)
 	if !ok || init.code.Kind != compile.Plain {
 		return m.callOutside(f, in, object.Ref(class), args, names)
+	}
+	if next := init.code.spare; next != nil && class.Native == object.ObjectType && len(args)+1 == init.code.inlineArgs &&
+		len(names) == 0 && m.depth < m.t.RecursionLimit {
+		instance := m.t.NewInstance(class)
+		m.pushSpare(init, next)
+		next.regs[0], next.instance = object.Ref(instance), instance
+		for i := range args {
+			next.regs[1+i] = args[i]
+		}
+		return nil
 	}
 	instance := m.t.NewBlank(class, args[:len(args)-len(names)])
 	err := m.enter(f, in, init, object.Ref(instance), args, names)

@@ -64,6 +64,8 @@ type Code struct {
 	inlineArgs int
 	// bindsSimply is set if there are few parameters, and neither *args nor **kwargs.
 	bindsSimply bool
+	// collectsSimply is set if there is *args, and no keyword-only parameter.
+	collectsSimply bool
 	// The registers in this range must be unbound when a call starts.
 	firstCleared, endCleared int
 	tally                    tally
@@ -268,6 +270,7 @@ func (l *linker) constant(constant any) value {
 		return l.share(k)
 	case *compile.Template:
 		tp := &template{Template: c, specs: make([]format.Prepared, len(c.Fields))}
+		tp.isPlain = isPlainTemplate(c)
 		tp.isBare = len(c.Fields) == 1 && c.Fields[0] == compile.Field{} && c.Tail == ""
 		for i, field := range c.Fields {
 			tp.specs[i] = format.Prepare(l.t, l.str(field.Spec))
@@ -314,6 +317,7 @@ func (p *program) Walk(w *object.Walker) {
 func newCode(t *thread, p *program) *Code {
 	t.Note(codeSize)
 	c := &Code{program: p, consts: p.consts, inlineArgs: -1}
+	c.collectsSimply = p.VarArgs && p.KeywordOnly == 0
 	c.bindsSimply = !p.VarArgs && !p.VarKeywords && len(p.parameters) <= maxSimpleParameters
 	if !p.VarArgs && !p.VarKeywords && p.KeywordOnly == 0 && p.Kind == compile.Plain {
 		c.inlineArgs = p.Positional

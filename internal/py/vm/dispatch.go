@@ -67,7 +67,7 @@ reload:
 			}
 
 		case compile.LoadName:
-			if f.rare != nil {
+			if f.hasNamespace {
 				break
 			}
 			fallthrough
@@ -82,7 +82,7 @@ reload:
 				continue
 			}
 		case compile.StoreName:
-			if f.rare != nil {
+			if f.hasNamespace {
 				break
 			}
 			fallthrough
@@ -103,6 +103,10 @@ reload:
 				regs[in.IndexA()] = *v
 				continue
 			}
+
+		case compile.StoreCell:
+			f.cell(in.B).Value = regs[in.IndexA()]
+			continue
 
 		case compile.Add:
 			a, b := &regs[in.IndexB()], &regs[in.IndexC()]
@@ -337,6 +341,19 @@ reload:
 				continue
 			}
 
+		case compile.UnpackPair:
+			if pair, ok := regs[in.IndexB()].Object().(*object.Tuple); ok && len(pair.Items) == 2 {
+				regs[in.IndexA()], regs[in.IndexC()] = pair.Items[0], pair.Items[1]
+				continue
+			}
+
+		case compile.StartLoop:
+			if regs[in.IndexB()].ItemsField() != nil {
+				regs[in.IndexA()+loopSource] = regs[in.IndexB()]
+				regs[in.IndexA()+loopPosition].PutInt(0)
+				regs[in.IndexA()+loopStep].PutInt(0)
+				continue
+			}
 		case compile.ForNext:
 			if m.t.RoundDue() {
 				break
@@ -418,6 +435,12 @@ reload:
 		case compile.Return:
 			if f.pc = in.after; f.isEntry {
 				return &in.Instr, nil
+			}
+			if f.instance != nil && f.rare == nil && regs[in.IndexA()].IsNone() {
+				f.back.regs[f.back.current().IndexA()], f.instance = object.Ref(f.instance), nil
+				m.pop(f)
+				f.putAside()
+				goto reload
 			}
 			if f.generator == nil && f.instance == nil && f.rare == nil {
 				f.back.regs[f.back.current().IndexA()] = regs[in.IndexA()]

@@ -13,6 +13,8 @@ type template struct {
 	specs []format.Prepared
 	// isBare is set for f"{x}", which is x itself if that is a str.
 	isBare bool
+	// isPlain is set if no field has a conversion or a spec, and the literal text is short.
+	isPlain bool
 }
 
 func (tp *template) Walk(w *object.Walker) {
@@ -68,6 +70,43 @@ func (tp *template) formatEarly(t *thread, field int, v value) (value, error) {
 		return value{}, err
 	}
 	return object.Ref(&formatted{text: object.Self[*object.Str](text)}), nil
+}
+
+const (
+	maxPlainFields  = 8
+	maxPlainLiteral = 96
+	maxPlainValue   = 48
+)
+
+func isPlainTemplate(tp *compile.Template) bool {
+	literal := len(tp.Tail)
+	for _, field := range tp.Fields {
+		if literal += len(field.Before); field.Spec != "" || field.Conversion != 0 {
+			return false
+		}
+	}
+	return literal <= maxPlainLiteral && len(tp.Fields) <= maxPlainFields
+}
+
+// buildShort is build for short strs and ints in a plain template, which needs no Builder. Otherwise it returns nil.
+func (tp *template) buildShort(t *thread, values []value) *object.Str {
+	if !tp.isPlain {
+		return nil
+	}
+	text := machineOf(t).shortText[:0]
+	for i := range tp.Fields {
+		text = object.AppendShort(text, tp.Fields[i].Before)
+		if s, ok := values[i].Object().(*object.Str); ok && tp.isBare {
+			return s
+		} else if ok && len(s.String()) <= maxPlainValue {
+			text = object.AppendShort(text, s.String())
+		} else if values[i].IsSmallInt() {
+			text = object.AppendInt(text, values[i].SmallInt())
+		} else {
+			return nil
+		}
+	}
+	return t.StrOfBytes(object.AppendShort(text, tp.Tail))
 }
 
 func (tp *template) build(t *thread, values []value) (value, error) {

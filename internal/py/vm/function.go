@@ -123,40 +123,47 @@ func (fn *Function) Call(t *thread, args []value, names []*object.Str) (value, e
 }
 
 // CallShort implements object.ShortCallable.
-func (fn *Function) CallShort(t *thread, a, b, c value) (value, error) {
+func (fn *Function) CallShort(t *thread, a, b value) (result value, err error) {
 	count := 0
-	switch {
-	case c.Present():
-		count = 3
-	case b.Present():
+	if b.Present() {
 		count = 2
-	case a.Present():
+	} else if a.Present() {
 		count = 1
 	}
+	m, f := machineOf(t), fn.code.spare
+	if f == nil || count != fn.code.inlineArgs || m.depth >= t.RecursionLimit || !t.TryEnter() {
+		return fn.callShortFully(t, count, a, b)
+	}
+	m.pushSpare(fn, f)
+	if count == 2 {
+		f.regs[1] = b
+	}
+	if count > 0 {
+		f.regs[0] = a
+	}
+	f.isEntry = true
+	if in, failure := m.dispatch(); failure == nil {
+		result = f.regs[in.IndexA()]
+	} else {
+		result, _, err = m.run(f, failure)
+	}
+	m.pop(f)
+	if f.rare == nil {
+		f.isEntry = false
+		f.putAside()
+	} else {
+		f.release()
+	}
+	t.Leave()
+	return result, err
+}
+
+func (fn *Function) callShortFully(t *thread, count int, a, b value) (value, error) {
 	if err := t.Enter(); err != nil {
 		return value{}, err
 	}
-	m, f := machineOf(t), fn.code.spare
-	if f == nil || count != fn.code.inlineArgs || m.depth >= t.RecursionLimit {
-		args := [...]value{a, b, c}
-		result, err := fn.Call(t, args[:count], nil)
-		t.Leave()
-		return result, err
-	}
-	m.pushSpare(fn, f)
-	switch count {
-	case 3:
-		f.regs[2] = c
-		fallthrough
-	case 2:
-		f.regs[1] = b
-		fallthrough
-	case 1:
-		f.regs[0] = a
-	}
-	result, _, err := m.run(f, nil)
-	m.pop(f)
-	f.release()
+	args := [...]value{a, b}
+	result, err := fn.Call(t, args[:count], nil)
 	t.Leave()
 	return result, err
 }

@@ -33,7 +33,6 @@ func init() {
 	handle((*machine).jumpOnTruth, compile.JumpIf)
 	handle((*machine).jumpOnComparison, compile.JumpCompare, compile.JumpCompareInt)
 	handle((*machine).makeCell, compile.MakeCell)
-	handle((*machine).storeCell, compile.StoreCell)
 
 	handle((*machine).getAttr, compile.GetAttr)
 	handle((*machine).setAttr, compile.SetAttr)
@@ -167,16 +166,26 @@ func (m *machine) makeCell(f *frame, in *compile.Instr) error {
 	return f.set(in.A, object.Ref(m.t.NewCell(content)), nil)
 }
 
-func (*machine) storeCell(f *frame, in *compile.Instr) error {
-	f.cell(in.B).Value = f.regs[in.A]
-	return nil
-}
-
 func (m *machine) setAttr(f *frame, in *compile.Instr) error {
 	return f.code.sites[in.C].Store(m.t, f.regs[in.B], f.regs[in.A])
 }
 
+// entryOf returns where a dict has the value of a short str, or nil.
+func entryOf(container, key *value) *value {
+	name, ok := key.Object().(*object.Str)
+	if !ok || len(name.String()) > 64 {
+		return nil
+	}
+	if d, ok := container.Object().(*object.Dict); ok {
+		return d.EntryOf(name)
+	}
+	return nil
+}
+
 func (m *machine) getItem(f *frame, in *compile.Instr) error {
+	if entry := entryOf(&f.regs[in.IndexB()], &f.regs[in.IndexC()]); entry != nil {
+		return f.set(in.A, *entry, nil)
+	}
 	if in.N == compile.FreshKey {
 		container, key := f.regs[in.IndexB()], f.regs[in.IndexC()]
 		loan := m.t.LendKey(container)
@@ -211,6 +220,11 @@ func (m *machine) getSlice(f *frame, in *compile.Instr) error {
 
 func (m *machine) setItem(f *frame, in *compile.Instr) error {
 	container, key := f.regs[in.IndexB()], f.regs[in.IndexC()]
+	if d, ok := container.Object().(*object.Dict); ok && in.N != compile.FreshKey {
+		if name, ok := key.Object().(*object.Str); ok && len(name.String()) <= 64 {
+			return d.SetStr(m.t, name, f.regs[in.IndexA()])
+		}
+	}
 	if in.N != compile.FreshKey {
 		return m.t.SetItem(container, key, f.regs[in.IndexA()])
 	}
@@ -239,7 +253,11 @@ func (m *machine) buildTuple(f *frame, in *compile.Instr) error {
 	if in.X != 0 && m.handOver(f, items) {
 		return nil
 	}
-	return f.set(in.A, object.Ref(m.t.BuildTuple(items)), nil)
+	tuple := m.t.NewRow(len(items))
+	for i := range tuple.Items {
+		tuple.Items[i] = items[i]
+	}
+	return f.set(in.A, object.Ref(tuple), nil)
 }
 
 func (m *machine) buildList(f *frame, in *compile.Instr) error {
@@ -265,8 +283,12 @@ func (m *machine) buildFunction(f *frame, in *compile.Instr) error {
 }
 
 func (m *machine) buildString(f *frame, in *compile.Instr) error {
+	tp := f.code.consts[in.IndexC()].Object().(*template)
+	if text := tp.buildShort(m.t, f.regs[in.IndexB():]); text != nil {
+		return f.set(in.A, object.Ref(text), nil)
+	}
 	scope := m.t.OpenScope()
-	result, err := f.code.consts[in.C].Object().(*template).build(m.t, f.regs[in.B:])
+	result, err := tp.build(m.t, f.regs[in.B:])
 	m.t.CloseScope(scope)
 	return f.set(in.A, result, err)
 }

@@ -38,6 +38,8 @@ type machine struct {
 	// These are nil until they are first needed.
 	threads   *threads.Scheduler
 	watchlist *lifetime.Watchlist
+	// shortText is where buildShort works.
+	shortText [maxPlainLiteral + maxPlainFields*maxPlainValue]byte
 }
 
 // Attach gives a thread its engine.
@@ -120,6 +122,8 @@ type frame struct {
 	object.Header
 	// isEntry is set if Go code is waiting for the result, rather than the frame before.
 	isEntry bool
+	// hasNamespace is set if rare has one.
+	hasNamespace bool
 	// pc is the next instruction. It is up to date whenever anything but the dispatch loop runs.
 	pc       int
 	instrs   []instruction
@@ -222,7 +226,7 @@ func (f *frame) release() {
 		f.rare.view.finished, f.back = true, nil
 		return
 	}
-	f.rare = nil
+	f.rare, f.hasNamespace = nil, false
 	f.putAside()
 }
 
@@ -272,7 +276,7 @@ func Run(t *thread, code *Code, globals *object.Dict, locals value) (value, erro
 func (m *machine) runBody(fn *Function, namespace value) (value, error) {
 	f := m.newFrame(fn)
 	if namespace.Present() && !namespace.Is(object.Ref(fn.globals)) {
-		f.rare = &rareFrameState{namespace: namespace}
+		f.rare, f.hasNamespace = &rareFrameState{namespace: namespace}, true
 	}
 	if err := m.t.Enter(); err != nil {
 		return value{}, err

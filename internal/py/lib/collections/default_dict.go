@@ -19,6 +19,9 @@ type defaultDict struct {
 func (*defaultDict) Type() *object.Type { return defaultDictType }
 func (d *defaultDict) Unwrap() value    { return object.Ref(&d.dict) }
 
+// HeldDict implements object.DictHolder.
+func (d *defaultDict) HeldDict() *object.Dict { return &d.dict }
+
 func (d *defaultDict) Walk(w *object.Walker) {
 	w.Add(32)
 	w.Object(&d.dict)

@@ -33,6 +33,9 @@ func (g *fieldGetter) Walk(w *object.Walker) {
 	w.Value(g.doc)
 }
 
+// FieldIndex implements object.TupleField.
+func (g *fieldGetter) FieldIndex() int { return g.index }
+
 func (g *fieldGetter) Get(_ *thread, instance value, _ *object.Type) (value, error) {
 	if derived, ok := instance.Object().(*object.Derived); ok {
 		if tp, ok := derived.Unwrap().Object().(*object.Tuple); ok && g.index < len(tp.Items) {

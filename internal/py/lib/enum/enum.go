@@ -38,7 +38,6 @@ func define(d *object.ModuleDef) {
 }
 
 var (
-	nameMemberName  = object.StaticStr("_name_")
 	nameMemberValue = object.StaticStr("_value_")
 	nameMemberMap   = object.StaticStr("_member_map_")
 	nameValueMap    = object.StaticStr("_value2member_map_")
@@ -47,19 +46,19 @@ var (
 
 // defineAccessors makes the parts of Enum that loops use.
 func defineAccessors(d *object.ModuleDef) {
-	for _, f := range [...]*field{{name: "name", key: nameMemberName}, {name: "value", key: nameMemberValue}} {
+	for _, f := range [...]*field{{name: "name", key: object.NameMemberName}, {name: "value", key: nameMemberValue}} {
 		f.Freeze()
 		d.Value(f.name+"_field", object.Ref(f))
 	}
 	hash := d.Func("hash_of_name(self, /)", func(t *thread, a []value) (value, error) {
-		name, err := storedIn(t, a[0], nameMemberName)
+		name, err := storedIn(t, a[0], object.NameMemberName)
 		if err != nil {
 			return value{}, err
 		}
 		h, err := t.Hash(name)
 		return object.Int64(h), err
 	})
-	hash.Kind, hash.Owner = object.KindMethod, object.ObjectType
+	hash.Kind, hash.Owner, hash.Intrinsic = object.KindMethod, object.ObjectType, object.IntrinsicHashOfName
 	call := d.Func("call_enum(cls, /, *args, **kwargs)", callEnum)
 	call.Kind, call.Owner = object.KindMethod, object.TypeType
 }

@@ -260,6 +260,16 @@ func (b *Budget) Enter() error {
 	return nil
 }
 
+// TryEnter is Enter if that needs no check of the limits, and reports whether it was.
+func (b *Budget) TryEnter() bool {
+	if b.fuel <= 0 || b.levelsLeft <= 0 {
+		return false
+	}
+	b.fuel--
+	b.levelsLeft--
+	return true
+}
+
 func (b *Budget) enterSlowly() error {
 	b.levelsLeft++
 	if b.levelsLeft <= 0 {

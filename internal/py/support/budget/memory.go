@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/bits"
 )
 
 const (
@@ -34,10 +35,11 @@ func (b *Budget) ChargeItems(count, size int) error { return b.Charge(Product(co
 
 // Product multiplies two sizes. It returns a size that no charge accepts on overflow.
 func Product(count, size int) int {
-	if count < 0 || size < 0 || size > 0 && count > MaxAllocation/size {
+	high, product := bits.Mul64(uint64(count), uint64(size))
+	if count|size < 0 || high != 0 || product > MaxAllocation {
 		return -1
 	}
-	return count * size
+	return int(product)
 }
 
 // Note accounts for an allocation that is small, or no larger than data that
