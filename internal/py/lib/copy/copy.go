@@ -11,13 +11,17 @@ type (
 var errorType = object.NewPlainSubtype("copy.Error", object.ExceptionType)
 
 var (
-	nameAppend   = object.StaticStr("append")
-	nameCopy     = object.StaticStr("__copy__")
-	nameDeepCopy = object.StaticStr("__deepcopy__")
-	nameReduceEx = object.StaticStr("__reduce_ex__")
-	nameReplace  = object.StaticStr("__replace__")
-	nameSetState = object.StaticStr("__setstate__")
-	nameUpdate   = object.StaticStr("update")
+	nameAppend    = object.StaticStr("append")
+	nameCopy      = object.StaticStr("__copy__")
+	nameDeepCopy  = object.StaticStr("__deepcopy__")
+	nameReduceEx  = object.StaticStr("__reduce_ex__")
+	nameReduce    = object.StaticStr("__reduce__")
+	nameGetState  = object.StaticStr("__getstate__")
+	nameNewArgs   = object.StaticStr("__getnewargs__")
+	nameNewArgsEx = object.StaticStr("__getnewargs_ex__")
+	nameReplace   = object.StaticStr("__replace__")
+	nameSetState  = object.StaticStr("__setstate__")
+	nameUpdate    = object.StaticStr("update")
 )
 
 func init() { object.RegisterModule(&object.ModuleSpec{Name: "copy", Define: define}) }
@@ -64,7 +68,10 @@ func shallow(t *thread, v value) (value, error) {
 	switch typ := v.Type(); {
 	case isAtomic(v) || typ == object.TupleType || typ == object.FrozenSetType || typ == object.SliceType || typ == object.SuperType:
 		return v, nil
-	case typ == object.ListType || typ == object.DictType || typ == object.SetType || typ == object.ByteArrayType:
+	case typ == object.DictType:
+		copied, err := object.Self[*object.Dict](v).Copy(t)
+		return object.RefOrNone(copied), err
+	case typ == object.ListType || typ == object.SetType || typ == object.ByteArrayType:
 		return t.Call(object.Ref(typ), v)
 	}
 	hook, err := t.OptionalAttr(object.Ref(v.Type()), nameCopy)

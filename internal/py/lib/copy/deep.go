@@ -131,26 +131,70 @@ func (c copier) setItems(target, pairs value) error {
 	return c.t.EachUnpackedPair(pairs, set)
 }
 
-// reduce asks how to make v again: of the function that copyreg has for its type, or else of v.
-func reduce(t *thread, v value) (value, error) {
+// reducerOf returns the function that copyreg has for a type, or absent.
+func reducerOf(t *thread, typ *object.Type) (value, error) {
 	if copyreg, ok := t.Modules.GetName("copyreg").Object().(*object.Module); ok {
 		if table, ok := object.As[*object.Dict](copyreg.Dict().GetName("dispatch_table")); ok {
-			reducer, err := table.Get(t, object.Ref(v.Type()))
-			if err != nil {
-				return value{}, err
-			}
-			if reducer.Present() {
-				return t.Call(reducer, v)
-			}
+			return table.Get(t, object.Ref(typ))
 		}
 	}
-	return t.CallMethod(v, nameReduceEx, object.Int(4))
+	return value{}, nil
 }
 
-// rebuild makes a copy from an object's reduction.
+// isPlain reports whether an instance is only its class and its __dict__, with nothing that changes how it is reduced or rebuilt.
+func isPlain(t *thread, instance *object.Instance) bool {
+	class := instance.Type()
+	if !class.IsClass() || class.Native != object.ObjectType || class.Has(object.HasSlots) || class.Has(object.Abstract) || !class.Has(object.HasDict) {
+		return false
+	}
+	for _, name := range [...]*object.Str{nameReduceEx, nameReduce, nameGetState, object.NameNew, object.NameGetAttribute} {
+		if !t.Inherits(class, name, object.ObjectType) {
+			return false
+		}
+	}
+	for _, name := range [...]*object.Str{nameSetState, nameNewArgs, nameNewArgsEx, object.NameGetAttr} {
+		if t.Lookup(class, name).Present() {
+			return false
+		}
+	}
+	attributes := instance.Dict()
+	return attributes.GetStr(nameReduceEx).Absent() && attributes.GetStr(nameGetState).Absent()
+}
+
+func (c copier) plainInstance(original *object.Instance) (value, error) {
+	instance := c.t.NewInstance(original.Type())
+	copied := object.Ref(instance)
+	c.t.Keep(copied)
+	if err := c.remember(object.Ref(original), copied); err != nil || original.Dict().Len() == 0 {
+		return copied, err
+	}
+	state, err := c.part(object.Ref(original.Dict()))
+	if err != nil {
+		return value{}, err
+	}
+	if attributes, ok := state.Object().(*object.Dict); ok {
+		return copied, instance.Dict().Merge(c.t, attributes)
+	}
+	_, err = c.t.CallMethod(object.Ref(instance.Dict()), nameUpdate, state) // the caller's memo can hold anything
+	return copied, err
+}
+
+// rebuild makes a copy from an object's reduction, which comes from copyreg or else from the object.
 func (c copier) rebuild(v value) (value, error) {
 	t := c.t
-	reduced, err := reduce(t, v)
+	reducer, err := reducerOf(t, v.Type())
+	if err != nil {
+		return value{}, err
+	}
+	var reduced value
+	switch instance, _ := v.Object().(*object.Instance); {
+	case reducer.Present():
+		reduced, err = t.Call(reducer, v)
+	case instance != nil && isPlain(t, instance):
+		return c.plainInstance(instance)
+	default:
+		reduced, err = t.CallMethod(v, nameReduceEx, object.Int(4))
+	}
 	if err != nil || reduced.IsInstance(object.StrType) {
 		return v, err
 	}

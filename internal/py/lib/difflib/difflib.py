@@ -47,58 +47,35 @@ class SequenceMatcher:
         if b is self.b:
             return
         self.b, self._blocks = b, None
-        places: dict[Any, list[int]] = {}
-        for j, item in enumerate(b):
-            places.setdefault(item, []).append(j)
-        self._places = self.b2j = places
+        self._places = self.b2j = places = _difflib.places(b)
         self.bjunk = set(filter(self.isjunk, places)) if self.isjunk else set()
         self.bpopular = set()
         if self.autojunk and len(b) >= 200:
             self.bpopular = {item for item, found in places.items() if len(found) > len(b) // 100 + 1} - self.bjunk
-        if ignored := self.bjunk | self.bpopular:
+        if self.bjunk or self.bpopular:
+            ignored = self.bjunk | self.bpopular
             self.b2j = {item: found for item, found in places.items() if item not in ignored}
 
     def find_longest_match(self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None) -> Match:
         """Return the earliest longest junk-free match within the bounds, widened by equal junk."""
-        a, b, junk = self.a, self.b, self.bjunk
-        ahi = len(a) if ahi is None else ahi
-        bhi = len(b) if bhi is None else bhi
-        i, j, size = _difflib.longest_run(a, self.b2j, alo, ahi, blo, min(bhi, len(b)))
-        for over_junk in (False, True) if junk else (False,):
-            while i > alo and j > blo and a[i - 1] == b[j - 1] and (b[j - 1] in junk) == over_junk:
-                i, j, size = i - 1, j - 1, size + 1
-            while size < min(ahi - i, bhi - j) and a[i + size] == b[j + size] and (b[j + size] in junk) == over_junk:
-                size += 1
-        return Match(i, j, size)
+        ahi = len(self.a) if ahi is None else ahi
+        bhi = len(self.b) if bhi is None else bhi
+        return _difflib.longest_match(self.a, self.b, self.b2j, self.bjunk, Match, alo, ahi, blo, bhi)
 
     def get_matching_blocks(self) -> list[Match]:
         """Return the matches in order, and last an empty one at both ends."""
-        if self._blocks is not None:
-            return self._blocks
-        end = Match(len(self.a), len(self.b), 0)
-        blocks: list[Match] = []
-        # ahead holds matches that wait for the gap before them to be searched.
-        ahead, i, j = [end], 0, 0
-        while ahead:
-            limit = ahead[-1]
-            if i < limit.a and j < limit.b and (found := self.find_longest_match(i, limit.a, j, limit.b)).size:
-                ahead.append(found)
-                continue
-            ahead.pop()
-            if blocks and limit.size and (i, j) == limit[:2]:
-                blocks[-1] = blocks[-1]._replace(size=blocks[-1].size + limit.size)
-            else:
-                blocks.append(limit)
-            i, j = limit.a + limit.size, limit.b + limit.size
-        self._blocks = blocks
-        return blocks
+        if self._blocks is None:
+            find = self.find_longest_match
+            custom = None if getattr(find, "__func__", None) is _OWN_FIND else find
+            self._blocks = _difflib.matching_blocks(self.a, self.b, self.b2j, self.bjunk, Match, custom)
+        return self._blocks
 
     def get_opcodes(self) -> list[Opcode]:
         """Return (tag, i1, i2, j1, j2) for each step that turns a into b."""
         steps: list[Opcode] = []
         a_done = b_done = 0
         for i, j, size in self.get_matching_blocks():
-            if (i, j) != (a_done, b_done):
+            if i != a_done or j != b_done:
                 steps.append(
                     ("insert" if i == a_done else "delete" if j == b_done else "replace", a_done, i, b_done, j)
                 )
@@ -129,24 +106,26 @@ class SequenceMatcher:
 
     def ratio(self) -> float:
         """Return the share of both sequences that matches, from 0 to 1."""
-        return self._share(sum([block.size for block in self.get_matching_blocks()]))
+        return self._share(sum([block[-1] for block in self.get_matching_blocks()]))
 
     def quick_ratio(self) -> float:
         """Return a bound on ratio that ignores order."""
-        counts: dict[Any, int] = {}
-        for item in self.a:
-            counts[item] = counts.get(item, 0) + 1
-        return self._share(sum([min(count, len(self._places.get(item, ()))) for item, count in counts.items()]))
+        return self._share(_difflib.shared_count(self.a, self._places))
 
     def real_quick_ratio(self) -> float:
         """Return a bound on ratio from the lengths alone."""
         return self._share(min(len(self.a), len(self.b)))
 
 
+_OWN_FIND = SequenceMatcher.find_longest_match
+
+
 def _score(matcher: SequenceMatcher, a: Sequence[Any], floor: float) -> float:
     """Return the ratio with a, or -1 if a cheap bound shows that it is below floor."""
+    if not _difflib.may_reach(a, matcher.b, matcher._places, floor):
+        return -1
     matcher.set_seq1(a)
-    return -1 if matcher.real_quick_ratio() < floor or matcher.quick_ratio() < floor else matcher.ratio()
+    return matcher.ratio()
 
 
 def get_close_matches(word: Sequence[Any], possibilities: Iterable[Any], n: int = 3, cutoff: float = 0.6) -> list[Any]:
@@ -172,6 +151,12 @@ def IS_CHARACTER_JUNK(ch: str, ws: str = " \t") -> bool:
 
 def _marked(mark: str, lines: Sequence[str], start: int, stop: int) -> list[str]:
     return [f"{mark} {lines[i]}" for i in range(start, stop)]
+
+
+def _blanked(text: str) -> str:
+    """Return text with a space for each character that is not whitespace."""
+    # The only whitespace that is printable is the space.
+    return " " * len(text) if text.isprintable() else "".join([char if char.isspace() else " " for char in text])
 
 
 class Differ:
@@ -219,7 +204,7 @@ class Differ:
             hints = ""
             for tag, start, stop in spans:
                 if tag == "equal":
-                    hints += "".join([char if char.isspace() else " " for char in line[start:stop]])
+                    hints += _blanked(line[start:stop])
                 else:
                     hints += ("^" if tag == "replace" else mark) * (stop - start)
             yield f"{mark} {line}"

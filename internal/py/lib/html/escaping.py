@@ -1,5 +1,6 @@
 """Escape text for HTML, and the reverse."""
 
+from _html import escape as _escape
 from _html import resolve
 
 TYPE_CHECKING = False
@@ -11,6 +12,8 @@ __all__ = ["escape", "unescape"]
 
 def escape(s: str, quote: bool = True) -> str:
     """Replace &, < and > by references, and with quote both kinds of quotation mark too."""
+    if type(s) is str:
+        return _escape(s, quote)
     text = s.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return text.replace('"', "&quot;").replace("'", "&#x27;") if quote else text
 

@@ -13,6 +13,11 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 )
 
+type (
+	thread = object.Thread
+	value  = object.Value
+)
+
 var (
 	//go:embed escaping.py
 	escapingSource string
@@ -29,7 +34,11 @@ func init() {
 		&object.ModuleSpec{Name: "html", Source: escapingSource},
 		&object.ModuleSpec{Name: "html.parser", Source: parserSource},
 		&object.ModuleSpec{Name: "html.entities", Init: fillEntities},
-		&object.ModuleSpec{Name: "_html", Define: func(d *object.ModuleDef) { d.Func("resolve(text, in_attribute, /)", resolve) }},
+		&object.ModuleSpec{Name: "_html", Define: func(d *object.ModuleDef) {
+			d.Func("escape(text, quote, /)", escape)
+			d.Func("resolve(text, in_attribute, /)", resolve)
+			d.Func("advance(parser, text, last, own_methods, unescape, /)", advance)
+		}},
 	)
 }
 
@@ -83,6 +92,14 @@ func resolve(t *object.Thread, a []object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Value{}, err
 	}
+	return resolveText(t, text, a[1].Is(object.True))
+}
+
+func resolveText(t *thread, text string, inAttribute bool) (value, error) {
+	if !strings.Contains(text, "&") {
+		return object.Ref(t.CopyStr(text)), t.SpendBytes(len(text))
+	}
+	defer t.CloseScope(t.OpenScope())
 	out := t.NewBuilder()
 	for {
 		plain, rest, found := strings.Cut(text, "&")
@@ -94,7 +111,7 @@ func resolve(t *object.Thread, a []object.Value) (object.Value, error) {
 		}
 		meaning, length := numbered(rest)
 		if length == 0 {
-			meaning, length = named(rest, a[1].Is(object.True))
+			meaning, length = named(rest, inAttribute)
 		}
 		out.WriteString(meaning)
 		text = rest[length:]

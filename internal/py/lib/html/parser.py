@@ -2,12 +2,13 @@
 
 Packages such as Markdown override the parse_ methods and replace the patterns below, so both have CPython's names
 and meanings, and the patterns are looked up at each use. A parse_ method returns where its construct ends, or -1.
+The loop is in Go. It reads whole tags itself for as long as the patterns and methods for them are the ones here.
 """
 
 import re
 from html import unescape
 
-from _html import resolve
+from _html import advance, resolve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +37,13 @@ incomplete = re.compile("&[A-Za-z#]")
 incomplete_charref = re.compile("&#([0-9]|[Xx][0-9A-Fa-f])")
 
 _UNFINISHED = -1
+
+
+def _tag_patterns() -> tuple[Any, ...]:
+    return starttagopen, endtagopen, tagfind_tolerant, attrfind_tolerant, locatetagend
+
+
+_OWN_PATTERNS, _OWN_UNESCAPE = _tag_patterns(), unescape
 
 
 class HTMLParser:
@@ -97,36 +105,23 @@ class HTMLParser:
     def __text_end(self, text: str, at: int, last: bool) -> int:
         if self.cdata_elem or not self.convert_charrefs:
             found = self.interesting.search(text, at)
-            return found.start() if found else at if self.cdata_elem and not last else len(text)
-        if (end := text.find("<", at)) >= 0:
-            return end
+            return found.start() if found else _UNFINISHED if self.cdata_elem and not last else len(text)
+        # Go has found no more markup.
         _, ampersand, tail = text[max(at, len(text) - 34) :].rpartition("&")
         cut_short = ampersand and not any(c == ";" or c in _SPACE for c in tail)
-        return at if cut_short and not last else len(text)
+        return _UNFINISHED if cut_short and not last else len(text)
 
     def goahead(self, end: Any) -> None:
         """Handle as much of rawdata as can be. If end is true, that is all of it."""
-        text, at = self.rawdata, 0
-        while at < len(text):
-            stop = self.__text_end(text, at, end)
-            if stop > at:
-                data = text[at:stop]
-                self.handle_data(unescape(data) if self.convert_charrefs and self._escapable else data)
-                at = self.updatepos(at, stop)
-                if at == len(text):
-                    break
-            elif self.cdata_elem and not self.interesting.match(text, at):
-                break
-            if text[at] == "<":
-                stop = self.__markup(text, at)
-                if stop < 0 and end:
-                    stop = self.__cut_off(text, at)
-            elif not self.convert_charrefs:
-                stop = self.__reference(text, at, end)
-            if stop <= at:
-                break
-            at = self.updatepos(at, stop)
-        self.rawdata = text[at:]
+        text = self.rawdata
+        methods = _OWN_METHODS if _tag_patterns() == _OWN_PATTERNS else None
+        self.rawdata = text[advance(self, text, end, methods, None if unescape is _OWN_UNESCAPE else unescape) :]
+
+    def __construct(self, text: str, at: int, last: bool) -> int:
+        if text[at] != "<":
+            return _UNFINISHED if self.convert_charrefs else self.__reference(text, at, last)
+        stop = self.__markup(text, at)
+        return self.__cut_off(text, at) if stop < 0 and last else stop
 
     def __reference(self, text: str, at: int, last: bool) -> int:
         if text.startswith("&#", at):
@@ -250,13 +245,16 @@ class HTMLParser:
                 self.handle_startendtag(tag, attributes)
             case ">":
                 self.handle_starttag(tag, attributes)
-                if tag in self.CDATA_CONTENT_ELEMENTS or tag == "plaintext" or tag == "noscript" and self.scripting:
-                    self.set_cdata_mode(tag)
-                elif tag in self.RCDATA_CONTENT_ELEMENTS:
-                    self.set_cdata_mode(tag, escapable=True)
+                self.__enter(tag)
             case _:
                 self.handle_data(text[i:end])
         return end
+
+    def __enter(self, tag: str) -> None:
+        if tag in self.CDATA_CONTENT_ELEMENTS or tag == "plaintext" or tag == "noscript" and self.scripting:
+            self.set_cdata_mode(tag)
+        elif tag in self.RCDATA_CONTENT_ELEMENTS:
+            self.set_cdata_mode(tag, escapable=True)
 
     def handle_startendtag(self, tag: str, attrs: Any) -> None:
         """Called for <tag/>; by default, as a start tag and an end tag."""
@@ -289,3 +287,11 @@ class HTMLParser:
 
     def unknown_decl(self, data: str) -> None:
         """Called for <![CDATA[...]]>."""
+
+
+_OWN_METHODS = (
+    HTMLParser.updatepos,
+    HTMLParser.parse_starttag,
+    HTMLParser.check_for_whole_start_tag,
+    HTMLParser.parse_endtag,
+)

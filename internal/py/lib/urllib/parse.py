@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 
-from _urllib import escape, unescape
+import _urllib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,21 +17,6 @@ uses_relative += ["svn+ssh", "ws", "wss"]
 uses_netloc = uses_relative + "telnet snews rsync nfs git git+ssh itms-services".split()
 uses_params = " ftp hdl prospero http imap https shttp rtsp rtsps rtspu sip sips mms sftp tel".split(" ")
 scheme_chars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-."
-
-_BLANKS = bytes(range(33)).decode()
-
-
-def _texts(*values: Any) -> tuple[Any, bool]:
-    """Return the arguments as str, and whether they were not: the work is done on str, and bytes are ASCII."""
-    textual = isinstance(values[0], str)
-    for value in values:
-        if value and isinstance(value, str) != textual:
-            raise TypeError("Cannot mix str and non-str arguments")
-    return (values, False) if textual else ([value.decode("ascii") if value else "" for value in values], True)
-
-
-def _as_given(result: Any, binary: bool) -> Any:
-    return result.encode("ascii") if binary else result
 
 
 class _Text:
@@ -53,32 +38,8 @@ class _Located:
 
     __slots__ = ()
 
-    def _pieces(self: Any) -> list[Any]:
-        binary = not isinstance(self.netloc, str)
-        login, at, place = (self.netloc.decode("latin-1") if binary else self.netloc).rpartition("@")
-        user, colon, password = login.partition(":")
-        if "[" in place:
-            host, _, place = place.partition("[")[2].partition("]")
-        else:
-            host = place.partition(":")[0]
-        name, percent, zone = host.partition("%")
-        pieces = [user if at else None, password if colon else None, name.lower() + percent + zone or None]
-        pieces.append(place.partition(":")[2] or None)
-        return [piece if piece is None else piece.encode("latin-1") for piece in pieces] if binary else pieces
-
-    username = property(lambda self: self._pieces()[0])
-    password = property(lambda self: self._pieces()[1])
-    hostname = property(lambda self: self._pieces()[2])
-
-    @property
-    def port(self) -> int | None:
-        if (digits := self._pieces()[3]) is None:
-            return None
-        if not (digits.isascii() and digits.isdigit()):
-            raise ValueError(f"Port could not be cast to integer value as {digits!r}")
-        if int(digits) > 65535:
-            raise ValueError("Port out of range 0-65535")
-        return int(digits)
+    username, password = property(_urllib.username), property(_urllib.password)
+    hostname, port = property(_urllib.hostname), property(_urllib.port)
 
 
 def _result_classes(name: str, fields: str, geturl: Any, *mixins: type) -> Any:
@@ -94,26 +55,11 @@ def _with_fragment(self: Any) -> Any:
     return ("#" if isinstance(self.url, str) else b"#").join(self) if self.fragment else self.url
 
 
-def _split(url: str, allow_fragments: bool) -> list[Any]:
-    """Return the five parts of a URL, with None for those that it lacks."""
-    url = url.lstrip(_BLANKS).replace("\t", "").replace("\r", "").replace("\n", "")
-    parts: list[Any] = [None] * 5
-    scheme, colon, rest = url.partition(":")
-    if colon and scheme[:1].isalpha() and not scheme.strip(scheme_chars):
-        parts[0], url = scheme.lower(), rest
-    if allow_fragments and "#" in url:
-        url, parts[4] = url.split("#", 1)
-    if "?" in url:
-        url, parts[3] = url.split("?", 1)
-    if url[:2] == "//":
-        netloc = parts[1] = url[2:].partition("/")[0].partition("#")[0]
-        url = url[2 + len(netloc) :]
-        if "[" in netloc or "]" in netloc:
-            _check_brackets(netloc)
-        if not netloc.isascii():
-            _check_lookalikes(netloc)
-    parts[2] = url
-    return parts
+def _check_netloc(netloc: str) -> None:
+    if "[" in netloc or "]" in netloc:
+        _check_brackets(netloc)
+    if not netloc.isascii():
+        _check_lookalikes(netloc)
 
 
 def _check_brackets(netloc: str) -> None:
@@ -124,8 +70,8 @@ def _check_brackets(netloc: str) -> None:
     host, _, after = inside.partition("]") if bracket else (before.partition(":")[0], "", "")
     if not ("[" in netloc and "]" in netloc) or bracket and before or after[:1] not in ("", ":"):
         raise ValueError("Invalid IPv6 URL")
-    if host[:1] == "v":
-        if not re.fullmatch(r"v[0-9A-Fa-f]+\..+", host):
+    if host[:1] in ("v", "V"):
+        if not re.fullmatch(r"[vV][0-9A-Fa-f]+\..+", host):
             raise ValueError("IPvFuture address is invalid")
     elif ipaddress.ip_address(host).version == 4:
         raise ValueError("An IPv4 address cannot be in brackets")
@@ -138,47 +84,24 @@ def _check_lookalikes(netloc: str) -> None:
         raise ValueError(f"netloc '{netloc}' contains invalid characters under NFKC normalization")
 
 
-def _join(scheme: Any, netloc: Any, path: str, query: Any, fragment: Any) -> str:
-    if netloc is None and path[:2] == "//":
-        netloc = ""
-    url = scheme + ":" if scheme else ""
-    if netloc is not None:
-        url += "//" + netloc + ("" if path[:1] in ("", "/") else "/")
-    return url + path + ("" if query is None else "?" + query) + ("" if fragment is None else "#" + fragment)
-
-
 def urlsplit(url: Any, scheme: Any = "", allow_fragments: bool = True) -> Any:
     """Split a URL into scheme://netloc/path?query#fragment."""
-    (url, scheme), binary = _texts(url, scheme)
-    own, netloc, path, query, fragment = _split(url, allow_fragments)
-    return _as_given(SplitResult(own or scheme.strip(_BLANKS), netloc or "", path, query or "", fragment or ""), binary)
+    return _urllib.split(url, scheme, allow_fragments, None, SplitResult, SplitResultBytes)
 
 
 def urlparse(url: Any, scheme: Any = "", allow_fragments: bool = True) -> Any:
     """Split a URL into scheme://netloc/path;params?query#fragment."""
-    (url, scheme), binary = _texts(url, scheme)
-    scheme, netloc, path, query, fragment = urlsplit(url, scheme, allow_fragments)
-    params = ""
-    if scheme in uses_params and (cut := path.find(";", path.rfind("/") + 1)) >= 0:
-        path, params = path[:cut], path[cut + 1 :]
-    return _as_given(ParseResult(scheme, netloc, path, params, query, fragment), binary)
+    return _urllib.split(url, scheme, allow_fragments, uses_params, ParseResult, ParseResultBytes)
 
 
 def urlunsplit(components: Any) -> Any:
     """Join the five parts that urlsplit returns."""
-    (scheme, netloc, path, query, fragment), binary = _texts(*components)
-    path = path or ""
-    if not netloc:
-        netloc = "" if scheme and scheme in uses_netloc and path[:1] in ("", "/") else None
-    return _as_given(_join(scheme, netloc, path, query or None, fragment or None), binary)
+    return _urllib.unsplit(components, False, uses_netloc)
 
 
 def urlunparse(components: Any) -> Any:
     """Join the six parts that urlparse returns."""
-    (scheme, netloc, path, params, query, fragment), binary = _texts(*components)
-    if params:
-        path = f"{path or '/' * (not netloc and bool(scheme) and scheme in uses_netloc)};{params}"
-    return _as_given(urlunsplit((scheme, netloc, path, query, fragment)), binary)
+    return _urllib.unsplit(components, True, uses_netloc)
 
 
 DefragResult, DefragResultBytes = _result_classes("DefragResult", "url fragment", _with_fragment)
@@ -190,91 +113,75 @@ ParseResult, ParseResultBytes = _result_classes(
 )
 
 
-def _resolve(base: str, path: str) -> str:
-    """Return the path that a reference means at a base path, without dot segments."""
-    steps = path.split("/")
-    if path[0] != "/":
-        steps = (base.split("/")[:-1] if base else [""]) + steps
-        steps = [step for n, step in enumerate(steps, 1) if step or n in (1, len(steps))]
-    kept: list[str] = []
-    for step in steps:
-        if step == "..":
-            del kept[-1:]
-        elif step != ".":
-            kept.append(step)
-    return "/".join(kept + [""] * (steps[-1] in (".", ".."))) or "/"
-
-
 def urljoin(base: Any, url: Any, allow_fragments: bool = True) -> Any:
     """Return the URL that a link means on the page at base."""
     if not (base and url):
         return base or url
-    (base, link), binary = _texts(base, url)
-    home, (scheme, netloc, path, query, fragment) = _split(base, allow_fragments), _split(link, allow_fragments)
-    if scheme not in (None, home[0]) or (home[0] or "") not in uses_relative:
-        return url
-    if not netloc:
-        netloc = home[1]
-        if path:
-            path = _resolve(home[2], path)
-        else:
-            path = home[2]
-            if query is None:
-                query, fragment = home[3], home[4] if fragment is None else fragment
-    return _as_given(_join(home[0], netloc, path, query, fragment), binary)
+    return _urllib.join(base, url, allow_fragments, uses_relative, uses_netloc)
 
 
 def urldefrag(url: Any) -> Any:
     """Split the fragment from a URL."""
-    (url,), binary = _texts(url)
-    if "#" not in url:
-        return _as_given(DefragResult(url, ""), binary)
-    scheme, netloc, path, query, fragment = _split(url, True)
-    return _as_given(DefragResult(_join(scheme, netloc, path, query, None), fragment), binary)
+    return _urllib.defragment(url, DefragResult, DefragResultBytes)
 
 
 def quote_from_bytes(bs: Any, safe: Any = "/") -> str:
     """Write %XX for each byte but letters, digits, '_.-~' and those in safe."""
     if not isinstance(bs, (bytes, bytearray)):
         raise TypeError("quote_from_bytes() expected bytes")
-    return escape(bs, safe.encode() if isinstance(safe, str) else bytes(safe))
+    return _urllib.quote(bs, safe, None, None, False)
 
 
 def quote(string: Any, safe: Any = "/", encoding: str | None = None, errors: str | None = None) -> str:
     """Write %XX for each character but letters, digits, '_.-~' and those in safe."""
-    if isinstance(string, str):
-        string = string.encode(encoding or "utf-8", errors or "strict")
-    elif encoding is not None or errors is not None:
-        raise TypeError(f"quote() doesn't support '{'errors' if encoding is None else 'encoding'}' for bytes")
-    return quote_from_bytes(string, safe)
+    return _urllib.quote(string, safe, encoding, errors, False)
 
 
 def quote_plus(string: Any, safe: Any = "", encoding: str | None = None, errors: str | None = None) -> str:
     """Quote as a form does, with + for a space."""
-    return quote(string, safe + (" " if isinstance(safe, str) else b" "), encoding, errors).replace(" ", "+")
+    return _urllib.quote(string, safe, encoding, errors, True)
+
+
+_OWN_QUOTE, _OWN_QUOTE_PLUS = quote, quote_plus
 
 
 def unquote_to_bytes(string: Any) -> bytes:
     """Replace each %XX by its byte."""
-    return unescape(string.encode() if isinstance(string, str) else string)
+    if not isinstance(string, str):
+        string.split  # noqa: B018
+    return _urllib.unescape(string.encode() if isinstance(string, str) else string)
 
 
 def unquote(string: Any, encoding: str | None = "utf-8", errors: str | None = "replace") -> str:
     """Replace each run of %XX by the characters that it encodes."""
-    if not isinstance(string, bytes):
-        if "%" not in string:
-            return string
-        if not string.isascii():
-            import re
-
-            return re.sub(r"[\0-\x7f]+", lambda run: unquote(run[0], encoding, errors), string)
-        string = string.encode()
-    return unescape(string).decode(encoding or "utf-8", errors or "replace")
+    if isinstance(string, bytes):
+        return _urllib.unescape(string).decode(encoding or "utf-8", errors or "replace")
+    if "%" in string:
+        return _urllib.unquote(string, encoding, errors, False)
+    string.split  # noqa: B018  (what is not text is refused, as in CPython)
+    return string
 
 
 def unquote_plus(string: Any, encoding: str = "utf-8", errors: str = "replace") -> str:
     """Unquote as a form does, with + for a space."""
+    if type(string) is str:
+        return _urllib.unquote(string, encoding, errors, True)
     return unquote(string.replace("+", " "), encoding, errors)
+
+
+def _checked_query(qs: Any, separator: Any, max_num_fields: int | None) -> tuple[Any, Any]:
+    """Return a query and its separator, both str or both bytes."""
+    if not (separator and isinstance(separator, (str, bytes))):
+        raise ValueError("Separator must be of type string or bytes.")
+    if not qs:
+        return "", "&"
+    if not isinstance(qs, str):
+        qs, separator = bytes(memoryview(qs)), separator.encode("ascii") if isinstance(separator, str) else separator
+    elif isinstance(separator, bytes):
+        separator = separator.decode("ascii")
+    if max_num_fields is not None and qs.count(separator) + 1 > max_num_fields:
+        raise ValueError("Max number of fields exceeded")
+    return qs, separator
 
 
 def parse_qsl(
@@ -287,29 +194,8 @@ def parse_qsl(
     separator: Any = "&",
 ) -> list[Any]:
     """Return the (name, value) pairs of a query."""
-    if not (separator and isinstance(separator, (str, bytes))):
-        raise ValueError("Separator must be of type string or bytes.")
-    if not qs:
-        return []
-    textual = isinstance(qs, str)
-    if textual != isinstance(separator, str):
-        separator = separator.decode("ascii") if textual else separator.encode("ascii")  # type: ignore[union-attr]
-    fields = (qs if textual else bytes(memoryview(qs))).split(separator)
-    if max_num_fields is not None and len(fields) > max_num_fields:
-        raise ValueError("Max number of fields exceeded")
-    pairs: list[Any] = []
-    field: Any
-    for field in fields:
-        name, equals, value = field.partition("=" if textual else b"=")
-        if strict_parsing and not equals:
-            raise ValueError(f"bad query field: {field!r}")
-        if not (value or field and keep_blank_values):
-            continue
-        if textual:
-            pairs.append((unquote_plus(name, encoding, errors), unquote_plus(value, encoding, errors)))
-        else:
-            pairs.append((unescape(name.replace(b"+", b" ")), unescape(value.replace(b"+", b" "))))
-    return pairs
+    qs, separator = _checked_query(qs, separator, max_num_fields)
+    return _urllib.read_query(qs, separator, bool(keep_blank_values), bool(strict_parsing), encoding, errors, False)
 
 
 def parse_qs(
@@ -322,10 +208,8 @@ def parse_qs(
     separator: Any = "&",
 ) -> dict[Any, list[Any]]:
     """Return a dict of the values that each name has in a query."""
-    values: dict[Any, list[Any]] = {}
-    for name, value in parse_qsl(qs, keep_blank_values, strict_parsing, encoding, errors, max_num_fields, separator):
-        values.setdefault(name, []).append(value)
-    return values
+    qs, separator = _checked_query(qs, separator, max_num_fields)
+    return _urllib.read_query(qs, separator, bool(keep_blank_values), bool(strict_parsing), encoding, errors, True)
 
 
 def urlencode(
@@ -337,19 +221,13 @@ def urlencode(
     quote_via: Any = quote_plus,
 ) -> str:
     """Make a query of a mapping or of pairs. With doseq, a value that is a sequence gives a field for each item."""
-
-    def quoted(item: Any) -> str:
-        return quote_via(item, safe) if isinstance(item, bytes) else quote_via(str(item), safe, encoding, errors)
-
     if hasattr(query, "items"):
         query = query.items()
     elif not hasattr(query, "__len__") or query and not (hasattr(query, "__getitem__") and isinstance(query[0], tuple)):
         raise TypeError("not a valid non-string sequence or mapping object")
-    fields = []
-    for name, value in query:
-        several = doseq and hasattr(value, "__len__") and not isinstance(value, (str, bytes))
-        fields += [f"{quoted(name)}={quoted(item)}" for item in (value if several else [value])]
-    return "&".join(fields)
+    plus = quote_via is _OWN_QUOTE_PLUS
+    custom = None if plus or quote_via is _OWN_QUOTE else quote_via
+    return _urllib.write_query(query, bool(doseq), safe, encoding, errors, custom, plus)
 
 
 def _splitter(separator: str, at_last: bool) -> Any:
