@@ -23,6 +23,7 @@ _BASE32_HEX = _DIGITS + _UPPER[:22]
 _BASE85 = _DIGITS + _UPPER + _UPPER.lower() + b"!#$%&()*+-;<=>?@^_`{|}~"
 _Z85 = _DIGITS + _UPPER.lower() + _UPPER + b".-:+=^!/*?&<>()[]{}@%$#"
 _ASCII85 = bytes(range(33, 118))
+_TO_URL_SAFE, _FROM_URL_SAFE = bytes.maketrans(b"+/", b"-_"), bytes.maketrans(b"-_", b"+/")
 
 
 def _binary(data: Any) -> bytes:
@@ -52,12 +53,12 @@ def b64encode(s: bytes, altchars: bytes | None = None) -> bytes:
 
 def b64decode(s: bytes | str, altchars: bytes | str | None = None, validate: bool = False) -> bytes:
     """Decode Base64, skipping foreign characters unless validate is set."""
-    text = _encoded(s)
+    text = s if type(s) is bytes else _encoded(s)
     if altchars is not None:
         pair = _encoded(altchars)
         assert len(pair) == 2, repr(pair)
         text = text.translate(bytes.maketrans(pair, b"+/"))
-    return binascii.a2b_base64(text, strict_mode=validate)
+    return binascii.a2b_base64(text, strict_mode=True) if validate else binascii.a2b_base64(text)
 
 
 def standard_b64encode(s: bytes) -> bytes:
@@ -72,12 +73,12 @@ def standard_b64decode(s: bytes | str) -> bytes:
 
 def urlsafe_b64encode(s: bytes) -> bytes:
     """Encode in Base64 with - and _."""
-    return b64encode(s, b"-_")
+    return binascii.b2a_base64(s, newline=False).translate(_TO_URL_SAFE)
 
 
 def urlsafe_b64decode(s: bytes | str) -> bytes:
     """Decode Base64 with - and _."""
-    return b64decode(s, b"-_")
+    return binascii.a2b_base64(_encoded(s).translate(_FROM_URL_SAFE))
 
 
 def _to_base32(data: bytes, alphabet: bytes) -> bytes:

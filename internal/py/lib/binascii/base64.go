@@ -17,32 +17,34 @@ func encodeBase64(t *thread, a []value) (value, error) {
 	}
 	b := t.NewBuilder()
 	b.Grow(base64.StdEncoding.EncodedLen(len(data)) + 1)
-	var encoded []byte
-	b.Fail(t.EachBlock(data, func(block []byte) {
-		encoded = base64.StdEncoding.AppendEncode(encoded[:0], block)
-		b.WriteBytes(encoded)
-	}))
+	var (
+		block   [3 * 64]byte
+		encoded [4 * 64]byte
+	)
+	for data != "" && b.Err() == nil {
+		n := copy(block[:], data)
+		b.WriteBytes(base64.StdEncoding.AppendEncode(encoded[:0], block[:n]))
+		b.Fail(t.Spend(n >> 4))
+		data = data[n:]
+	}
 	if newline {
 		b.Byte('\n')
 	}
 	return b.Bytes()
 }
 
-func base64Digit(c byte) int {
-	switch {
-	case c-'A' < 26:
-		return int(c - 'A')
-	case c-'a' < 26:
-		return int(c-'a') + 26
-	case c-'0' < 10:
-		return int(c-'0') + 52
-	case c == '+':
-		return 62
-	case c == '/':
-		return 63
+// base64Digits has the value of each digit, and -1 for other characters.
+var base64Digits = func() (values [256]int8) {
+	for c := range values {
+		values[c] = -1
 	}
-	return -1
-}
+	for digit, c := range []byte("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/") {
+		values[c] = int8(digit)
+	}
+	return values
+}()
+
+func base64Digit(c byte) int { return int(base64Digits[c]) }
 
 // decodeBase64 is not Go's decoder, because Python's skips foreign characters and words each failure.
 func decodeBase64(t *thread, a []value) (value, error) {
@@ -58,8 +60,16 @@ func decodeBase64(t *thread, a []value) (value, error) {
 	b := t.NewBuilder()
 	b.Grow(len(text) / 4 * 3)
 	var bits, digits, pads int
-	for i := range len(text) {
+	for i := 0; i < len(text); i++ {
 		digit := base64Digit(text[i])
+		if digits%4 == 0 && pads == 0 && i+3 < len(text) {
+			// A character that is no digit makes the group negative.
+			if group := digit<<18 | base64Digit(text[i+1])<<12 | base64Digit(text[i+2])<<6 | base64Digit(text[i+3]); group >= 0 {
+				b.WriteBytes([]byte{byte(group >> 16), byte(group >> 8), byte(group)})
+				digits, i = digits+4, i+3
+				continue
+			}
+		}
 		if strict && text[i] == '=' && digits%4 == 1 {
 			break
 		}

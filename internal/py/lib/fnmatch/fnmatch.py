@@ -69,12 +69,14 @@ def _matcher(pattern: Any) -> Any:
 
 def fnmatchcase(name: Any, pat: Any) -> bool:
     """Report whether a string matches a pattern."""
-    return _matcher(pat)(name) is not None
+    return (_matchers.get(pat) or _matcher(pat))(name) is not None
 
 
 def fnmatch(name: Any, pat: Any) -> bool:
     """Report whether a string or path matches a pattern."""
-    return fnmatchcase(os.fspath(name), os.fspath(pat))
+    if type(name) is not str or type(pat) is not str:
+        name, pat = os.fspath(name), os.fspath(pat)
+    return (_matchers.get(pat) or _matcher(pat))(name) is not None
 
 
 def filter(names: Iterable[Any], pat: Any) -> list[Any]:

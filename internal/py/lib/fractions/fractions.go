@@ -1,4 +1,4 @@
-// Package fractions is Python's fractions module. The class is Python, and its text forms are Go.
+// Package fractions is Python's fractions module. The class is Python, and its commonest arithmetic and text forms are Go.
 package fractions
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/bigmath"
 	"github.com/sandboa/sandboa/internal/py/support/format"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 type (
@@ -25,6 +26,11 @@ var source string
 func init() {
 	object.RegisterModule(&object.ModuleSpec{Name: "fractions", Source: source}, &object.ModuleSpec{Name: "_fractions", Define: func(d *object.ModuleDef) {
 		d.Func("format_ratio(owner, numerator, denominator, spec, /)", formatRatio)
+		d.Func("assemble(cls, top, bottom, /)", assemble)
+		d.Func("reduce(cls, top, bottom, /)", reduce)
+		d.Func("sum(cls, a, b, c, d, /)", sumBy(op.Add))
+		d.Func("difference(cls, a, b, c, d, /)", sumBy(op.Sub))
+		d.Func("product(cls, a, b, c, d, /)", product)
 	}})
 }
 

@@ -2,10 +2,14 @@
 
 import numbers as _numbers
 from decimal import Decimal as _Decimal
-from math import gcd as _gcd
 from math import isfinite as _isfinite
 
+from _fractions import assemble as _assemble
+from _fractions import difference as _difference
 from _fractions import format_ratio as _format_ratio
+from _fractions import product as _product
+from _fractions import reduce as _reduce
+from _fractions import sum as _sum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,16 +18,12 @@ if TYPE_CHECKING:
 __all__ = ["Fraction"]
 
 _HASH_MODULUS = 2**61 - 1
-_allocate: Any = object.__new__
 _Rational: Any = _numbers.Rational
 
 
 def _make(top: int, bottom: int, cls: Any = None) -> Any:
     """Make a fraction that is in lowest terms already."""
-    result = _allocate(cls or Fraction)
-    result._numerator = top
-    result._denominator = bottom
-    return result
+    return _assemble(cls or Fraction, top, bottom)
 
 
 def _is_digits(text: str) -> bool:
@@ -35,7 +35,8 @@ def _unsigned(text: str) -> str:
 
 
 def _parse(text: str) -> tuple[int, int]:
-    top, slash, bottom = map(str.strip, text.partition("/"))
+    top, slash, bottom = text.partition("/")
+    top, bottom = top.strip(), bottom.strip()
     if slash and _is_digits(_unsigned(top)) and _is_digits(bottom):
         return int(top), int(bottom)
     mantissa, marker, power = _unsigned(top).lower().partition("e")
@@ -50,49 +51,30 @@ def _parse(text: str) -> tuple[int, int]:
 
 
 def _exact_ratio(number: Any) -> tuple[int, int] | None:
-    if isinstance(number, (int, _Rational)):
+    if type(number) is not float and isinstance(number, (int, _Rational)):
         return number.numerator, number.denominator
     if hasattr(number, "as_integer_ratio") and not isinstance(number, type):
         return number.as_integer_ratio()
     return None
 
 
-# Each operation takes a/b and c/d. Cancelling before multiplying keeps the terms small.
-def _sum(a: int, b: int, c: int, d: int) -> Fraction:
-    shared = _gcd(b, d)
-    b //= shared
-    top = a * (d // shared) + c * b
-    if shared == 1:
-        return _make(top, b * d)
-    common = _gcd(top, shared)
-    return _make(top // common, b * (d // common))
-
-
-def _difference(a: int, b: int, c: int, d: int) -> Fraction:
-    return _sum(a, b, -c, d)
-
-
-def _product(a: int, b: int, c: int, d: int) -> Fraction:
-    first, second = _gcd(a, d), _gcd(c, b)
-    return _make(a // first * (c // second), b // second * (d // first))
-
-
-def _quotient(a: int, b: int, c: int, d: int) -> Fraction:
+# Each operation takes the class, a/b and c/d.
+def _quotient(cls: Any, a: int, b: int, c: int, d: int) -> Fraction:
     if not c:
         raise ZeroDivisionError(f"Fraction({d}, 0)")
-    return _product(a, b, d, c) if c > 0 else _product(a, b, -d, -c)
+    return _product(cls, a, b, d, c) if c > 0 else _product(cls, a, b, -d, -c)
 
 
-def _floor_quotient(a: int, b: int, c: int, d: int) -> int:
+def _floor_quotient(cls: Any, a: int, b: int, c: int, d: int) -> int:
     return a * d // (b * c)
 
 
-def _remainder(a: int, b: int, c: int, d: int) -> Fraction:
-    return Fraction(a * d % (b * c), b * d)
+def _remainder(cls: Any, a: int, b: int, c: int, d: int) -> Fraction:
+    return cls(a * d % (b * c), b * d)
 
 
-def _quotient_and_remainder(a: int, b: int, c: int, d: int) -> tuple[int, Fraction]:
-    return _floor_quotient(a, b, c, d), _remainder(a, b, c, d)
+def _quotient_and_remainder(cls: Any, a: int, b: int, c: int, d: int) -> tuple[int, Fraction]:
+    return _floor_quotient(cls, a, b, c, d), _remainder(cls, a, b, c, d)
 
 
 def _operator(exact: Any, inexact: Any, takes_complex: bool = True) -> tuple[Any, Any]:
@@ -100,16 +82,16 @@ def _operator(exact: Any, inexact: Any, takes_complex: bool = True) -> tuple[Any
 
     def left(self: Fraction, other: Any) -> Any:
         if type(other) is Fraction:
-            return exact(self._numerator, self._denominator, other._numerator, other._denominator)
+            return exact(Fraction, self._numerator, self._denominator, other._numerator, other._denominator)
         if isinstance(other, (int, Fraction)):
-            return exact(self._numerator, self._denominator, other.numerator, other.denominator)
+            return exact(Fraction, self._numerator, self._denominator, other.numerator, other.denominator)
         if isinstance(other, float) or takes_complex and isinstance(other, complex):
             return inexact(float(self), other)
         return NotImplemented
 
     def right(self: Fraction, other: Any) -> Any:
         if isinstance(other, (int, _Rational)):
-            return exact(other.numerator, other.denominator, self._numerator, self._denominator)
+            return exact(Fraction, other.numerator, other.denominator, self._numerator, self._denominator)
         if isinstance(other, _numbers.Real):
             return inexact(float(other), float(self))
         if takes_complex and isinstance(other, _numbers.Complex):
@@ -121,7 +103,9 @@ def _operator(exact: Any, inexact: Any, takes_complex: bool = True) -> tuple[Any
 
 def _ordering(holds: Any) -> Any:
     def compare(self: Fraction, other: Any) -> Any:
-        if isinstance(other, (Fraction, int, _Rational)):
+        if type(other) is Fraction:
+            top, bottom = other._numerator, other._denominator
+        elif isinstance(other, (int, _Rational)):
             top, bottom = other.numerator, other.denominator
         elif not isinstance(other, float):
             return NotImplemented
@@ -157,8 +141,7 @@ class Fraction(_numbers.Rational):
             raise TypeError("argument should be a string or a Rational instance or have the as_integer_ratio() method")
         if not bottom:
             raise ZeroDivisionError(f"Fraction({top}, 0)")
-        common = _gcd(top, bottom) if bottom > 0 else -_gcd(top, bottom)
-        return _make(top // common, bottom // common, cls)
+        return _reduce(cls, top, bottom)
 
     @classmethod
     def from_number(cls, number: Any) -> Self:
@@ -199,15 +182,17 @@ class Fraction(_numbers.Rational):
         if self._denominator <= max_denominator:
             return Fraction(self)
         # Follow the continued fraction. Its last term is cut short to fit, which may make it the worse of the two.
-        older, newer = (0, 1), (1, 0)
+        older_top, older_bottom, newer_top, newer_bottom = 0, 1, 1, 0
         top, bottom = self._numerator, self._denominator
-        while True:
-            term, rest = divmod(top, bottom)
-            fitting = min(term, (max_denominator - older[1]) // newer[1]) if newer[1] else term
-            older, newer = newer, (older[0] + fitting * newer[0], older[1] + fitting * newer[1])
-            if fitting < term:
-                return min(_make(*older), _make(*newer), key=lambda candidate: abs(candidate - self))
-            top, bottom = bottom, rest
+        while (next_bottom := older_bottom + (term := top // bottom) * newer_bottom) <= max_denominator:
+            older_top, newer_top = newer_top, older_top + term * newer_top
+            older_bottom, newer_bottom = newer_bottom, next_bottom
+            top, bottom = bottom, top % bottom
+        term = (max_denominator - older_bottom) // newer_bottom
+        cut_bottom = older_bottom + term * newer_bottom
+        if 2 * bottom * cut_bottom <= self._denominator:
+            return _make(newer_top, newer_bottom)
+        return _make(older_top + term * newer_top, cut_bottom)
 
     __add__, __radd__ = _operator(_sum, lambda x, y: x + y)
     __sub__, __rsub__ = _operator(_difference, lambda x, y: x - y)
@@ -230,7 +215,7 @@ class Fraction(_numbers.Rational):
             return float(self) ** float(exponent)
         count = exponent.numerator
         top, bottom = self._numerator ** abs(count), self._denominator ** abs(count)
-        return _make(top, bottom) if count >= 0 else _quotient(1, 1, top, bottom)
+        return _make(top, bottom) if count >= 0 else _quotient(Fraction, 1, 1, top, bottom)
 
     def __rpow__(self, base: Any, modulo: Any = None) -> Any:
         if modulo is not None:
@@ -272,7 +257,9 @@ class Fraction(_numbers.Rational):
         return whole if rest else whole - whole % 2
 
     def __eq__(self, other: Any) -> Any:
-        if isinstance(other, (Fraction, int, _Rational)):
+        if type(other) is Fraction:
+            return self._numerator == other._numerator and self._denominator == other._denominator
+        if isinstance(other, (int, _Rational)):
             return self._numerator == other.numerator and self._denominator == other.denominator
         if isinstance(other, _numbers.Complex) and other.imag == 0:
             other = other.real

@@ -74,7 +74,8 @@ func defineHash(d *object.TypeDef) {
 		return t.NewBytes(string(self(a[0]).state.Sum(nil))), nil
 	})
 	d.Method("hexdigest(self, /)", func(t *thread, a []value) (value, error) {
-		return t.NewASCII(hex.EncodeToString(self(a[0]).state.Sum(nil))), nil
+		var room [128]byte
+		return object.Ref(t.StrOfBytes(hex.AppendEncode(room[:0], self(a[0]).state.Sum(nil)))), nil
 	})
 	d.Method("copy(self, /)", func(t *thread, a []value) (value, error) {
 		cloner, ok := self(a[0]).state.(hash.Cloner)

@@ -89,6 +89,11 @@ func find(name value) (algorithm, error) {
 	if !ok {
 		return algorithm{}, object.WrongArgument("new() argument 'name'", "str", name)
 	}
+	for _, alg := range algorithms {
+		if alg.name == s.String() {
+			return alg, nil
+		}
+	}
 	if s.Len() < 32 {
 		plain := strings.NewReplacer("-", "", "_", "", "/", "")
 		wanted := plain.Replace(strings.ToLower(s.String()))

@@ -124,7 +124,7 @@ func (s *stringIO) Recipe(t *thread) object.Recipe {
 	if !s.newlines.translate {
 		newline = t.NewASCII(s.newlines.ending)
 	}
-	return streamRecipe("string_io", s, t.NewStr(string(s.text)), newline, object.Int(s.position), object.Int(int(s.newlines.seen)))
+	return streamRecipe("string_io", s, t.NewStr(s.content()), newline, object.Int(s.position), object.Int(int(s.newlines.seen)))
 }
 
 // Restore implements object.Restorable.

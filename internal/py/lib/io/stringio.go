@@ -18,6 +18,8 @@ type stringIO struct {
 	length   int // in characters
 	position int // in characters; it may be past the end
 	offset   int // the byte offset of position, or len(text) if that is past the end
+	// hole counts unused bytes of text at offset. Overwriting with characters of other widths takes from it or adds to it, and moves nothing.
+	hole     int
 	newlines newlines
 	// marks holds the byte offset of every markSpacing-th character, as far as a seek has needed them.
 	marks []int32
@@ -27,7 +29,7 @@ const markSpacing = 128
 
 func (s *stringIO) Walk(w *object.Walker) {
 	s.Instance.Walk(w)
-	w.Add(104 + 4*cap(s.marks))
+	w.Add(112 + 4*cap(s.marks))
 	w.Add(cap(s.text))
 }
 
@@ -74,7 +76,7 @@ func defineStringIO(d *object.TypeDef) {
 		if err != nil {
 			return value{}, err
 		}
-		size, _ := skipCharacters(s.text[s.offset:], limit)
+		size, _ := skipCharacters(s.rest(), limit)
 		return s.take(t, size)
 	}))
 	d.Method("readline(self, size=-1, /)", whileOpen(func(s *stringIO, t *thread, a []value) (value, error) {
@@ -90,7 +92,7 @@ func defineStringIO(d *object.TypeDef) {
 	d.Method("flush(self, /)", returning(object.None))
 	d.Method("close(self, /)", func(_ *thread, a []value) (value, error) {
 		s := object.Self[*stringIO](a[0])
-		s.closed, s.text, s.marks, s.length, s.offset = true, nil, nil, 0, 0
+		s.closed, s.text, s.marks, s.length, s.offset, s.hole = true, nil, nil, 0, 0, 0
 		return object.None, nil
 	})
 	d.Getter("line_buffering", func(_ *thread, self value) (value, error) {
@@ -119,7 +121,7 @@ func stringIOInit(t *thread, a []value) (value, error) {
 		return value{}, object.TypeErrorf("initial_value must be str or None, not %s", a[1].TypeName())
 	}
 	s.closed, s.newlines, s.text, s.length, s.position, s.offset = false, mode, nil, 0, 0, 0
-	s.marks = nil
+	s.marks, s.hole = nil, 0
 	var err error
 	if ok {
 		err = s.write(t, initial)
@@ -132,7 +134,43 @@ func (s *stringIO) getValue(t *thread, _ []value) (value, error) {
 	if err := t.Charge(len(s.text)); err != nil {
 		return value{}, err
 	}
-	return t.NewStr(string(s.text)), nil
+	return t.NewStr(s.content()), nil
+}
+
+// rest returns the text from the position on.
+func (s *stringIO) rest() []byte { return s.text[s.offset+s.hole:] }
+
+func (s *stringIO) content() string { return string(s.text[:s.offset]) + string(s.rest()) }
+
+// closeHole makes text the plain content again.
+func (s *stringIO) closeHole(t *thread) {
+	if s.hole > 0 {
+		t.Owe(len(s.rest()) >> 6)
+		s.text, s.hole = append(s.text[:s.offset], s.rest()...), 0
+	}
+}
+
+// overwrite replaces count characters, or all that are left.
+func (s *stringIO) overwrite(t *thread, text string, count int) (err error) {
+	replaced, _ := skipCharacters(s.rest(), count)
+	if replaced == len(text) && s.hole == 0 {
+		copy(s.text[s.offset:], text)
+		s.moveMarks(count)
+		return nil
+	}
+	s.forgetMarks(s.position)
+	if missing := len(text) - replaced - s.hole; missing > 0 {
+		size := len(s.rest())
+		if s.text, err = extend(t, s.text, missing+size/8, 0); err != nil {
+			return err
+		}
+		t.Owe(size >> 6)
+		copy(s.text[len(s.text)-size:], s.rest()[:size])
+		s.hole += missing + size/8
+	}
+	copy(s.text[s.offset:], text)
+	s.hole += replaced - len(text)
+	return nil
 }
 
 // take reads the next size bytes.
@@ -140,14 +178,17 @@ func (s *stringIO) take(t *thread, size int) (value, error) {
 	if err := t.Charge(size); err != nil {
 		return value{}, err
 	}
-	text := t.MakeStr(string(s.text[s.offset : s.offset+size]))
+	text := t.StrOfBytes(s.rest()[:size])
+	if s.hole > 0 {
+		copy(s.text[s.offset:], text.String())
+	}
 	s.offset += size
 	s.position += text.Len()
 	return object.Ref(text), nil
 }
 
 func (s *stringIO) lineSize(limit int) int {
-	rest := s.text[s.offset:]
+	rest := s.rest()
 	if limit >= 0 {
 		rest = rest[:min(len(rest), utf8.UTFMax*min(limit, len(rest)))]
 	}
@@ -163,7 +204,7 @@ func (s *stringIO) lineSize(limit int) int {
 
 // Next implements object.Iterator.
 func (s *stringIO) Next(t *thread) (value, error) {
-	if err := s.checkOpen(); err != nil || s.offset == len(s.text) {
+	if err := s.checkOpen(); err != nil || len(s.rest()) == 0 {
 		return value{}, err
 	}
 	return s.take(t, s.lineSize(-1))
@@ -184,24 +225,14 @@ func (s *stringIO) write(t *thread, str *object.Str) error {
 	}
 	count := str.Len() + len(text) - len(str.String()) // translation changes only ASCII
 	if s.position >= s.length {
+		s.closeHole(t)
 		gap := s.position - s.length
 		if s.text, err = extend(t, s.text, gap, len(text)); err != nil {
 			return err
 		}
 		s.text = append(s.text, text...)
-	} else {
-		replaced, _ := skipCharacters(s.text[s.offset:], count)
-		if s.text, err = extend(t, s.text, 0, max(len(text)-replaced, 0)); err != nil {
-			return err
-		}
-		if replaced == len(text) {
-			copy(s.text[s.offset:], text)
-			s.moveMarks(count)
-		} else {
-			t.Owe(len(s.text) >> 6)
-			s.forgetMarks(s.position)
-			s.text = slices.Replace(s.text, s.offset, s.offset+replaced, []byte(text)...)
-		}
+	} else if err := s.overwrite(t, text, count); err != nil {
+		return err
 	}
 	s.offset += max(s.position-s.length, 0) + len(text)
 	s.position += count
@@ -231,6 +262,7 @@ func extend(t *thread, data []byte, gap, more int) ([]byte, error) {
 
 // offsetOf returns the byte offset of a character, or the end.
 func (s *stringIO) offsetOf(t *thread, position int) int {
+	s.closeHole(t)
 	switch {
 	case position >= s.length:
 		return len(s.text)
@@ -309,7 +341,8 @@ func (s *stringIO) truncate(t *thread, a []value) (value, error) {
 		return value{}, object.ValueErrorf("Negative size value %d", size)
 	}
 	if size < s.length {
-		s.text = shrink(s.text, s.offsetOf(t, size))
+		end := s.offsetOf(t, size)
+		s.text = shrink(s.text, end)
 		s.forgetMarks(size)
 		s.length, s.offset = size, min(s.offset, len(s.text))
 	}

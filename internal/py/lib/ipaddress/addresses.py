@@ -1,5 +1,7 @@
 """The single addresses of ipaddress."""
 
+from _ipaddress_dotted import read_dotted, write_dotted
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -57,7 +59,7 @@ class Ordered:
     _key: Any
 
     def __eq__(self, other: Any) -> Any:
-        if getattr(other, "_kind", None) != self._kind:
+        if type(other) is not type(self) and getattr(other, "_kind", None) != self._kind:
             return NotImplemented
         return self.version == other.version and self._key() == other._key()
 
@@ -72,7 +74,7 @@ class Ordered:
         return getattr(self._key(), method)(other._key())
 
     def __lt__(self, other: Any) -> Any:
-        return self._order(other, "__lt__")
+        return self._key() < other._key() if type(other) is type(self) else self._order(other, "__lt__")
 
     def __le__(self, other: Any) -> Any:
         return self._order(other, "__le__")
@@ -104,7 +106,9 @@ class _BaseAddress(Ordered):
 
     def __init__(self, address: Any) -> None:
         bits, self._scope = self.max_prefixlen, ""
-        if isinstance(address, int):
+        if bits == 32 and (number := read_dotted(address)) is not None:
+            self._ip = number
+        elif isinstance(address, int):
             if not 0 <= address < 1 << bits:
                 bound = "< 0" if address < 0 else f">= 2**{bits}"
                 raise AddressValueError(f"{address} ({bound}) is not permitted as an IPv{self.version} address")
@@ -156,8 +160,14 @@ class _BaseAddress(Ordered):
         return self._ip.to_bytes(self.max_prefixlen // 8)
 
     def _is(self, kind: str) -> bool:
-        judged = getattr(self, "ipv4_mapped", None) or self
-        return any(judged._ip in span for span in spans(judged, kind))
+        judged: Any = self
+        if self.version == 6:
+            judged = judged.ipv4_mapped or self
+        number = judged._ip
+        for span in spans(judged, kind):
+            if number in span:
+                return True
+        return False
 
     is_private = property(lambda self: self._is("private") and not self._is("public anyway"))
     is_global = property(lambda self: not self.is_private and not self._is("shared"))
@@ -173,9 +183,10 @@ class IPv4Address(_BaseAddress):
 
     @staticmethod
     def _parse(text: str) -> int:
+        if (number := read_dotted(text)) is not None:
+            return number
         if text.count(".") != 3:
             raise ValueError("Expected 4 octets")
-        number = 0
         for part in text.split("."):
             if not part:
                 raise ValueError("Empty octet not permitted")
@@ -187,11 +198,10 @@ class IPv4Address(_BaseAddress):
                 raise ValueError(f"Leading zeros are not permitted in {part!r}")
             if int(part) > 255:
                 raise ValueError(f"Octet {part} (> 255) not permitted")
-            number = number << 8 | int(part)
-        return number
+        return read_dotted("".join(text))  # it was an instance of a subclass of str
 
     def __str__(self) -> str:
-        return f"{self._ip >> 24}.{self._ip >> 16 & 255}.{self._ip >> 8 & 255}.{self._ip & 255}"
+        return write_dotted(self._ip)
 
     exploded = property(str)
     reverse_pointer = property(lambda self: ".".join(map(str, self.packed[::-1])) + ".in-addr.arpa")

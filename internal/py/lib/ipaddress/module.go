@@ -18,5 +18,9 @@ func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "ipaddress", Source: networksSource},
 		&object.ModuleSpec{Name: "_ipaddress", Source: addressesSource},
+		&object.ModuleSpec{Name: "_ipaddress_dotted", Define: func(d *object.ModuleDef) {
+			d.Func("read_dotted(text, /)", readDotted)
+			d.Func("write_dotted(number, /)", writeDotted)
+		}},
 	)
 }

@@ -18,7 +18,7 @@ def _address_and_mask(value: Any) -> Any:
     parts = value if isinstance(value, tuple) else str(value).split("/")
     if len(parts) > 2:
         raise AddressValueError(f"Only one '/' permitted in {value!r}")
-    return (*parts, None)[:2]
+    return parts if len(parts) == 2 else (*parts, None)[:2]
 
 
 def _at_both_ends(name: str) -> Any:
@@ -34,11 +34,12 @@ class _BaseNetwork(_Ordered):
         start, mask = _address_and_mask(address)
         self.network_address, self.prefixlen = self._address(start), self._length_of(mask)
         self.num_addresses = 1 << self.max_prefixlen - self.prefixlen
-        if host := int(self.network_address) % self.num_addresses:
+        number = self.network_address._ip
+        if host := number % self.num_addresses:
             if strict:
                 raise ValueError(f"{self} has host bits set")
-            self.network_address -= host
-        self._first = int(self.network_address)
+            self.network_address = self._address(number - host)
+        self._first = number - host
         self._last = self._first + self.num_addresses - 1
 
     def _length_of(self, mask: Any) -> int:
@@ -210,7 +211,11 @@ def _either(what: str, classes: Any, address: Any, *options: Any) -> Any:
 
 def ip_address(address: Any) -> Any:
     """Return an IPv4Address or an IPv6Address."""
-    return _either("address", (IPv4Address, IPv6Address), address)
+    try:
+        return IPv4Address(address)
+    except AddressValueError:
+        pass
+    return _either("address", (IPv6Address,), address)
 
 
 def ip_network(address: Any, strict: bool = True) -> Any:

@@ -227,6 +227,8 @@ func (e *encoder) dict(v object.Value, d *object.Dict) (err error) {
 			key, value := d.At(i)
 			err = e.member(v, key, value, &empty)
 		}
+	case exact && hasFewStrKeys(d):
+		err = e.fewSorted(v, d, &empty)
 	default:
 		var pairs []object.Value
 		pairs, err = e.pairs(v, d, exact)
@@ -239,6 +241,46 @@ func (e *encoder) dict(v object.Value, d *object.Dict) (err error) {
 		}
 	}
 	e.close('}', empty)
+	return err
+}
+
+// fewKeys is the most that are sorted on the stack.
+const fewKeys = 16
+
+func hasFewStrKeys(d *object.Dict) bool {
+	if d.Len() > fewKeys {
+		return false
+	}
+	for key := range d.All() {
+		if _, ok := key.Object().(*object.Str); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// fewSorted writes the members of a dict that hasFewStrKeys, in the order of their keys.
+func (e *encoder) fewSorted(v object.Value, d *object.Dict, empty *bool) (err error) {
+	var members [fewKeys]struct {
+		key   *object.Str
+		value object.Value
+	}
+	count := 0
+	for key, value := range d.All() {
+		name, i := object.Self[*object.Str](key), count
+		for ; i > 0 && name.String() < members[i-1].key.String(); i-- {
+			members[i] = members[i-1]
+		}
+		members[i].key, members[i].value = name, value
+		count++
+		e.t.Owe(count * len(name.String()) >> 7)
+		// A callback may take them out of the dict.
+		e.t.Keep(key)
+		e.t.Keep(value)
+	}
+	for i := 0; i < count && err == nil; i++ {
+		err = e.member(v, object.Ref(members[i].key), members[i].value, empty)
+	}
 	return err
 }
 

@@ -17,7 +17,9 @@ _named_handlers: dict[str, Any] = {}
 
 def getLevelName(level: Any) -> Any:
     """Return the name of a level, or the level of a name."""
-    return _levelToName.get(level, _nameToLevel.get(level, f"Level {level}"))
+    if level in _levelToName:
+        return _levelToName[level]
+    return _nameToLevel.get(level, f"Level {level}")
 
 
 def _checkLevel(level: Any) -> int:

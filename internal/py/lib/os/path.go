@@ -23,13 +23,14 @@ func definePath(d *object.ModuleDef) {
 	})
 	d.Func("normcase(s)", func(t *thread, a []value) (value, error) { return osfile.FSPath(t, a[0]) })
 	d.Func("abspath(path)", abspath)
-	defineTransform(d, "normpath(path)", func(p string) []string { return []string{normalise(p)} })
-	defineTransform(d, "basename(p)", func(p string) []string { return split(p)[1:] })
-	defineTransform(d, "dirname(p)", func(p string) []string { return split(p)[:1] })
-	defineTransform(d, "split(p)", split)
-	defineTransform(d, "splitext(p)", splitExtension)
-	defineTransform(d, "splitdrive(p)", func(p string) []string { return []string{"", p} })
-	defineTransform(d, "splitroot(path)", func(p string) []string { return []string{"", rootOf(p), p[len(rootOf(p)):]} })
+	d.Func("_way(goal, origin, /)", way)
+	defineTransform(d, "normpath(path)", 1, func(p string) pieces { return pieces{normalise(p)} })
+	defineTransform(d, "basename(p)", 1, func(p string) pieces { return pieces{split(p)[1]} })
+	defineTransform(d, "dirname(p)", 1, split)
+	defineTransform(d, "split(p)", 2, split)
+	defineTransform(d, "splitext(p)", 2, splitExtension)
+	defineTransform(d, "splitdrive(p)", 2, func(p string) pieces { return pieces{"", p} })
+	defineTransform(d, "splitroot(path)", 3, func(p string) pieces { return pieces{"", rootOf(p), p[len(rootOf(p)):]} })
 	defineFileTests(d)
 }
 
@@ -40,6 +41,9 @@ type pathName struct {
 }
 
 func nameOf(t *thread, v value) (pathName, error) {
+	if s, ok := v.Object().(*object.Str); ok {
+		return pathName{text: s.String()}, t.SpendBytes(len(s.String()))
+	}
 	v, err := osfile.FSPath(t, v)
 	if err != nil {
 		return pathName{}, err
@@ -57,25 +61,27 @@ func (n pathName) like(t *thread, text string) value {
 	if n.isBytes {
 		return t.NewBytes(strings.Clone(text))
 	}
-	return t.NewStr(strings.Clone(text))
+	return object.Ref(t.CopyStr(text))
 }
 
-// defineTransform adds a function from a path to a path, or to a tuple of several.
-func defineTransform(d *object.ModuleDef, signature string, transform func(string) []string) {
+type pieces [3]string
+
+// defineTransform adds a function from a path to the first piece, or to a tuple of count pieces.
+func defineTransform(d *object.ModuleDef, signature string, count int, transform func(string) pieces) {
 	d.Func(signature, func(t *thread, a []value) (value, error) {
 		name, err := nameOf(t, a[0])
 		if err != nil {
 			return value{}, err
 		}
 		parts := transform(name.text)
-		if len(parts) == 1 {
+		if count == 1 {
 			return name.like(t, parts[0]), nil
 		}
-		items := make([]value, len(parts))
-		for i, part := range parts {
+		var items [len(parts)]value
+		for i, part := range parts[:count] {
 			items[i] = name.like(t, part)
 		}
-		return t.NewTuple(items...), nil
+		return t.NewTuple(items[:count]...), nil
 	})
 }
 
@@ -97,18 +103,18 @@ func normalise(p string) string {
 	return path.Clean(p)
 }
 
-func split(p string) []string {
+func split(p string) pieces {
 	head, tail := path.Split(p)
 	if trimmed := strings.TrimRight(head, "/"); trimmed != "" {
 		head = trimmed
 	}
-	return []string{head, tail}
+	return pieces{head, tail}
 }
 
-func splitExtension(p string) []string {
+func splitExtension(p string) pieces {
 	_, name := path.Split(p)
 	extension := path.Ext(strings.TrimLeft(name, "."))
-	return []string{p[:len(p)-len(extension)], extension}
+	return pieces{p[:len(p)-len(extension)], extension}
 }
 
 func abspath(t *thread, a []value) (value, error) {
@@ -121,6 +127,43 @@ func abspath(t *thread, a []value) (value, error) {
 		directory = object.Sanitize(directory)
 	}
 	return name.like(t, path.Join(directory, name.text)), nil
+}
+
+// way returns the relative path to one normal, absolute path from another.
+func way(t *thread, a []value) (value, error) {
+	goal, err := nameOf(t, a[0])
+	if err != nil {
+		return value{}, err
+	}
+	origin, err := nameOf(t, a[1])
+	if err != nil {
+		return value{}, err
+	}
+	down, up := strings.TrimLeft(goal.text, "/"), strings.TrimLeft(origin.text, "/")
+	for up != "" {
+		name, belowGoal, _ := strings.Cut(down, "/")
+		other, belowOrigin, _ := strings.Cut(up, "/")
+		if name != other {
+			break
+		}
+		down, up = belowGoal, belowOrigin
+	}
+	out := t.NewBuilder()
+	if up != "" {
+		out.Repeat("../", strings.Count(up, "/")+1)
+	}
+	switch {
+	case down != "":
+		out.WriteString(down)
+	case out.Len() > 0:
+		out.Truncate(out.Len() - 1)
+	default:
+		out.Byte('.')
+	}
+	if goal.isBytes {
+		return out.Bytes()
+	}
+	return out.Str()
 }
 
 func join(t *thread, a []value) (value, error) {

@@ -1,6 +1,7 @@
 """The less used functions of os.path."""
 
 import os
+from posixpath import _way  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,11 +79,9 @@ def relpath(path: Any, start: Any = None) -> Any:
     """Return the way to path from the directory start."""
     if not os.fspath(path):
         raise ValueError("no path specified")
-    if start is not None:
+    if start is not None and not type(path) is str is type(start):
         _check_same_type([path, start])
-    goal, origin = _names(os.path.abspath(path)), _names(os.path.abspath(start or "."))
-    shared = len(commonprefix([goal, origin]))
-    return _like(path, "/".join([".."] * (len(origin) - shared) + goal[shared:]) or ".")
+    return _way(os.path.abspath(path), os.path.abspath(start or "."))
 
 
 def expanduser(path: Any) -> Any:

@@ -21,6 +21,12 @@ var (
 func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "pathlib", Define: define},
+		&object.ModuleSpec{Name: "_pathlib_text", Define: func(d *object.ModuleDef) {
+			d.Func("name(text, /)", withText(lastName))
+			d.Func("stem(name, /)", withText(stem))
+			d.Func("suffix(name, /)", withText(suffix))
+			d.Func("parts(text, /)", withText(parts))
+		}},
 		&object.ModuleSpec{Name: "_pathlib_pure", Source: pureSource},
 		&object.ModuleSpec{Name: "_pathlib_concrete", Source: concreteSource},
 		&object.ModuleSpec{Name: "_pathlib_windows", Source: windowsSource},

@@ -3,6 +3,8 @@
 import os
 from posixpath import _tidy  # type: ignore[attr-defined]
 
+import _pathlib_text
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -68,7 +70,10 @@ class PurePath:
         return object.__new__(PurePosixPath if cls is PurePath else cls)
 
     def __init__(self, *args: Any) -> None:
-        self._text: str = self._join(*[arg if type(arg) is str else self._segment(arg) for arg in args])
+        if len(args) == 1 and type(args[0]) is str:
+            self._text: str = self._join(args[0])
+        else:
+            self._text = self._join(*[arg if type(arg) is str else self._segment(arg) for arg in args])
 
     def _segment(self, value: Any) -> str:
         if isinstance(value, PurePath):
@@ -186,6 +191,8 @@ class PurePath:
 
     @property
     def parts(self) -> tuple[str, ...]:
+        if self._separator == "/":
+            return _pathlib_text.parts(self._text)
         anchor = self.anchor
         return (anchor, *self._names()) if anchor else tuple(self._names())
 
@@ -202,11 +209,11 @@ class PurePath:
 
     @property
     def name(self) -> str:
-        return self._text.rpartition("/")[2]
+        return _pathlib_text.name(self._text)
 
     @property
     def suffix(self) -> str:
-        return os.path.splitext(self.name)[1]
+        return _pathlib_text.suffix(self.name)
 
     @property
     def suffixes(self) -> list[str]:
@@ -214,11 +221,13 @@ class PurePath:
 
     @property
     def stem(self) -> str:
-        return os.path.splitext(self.name)[0]
+        return _pathlib_text.stem(self.name)
 
     def with_name(self, name: str) -> Self:
         if not name or "/" in name or self._separator in name or name == ".":
             raise ValueError(f"Invalid name {name!r}")
+        if type(self) in _plain_classes and self.name:
+            return self._plain(_tidy(os.path.dirname(self._text), name))
         names = self._names()
         if not names:
             raise ValueError(f"{self!r} has an empty name")
@@ -249,6 +258,9 @@ class PurePath:
 
     def relative_to(self, other: Any, *, walk_up: bool = False) -> Self:
         other = self._as_path(other)
+        if type(self) in _plain_classes and type(other) in _plain_classes and other.name:
+            if self._text.startswith(other._text + "/"):
+                return self._plain(self._text[len(other._text) + 1 :])
         shared = self._shared_names(other)
         climb = other._names()[max(shared, 0) :]
         if (shared < 0 or climb) and not walk_up:

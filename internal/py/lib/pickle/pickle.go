@@ -6,6 +6,7 @@ package pickle
 
 import (
 	_ "embed"
+	"hash/maphash"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -69,22 +70,65 @@ type memo struct {
 	object.Header
 	values []value
 	count  int
-	// numbers is a writer's way back from an object.
-	numbers map[*object.Header]int32
+	// numbers is a writer's way back from an object: a hash table by address, at most half full, of each number plus one.
+	numbers []int32
+	written int
 }
 
-const memoEntrySize = 32
+var addressSeed = maphash.MakeSeed()
+
+// slot returns where the number of v is, or would be.
+func (m *memo) slot(v value) *int32 {
+	address, mask := object.HeaderOf(v), uint64(len(m.numbers)-1)
+	for i := maphash.Comparable(addressSeed, address); ; i++ {
+		if slot := &m.numbers[i&mask]; *slot == 0 || object.HeaderOf(m.values[*slot-1]) == address {
+			return slot
+		}
+	}
+}
+
+// numberOf returns the number under which v has been written, or -1.
+func (m *memo) numberOf(v value) int32 {
+	if m.numbers == nil {
+		return -1
+	}
+	return *m.slot(v) - 1
+}
+
+// add gives v the next number.
+func (m *memo) add(t *thread, v value) error {
+	number := m.count
+	if err := m.put(t, number, v); err != nil {
+		return err
+	}
+	if old := m.numbers; 2*m.written >= len(old) {
+		size := max(4*len(old), 32)
+		if err := t.ChargeItems(size, 4); err != nil {
+			return err
+		}
+		m.numbers = make([]int32, size)
+		t.Owe(m.written)
+		for _, entry := range old {
+			if entry != 0 {
+				*m.slot(m.values[entry-1]) = entry
+			}
+		}
+	}
+	*m.slot(v) = int32(number + 1)
+	m.written++
+	return nil
+}
 
 func (*memo) Type() *object.Type { return memoType }
 
 func (m *memo) Walk(w *object.Walker) {
-	w.Add(64 + len(m.numbers)*memoEntrySize)
+	w.Add(64 + 4*len(m.numbers))
 	w.Items(m.values)
 }
 
 func (m *memo) put(t *thread, number int, v value) error {
 	if number >= cap(m.values) {
-		room := max(2*cap(m.values), number+8)
+		room := max(2*cap(m.values), number+16)
 		if err := t.ChargeItems(room, object.ValueSize); err != nil {
 			return err
 		}
@@ -106,7 +150,7 @@ func defineMemo(d *object.TypeDef) {
 	})
 	d.Method("clear(self, /)", func(_ *thread, a []value) (value, error) {
 		m := self(a[0])
-		m.values, m.count, m.numbers = nil, 0, nil
+		m.values, m.count, m.numbers, m.written = nil, 0, nil, 0
 		return object.None, nil
 	})
 	// copy returns a writer's {id: (number, object)}, or a reader's {number: object}.

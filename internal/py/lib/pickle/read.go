@@ -40,15 +40,20 @@ type reader struct {
 	stack *object.List
 	// marks are positions in the stack. Nothing below the last may be taken.
 	marks []int
-	err   error
+	// records are recent dicts, by their lengths. The next of a length often has the same keys.
+	records [maxRecord + 1]*object.Dict
+	err     error
 }
 
 func (*reader) Type() *object.Type { return workType }
 
-func (r *reader) Walk(w *object.Walker) { w.Add(r.held + 8*cap(r.marks)) }
+func (r *reader) Walk(w *object.Walker) {
+	w.Add(r.held + 8*cap(r.marks))
+	object.Visit(w, r.records[:]...)
+}
 
 func read(t *thread, a []value) (_ value, err error) {
-	r := &reader{t: t, unpickler: a[0], file: a[3], stack: t.NewList(nil)}
+	r := &reader{t: t, unpickler: a[0], file: a[3], stack: t.NewList(make([]value, 0, 16)), marks: make([]int, 0, 4)}
 	if r.memo, err = memoOf(a[1]); err != nil {
 		return value{}, err
 	}
@@ -67,6 +72,9 @@ func read(t *thread, a []value) (_ value, err error) {
 			result := r.pop()
 			return result, r.err
 		}
+		if r.runShort(opcode) {
+			continue
+		}
 		scope := t.OpenScope()
 		if v := r.run(opcode); r.err == nil && v.Present() && !r.stack.AppendInRoom(&v) {
 			r.fail(r.stack.Append(t, v))
@@ -74,6 +82,28 @@ func read(t *thread, a []value) (_ value, err error) {
 		t.CloseScope(scope)
 	}
 	return value{}, r.err
+}
+
+// runShort runs one of the commonest opcodes, and reports true, if it needs no more input or room and cannot fail.
+func (r *reader) runShort(opcode byte) bool {
+	m, items := r.memo, r.stack.Items
+	switch {
+	case opcode == opMemoize && m.count == len(m.values) && m.count < cap(m.values) && len(items) > r.floor():
+		m.values = append(m.values, items[len(items)-1])
+		m.count++
+		return true
+	case r.in == "" || len(items) == cap(items):
+		return false
+	case opcode == opBinGet && int(r.in[0]) < len(m.values) && m.values[r.in[0]].Present():
+		r.stack.AppendInRoom(&m.values[r.in[0]])
+	case opcode == opBinInt1:
+		n := object.Int(int(r.in[0]))
+		r.stack.AppendInRoom(&n)
+	default:
+		return false
+	}
+	r.in = r.in[1:]
+	return true
 }
 
 func (r *reader) fail(err error) {
@@ -401,7 +431,9 @@ func (r *reader) act(opcode byte) {
 	case opSetItem:
 		r.addTo(2, setItems)
 	case opSetItems:
-		r.addTo(r.marked(), setItems)
+		if count := r.marked(); !r.fillRecord(count) {
+			r.addTo(count, setItems)
+		}
 	case opAddItems:
 		r.addTo(r.marked(), addItems)
 	case opBuild:

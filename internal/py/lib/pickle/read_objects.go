@@ -68,6 +68,9 @@ func newObject(r *reader, items []value) (value, error) {
 	case keywords.Present() && !keywords.IsInstance(object.DictType):
 		return value{}, object.Errorf(unpicklingError, "%s kwargs argument must be a dict, not %s", opcode, keywords.TypeName())
 	}
+	if typ := object.Self[*object.Type](class); len(arguments.Items) == 0 && keywords.Absent() && isMadeByObject(t, typ) {
+		return object.Ref(t.NewInstance(typ)), nil
+	}
 	maker, err := t.GetAttr(class, object.NameNew)
 	if err == nil {
 		err = t.Reserve(len(arguments.Items) * object.ValueSize)
@@ -76,6 +79,40 @@ func newObject(r *reader, items []value) (value, error) {
 		return value{}, err
 	}
 	return t.CallWith(maker, append([]value{class}, arguments.Items...), keywords.Base())
+}
+
+func isMadeByObject(t *thread, class *object.Type) bool {
+	return class.IsClass() && class.Native == object.ObjectType && !class.Has(object.Abstract) && t.Inherits(class, object.NameNew, object.ObjectType)
+}
+
+// maxRecord is the most keys that fillRecord takes.
+const maxRecord = 16
+
+// fillRecord gives the last count values, keys and values in turn, to an empty dict below them, if an earlier dict had the same keys.
+func (r *reader) fillRecord(count int) bool {
+	size, below := count/2, len(r.stack.Items)-count-1
+	if r.err != nil || count%2 != 0 || size == 0 || size > maxRecord || below < r.floor() {
+		return false
+	}
+	target, ok := r.stack.Items[below].Object().(*object.Dict)
+	if !ok || len(target.Slots()) > 0 {
+		return false
+	}
+	earlier, items := r.records[size], r.stack.Items[below+1:]
+	r.records[size] = target
+	if earlier == nil || !earlier.IsShape() || len(earlier.DenseValues()) != size {
+		return false
+	}
+	var values [maxRecord]value
+	for i := range size {
+		if key, _ := earlier.At(i); !key.Is(items[2*i]) {
+			return false
+		}
+		values[i] = items[2*i+1]
+	}
+	target.FillLike(r.t, earlier, values[:size])
+	r.drop(count)
+	return true
 }
 
 func callForEach(t *thread, target value, method *object.Str, items []value) error {
@@ -148,7 +185,9 @@ func setState(t *thread, target value, items []value) error {
 			return object.Errorf(unpicklingError, "state is not a dictionary")
 		}
 		attributes, err := t.GetAttr(target, object.NameDict)
-		if err == nil {
+		if own, ok := attributes.Object().(*object.Dict); ok && state.Type() == object.DictType {
+			err = own.Merge(t, object.Self[*object.Dict](state))
+		} else if err == nil {
 			_, err = t.CallMethod(attributes, nameUpdate, state)
 		}
 		if err != nil {

@@ -15,6 +15,8 @@ const (
 	// A frame is ended once it has frameTarget bytes. One of fewer than minFrame has no header.
 	frameTarget, minFrame, frameHeader = 64 << 10, 4, 9
 	taskSize                           = 32
+	// maxDepth is how deep the writer recurses.
+	maxDepth = 24
 )
 
 type job uint8
@@ -42,7 +44,7 @@ type task struct {
 	job      job
 }
 
-// writer keeps a stack of tasks in place of recursing, so depth is no limit.
+// writer recurses to maxDepth. Below that it keeps a stack of tasks, so depth is no limit.
 type writer struct {
 	object.Header
 	t        *thread
@@ -51,8 +53,11 @@ type writer struct {
 	// The hooks are None if there are none.
 	persistentID, reducerOverride, dispatchTable value
 
+	depth int
 	tasks []task
-	out   []byte
+	// err is the first failure, after which nothing more is done.
+	err error
+	out []byte
 	// frame is where the header of the open frame is.
 	frame int
 }
@@ -67,7 +72,7 @@ func (w *writer) Walk(walker *object.Walker) {
 }
 
 func write(t *thread, a []value) (_ value, err error) {
-	w := &writer{t: t, persistentID: a[3], reducerOverride: a[4], dispatchTable: a[5], tasks: []task{{value: a[0]}}}
+	w := &writer{t: t, persistentID: a[3], reducerOverride: a[4], dispatchTable: a[5]}
 	if w.protocol, err = t.ToInt(a[1]); err != nil {
 		return value{}, err
 	}
@@ -77,12 +82,8 @@ func write(t *thread, a []value) (_ value, err error) {
 	t.Keep(object.Ref(w))
 	w.out = append(make([]byte, 0, 256), opProto, byte(w.protocol))
 	w.openFrame()
-	for len(w.tasks) > 0 {
-		next := w.tasks[len(w.tasks)-1]
-		w.tasks = w.tasks[:len(w.tasks)-1]
-		if err := w.do(next); err != nil {
-			return value{}, err
-		}
+	if w.plan(jobSave, a[0], 0); w.err != nil {
+		return value{}, w.err
 	}
 	w.out = append(w.out, opStop)
 	w.closeFrame()
@@ -118,12 +119,24 @@ func (w *writer) closeFrame() {
 	}
 }
 
-// plan adds a task. Those that one task plans are done in the order of their planning, before all others.
+// plan does a task, or at maxDepth puts it off. Either way, those that one task plans are done in the order of their planning,
+// before all others. So a task writes nothing itself once it has planned another.
 func (w *writer) plan(job job, v value, position int) {
-	if len(w.tasks) == cap(w.tasks) {
-		w.t.Note(2 * len(w.tasks) * taskSize)
+	if w.depth == maxDepth {
+		if len(w.tasks) == cap(w.tasks) {
+			w.t.Note(2 * len(w.tasks) * taskSize)
+		}
+		w.tasks = append(w.tasks, task{v, int32(position), job})
+		return
 	}
-	w.tasks = append(w.tasks, task{v, int32(position), job})
+	w.depth++
+	w.do(job, v, position)
+	for len(w.tasks) > 0 && w.err == nil {
+		next := w.tasks[len(w.tasks)-1]
+		w.tasks = w.tasks[:len(w.tasks)-1]
+		w.do(next.job, next.value, int(next.position))
+	}
+	w.depth--
 }
 
 func (w *writer) planOpcode(opcode byte) { w.plan(jobOpcode, value{}, int(opcode)) }
@@ -134,21 +147,25 @@ func (w *writer) planValues(values ...value) {
 	}
 }
 
-func (w *writer) do(next task) (err error) {
-	if err := w.t.Tick(); err != nil {
-		return err
+func (w *writer) do(job job, v value, position int) {
+	if w.err == nil {
+		w.err = w.t.Tick()
 	}
-	if err := w.makeRoom(0); err != nil {
-		return err
+	if w.err == nil {
+		w.err = w.makeRoom(0)
 	}
+	if w.err != nil {
+		return
+	}
+	var err error
 	planned := len(w.tasks)
-	switch v, position := next.value, int(next.position); next.job {
+	switch job {
 	case jobSave, jobSaveKey:
-		err = w.save(v, next.job == jobSave)
+		err = w.save(v, job == jobSave)
 	case jobOpcode:
 		w.out = append(w.out, byte(position))
 	case jobBuilt:
-		if number, known := w.memo.numbers[object.HeaderOf(v)]; known {
+		if number := w.memo.numberOf(v); number >= 0 {
 			w.out = append(w.out, opPop)
 			w.recall(number)
 		} else {
@@ -157,24 +174,19 @@ func (w *writer) do(next task) (err error) {
 	case jobDict:
 		w.planEntries(object.Self[*object.Dict](v), position)
 	default:
-		w.planItems(next.job, object.Self[*object.List](v), position)
+		w.planItems(job, object.Self[*object.List](v), position)
 	}
-	slices.Reverse(w.tasks[planned:])
-	return err
+	if len(w.tasks) > planned {
+		slices.Reverse(w.tasks[planned:])
+	}
+	if err != nil && w.err == nil {
+		w.err = err
+	}
 }
 
 func (w *writer) remember(v value) error {
 	w.out = append(w.out, opMemoize)
-	number := w.memo.count
-	if w.memo.numbers == nil {
-		w.memo.numbers = map[*object.Header]int32{}
-	}
-	if err := w.memo.put(w.t, number, v); err != nil {
-		return err
-	}
-	w.t.Note(memoEntrySize)
-	w.memo.numbers[object.HeaderOf(v)] = int32(number)
-	return nil
+	return w.memo.add(w.t, v)
 }
 
 func (w *writer) recall(number int32) {
@@ -215,7 +227,7 @@ func (w *writer) save(v value, mayBePersistent bool) error {
 	case v.IsInline(): // Ellipsis and NotImplemented have no address to be remembered by
 		return w.saveInstance(v)
 	default:
-		if number, known := w.memo.numbers[object.HeaderOf(v)]; known {
+		if number := w.memo.numberOf(v); number >= 0 {
 			w.recall(number)
 			return nil
 		}
@@ -273,10 +285,16 @@ func (w *writer) saveObject(v value) (err error) {
 		err = w.writeSized(o.String(), opShortBinBytes, opBinBytes, 0)
 	case *object.List:
 		w.out = append(w.out, opEmptyList)
-		w.planItems(jobList, o, 0)
+		if err = w.remember(v); err == nil {
+			w.planItems(jobList, o, 0)
+		}
+		return err
 	case *object.Dict:
 		w.out = append(w.out, opEmptyDict)
-		w.planEntries(o, 0)
+		if err = w.remember(v); err == nil {
+			w.planEntries(o, 0)
+		}
+		return err
 	case *object.Tuple:
 		return w.saveTuple(o)
 	default:
@@ -307,7 +325,7 @@ func (w *writer) saveTuple(tuple *object.Tuple) error {
 }
 
 func (w *writer) saveMarked(v value, items []value, opcode byte) error {
-	if room := len(w.tasks) + len(items) + 2; room > cap(w.tasks) {
+	if room := len(w.tasks) + len(items) + 2; w.depth == maxDepth && room > cap(w.tasks) {
 		if err := w.t.ChargeItems(room+room/4, taskSize); err != nil {
 			return err
 		}
@@ -320,11 +338,8 @@ func (w *writer) saveMarked(v value, items []value, opcode byte) error {
 	return nil
 }
 
-// planItems plans a batch from a list, which holds keys and values in turn for jobPairsOf.
+// planItems plans the batches of a list, which holds keys and values in turn for jobPairsOf. Writing an item may change the list.
 func (w *writer) planItems(job job, list *object.List, position int) {
-	if position >= len(list.Items) {
-		return
-	}
 	one, many, width := byte(opAppend), byte(opAppends), 1
 	switch job {
 	case jobPairsOf:
@@ -332,36 +347,40 @@ func (w *writer) planItems(job job, list *object.List, position int) {
 	case jobSet:
 		many = opAddItems
 	}
-	batch := list.Items[position:min(position+batchSize*width, len(list.Items))]
-	if len(batch) == width && job != jobSet && (job != jobList || position == 0) {
-		w.planValues(batch...)
-		w.planOpcode(one)
-		return
-	}
-	w.planOpcode(opMark)
-	w.planValues(batch...)
-	w.planOpcode(many)
-	if position += len(batch); position < len(list.Items) {
-		w.plan(job, object.Ref(list), position)
+	for position < len(list.Items) && w.err == nil {
+		end, closer := min(position+batchSize*width, len(list.Items)), one
+		if end-position != width || job == jobSet || job == jobList && position > 0 {
+			w.planOpcode(opMark)
+			closer = many
+		}
+		for ; position < min(end, len(list.Items)); position++ {
+			w.plan(jobSave, list.Items[position], 0)
+		}
+		w.planOpcode(closer)
+		if w.depth == maxDepth && position < len(list.Items) {
+			w.plan(job, object.Ref(list), position)
+			return
+		}
 	}
 }
 
 func (w *writer) planEntries(d *object.Dict, position int) {
-	if position = d.Next(w.t, position); position < 0 {
-		return
-	}
-	if d.Len() == 1 {
+	position = d.Next(w.t, position)
+	if position >= 0 && d.Len() == 1 {
 		w.planValues(d.At(position))
 		w.planOpcode(opSetItem)
 		return
 	}
-	w.planOpcode(opMark)
-	for count := 0; position >= 0 && count < batchSize; count++ {
-		w.planValues(d.At(position))
-		position = d.Next(w.t, position+1)
-	}
-	w.planOpcode(opSetItems)
-	if position >= 0 {
-		w.plan(jobDict, object.Ref(d), position)
+	for position >= 0 && w.err == nil {
+		w.planOpcode(opMark)
+		for count := 0; position >= 0 && count < batchSize; count++ {
+			w.planValues(d.At(position))
+			position = d.Next(w.t, position+1)
+		}
+		w.planOpcode(opSetItems)
+		if w.depth == maxDepth && position >= 0 {
+			w.plan(jobDict, object.Ref(d), position)
+			return
+		}
 	}
 }

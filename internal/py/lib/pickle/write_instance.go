@@ -54,8 +54,10 @@ func (w *writer) saveRarer(v value) error {
 			return w.saveMarked(v, items.Items, opFrozenSet)
 		}
 		w.out = append(w.out, opEmptySet)
-		w.planItems(jobSet, items, 0)
-		return w.remember(v)
+		if err = w.remember(v); err == nil {
+			w.planItems(jobSet, items, 0)
+		}
+		return err
 	}
 	return w.saveInstance(v)
 }
@@ -203,7 +205,9 @@ func (w *writer) planMaking(maker, arguments value) error {
 		if len(args.Items) == 0 {
 			return object.Errorf(picklingError, "__newobj__ expected at least 1 argument, got 0")
 		}
-		w.planValues(args.Items[0], w.t.NewTuple(args.Items[1:]...))
+		rest := w.t.NewTuple(args.Items[1:]...)
+		w.t.Keep(rest)
+		w.planValues(args.Items[0], rest)
 		w.planOpcode(opNewObj)
 	case text != nil && text.String() == "__newobj_ex__":
 		if len(args.Items) != 3 {

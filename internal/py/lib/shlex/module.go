@@ -10,4 +10,12 @@ import (
 //go:embed shlex.py
 var source string
 
-func init() { object.RegisterModule(&object.ModuleSpec{Name: "shlex", Source: source}) }
+func init() {
+	object.RegisterModule(
+		&object.ModuleSpec{Name: "shlex", Source: source},
+		&object.ModuleSpec{Name: "_shlex", Define: func(d *object.ModuleDef) {
+			d.Func("split(text, comments, /)", splitWords)
+			d.Func("quote(text, /)", quoteWord)
+		}},
+	)
+}

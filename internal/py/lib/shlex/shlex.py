@@ -1,5 +1,7 @@
 """Split and quote text as a Unix shell does."""
 
+import _shlex
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -181,6 +183,8 @@ def split(s: str, comments: bool = False, posix: bool = True) -> list[str]:
     """Split a command line into its words."""
     if s is None:
         raise ValueError("s argument must not be None")
+    if posix and isinstance(s, str):
+        return _shlex.split(s, bool(comments))
     lexer = shlex(s, posix=posix)
     lexer.whitespace_split, lexer.commenters = True, "#" if comments else ""
     return list(lexer)
@@ -190,9 +194,7 @@ def quote(s: str) -> str:
     """Return s as one word of a command line."""
     if s and not isinstance(s, str):
         raise TypeError(f"expected string object, got {type(s).__name__!r}")
-    if s and not s.strip(_WORD + "%+,-./:=@"):
-        return s
-    return "'" + (s or "").replace("'", "'\"'\"'") + "'"
+    return _shlex.quote(s or "")
 
 
 def join(split_command: Iterable[str]) -> str:

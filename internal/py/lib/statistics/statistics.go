@@ -22,6 +22,9 @@ func init() {
 			d.Forward("_statistics_distributions", "NormalDist", "kde", "kde_random")
 			d.Forward("_statistics_relations", "LinearRegression", "correlation", "covariance", "linear_regression")
 		}},
+		&object.ModuleSpec{Name: "_statistics_sums", Define: func(d *object.ModuleDef) {
+			d.Func("binary_sums(values, with_squares, /)", binarySums)
+		}},
 		&object.ModuleSpec{Name: "_statistics_distributions", Source: distributions},
 		&object.ModuleSpec{Name: "_statistics_relations", Source: relations},
 	)

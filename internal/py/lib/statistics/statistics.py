@@ -2,6 +2,8 @@
 
 import math as _math
 
+from _statistics_sums import binary_sums as _binary_sums
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -44,23 +46,26 @@ def _ratio(x: Any) -> tuple[int, int]:
 class _Exact:
     """Data as integers over one denominator, so that sums lose nothing."""
 
-    def __init__(self, data: Iterable[Any]) -> None:
+    def __init__(self, data: Iterable[Any], with_squares: bool = False) -> None:
         values = list(data)
         self.count = len(values)
         self.kind: Any = int
         self.unbounded = None  # the sum of the infinities and NaNs
-        self.groups: dict[int, list[int]] = {}
-        kinds = dict.fromkeys(map(type, values))
-        if kinds.keys() <= {int}:
-            self.groups[1] = values
-        else:
-            self._group(values)
-        for kind in kinds:
+        if sums := _binary_sums(values, with_squares):
+            self.kind, self.scale, self.total, self.total_of_squares = sums
+            return
+        groups = self._group(values)
+        for kind in dict.fromkeys(map(type, values)):
             self.kind = _wider(self.kind, kind)
-        self.scale = _math.lcm(*self.groups)
+        self.scale = _math.lcm(*groups)
+        self.total = self.total_of_squares = 0
+        for bottom, tops in groups.items():
+            self.total += sum(tops) * (self.scale // bottom)
+            if with_squares:
+                self.total_of_squares += int(_math.sumprod(tops, tops)) * (self.scale // bottom) ** 2
 
-    def _group(self, values: list[Any]) -> None:
-        groups = self.groups
+    def _group(self, values: list[Any]) -> dict[int, list[int]]:
+        groups: dict[int, list[int]] = {}
         for x in values:
             try:
                 top, bottom = x.as_integer_ratio() if type(x) is float else _ratio(x)
@@ -71,12 +76,7 @@ class _Exact:
                 groups[bottom].append(top)
             else:
                 groups[bottom] = [top]
-
-    def total(self) -> int:
-        return sum(sum(tops) * (self.scale // bottom) for bottom, tops in self.groups.items())
-
-    def total_of_squares(self) -> int:
-        return sum(int(_math.sumprod(tops, tops)) * (self.scale // bottom) ** 2 for bottom, tops in self.groups.items())
+        return groups
 
     def result(self, top: int, bottom: int) -> Any:
         """Return a ratio in the type of the data."""
@@ -95,7 +95,7 @@ def mean(data: Iterable[Any]) -> Any:
     exact = _Exact(data)
     if not exact.count:
         raise StatisticsError("mean requires at least one data point")
-    return exact.result(exact.total(), exact.scale * exact.count)
+    return exact.result(exact.total, exact.scale * exact.count)
 
 
 def fmean(data: Iterable[Any], weights: Iterable[Any] | None = None) -> float:
@@ -154,9 +154,9 @@ def harmonic_mean(data: Iterable[Any], weights: Iterable[Any] | None = None) -> 
     above, below = _Exact(weights), _Exact(terms)
     if below.unbounded is not None:
         return sum(weights) / below.unbounded
-    if below.total() <= 0:
+    if below.total <= 0:
         raise StatisticsError("Weighted sum must be positive")
-    return below.result(above.total() * below.scale, above.scale * below.total())
+    return below.result(above.total * below.scale, above.scale * below.total)
 
 
 def _ordered(data: Iterable[Any]) -> list[Any]:
@@ -206,8 +206,10 @@ def multimode(data: Iterable[Any]) -> list[Any]:
 
 def mode(data: Iterable[Any]) -> Any:
     """Return the first of the most frequent values."""
-    if modes := multimode(data):
-        return modes[0]
+    from collections import Counter
+
+    if counts := Counter(iter(data)):
+        return max(counts, key=counts.__getitem__)
     raise StatisticsError("no mode for empty data")
 
 
@@ -233,13 +235,13 @@ def quantiles(data: Iterable[Any], *, n: int = 4, method: str = "exclusive") -> 
 
 
 def _mean_square(name: str, data: Iterable[Any], centre: Any, is_sample: bool) -> tuple[_Exact, int, int]:
-    exact = _Exact(data if centre is None else ((x - centre) * (x - centre) for x in data))
+    exact = _Exact(data, True) if centre is None else _Exact((x - centre) * (x - centre) for x in data)
     freedom = exact.count - is_sample
     if freedom < 1:
         raise StatisticsError(f"{name} requires at least {'two data points' if is_sample else 'one data point'}")
     if centre is not None:
-        return exact, exact.total(), exact.scale * freedom
-    return exact, exact.count * exact.total_of_squares() - exact.total() ** 2, exact.count * exact.scale**2 * freedom
+        return exact, exact.total, exact.scale * freedom
+    return exact, exact.count * exact.total_of_squares - exact.total**2, exact.count * exact.scale**2 * freedom
 
 
 def _root(exact: _Exact, top: int, bottom: int) -> Any:

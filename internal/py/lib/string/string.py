@@ -90,16 +90,14 @@ class Template:
 
     def _fill(self, mapping: Mapping[str, object] | None, keywords: dict[str, object], lenient: bool) -> str:
         def replacement(found: re.Match[str]) -> str:
-            kind = self._kind(found)
-            if kind == "escaped":
-                return self.delimiter
-            if kind != "invalid":
-                name = found[kind]
+            if (name := found["named"] or found["braced"]) is not None:
                 try:
                     return str(keywords[name] if mapping is None or name in keywords else mapping[name])
                 except KeyError:
                     if not lenient:
                         raise
+            elif (kind := self._kind(found)) == "escaped":
+                return self.delimiter
             elif not lenient:
                 lines = self.template[: found.start(kind)].splitlines(keepends=True) or [" "]
                 raise ValueError(f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")

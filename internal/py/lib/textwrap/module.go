@@ -15,7 +15,12 @@ var source string
 func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "textwrap", Source: source},
-		&object.ModuleSpec{Name: "_textwrap", Define: func(d *object.ModuleDef) { d.Func("chunks(text, at_hyphens, /)", chunks) }},
+		&object.ModuleSpec{Name: "_textwrap", Define: func(d *object.ModuleDef) {
+			d.Func("chunks(text, at_hyphens, /)", chunks)
+			d.Func("take_fitting(stack, taken, room, /)", takeFitting)
+			d.Func("dedent(text, /)", dedent)
+			d.Func("indent(text, prefix, /)", indent)
+		}},
 	)
 }
 

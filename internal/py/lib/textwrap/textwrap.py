@@ -122,12 +122,10 @@ class TextWrapper:
         return lines
 
     def _take_line(self, stack: list[str], room: int) -> list[str]:
-        taken, left = [], room
-        while stack and len(stack[-1]) <= left:
-            taken.append(stack.pop())
-            left -= len(taken[-1])
+        taken: list[str] = []
+        used = _textwrap.take_fitting(stack, taken, room)
         if stack and len(stack[-1]) > room:
-            self._handle_long_word(stack, taken, room - left, room)
+            self._handle_long_word(stack, taken, used, room)
         if taken and self._is_dropped(taken[-1]):
             taken.pop()
         return taken
@@ -164,17 +162,12 @@ def dedent(text: str) -> str:
     """Remove the indentation that all lines share, and empty the blank ones."""
     if not isinstance(text, str):
         raise TypeError(f"expected str object, not {type(text).__qualname__!r}")
-    lines = ["" if line.isspace() else line for line in text.split("\n")]
-    shared = None
-    for line in filter(None, lines):
-        if shared is None:
-            shared = line[: len(line) - len(line.lstrip(" \t"))]
-        while not line.startswith(shared):
-            shared = shared[:-1]
-    return "\n".join([line.removeprefix(shared or "") for line in lines])
+    return _textwrap.dedent(text)
 
 
 def indent(text: str, prefix: str, predicate: Callable[[str], object] | None = None) -> str:
     """Put prefix before each line that predicate accepts; by default, each that is not blank."""
+    if predicate is None and type(text) is str is type(prefix):
+        return _textwrap.indent(text, prefix)
     accepts = str.strip if predicate is None else predicate
     return "".join([prefix + line if accepts(line) else line for line in text.splitlines(True)])

@@ -19,5 +19,9 @@ func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "uuid", Source: source, Define: func(d *object.ModuleDef) { d.Forward("_uuid_safety", "SafeUUID") }},
 		&object.ModuleSpec{Name: "_uuid_safety", Source: safetySource},
+		&object.ModuleSpec{Name: "_uuid_text", Define: func(d *object.ModuleDef) {
+			d.Func("read_canonical(text, /)", readCanonical)
+			d.Func("write(number, hyphens, /)", write)
+		}},
 	)
 }

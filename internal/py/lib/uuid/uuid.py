@@ -3,6 +3,9 @@
 from secrets import randbits as _random_bits
 from time import time_ns as _time_ns
 
+from _uuid_text import read_canonical as _read_canonical
+from _uuid_text import write as _write
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -16,6 +19,10 @@ RESERVED_FUTURE = "reserved for future definition"
 _Int = int
 _Bytes = bytes
 
+_LIMIT = 1 << 128
+_ALL_BUT_VERSION = _LIMIT - 1 ^ (0xF << 76 | 0b11 << 62)
+_VERSION_BITS = tuple(version << 76 | 0b10 << 62 for version in range(9))
+_set_slot = object.__setattr__
 _FIELD_BITS = (32, 16, 16, 8, 8, 48)
 _TICKS_BEFORE_1970 = 122_192_928_000_000_000  # of 100 ns, since the Gregorian calendar began
 
@@ -74,22 +81,22 @@ class UUID:
         *,
         is_safe: Any = None,
     ) -> None:
-        if (hex, bytes, bytes_le, fields, int).count(None) != 4:
+        if (hex is None) + (bytes is None) + (bytes_le is None) + (fields is None) + (int is None) != 4:
             raise TypeError("one of the hex, bytes, bytes_le, fields, or int arguments must be given")
         if hex is not None:
-            int = _from_hex(hex)
+            int = _read_canonical(hex) or _from_hex(hex)
         elif fields is not None:
             int = _from_fields(fields)
         elif int is None:
             int = _from_bytes("bytes_le", bytes_le) if bytes is None else _from_bytes("bytes", bytes)
-        if not 0 <= int < 1 << 128:
+        if not 0 <= int < _LIMIT:
             raise ValueError("int is out of range (need a 128-bit value)")
         if version is not None:
             if not 1 <= version <= 8:
                 raise ValueError("illegal version number")
-            int = int & ~(0xF << 76 | 0b11 << 62) | version << 76 | 0b10 << 62
-        object.__setattr__(self, "int", int)
-        object.__setattr__(self, "_safety", None if is_safe is None else is_safe.value)
+            int = int & _ALL_BUT_VERSION | _VERSION_BITS[version]
+        _set_slot(self, "int", int)
+        _set_slot(self, "_safety", None if is_safe is None else is_safe.value)
 
     time_low = _field(96, 32)
     time_mid = _field(80, 16)
@@ -114,7 +121,7 @@ class UUID:
 
     @property
     def hex(self) -> str:
-        return f"{self.int:032x}"
+        return _write(self.int, False)
 
     @property
     def urn(self) -> str:
@@ -155,8 +162,7 @@ class UUID:
         return self.int
 
     def __str__(self) -> str:
-        digits = self.hex
-        return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
+        return _write(self.int, True)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}('{self}')"
@@ -168,8 +174,8 @@ class UUID:
         return {"int": self.int} if self._safety is None else {"int": self.int, "is_safe": self._safety}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        object.__setattr__(self, "int", state["int"])
-        object.__setattr__(self, "_safety", state.get("is_safe"))
+        _set_slot(self, "int", state["int"])
+        _set_slot(self, "_safety", state.get("is_safe"))
 
 
 NIL = UUID(int=0)

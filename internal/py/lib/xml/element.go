@@ -202,6 +202,9 @@ func defineChildren(d *object.TypeDef) {
 			if !child.IsInstance(elementType) {
 				return value{}, object.WrongArgument(name+"() "+argument, elementType.FullName(), child)
 			}
+			if name == "append" {
+				return object.None, elementOf(a[0]).children.Append(t, child)
+			}
 			result, err := onChildren(t, a[0], name, "", a[1:]...)
 			if object.Matches(err, object.ValueError) {
 				err = object.ValueErrorf("Element.remove(x): element not found")
@@ -226,6 +229,9 @@ func defineChildren(d *object.TypeDef) {
 	indexed := func(signature, missing string) {
 		name, _, _ := strings.Cut(signature, "(")
 		d.Method(signature, func(t *thread, a []value) (_ value, err error) {
+			if children := elementOf(a[0]).children.Items; name == "__getitem__" && a[1].IsSmallInt() && uint64(a[1].SmallInt()) < uint64(len(children)) {
+				return children[a[1].SmallInt()], nil
+			}
 			isSlice, args := a[1].IsInstance(object.SliceType), append([]value(nil), a[1:]...)
 			switch {
 			case !isSlice && !t.HasIndex(a[1]):

@@ -90,6 +90,7 @@ func init() {
 		&object.ModuleSpec{Name: "_xml", Define: func(d *object.ModuleDef) {
 			d.Type(elementType, parserType, parseError)
 			d.Func("SubElement(parent, tag, /, attrib=?, **extra)", subElement)
+			d.Func("write_children(writer, parts, spellings, short, parent, /)", writeChildren)
 		}},
 		&object.ModuleSpec{Name: "xml.sax.handler", Source: saxHandlersSource},
 		&object.ModuleSpec{Name: "_xml_sax", Source: saxReadersSource},

@@ -28,14 +28,19 @@ def _expand(name: str, namespaces: Any, is_tag: bool = True) -> str:
     return f"{{{namespaces[prefix]}}}{local}"
 
 
+def _sole_tag(name: str) -> str | None:
+    """Return the one tag that fits a name, or None if it has wildcards."""
+    uri, _, local = name.removeprefix("{").rpartition("}")
+    return None if uri == "*" or local == "*" else name if uri else local
+
+
 def _tagged(name: str) -> Any:
     """Return a function that keeps those of some elements whose tag fits a name, which may have wildcards."""
     if name == "*":
         return iter
-    uri, _, local = name.removeprefix("{").rpartition("}")
-    if uri != "*" and local != "*":
-        tag = name if uri else local
+    if (tag := _sole_tag(name)) is not None:
         return lambda elements: (e for e in elements if e.tag == tag)
+    uri, _, local = name.removeprefix("{").rpartition("}")
 
     def fits(tag: Any) -> bool:
         own_uri, _, own_local = tag.removeprefix("{").rpartition("}")
@@ -44,11 +49,17 @@ def _tagged(name: str) -> Any:
     return lambda elements: (e for e in elements if isinstance(e.tag, str) and fits(e.tag))
 
 
-def _children(keep: Any) -> Any:
+def _children(name: str) -> Any:
+    if (tag := _sole_tag(name)) is not None:
+        return lambda start, elements: (child for e in elements for child in e if child.tag == tag)
+    keep = _tagged(name)
     return lambda start, elements: keep(child for e in elements for child in e)
 
 
-def _descendants(keep: Any) -> Any:
+def _descendants(name: str) -> Any:
+    if (tag := _sole_tag(name)) is not None:
+        return lambda start, elements: (below for e in elements for below in e.iter(tag) if below is not e)
+    keep = _tagged(name)
     return lambda start, elements: keep(below for e in elements for below in e.iter() if below is not e)
 
 
@@ -79,14 +90,16 @@ def _predicate(text: str, namespaces: Any) -> Any:
         raise SyntaxError("invalid predicate")
     at, name, relation, literal = found.groups()
     key = name if name == "." else _expand(name, namespaces, not at)
+    wanted = literal and literal[1:-1]
+    if at and relation == "=":
+        return lambda start, elements: (e for e in elements if e.get(key) == wanted)
+    if at:
+        return lambda start, elements: (e for e in elements if e.get(key) not in (None, wanted))
     keep = _tagged(key)
 
     def holds(e: Any) -> bool:
-        if at:
-            values = [] if e.get(key) is None else [e.get(key)]
-        else:
-            values = ["".join(x.itertext()) if relation else "" for x in ([e] if key == "." else keep(e))]
-        return any(not relation or (value == literal[1:-1]) == (relation == "=") for value in values)
+        values = ["".join(x.itertext()) if relation else "" for x in ([e] if key == "." else keep(e))]
+        return any(not relation or (value == wanted) == (relation == "=") for value in values)
 
     return lambda start, elements: filter(holds, elements)
 
@@ -103,24 +116,26 @@ def _compile(path: str, namespaces: Any) -> list[Any]:
         if len(slashes) > 1:
             if name in (None, ".", ".."):
                 raise SyntaxError("invalid descendant")
-            steps.append(_descendants(_tagged(_expand(name, namespaces))))
+            steps.append(_descendants(_expand(name, namespaces)))
         elif predicate is not None:
             steps.append(_predicate(predicate, namespaces))
         elif name is None:
             raise SyntaxError(f"invalid path: {other!r} is not in the subset of XPath that ElementTree has")
         elif name != ".":
-            steps.append(_parents if name == ".." else _children(_tagged(_expand(name, namespaces))))
+            steps.append(_parents if name == ".." else _children(_expand(name, namespaces)))
     return steps
 
 
 def iterfind(elem: Any, path: Any, namespaces: Any = None) -> Iterator[Any]:
-    key = (path := getattr(path, "text", path), *(namespaces or {}).items())
-    if key not in _compiled:
+    if type(path) is not str:
+        path = getattr(path, "text", path)
+    key = (path, *namespaces.items()) if namespaces else (path,)
+    if (steps := _compiled.get(key)) is None:
         if len(_compiled) >= 256:
             _compiled.clear()
-        _compiled[key] = _compile(path, namespaces or {})
+        steps = _compiled[key] = _compile(path, namespaces or {})
     found = iter([elem] if path else [])
-    for step in _compiled[key]:
+    for step in steps:
         found = step(elem, found)
     return found
 

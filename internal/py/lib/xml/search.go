@@ -1,7 +1,6 @@
 package xml
 
 import (
-	"math"
 	"strings"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -17,34 +16,41 @@ func defineSearches(d *object.TypeDef) {
 		return object.Ref(it), nil
 	})
 	d.Method("iterfind(self, /, path, namespaces=None)", inPython(pathsModule, "iterfind"))
-	search := func(signature string, limit int, result func(t *thread, found *object.List, a []value) value) {
+	search := func(signature string, byTag func(t *thread, parent *element, a []value) (value, error)) {
 		name, _, _ := strings.Cut(signature, "(")
 		byPath := inPython(pathsModule, name)
 		d.Method(signature, func(t *thread, a []value) (value, error) {
 			if !isPlainTag(t, a[1]) || !a[len(a)-1].IsNone() {
 				return byPath(t, a)
 			}
-			found, err := elementOf(a[0]).childrenTagged(t, a[1], limit)
-			return result(t, found, a), err
+			return byTag(t, elementOf(a[0]), a)
 		})
 	}
-	search("findall(self, /, path, namespaces=None)", math.MaxInt, func(_ *thread, found *object.List, _ []value) value {
-		return object.Ref(found)
+	search("findall(self, /, path, namespaces=None)", func(t *thread, parent *element, a []value) (value, error) {
+		found := t.NewList(nil)
+		for next := 0; ; {
+			child, err := parent.nextTagged(t, a[1], &next)
+			if child.Present() {
+				err = found.Append(t, child)
+			}
+			if child.Absent() || err != nil {
+				return object.Ref(found), err
+			}
+		}
 	})
-	search("find(self, /, path, namespaces=None)", 1, func(_ *thread, found *object.List, _ []value) value {
-		if len(found.Items) == 0 {
-			return object.None
-		}
-		return found.Items[0]
+	search("find(self, /, path, namespaces=None)", func(t *thread, parent *element, a []value) (value, error) {
+		child, err := parent.nextTagged(t, a[1], new(int))
+		return child.Or(object.None), err
 	})
-	search("findtext(self, /, path, default=None, namespaces=None)", 1, func(_ *thread, found *object.List, a []value) value {
-		if len(found.Items) == 0 {
-			return a[2]
+	search("findtext(self, /, path, default=None, namespaces=None)", func(t *thread, parent *element, a []value) (value, error) {
+		child, err := parent.nextTagged(t, a[1], new(int))
+		if child.Absent() {
+			return a[2], err
 		}
-		if text := elementOf(found.Items[0]).text; !text.IsNone() {
-			return text
+		if text := elementOf(child).text; !text.IsNone() {
+			return text, nil
 		}
-		return object.Ref(object.EmptyStr)
+		return object.Ref(object.EmptyStr), nil
 	})
 }
 
@@ -56,27 +62,37 @@ func isPlainTag(t *thread, path value) bool {
 	}
 	name := s.String()
 	t.Owe(len(name) / 16)
-	if uri, local, ok := strings.Cut(name, "}"); ok && len(uri) > 2 && uri[0] == '{' {
-		name = local
+	if strings.HasPrefix(name, "{") {
+		if uri, local, ok := strings.Cut(name, "}"); ok && len(uri) > 2 {
+			name = local
+		}
 	}
-	return !strings.ContainsAny(name, "/*[@.{")
+	for i := range len(name) {
+		switch name[i] {
+		case '/', '*', '[', '@', '.', '{':
+			return false
+		}
+	}
+	return true
 }
 
-func (e *element) childrenTagged(t *thread, tag value, limit int) (*object.List, error) {
-	found := t.NewList(nil)
-	for i := 0; i < len(e.children.Items) && len(found.Items) < limit; i++ {
-		child := e.children.Items[i]
+// nextTagged returns the first child from *next on that has a tag, or absent, and moves *next past it.
+func (e *element) nextTagged(t *thread, tag value, next *int) (value, error) {
+	for *next < len(e.children.Items) {
+		child := e.children.Items[*next]
+		*next++
 		same, err := t.Equal(elementOf(child).tag, tag)
-		if same {
-			err = found.Append(t, child)
-		} else if err == nil {
+		if err == nil {
 			err = t.Tick()
 		}
 		if err != nil {
-			return found, err
+			return value{}, err
+		}
+		if same {
+			return child, nil
 		}
 	}
-	return found, nil
+	return value{}, nil
 }
 
 // descent yields an element and all below it in document order, or those of them with a tag.

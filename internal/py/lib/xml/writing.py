@@ -1,7 +1,9 @@
 """Turn elements into text, for xml.etree.ElementTree."""
 
 import io
-from xml.etree.ElementTree import Comment, ProcessingInstruction, QName
+from xml.etree.ElementTree import Comment, Element, ProcessingInstruction, QName
+
+from _xml import write_children
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,8 +118,11 @@ class _Writer:
     def content(self, element: Any, raw: bool) -> None:
         if text := element.text:
             self.parts.append(self.name(text) if isinstance(text, QName) else text if raw else _escape_cdata(text))
-        for child in element:
-            self.element(child)
+        if type(element) is Element and not self.html:
+            write_children(self, self.parts, self.spellings, bool(self.short), element)
+        else:
+            for child in element:
+                self.element(child)
 
     def document(self, root: Any) -> str:
         self.element(root)
