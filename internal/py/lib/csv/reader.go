@@ -144,16 +144,23 @@ func (p *rowParser) parseLine(line *object.Str) {
 	p.feed(endOfLine)
 }
 
-// takePlainField adds the first n bytes of text as a field, if a delimiter follows and nothing needs converting.
+// takePlainField adds the first n bytes of text as a field, if a delimiter or a line break follows and nothing needs converting.
 func (p *rowParser) takePlainField(line *object.Str, text string, n int) bool {
 	d := p.dialect
-	if n == 0 || n == len(text) || n > p.settings.fieldLimit || rune(text[n]) != d.delimiter || text[n] >= utf8.RuneSelf || d.quoting != quoteMinimal {
+	if n == 0 || n == len(text) || n > p.settings.fieldLimit || text[n] >= utf8.RuneSelf || d.quoting != quoteMinimal {
+		return false
+	}
+	switch {
+	case text[n] == '\n' || text[n] == '\r':
+		p.at = afterRow
+	case rune(text[n]) == d.delimiter:
+		p.at = beforeField
+	default:
 		return false
 	}
 	start := len(line.String()) - len(text)
 	p.field.Fail(p.row.Append(p.t, p.t.Substring(line, start, start+n)))
 	p.field.Fail(p.t.Tick())
-	p.at = beforeField
 	return true
 }
 

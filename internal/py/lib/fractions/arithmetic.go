@@ -83,10 +83,18 @@ func (c *calculator) fraction(class, top, bottom value) (result value, err error
 	} else if result, err = t.Call(t.Lookup(object.ObjectType, object.NameNew), class); err != nil {
 		return value{}, err
 	}
-	if err = t.SetAttr(result, nameNumerator, top); err == nil {
-		err = t.SetAttr(result, nameDenominator, bottom)
+	if err = setTerm(t, result, nameNumerator, top); err == nil {
+		err = setTerm(t, result, nameDenominator, bottom)
 	}
 	return result, err
+}
+
+func setTerm(t *thread, fraction value, name *object.Str, term value) error {
+	class := fraction.Type()
+	if slot, ok := t.Lookup(class, name).Object().(*object.Member); ok && t.Inherits(class, object.NameSetAttr, object.ObjectType) {
+		return slot.Set(t, fraction, term)
+	}
+	return t.SetAttr(fraction, name, term)
 }
 
 func assemble(t *thread, a []value) (value, error) {

@@ -70,51 +70,65 @@ type memo struct {
 	object.Header
 	values []value
 	count  int
-	// numbers is a writer's way back from an object: a hash table by address, at most half full, of each number plus one.
-	numbers []int32
+	// numbers is a writer's way back from an object: a hash table by address, at most half full.
+	numbers []entry
 	written int
 }
 
+// entry has a number plus one, so that an empty one is zero.
+type entry struct {
+	hash   uint32
+	number int32
+}
+
+const entrySize = 8
+
 var addressSeed = maphash.MakeSeed()
 
-// slot returns where the number of v is, or would be.
-func (m *memo) slot(v value) *int32 {
-	address, mask := object.HeaderOf(v), uint64(len(m.numbers)-1)
-	for i := maphash.Comparable(addressSeed, address); ; i++ {
-		if slot := &m.numbers[i&mask]; *slot == 0 || object.HeaderOf(m.values[*slot-1]) == address {
-			return slot
-		}
-	}
-}
+func hashOf(address *object.Header) uint32 { return uint32(maphash.Comparable(addressSeed, address)) }
 
 // numberOf returns the number under which v has been written, or -1.
 func (m *memo) numberOf(v value) int32 {
 	if m.numbers == nil {
 		return -1
 	}
-	return *m.slot(v) - 1
+	address := object.HeaderOf(v)
+	hash, mask := hashOf(address), uint32(len(m.numbers)-1)
+	for i := hash; ; i++ {
+		if e := m.numbers[i&mask]; e.number == 0 || e.hash == hash && object.HeaderOf(m.values[e.number-1]) == address {
+			return e.number - 1
+		}
+	}
 }
 
-// add gives v the next number.
+func (m *memo) place(e entry) {
+	i, mask := e.hash, uint32(len(m.numbers)-1)
+	for m.numbers[i&mask].number != 0 {
+		i++
+	}
+	m.numbers[i&mask] = e
+}
+
+// add gives the next number to v, which has none.
 func (m *memo) add(t *thread, v value) error {
 	number := m.count
 	if err := m.put(t, number, v); err != nil {
 		return err
 	}
 	if old := m.numbers; 2*m.written >= len(old) {
-		size := max(4*len(old), 32)
-		if err := t.ChargeItems(size, 4); err != nil {
+		size := max(2*len(old), 32)
+		if err := t.ChargeItems(size, entrySize); err != nil {
 			return err
 		}
-		m.numbers = make([]int32, size)
-		t.Owe(m.written)
-		for _, entry := range old {
-			if entry != 0 {
-				*m.slot(m.values[entry-1]) = entry
+		m.numbers = make([]entry, size)
+		t.Owe(m.written / 4)
+		for _, e := range old {
+			if e.number != 0 {
+				m.place(e)
 			}
 		}
 	}
-	*m.slot(v) = int32(number + 1)
+	m.place(entry{hashOf(object.HeaderOf(v)), int32(number + 1)})
 	m.written++
 	return nil
 }
@@ -122,7 +136,7 @@ func (m *memo) add(t *thread, v value) error {
 func (*memo) Type() *object.Type { return memoType }
 
 func (m *memo) Walk(w *object.Walker) {
-	w.Add(64 + 4*len(m.numbers))
+	w.Add(64 + len(m.numbers)*entrySize)
 	w.Items(m.values)
 }
 

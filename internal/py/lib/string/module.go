@@ -15,6 +15,9 @@ func init() {
 		&object.ModuleSpec{Name: "string", Source: source},
 		&object.ModuleSpec{Name: "string.templatelib", Define: defineTemplateLib},
 		&object.ModuleSpec{Name: "_string", Define: defineFields},
+		&object.ModuleSpec{Name: "_string_dollars", Define: func(d *object.ModuleDef) {
+			d.Func("substitute(template, mapping, keywords, lenient, /)", substitute)
+		}},
 	)
 	templateType.Define(defineTemplate)
 	interpolationType.Define(defineInterpolation)

@@ -1,6 +1,7 @@
 """Character sets, $-templates and a customisable str.format."""
 
 import _string
+import _string_dollars
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,6 +48,12 @@ class _PatternOnDemand:
         return cls.pattern
 
 
+_DEFAULT_PATTERN = (
+    r"\$(?:(?P<escaped>\$)|(?P<named>(?a:[_a-z][_a-z0-9]*))|{(?P<braced>(?a:[_a-z][_a-z0-9]*))}|(?P<invalid>))"
+)
+_DEFAULT_FLAGS = 98  # re.IGNORECASE | re.UNICODE | re.VERBOSE
+
+
 class Template:
     """A text with $name and ${name} placeholders."""
 
@@ -67,11 +74,11 @@ class Template:
 
     def substitute(self, mapping: Mapping[str, object] | None = None, /, **kws: object) -> str:
         """Fill in every placeholder; one without a value raises KeyError."""
-        return self._fill(mapping, kws, lenient=False)
+        return self._fill(mapping, kws, False)
 
     def safe_substitute(self, mapping: Mapping[str, object] | None = None, /, **kws: object) -> str:
         """Fill in the placeholders that have values, and leave the others."""
-        return self._fill(mapping, kws, lenient=True)
+        return self._fill(mapping, kws, True)
 
     def is_valid(self) -> bool:
         """Report whether every placeholder is well formed."""
@@ -89,6 +96,19 @@ class Template:
         raise ValueError("Unrecognized named group in pattern", self.pattern)
 
     def _fill(self, mapping: Mapping[str, object] | None, keywords: dict[str, object], lenient: bool) -> str:
+        pattern, template = self.pattern, self.template
+        is_default = pattern.pattern == _DEFAULT_PATTERN and pattern.flags == _DEFAULT_FLAGS and self.delimiter == "$"
+        if not is_default or type(template) is not str:
+            return self._fill_by_pattern(mapping, keywords, lenient)
+        if type(filled := _string_dollars.substitute(template, mapping, keywords, lenient)) is int:
+            raise self._invalid_at(filled)
+        return filled
+
+    def _invalid_at(self, index: int) -> ValueError:
+        lines = self.template[:index].splitlines(keepends=True) or [" "]
+        return ValueError(f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")
+
+    def _fill_by_pattern(self, mapping: Mapping[str, object] | None, keywords: dict[str, object], lenient: bool) -> str:
         def replacement(found: re.Match[str]) -> str:
             if (name := found["named"] or found["braced"]) is not None:
                 try:
@@ -99,8 +119,7 @@ class Template:
             elif (kind := self._kind(found)) == "escaped":
                 return self.delimiter
             elif not lenient:
-                lines = self.template[: found.start(kind)].splitlines(keepends=True) or [" "]
-                raise ValueError(f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")
+                raise self._invalid_at(found.start(kind))
             return found[0]
 
         return self.pattern.sub(replacement, self.template)
