@@ -42,5 +42,12 @@ for _ in range(ROUNDS):
     line = ascii((document, result))
     sums[name] = zlib.crc32(line.encode(), sums.get(name, 0))
 
+whole = '"k\\u00e9".b = [0x1, 1.5e+3, """\\ \n""", {a = 07:32:00}] # é'
+for length in range(len(whole) + 1):
+    try:
+        print(length, tomllib.loads(whole[:length]))
+    except tomllib.TOMLDecodeError:
+        pass
+
 for name, checksum in sums.items():
     print(name, checksum)

@@ -176,6 +176,15 @@ def database():
     return db
 
 
+PAGE = 'a<b c="&lt;">é</b><!--d-->'
+
+
+def html_parser():
+    parser = module("html.parser").HTMLParser()
+    parser.rawdata = PAGE
+    return parser
+
+
 def module(name):
     return __import__(name, fromlist=["_"])
 
@@ -689,6 +698,25 @@ zoneinfo.ZoneInfo.__new__ ; module('zoneinfo').ZoneInfo ; 'UTC'
 functools.partial.__setstate__ ; module('functools').partial(len) ; (len, (), {}, {})
 _io.BytesIO.__setstate__ ; module('io').BytesIO() ; (b'ab', 1, None)
 _io.StringIO.__setstate__ ; module('io').StringIO() ; ('ab', '\n', 1, None)
+_urllib.split ; 'http://a/b;c?d#e' ; 'f' ; True ; ['http'] ; module('urllib.parse').ParseResult ; module('urllib.parse').ParseResultBytes
+_urllib.unsplit ; ['a', '', '/b', 'c', 'd', 'e'] ; True ; ['a']
+_urllib.join ; 'http://a/b/c' ; '../d' ; True ; ['http'] ; ['http']
+_urllib.defragment ; 'a#b' ; module('urllib.parse').DefragResult ; module('urllib.parse').DefragResultBytes
+_urllib.hostname ; module('urllib.parse').urlsplit('//a:b@É:1')
+_urllib.port ; module('urllib.parse').urlsplit('//a:b@c:1')
+_urllib.quote ; 'a é' ; '/' ; None ; None ; True
+_urllib.unquote ; 'é%ff+' ; 'utf-8' ; 'replace' ; True
+_urllib.read_query ; 'a=%41&a=' ; '&' ; True ; False ; 'utf-8' ; 'replace' ; True
+_urllib.write_query ; [('a', [1, 'b']), (b'c', 2)] ; True ; '' ; None ; None ; None ; True
+_html.advance ; html_parser() ; PAGE ; True ; module('html.parser')._OWN_METHODS ; None
+_difflib.may_reach ; 'ab' ; 'ba' ; {'b': [0], 'a': [1]} ; 0.5
+_difflib.longest_match ; 'ab' ; 'ba' ; {'b': [0]} ; {'a'} ; module('difflib').Match ; 0 ; 2 ; 0 ; 2
+_difflib.matching_blocks ; 'ab' ; 'ba' ; {'b': [0]} ; {'a'} ; module('difflib').Match ; None
+_fractions.sum ; module('fractions').Fraction ; 1 ; 2 ; 3 ; 4
+_fractions.product ; module('fractions').Fraction ; 1 ; 2 ; 3 ; 4
+_string_dollars.substitute ; '$a ${b} $$' ; {'a': 1} ; {'b': 2} ; True
+_tomllib.parse ; '[[a.b]]\nc.d = [1.5, "é", {e = 07:32:00}]' ; float ; module('tomllib').TOMLDecodeError
+_xml.write_children ; module('_xml_writing')._Writer(False, None, True) ; [] ; {} ; True ; module('xml.etree.ElementTree').XML('<a><b c="d">e</b></a>')
 """
 
 # Statements, which reach the virtual machine's own paths. Each becomes a function of a, b and c.

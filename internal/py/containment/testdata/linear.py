@@ -93,6 +93,11 @@ def stringio_seeks(n):
     for i in range(n): f.seek(i * 7919 % (100 * n)), f.readline(100 * n)
 
 
+def stringio_overwrites(n):
+    f = io.StringIO("a é line\n" * 200 * n)
+    for _ in range(n): f.write("日本語" * 9), f.write("a" * 20), f.readline()
+
+
 def buffer_queue(n):
     data = bytearray(b"line\n" * 20 * n)
     while data != b"" and bytearray(b"x") != data and not data.startswith(b"x"): del data[: data.index(b"\n") + 96]

@@ -1,6 +1,7 @@
 """Character sets, $-templates and a customisable str.format."""
 
 import _string
+
 import _string_dollars
 
 TYPE_CHECKING = False

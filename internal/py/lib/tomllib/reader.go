@@ -30,6 +30,10 @@ func parse(t *thread, a []value) (value, error) {
 
 // refuse returns a TOMLDecodeError at the current place. The repr of a subject, if there is one, replaces %r in the message.
 func (r *reader) refuse(message string, subject ...value) error {
+	return r.refuseAt(r.source.IndexAt(r.at), message, subject...)
+}
+
+func (r *reader) refuseAt(index int, message string, subject ...value) error {
 	out := r.t.NewBuilder()
 	before, after, _ := strings.Cut(message, "%r")
 	out.WriteString(before)
@@ -41,8 +45,7 @@ func (r *reader) refuse(message string, subject ...value) error {
 	if err != nil {
 		return err
 	}
-	beyond := max(r.at-len(r.text), 0)
-	return r.t.Raise(r.errorClass, text, object.Ref(r.source), object.Int(r.source.IndexAt(r.at-beyond)+beyond))
+	return r.t.Raise(r.errorClass, text, object.Ref(r.source), object.Int(index))
 }
 
 func (r *reader) rest() string { return r.text[r.at:] }

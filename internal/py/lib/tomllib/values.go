@@ -160,22 +160,19 @@ func (r *reader) escape(out *object.Builder, multiline bool) {
 		}
 		r.at = start
 	}
-	letter, size := r.peek(), 1
-	if letter >= utf8.RuneSelf {
-		_, size = object.DecodeRune(r.rest())
-	}
-	r.at += size
-	if i := strings.IndexByte(`btnfr"\`, letter); i >= 0 {
+	letter, length := r.peek(), 4
+	switch i := strings.IndexByte(`btnfr"\`, letter); {
+	case i >= 0:
 		out.Byte("\b\t\n\f\r\"\\"[i])
+		r.at++
 		return
-	}
-	length := 4
-	if letter == 'U' {
+	case letter == 'U':
 		length = 8
-	} else if letter != 'u' {
-		out.Fail(r.refuse(`Unescaped '\' in a string`))
+	case letter != 'u':
+		out.Fail(r.refuseAt(r.source.IndexAt(r.at)+1, `Unescaped '\' in a string`))
 		return
 	}
+	r.at++
 	digits := r.rest()[:min(length, len(r.rest()))]
 	number, err := strconv.ParseUint(digits, 16, 32)
 	if err != nil || len(digits) < length {
