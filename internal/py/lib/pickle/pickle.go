@@ -6,6 +6,7 @@ package pickle
 
 import (
 	_ "embed"
+	"hash/maphash"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -69,22 +70,79 @@ type memo struct {
 	object.Header
 	values []value
 	count  int
-	// numbers is a writer's way back from an object.
-	numbers map[*object.Header]int32
+	// numbers is a writer's way back from an object: a hash table by address, at most half full.
+	numbers []entry
+	written int
 }
 
-const memoEntrySize = 32
+// entry has a number plus one, so that an empty one is zero.
+type entry struct {
+	hash   uint32
+	number int32
+}
+
+const entrySize = 8
+
+var addressSeed = maphash.MakeSeed()
+
+func hashOf(address *object.Header) uint32 { return uint32(maphash.Comparable(addressSeed, address)) }
+
+// numberOf returns the number under which v has been written, or -1.
+func (m *memo) numberOf(v value) int32 {
+	if m.numbers == nil {
+		return -1
+	}
+	address := object.HeaderOf(v)
+	hash, mask := hashOf(address), uint32(len(m.numbers)-1)
+	for i := hash; ; i++ {
+		if e := m.numbers[i&mask]; e.number == 0 || e.hash == hash && object.HeaderOf(m.values[e.number-1]) == address {
+			return e.number - 1
+		}
+	}
+}
+
+func (m *memo) place(e entry) {
+	i, mask := e.hash, uint32(len(m.numbers)-1)
+	for m.numbers[i&mask].number != 0 {
+		i++
+	}
+	m.numbers[i&mask] = e
+}
+
+// add gives the next number to v, which has none.
+func (m *memo) add(t *thread, v value) error {
+	number := m.count
+	if err := m.put(t, number, v); err != nil {
+		return err
+	}
+	if old := m.numbers; 2*m.written >= len(old) {
+		size := max(2*len(old), 32)
+		if err := t.ChargeItems(size, entrySize); err != nil {
+			return err
+		}
+		m.numbers = make([]entry, size)
+		t.Owe(m.written / 4)
+		for _, e := range old {
+			if e.number != 0 {
+				m.place(e)
+			}
+		}
+	}
+	m.place(entry{hashOf(object.HeaderOf(v)), int32(number + 1)})
+	m.written++
+	return nil
+}
 
 func (*memo) Type() *object.Type { return memoType }
 
 func (m *memo) Walk(w *object.Walker) {
-	w.Add(64 + len(m.numbers)*memoEntrySize)
+	w.Add(64 + len(m.numbers)*entrySize)
 	w.Items(m.values)
 }
 
 func (m *memo) put(t *thread, number int, v value) error {
 	if number >= cap(m.values) {
-		room := max(2*cap(m.values), number+8)
+		room := max(2*cap(m.values), number+16)
 		if err := t.ChargeItems(room, object.ValueSize); err != nil {
 			return err
 		}
@@ -106,7 +164,7 @@ func defineMemo(d *object.TypeDef) {
 	})
 	d.Method("clear(self, /)", func(_ *thread, a []value) (value, error) {
 		m := self(a[0])
-		m.values, m.count, m.numbers = nil, 0, nil
+		m.values, m.count, m.numbers, m.written = nil, 0, nil, 0
 		return object.None, nil
 	})
 	// copy returns a writer's {id: (number, object)}, or a reader's {number: object}.
