@@ -48,7 +48,7 @@ func (k textKind) defineBinary(d *object.TypeDef) {
 	d.Method("__add__(self, value, /)", k.concatBytes)
 	d.Method("__buffer__(self, flags, /)", func(t *thread, a []value) (value, error) { return newMemoryView(t, a[0].Base()) })
 	d.Compare(k.compareBytes)
-	d.Method("decode(self, /, encoding='utf-8', errors='strict')", bytesDecode)
+	d.Method("decode(self, /, encoding='utf-8', errors='strict')", bytesDecode).Shortcut = decodeShortcut
 	d.Method("hex(self, /, sep=?, bytes_per_sep=1)", bytesHex)
 	d.ClassMethod("fromhex(cls, string, /)", k.fromHex)
 	d.Method("translate(self, table, /, delete=b'')", k.translateBytes)

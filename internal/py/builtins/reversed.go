@@ -29,6 +29,9 @@ func newReversed(t *thread, typ *object.Type, sequence value, length int) value 
 }
 
 func reversedNew(t *thread, a []value) (value, error) {
+	if l, ok := a[1].Object().(*object.List); ok {
+		return newReversed(t, listReverseIteratorType, a[1], len(l.Items)), nil
+	}
 	hook := t.Lookup(a[1].Type(), object.NameReversed)
 	if hook.Given() {
 		return t.CallSpecial(a[1], object.NameReversed)

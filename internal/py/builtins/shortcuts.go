@@ -91,12 +91,21 @@ func appendShortcut(_ *thread, args []value) value {
 	return value{}
 }
 
-// popShortcut takes the last item of a list that need not shrink.
+// popShortcut takes the last item of a list that need not shrink, or the first of a short one.
 func popShortcut(_ *thread, args []value) value {
 	if len(args) == 1 {
 		if list, ok := args[0].Object().(*object.List); ok && len(list.Items) > cap(list.Items)/4 {
 			last := len(list.Items) - 1
 			item := list.Items[last]
+			list.Items[last].Unbind()
+			list.Items = list.Items[:last]
+			return item
+		}
+	}
+	if len(args) == 2 && args[1].IsSmallInt() && args[1].SmallInt() == 0 {
+		if list, ok := args[0].Object().(*object.List); ok && len(list.Items) > 0 && cap(list.Items) <= 64 {
+			item, last := list.Items[0], len(list.Items)-1
+			copy(list.Items, list.Items[1:])
 			list.Items[last].Unbind()
 			list.Items = list.Items[:last]
 			return item

@@ -47,7 +47,7 @@ func defineStr(d *object.TypeDef) {
 	})
 	d.Compare(strCompare)
 	d.Method("__getnewargs__(self, /)", func(t *thread, a []value) (value, error) { return t.NewTuple(a[0].Base()), nil })
-	d.Method("encode(self, /, encoding='utf-8', errors='strict')", strEncode)
+	d.Method("encode(self, /, encoding='utf-8', errors='strict')", strEncode).Shortcut = encodeShortcut
 	d.Method("translate(self, table, /)", strTranslate)
 	d.StaticMethod("maketrans(x, y=?, z=?, /)", strMakeTrans)
 }

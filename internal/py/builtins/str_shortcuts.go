@@ -232,3 +232,90 @@ func partitionShortcut(backward bool) func(*thread, []value) value {
 		return object.Ref(parts)
 	}
 }
+
+func replaceShortcut(t *thread, args []value) value {
+	const maxReplacement = 16
+	if len(args) != 3 {
+		return value{}
+	}
+	self, isShort := shortStrAt(args, 0)
+	old, oldOK := shortStrAt(args, 1)
+	replacement, ok := shortStrAt(args, 2)
+	if !isShort || !oldOK || !ok || old.String() == "" || len(replacement.String()) > maxReplacement {
+		return value{}
+	}
+	rest := self.String()
+	at := strings.Index(rest, old.String())
+	if at < 0 {
+		return args[0]
+	}
+	var room [shortcutText + maxReplacement]byte
+	text := room[:0]
+	for ; at >= 0; at = strings.Index(rest, old.String()) {
+		if len(text)+len(rest) > shortcutText {
+			return value{}
+		}
+		text = object.AppendShort(object.AppendShort(text, rest[:at]), replacement.String())
+		rest = rest[at+len(old.String()):]
+		t.Owe(1)
+	}
+	return object.Ref(t.StrOfBytes(object.AppendShort(text, rest)))
+}
+
+func findShortcut(_ *thread, args []value) value {
+	if len(args) != 2 {
+		return value{}
+	}
+	self, isShort := shortStrAt(args, 0)
+	needle, ok := shortStrAt(args, 1)
+	if !isShort || !ok || !self.IsASCII() {
+		return value{}
+	}
+	return object.Int(strings.Index(self.String(), needle.String()))
+}
+
+// caseShortcut changes the case of the 26 letters from first on, in ASCII text.
+func caseShortcut(first byte) func(*thread, []value) value {
+	return func(t *thread, args []value) value {
+		var room [64]byte
+		if len(args) != 1 {
+			return value{}
+		}
+		self, ok := args[0].Object().(*object.Str)
+		if !ok || len(self.String()) > len(room) || !self.IsASCII() {
+			return value{}
+		}
+		text := room[:copy(room[:], self.String())]
+		if !flipCase(room[:(len(text)+7)&^7], first) {
+			return args[0]
+		}
+		return object.Ref(t.StrOfBytes(text))
+	}
+}
+
+// encodeShortcut and decodeShortcut take UTF-8 where that changes no byte.
+func encodeShortcut(t *thread, args []value) value {
+	if namesUTF8(args) {
+		if self, ok := shortStrAt(args, 0); ok && self.IsASCII() && len(self.String()) < shortcutText {
+			return t.NewBytes(self.String())
+		}
+	}
+	return value{}
+}
+
+func decodeShortcut(t *thread, args []value) value {
+	if namesUTF8(args) {
+		if self, ok := args[0].Object().(*object.Bytes); ok && len(self.String()) <= shortcutText && object.IsASCII(self.String()) {
+			return t.NewASCII(self.String())
+		}
+	}
+	return value{}
+}
+
+func namesUTF8(args []value) bool {
+	if len(args) != 2 {
+		return len(args) == 1
+	}
+	encoding, ok := shortStrAt(args, 1)
+	return ok && encoding.String() == "utf-8"
+}

@@ -9,7 +9,7 @@ import (
 
 // translation is what a character becomes: text, or else the character r unless that is negative.
 type translation struct {
-	text  string
+	text  *object.Str
 	r     rune
 	known bool
 }
@@ -26,12 +26,12 @@ func translationOf(t *thread, table value, r rune) (translation, error) {
 		return translation{r: r, known: true}, err
 	}
 	if s, ok := object.As[*object.Str](to); ok {
-		return translation{text: s.String(), r: -1, known: true}, nil
+		return translation{text: s, r: -1, known: true}, nil
 	}
 	n, isInt := to.AsInt()
 	switch {
 	case to.IsNone():
-		return translation{r: -1, known: true}, nil
+		return translation{text: object.EmptyStr, r: -1, known: true}, nil
 	case !isInt:
 		return translation{}, object.TypeErrorf("character mapping must return integer, None or str")
 	case !n.IsSmallInt() || uint64(n.SmallInt()) > unicode.MaxRune:
@@ -50,17 +50,19 @@ func strTranslate(t *thread, a []value) (value, error) {
 		}
 		err := t.Tick()
 		if !to.known && err == nil {
-			if to, err = translationOf(t, a[1], r); r < utf8.RuneSelf && len(to.text) <= utf8.UTFMax {
+			if to, err = translationOf(t, a[1], r); r < utf8.RuneSelf && (to.text == nil || len(to.text.String()) <= utf8.UTFMax) {
 				ascii[r] = to
 			}
 		}
 		switch {
 		case err != nil:
 			return value{}, err
+		case uint32(to.r) < utf8.RuneSelf:
+			b.Byte(byte(to.r))
 		case to.r >= 0:
 			b.Rune(to.r)
 		default:
-			b.WriteString(to.text)
+			b.WriteString(to.text.String())
 		}
 	}
 	return b.Str()

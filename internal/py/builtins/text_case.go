@@ -44,7 +44,14 @@ func (k textKind) defineCase(d *object.TypeDef) {
 		k.defineTest(d, "isascii", func(_ *thread, v textView) bool { return object.IsASCII(v.s) })
 	}
 	for style, name := range styles {
-		d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) { return k.changeCase(t, a[0], caseStyle(style)) })
+		change := d.Method(name+"(self, /)", func(t *thread, a []value) (value, error) { return k.changeCase(t, a[0], caseStyle(style)) })
+		switch caseStyle(style) {
+		case styleLower, styleFold:
+			k.withShortcut(change, caseShortcut('A'))
+		case styleUpper:
+			k.withShortcut(change, caseShortcut('a'))
+		default:
+		}
 	}
 	k.defineClass(d, "isalpha", isASCIILetter, unicode.IsLetter)
 	k.defineClass(d, "isdigit", isASCIIDigit, ucd.IsDigit)
@@ -198,23 +205,30 @@ func (v *textView) flipLetters(t *thread, first byte) (value, error) {
 	return v.kind.finish(t, &b)
 }
 
-// writeFlipped writes s with the case of the 26 letters from first on changed, eight bytes at a time.
+// writeFlipped writes s with the case of the 26 letters from first on changed.
 func writeFlipped(b *object.Builder, s string, first byte) {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	start := b.Len()
 	b.WriteString(s)
-	rest := b.Peek()[start:]
-	for ; len(rest) >= 8; rest = rest[8:] {
-		word := binary.LittleEndian.Uint64(rest)
+	flipCase(b.Peek()[start:], first)
+}
+
+// flipCase changes the case of those letters, eight bytes at a time, and reports whether there were any.
+func flipCase(text []byte, first byte) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	var flipped uint64
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
 		atLeastFirst := word&^highBits + ones*uint64(0x80-first)
 		letters := atLeastFirst &^ (word&^highBits + ones*uint64(0x80-first-26)) &^ word & highBits
-		binary.LittleEndian.PutUint64(rest, word^letters>>2)
+		binary.LittleEndian.PutUint64(text, word^letters>>2)
+		flipped |= letters
 	}
-	for i, c := range rest {
+	for i, c := range text {
 		if c-first < 26 {
-			rest[i] = c ^ 0x20
+			text[i], flipped = c^0x20, 1
 		}
 	}
+	return flipped != 0
 }
 
 // asciiPrefix returns the length of the ASCII text that s starts with.

@@ -12,7 +12,7 @@ import (
 func (k textKind) defineJoin(d *object.TypeDef) {
 	if k == kindStr {
 		d.Method("join(self, iterable, /)", strJoin).Drains = 1
-		d.Method("replace(self, old, new, /, count=-1)", k.replace)
+		d.Method("replace(self, old, new, /, count=-1)", k.replace).Shortcut = replaceShortcut
 	} else {
 		d.Method("join(self, iterable_of_bytes, /)", k.joinBytes)
 		d.Method("replace(self, old, new, count=-1, /)", k.replace)
@@ -218,7 +218,9 @@ func (k textKind) replace(t *thread, a []value) (value, error) {
 func (k textKind) repeat(t *thread, a []value) (value, error) {
 	if s, ok := a[0].Object().(*object.Str); ok && a[1].IsSmallInt() && len(s.String()) <= shortcutText {
 		if count := a[1].SmallInt(); count > 1 && count <= shortcutText {
-			return t.NewStr(strings.Repeat(s.String(), int(count))), nil
+			b := t.NewBuilder()
+			b.Repeat(s.String(), int(count))
+			return b.Str()
 		}
 	}
 	if !t.HasIndex(a[1]) {

@@ -15,7 +15,9 @@ func (k textKind) defineSearch(d *object.TypeDef) {
 	} {
 		name := f.what
 		f.kind, f.what = k, name+"() argument 1"
-		d.Method(name+parameters, f.find)
+		if finder := d.Method(name+parameters, f.find); name == "find" {
+			k.withShortcut(finder, findShortcut)
+		}
 	}
 	d.Method("count"+parameters, k.count)
 	for _, m := range [...]struct {

@@ -47,6 +47,9 @@ func hookOwner(hook Value, name *Str) *Type {
 
 // findAttr returns absent and no error for a plain miss, which saves making the exception.
 func (t *Thread) findAttr(v Value, name *Str) (result Value, err error) {
+	if i, ok := v.ref.(*Instance); ok && i.moved == nil && t.habitsOf(i.typ)&readsItsDict != 0 && t.Lookup(i.typ, name).Absent() {
+		return i.attrs.GetStr(name), nil
+	}
 	typ := v.Type()
 	if class, isType := v.ref.(*Type); isType && (typ == TypeType || t.Inherits(typ, NameGetAttribute, TypeType)) {
 		result, err = t.TypeAttr(class, name)

@@ -17,6 +17,11 @@ type (
 		Dict
 		room Room
 	}
+	namedRowWith[Room any] struct {
+		Derived
+		tuple Tuple
+		room  Room
+	}
 	instanceWith[Room any] struct {
 		Instance
 		room Room
@@ -176,6 +181,38 @@ func blankInstance(n int) *Instance {
 		return &block.Instance
 	}
 	return &Instance{attrs: Dict{values: make([]Value, 0, n)}}
+}
+
+// blankNamedRow makes a tuple of n absent items, and the instance that is to wrap it.
+func blankNamedRow(n int) (*Derived, *Tuple) {
+	switch {
+	case n == 0:
+	case n <= 2:
+		block := new(namedRowWith[[2]Value])
+		block.tuple.Items = block.room[:n:n]
+		return &block.Derived, &block.tuple
+	case n <= 3:
+		block := new(namedRowWith[[3]Value])
+		block.tuple.Items = block.room[:n:n]
+		return &block.Derived, &block.tuple
+	case n <= 4:
+		block := new(namedRowWith[[4]Value])
+		block.tuple.Items = block.room[:n:n]
+		return &block.Derived, &block.tuple
+	case n <= 5:
+		block := new(namedRowWith[[5]Value])
+		block.tuple.Items = block.room[:n:n]
+		return &block.Derived, &block.tuple
+	case n <= 6:
+		block := new(namedRowWith[[6]Value])
+		block.tuple.Items = block.room[:n:n]
+		return &block.Derived, &block.tuple
+	case n <= 8:
+		block := new(namedRowWith[[8]Value])
+		block.tuple.Items = block.room[:n:n]
+		return &block.Derived, &block.tuple
+	}
+	return new(Derived), blankTuple(n)
 }
 
 // copyValues is copy, which for a few values would spend most of its time on the call.

@@ -13,6 +13,11 @@ type ShortCallable interface {
 	CallShort(t *Thread, a, b Value) (Value, error)
 }
 
+// KeyFunction is a native callable that takes one argument without a slice.
+type KeyFunction interface {
+	CallOne(t *Thread, v Value) (Value, error)
+}
+
 // IsCallable reports callable(v).
 func (t *Thread) IsCallable(v Value) bool {
 	_, ok := v.ref.(Callable)
@@ -33,6 +38,13 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 			return Value{}, err
 		}
 		result, err := t.constructCopying(typ, args)
+		t.Leave()
+		return result, err
+	}
+	if key, ok := fn.ref.(KeyFunction); ok && len(args) == 1 && t.TryEnter() {
+		t.pushArguments(1)[0] = args[0]
+		result, err := key.CallOne(t, args[0])
+		t.popArguments(1)
 		t.Leave()
 		return result, err
 	}

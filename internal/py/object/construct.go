@@ -12,7 +12,16 @@ func (t *Thread) PlainInit(class *Type) Object {
 }
 
 func (t *Thread) findPlainInit(class *Type) {
-	class.initEpoch, class.plainInit = t.ClassEpoch, nil
+	class.initEpoch, class.plainInit, class.rowWidth = t.ClassEpoch, nil, 0
+	if class.Native == TupleType && t.Inherits(class, NameInit, ObjectType) && t.Inherits(class.Type(), NameCall, TypeType) {
+		maker := t.Lookup(class, NameNew)
+		if static, ok := maker.ref.(*StaticMethod); ok {
+			maker = static.Func
+		}
+		if rows, ok := maker.ref.(RowMaker); ok {
+			class.rowWidth = rows.Width()
+		}
+	}
 	maker := ObjectType
 	if class.IsSubtype(BaseException) {
 		maker = BaseException
@@ -22,6 +31,17 @@ func (t *Thread) findPlainInit(class *Type) {
 	if t.Inherits(class, NameNew, maker) && t.Inherits(class.Type(), NameCall, TypeType) {
 		class.plainInit = t.Lookup(class, NameInit).ref
 	}
+}
+
+// RowMaker is the __new__ of a named tuple. Given Width positional arguments, it does NewNamedRow.
+type RowMaker interface{ Width() int }
+
+// RowWidth returns the number of arguments for which a call of the class is NewNamedRow, or 0. PlainInit must have been asked first.
+func (typ *Type) RowWidth() int {
+	if typ.Has(Abstract) {
+		return 0
+	}
+	return typ.rowWidth
 }
 
 // NewBlank is __new__ for a class that has a PlainInit.

@@ -13,6 +13,8 @@ const (
 	alwaysTrue
 	// tellsItsClass is set if __class__ is the type.
 	tellsItsClass
+	// readsItsDict is set if a name that the class lacks is in attrs or nowhere.
+	readsItsDict
 )
 
 // NameMemberName is where a member of an enum keeps its name.
@@ -41,6 +43,7 @@ func (t *Thread) findHabits(class *Type) {
 	note(hashesName, hash != nil && hash.Intrinsic == IntrinsicHashOfName && !class.Has(HasSlots))
 	note(alwaysTrue, t.Lookup(class, NameBool).Absent() && t.Lookup(class, NameLen).Absent())
 	note(tellsItsClass, isClassGetter(t.Lookup(class, NameClass)) && t.Inherits(class, NameGetAttribute, ObjectType))
+	note(readsItsDict, class.Has(HasDict) && !class.Has(HasSlots) && t.Inherits(class, NameGetAttribute, ObjectType) && t.Lookup(class, NameGetAttr).Absent())
 	class.habits, class.habitsEpoch = found, t.ClassEpoch
 }
 

@@ -93,6 +93,19 @@ func (t *Thread) NewDerived(typ *Type, base Value) Value {
 	return Ref(d)
 }
 
+// NewNamedRow returns an instance of a subclass of tuple, with a copy of items.
+func (t *Thread) NewNamedRow(class *Type, items []Value) Value {
+	if class.Has(HasDict | HasFinalizer) { // the tuple may outlive the instance, and must keep nothing else alive
+		return t.NewDerived(class, t.NewTuple(items...))
+	}
+	t.Note(instanceSize + ValueSize + sequenceSize + len(items)*ValueSize)
+	t.Owe(len(items))
+	d, tuple := blankNamedRow(len(items))
+	copyValues(tuple.Items, items)
+	d.typ, d.attrs.keys, d.base = class, class.instanceKeys, Ref(tuple)
+	return Ref(d)
+}
+
 // Unwrap implements Wrapper.
 func (d *Derived) Unwrap() Value { return d.base }
 

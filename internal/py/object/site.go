@@ -114,6 +114,9 @@ func (s *Site) LocateBuiltin(globals, builtins *Dict) *Value {
 
 // For returns the part of the site that knows an instance's class, or any part if none does.
 func (s *Site) For(i *Instance) *Site {
+	if s.typ == i.typ { // apart, since Go puts a loop's test out of line
+		return s
+	}
 	for s.typ != i.typ && s.older != nil {
 		s = s.older
 	}
@@ -266,6 +269,21 @@ func (s *Site) Cached(t *Thread, v *Value) (entry *Value) {
 		return nil
 	}
 	return entry
+}
+
+// Get returns the attribute of v, for native code that reads the same one again and again.
+func (s *Site) Get(t *Thread, v Value) (Value, error) {
+	entry := s.Cached(t, &v)
+	if i, ok := v.ref.(*Instance); ok && entry == nil {
+		entry = s.For(i).Own(t, i)
+	}
+	if entry != nil && entry.Present() {
+		return *entry, nil
+	}
+	if result, unbound := s.Resolve(t, v); result.Present() && !unbound {
+		return result, nil
+	}
+	return t.GetAttr(v, s.Name)
 }
 
 // Descriptor returns the cached data descriptor that decides the attribute of v, or nil.

@@ -58,7 +58,8 @@ type Type struct {
 	instanceKeys *keyTable // the attribute names that instances have had, in order
 	serial       uint32    // spreads types over the lookup cache
 
-	// plainInit caches PlainInit as of initEpoch.
+	// plainInit caches PlainInit as of initEpoch, and rowWidth RowWidth.
+	rowWidth  int
 	plainInit Object
 	initEpoch uint32
 	// habits hold as of habitsEpoch.

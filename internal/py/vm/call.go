@@ -151,6 +151,9 @@ func (m *machine) invoke(f *frame, in *compile.Instr, callee value, args []value
 // construct is invoke for a class.
 func (m *machine) construct(f *frame, in *compile.Instr, class *object.Type, args []value, names []*object.Str) error {
 	init, ok := m.t.PlainInit(class).(*Function)
+	if !ok && len(args) > 0 && len(names) == 0 && class.RowWidth() == len(args) {
+		return f.set(in.A, m.t.NewNamedRow(class, args), nil)
+	}
 	if !ok || init.code.Kind != compile.Plain {
 		return m.callOutside(f, in, object.Ref(class), args, names)
 	}

@@ -178,6 +178,8 @@ func entryOf(container, key *value) *value {
 	}
 	if d, ok := container.Object().(*object.Dict); ok {
 		return d.EntryOf(name)
+	} else if holder, ok := container.Object().(object.DictHolder); ok {
+		return holder.HeldDict().EntryOf(name)
 	}
 	return nil
 }
@@ -223,6 +225,8 @@ func (m *machine) setItem(f *frame, in *compile.Instr) error {
 	if d, ok := container.Object().(*object.Dict); ok && in.N != compile.FreshKey {
 		if name, ok := key.Object().(*object.Str); ok && len(name.String()) <= 64 {
 			return d.SetStr(m.t, name, f.regs[in.IndexA()])
+		} else if key.IsSmallInt() {
+			return d.SetHashed(m.t, key, object.HashInt(key.SmallInt()), f.regs[in.IndexA()])
 		}
 	}
 	if in.N != compile.FreshKey {

@@ -51,12 +51,24 @@ func bounds(t *thread, sequence, lo, hi value) (low, high int, err error) {
 	case err != nil:
 	case low < 0:
 		err = object.ValueErrorf("lo must be non-negative")
-	case sequence.IsInstance(object.DictType):
+	case sequence.ItemsField() == nil && sequence.IsInstance(object.DictType):
 		err = object.TypeErrorf("%s is not a sequence", sequence.TypeName())
 	case high == -1:
 		high, err = t.Len(sequence)
 	}
 	return low, high, err
+}
+
+// goesBefore tells whether wanted belongs before one of items, which may be nil, if that needs no Python code.
+func goesBefore(items *[]value, position int, wanted *value, right bool) (before, known bool) {
+	if items == nil || position >= len(*items) {
+		return false, false
+	}
+	if right {
+		return object.QuickLess(wanted, &(*items)[position])
+	}
+	less, known := object.QuickLess(&(*items)[position], wanted)
+	return !less, known
 }
 
 // search returns where wanted belongs: after the items that equal it if right is set, else before them.
@@ -65,8 +77,20 @@ func search(t *thread, a []value, wanted value, right bool) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	var plain *[]value
+	if a[4].IsNone() {
+		plain = a[0].ItemsField()
+	}
 	for low < high {
 		middle := low + (high-low)/2
+		if before, known := goesBefore(plain, middle, &wanted, right); known {
+			if before {
+				high = middle
+			} else {
+				low = middle + 1
+			}
+			continue
+		}
 		probe, err := t.GetItem(a[0], object.Int(middle))
 		if err == nil {
 			probe, err = keyOf(t, a[4], probe)

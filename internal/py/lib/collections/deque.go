@@ -23,6 +23,15 @@ func init() {
 
 func dequeOf(self value) *deque { return object.Self[*deque](self) }
 
+// exactDeque returns the receiver among a shortcut's arguments if there are so many, or nil.
+func exactDeque(args []value, count int) *deque {
+	if len(args) != count {
+		return nil
+	}
+	q, _ := args[0].Object().(*deque)
+	return q
+}
+
 func defineDequeEnds(d *object.TypeDef) {
 	d.Doc("A sequence that grows and shrinks quickly at both ends.")
 	d.New("(cls, /, *args, **kwargs)", func(t *thread, _ []value) (value, error) {
@@ -40,7 +49,13 @@ func defineDequeEnds(d *object.TypeDef) {
 		left := suffix != ""
 		d.Method("append"+suffix+"(self, item, /)", func(t *thread, a []value) (value, error) {
 			return object.None, dequeOf(a[0]).push(t, a[1], left)
-		})
+		}).Shortcut = func(_ *thread, args []value) value {
+			if q := exactDeque(args, 2); q != nil && q.size < len(q.ring) && q.size != q.limit {
+				q.put(args[1], left)
+				return object.None
+			}
+			return value{}
+		}
 		d.Method("extend"+suffix+"(self, iterable, /)", func(t *thread, a []value) (value, error) {
 			return object.None, dequeOf(a[0]).extend(t, a[1], left)
 		})
@@ -50,7 +65,12 @@ func defineDequeEnds(d *object.TypeDef) {
 				return value{}, object.IndexErrorf("pop from an empty deque")
 			}
 			return q.pop(t, left), nil
-		})
+		}).Shortcut = func(t *thread, args []value) value {
+			if q := exactDeque(args, 1); q != nil && q.size > 0 {
+				return q.pop(t, left)
+			}
+			return value{}
+		}
 	}
 	d.Method("rotate(self, n=1, /)", func(t *thread, a []value) (value, error) {
 		n, err := t.ToInt(a[1])

@@ -177,7 +177,7 @@ func instanceOf(t *thread, class *object.Type, items *object.Tuple) (value, erro
 	if class.Native != object.TupleType || !class.IsClass() {
 		return t.Call(t.Lookup(object.TupleType, object.NameNew), object.Ref(class), object.Ref(items))
 	}
-	return t.NewDerived(class, object.Ref(items)), nil
+	return t.NewNamedRow(class, items.Items), nil
 }
 
 func namedTupleMake(t *thread, a []value) (value, error) {
@@ -207,19 +207,34 @@ func eachField(t *thread, self value, visit func(name, v value) error) error {
 }
 
 func namedTupleReplace(t *thread, a []value) (value, error) {
-	changes, _ := object.As[*object.Dict](a[1].Or(object.Ref(t.NewDict())))
-	items := t.NewList(nil)
-	err := eachField(t, a[0], func(name, v value) error {
-		changed, err := changes.Delete(t, name)
-		if err != nil {
-			return err
-		}
-		return items.Append(t, changed.Or(v))
-	})
+	changes, ok := object.As[*object.Dict](a[1])
+	if !ok {
+		changes = t.NewDict()
+	}
+	items, err := t.NewListCap(len(object.Self[*object.Tuple](a[0]).Items))
 	if err != nil {
 		return value{}, err
 	}
-	if changes.Len() > 0 {
+	used := 0
+	err = eachField(t, a[0], func(name, v value) error {
+		changed, err := changes.Get(t, name)
+		if changed.Present() {
+			used++
+		}
+		items.AppendInRoom(new(changed.Or(v)))
+		return err
+	})
+	hasOthers := changes.Len() > used
+	if err == nil && hasOthers {
+		err = eachField(t, a[0], func(name, _ value) error {
+			_, err := changes.Delete(t, name)
+			return err
+		})
+	}
+	if err != nil {
+		return value{}, err
+	}
+	if hasOthers {
 		b := t.NewBuilder()
 		builtins.WriteReprs(t, &b, object.Ref(changes))
 		names, err := b.Text()

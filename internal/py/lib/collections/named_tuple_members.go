@@ -117,6 +117,9 @@ func defineTupleConstructor(d *object.TypeDef) {
 		})
 }
 
+// Width implements object.RowMaker.
+func (c *tupleConstructor) Width() int { return len(c.fields.Items) }
+
 func (c *tupleConstructor) field(i int) string {
 	return object.Self[*object.Str](c.fields.Items[i]).String()
 }

@@ -36,6 +36,11 @@ type odometer struct {
 	width   int
 	// advance moves to the next indices, and reports false after the last.
 	advance func(it *odometer) bool
+	// gap is the least rise from one index of a combination to the next.
+	gap int
+	// These spare short ones two allocations.
+	fewPools   [2]*object.Tuple
+	fewIndices [6]int
 }
 
 func (it *odometer) Type() *object.Type { return it.typ }
@@ -44,7 +49,7 @@ func (it *odometer) Type() *object.Type { return it.typ }
 func (*odometer) YieldsNewRows() {}
 
 func (it *odometer) Walk(w *object.Walker) {
-	w.Add(iteratorSize + 8*(cap(it.pools)+cap(it.indices)))
+	w.Add(iteratorSize + 64 + 8*(cap(it.pools)+cap(it.indices)))
 	object.Visit(w, it.pools...)
 }
 
@@ -56,7 +61,11 @@ func (it *odometer) start(t *thread, n, gap int) error {
 	if err := t.ChargeItems(n, 8); err != nil {
 		return err
 	}
-	it.indices = make([]int, n)
+	if n <= len(it.fewIndices) {
+		it.indices = it.fewIndices[:n]
+	} else {
+		it.indices = make([]int, n)
+	}
 	for i := range it.indices {
 		it.indices[i] = i * gap
 	}
@@ -94,6 +103,7 @@ func newProduct(t *thread, a []value) (object.Iterator, error) {
 		return nil, object.OverflowErrorf("repeat argument too large")
 	}
 	it := &odometer{typ: productType, width: budget.Product(times, len(iterables)), advance: advanceProduct}
+	it.pools = it.fewPools[:0]
 	for _, iterable := range iterables {
 		pool, err := t.ToTuple(iterable)
 		if err != nil {
@@ -106,7 +116,11 @@ func newProduct(t *thread, a []value) (object.Iterator, error) {
 
 func advanceProduct(it *odometer) bool {
 	for i := it.width - 1; i >= 0; i-- {
-		if it.indices[i]++; it.indices[i] < len(it.pools[i%len(it.pools)].Items) {
+		pool := i
+		if pool >= len(it.pools) {
+			pool %= len(it.pools)
+		}
+		if it.indices[i]++; it.indices[i] < len(it.pools[pool].Items) {
 			return true
 		}
 		it.indices[i] = 0
@@ -129,7 +143,9 @@ func newSelection(t *thread, typ *object.Type, iterable, r value) (*odometer, er
 	if width < 0 {
 		return nil, object.ValueErrorf("r must be non-negative")
 	}
-	return &odometer{typ: typ, pools: []*object.Tuple{pool}, width: width}, nil
+	it := &odometer{typ: typ, width: width}
+	it.pools = append(it.fewPools[:0], pool)
+	return it, nil
 }
 
 // newCombinations picks indices that rise by at least gap.
@@ -140,20 +156,23 @@ func newCombinations(t *thread, typ *object.Type, gap int, a []value) (object.It
 	}
 	n := len(it.pools[0].Items)
 	it.finished = it.width > 0 && (it.width-1)*gap >= n
-	it.advance = func(it *odometer) bool {
-		for i, highest := it.width-1, n-1; i >= 0; i, highest = i-1, highest-gap {
-			if it.indices[i] == highest {
-				continue
-			}
-			it.indices[i]++
-			for i++; i < it.width; i++ {
-				it.indices[i] = it.indices[i-1] + gap
-			}
-			return true
-		}
-		return false
-	}
+	it.gap, it.advance = gap, advanceCombination
 	return it, it.start(t, it.width, gap)
+}
+
+func advanceCombination(it *odometer) bool {
+	indices := it.indices
+	for i, highest := len(indices)-1, len(it.pools[0].Items)-1; i >= 0; i, highest = i-1, highest-it.gap {
+		if indices[i] == highest {
+			continue
+		}
+		indices[i]++
+		for i++; i < len(indices); i++ {
+			indices[i] = indices[i-1] + it.gap
+		}
+		return true
+	}
+	return false
 }
 
 func newPermutations(t *thread, a []value) (object.Iterator, error) {

@@ -84,6 +84,10 @@ func next(t *thread, source object.Iterator) (value, error) {
 	if source == nil {
 		return value{}, nil
 	}
+	if item := object.PeekItem(source); item != nil && !t.Due() {
+		object.SkipItem(source)
+		return *item, nil
+	}
 	v, err := t.Next(source)
 	if err != nil {
 		return value{}, err

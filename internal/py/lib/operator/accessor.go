@@ -31,18 +31,26 @@ type accessor struct {
 	args     *object.Tuple
 	keywords *object.Dict
 	// paths holds the parts of each of an attrgetter's dotted names.
-	paths [][]*object.Str
+	paths [][]object.Site
+	// onlyPath and onlyName are the room for one plain name.
+	onlyPath [1][]object.Site
+	onlyName [1]object.Site
 }
+
+const accessorSize = 176
 
 func (g *accessor) Type() *object.Type { return g.typ }
 
 func (g *accessor) Walk(w *object.Walker) {
-	w.Add(64)
+	w.Add(accessorSize)
 	w.Object(g.args)
 	object.Visit(w, g.keywords)
 	for _, path := range g.paths {
-		w.Add(24 + 8*cap(path))
-		object.Visit(w, path...)
+		w.Add(24 + object.SiteSize*cap(path))
+		for i := range path {
+			path[i].Forget()
+			object.Visit(w, path[i].Name)
+		}
 	}
 }
 
@@ -50,7 +58,7 @@ func newGetter(t *thread, typ *object.Type, args []value) (*accessor, error) {
 	if len(args) == 0 {
 		return nil, object.TypeErrorf("%s expected 1 argument, got 0", typ.Name)
 	}
-	t.Note(64)
+	t.Note(accessorSize)
 	return &accessor{typ: typ, args: object.Self[*object.Tuple](t.NewTuple(args...))}, nil
 }
 
@@ -64,12 +72,16 @@ func newAttrGetter(t *thread, a []value) (value, error) {
 		if !ok {
 			return value{}, object.TypeErrorf("attribute name must be a string")
 		}
-		var path []*object.Str
+		if len(g.args.Items) == 1 && !strings.Contains(dotted.String(), ".") {
+			g.onlyName[0].Name, g.onlyPath[0], g.paths = dotted, g.onlyName[:], g.onlyPath[:]
+			break
+		}
+		var path []object.Site
 		for name := range strings.SplitSeq(dotted.String(), ".") {
-			if err := t.Reserve(object.StrSize + 16 + len(name)); err != nil {
+			if err := t.Reserve(object.StrSize + 2*object.SiteSize + len(name)); err != nil {
 				return value{}, err
 			}
-			path = append(path, t.MakeStr(strings.Clone(name)))
+			path = append(path, object.Site{Name: t.CopyStr(name)})
 		}
 		g.paths = append(g.paths, path)
 	}
@@ -118,6 +130,14 @@ func (g *accessor) Call(t *thread, args []value, names []*object.Str) (value, er
 	return object.Ref(row), nil
 }
 
+// CallOne implements object.KeyFunction.
+func (g *accessor) CallOne(t *thread, v value) (value, error) {
+	if g.typ != methodCallerType && len(g.args.Items) == 1 {
+		return g.get(t, v, 0)
+	}
+	return t.CallWithSelf(object.Ref(g), v, nil, nil)
+}
+
 func (g *accessor) get(t *thread, v value, i int) (_ value, err error) {
 	if err := t.Tick(); err != nil {
 		return value{}, err
@@ -126,8 +146,8 @@ func (g *accessor) get(t *thread, v value, i int) (_ value, err error) {
 		return t.GetItem(v, g.args.Items[i])
 	}
 	t.Owe(len(g.paths[i]))
-	for _, name := range g.paths[i] {
-		if v, err = t.GetAttr(v, name); err != nil {
+	for part := range g.paths[i] {
+		if v, err = g.paths[i][part].Get(t, v); err != nil {
 			break
 		}
 	}
