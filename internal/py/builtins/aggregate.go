@@ -237,6 +237,14 @@ func sumItems(t *thread, a []value) (value, error) {
 			return quick.total(t), nil
 		}
 	}
+	if data, ok := a[0].Object().(*object.Bytes); ok && a[1].IsSmallInt() {
+		var total int64
+		for _, c := range []byte(data.String()) {
+			total += int64(c)
+		}
+		t.Owe(len(data.String()) >> 3)
+		return t.Binary(op.Add, a[1], object.Int64(total))
+	}
 	scope := t.OpenScope()
 	err := t.Pour(a[0], &s.Sink, func(v value) error {
 		if s.absorb(v) {

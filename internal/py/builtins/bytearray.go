@@ -20,8 +20,8 @@ func defineByteArray(d *object.TypeDef) {
 	d.Unhashable()
 	d.New("(cls, /, *args, **kwargs)", func(t *thread, _ []value) (value, error) { return object.Ref(t.NewByteArray(nil)), nil })
 	// change adds a method that returns None.
-	change := func(signature string, fn func(t *thread, b *object.ByteArray, a []value) error) {
-		d.Method(signature, func(t *thread, a []value) (value, error) {
+	change := func(signature string, fn func(t *thread, b *object.ByteArray, a []value) error) *object.Builtin {
+		return d.Method(signature, func(t *thread, a []value) (value, error) {
 			return object.None, fn(t, object.Self[*object.ByteArray](a[0]), a[1:])
 		})
 	}
@@ -29,7 +29,8 @@ func defineByteArray(d *object.TypeDef) {
 	change("__setitem__(self, key, value, /)", func(t *thread, b *object.ByteArray, a []value) error { return byteArraySet(t, b, a[0], a[1]) })
 	change("__delitem__(self, key, /)", func(t *thread, b *object.ByteArray, a []value) error { return byteArraySet(t, b, a[0], value{}) })
 	change("__release_buffer__(self, buffer, /)", func(*thread, *object.ByteArray, []value) error { return nil })
-	change("append(self, item, /)", func(t *thread, b *object.ByteArray, a []value) error { return byteArrayAppend(t, b, a[0]) })
+	change("append(self, item, /)", func(t *thread, b *object.ByteArray, a []value) error { return byteArrayAppend(t, b, a[0]) }).
+		Shortcut = appendByteShortcut
 	change("extend(self, iterable_of_ints, /)", byteArrayExtend)
 	change("insert(self, index, item, /)", byteArrayInsert)
 	change("remove(self, value, /)", byteArrayRemove)

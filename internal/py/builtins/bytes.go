@@ -304,16 +304,13 @@ func (k textKind) fromHex(t *thread, a []value) (value, error) {
 }
 
 func (k textKind) translateBytes(t *thread, a []value) (value, error) {
-	table := identityTable()
-	if !a[1].IsNone() {
-		given, err := t.BytesOf(a[1])
-		if err != nil {
-			return value{}, err
-		}
-		if len(given) != len(table) {
-			return value{}, object.ValueErrorf("translation table must be 256 characters long")
-		}
-		copy(table[:], given)
+	var table [256]byte
+	if a[1].IsNone() {
+		table = identityTable()
+	} else if given, err := t.BytesOf(a[1]); err != nil {
+		return value{}, err
+	} else if copy(table[:], given); len(given) != len(table) {
+		return value{}, object.ValueErrorf("translation table must be 256 characters long")
 	}
 	v, unwanted, err := k.viewWith(t, []value{a[0], a[2]}, "")
 	if err != nil {
@@ -325,12 +322,14 @@ func (k textKind) translateBytes(t *thread, a []value) (value, error) {
 	}
 	t.Owe((len(unwanted) + len(v.s)) >> 3)
 	b := t.NewBuilder()
-	b.Grow(len(v.s))
-	for i := range len(v.s) {
-		if c := v.s[i]; !deleted[c] {
-			b.Byte(table[c])
+	b.WriteString(v.s)
+	text, kept := b.Peek(), 0
+	for _, c := range text {
+		if text[kept] = table[c]; !deleted[c] {
+			kept++
 		}
 	}
+	b.Truncate(kept)
 	return k.finish(t, &b)
 }
 
@@ -388,6 +387,10 @@ func (it *byteIterator) Remaining() int {
 }
 
 func (it *byteIterator) Next(*thread) (value, error) {
+	if b, ok := it.source.Object().(*object.Bytes); ok && it.next < len(b.String()) {
+		it.next++
+		return object.Int(int(b.String()[it.next-1])), nil
+	}
 	if it.Remaining() == 0 {
 		it.source = value{}
 		return value{}, nil

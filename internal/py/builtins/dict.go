@@ -94,14 +94,19 @@ func dictUpdate(t *thread, a []value) (value, error) {
 
 // UpdateDict does d.update(source), for a mapping or an iterable of pairs.
 func UpdateDict(t *thread, d *object.Dict, source value) error {
+	if other, ok := source.Object().(*object.Dict); ok {
+		return d.Merge(t, other)
+	}
 	if pairs, ok := source.Object().(object.PairIterator); ok && pairs.YieldsPairs() {
 		return t.EachUnpackedPair(source, func(key, v value) error { return d.Set(t, key, v) })
 	}
 	if other, ok := t.PlainDict(source); ok {
 		return d.Merge(t, other)
 	}
-	if isMapping, err := t.EachPair(source, func(key, v value) error { return d.Set(t, key, v) }); isMapping {
-		return err
+	if source.ItemsField() == nil {
+		if isMapping, err := t.EachPair(source, func(key, v value) error { return d.Set(t, key, v) }); isMapping {
+			return err
+		}
 	}
 	position := -1
 	return t.Each(source, func(element value) error {
@@ -210,6 +215,13 @@ func DictsEqual(t *thread, left, right *object.Dict) (bool, error) {
 func dictUnion(t *thread, left, right value) (value, error) {
 	if !left.IsInstance(object.DictType) || !right.IsInstance(object.DictType) {
 		return object.NotImplemented, nil
+	}
+	if plain, ok := left.Object().(*object.Dict); ok {
+		union, err := plain.CopyWithRoom(t, dictOf(right).Len())
+		if err != nil {
+			return value{}, err
+		}
+		return object.Ref(union), UpdateDict(t, union, right)
 	}
 	union := t.NewDict()
 	if err := UpdateDict(t, union, left); err != nil {

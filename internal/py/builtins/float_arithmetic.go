@@ -57,7 +57,7 @@ func floatBinary(t *thread, o op.Binary, x, y float64) (value, error) {
 	case o == op.TrueDiv:
 		return object.Float(x / y), nil
 	}
-	quotient, remainder := floatDivMod(x, y)
+	quotient, remainder := libm.DivMod(x, y)
 	switch o {
 	case op.FloorDiv:
 		return object.Float(quotient), nil
@@ -66,26 +66,6 @@ func floatBinary(t *thread, o op.Binary, x, y float64) (value, error) {
 	default:
 		return t.NewTuple(object.Float(quotient), object.Float(remainder)), nil
 	}
-}
-
-func floatDivMod(x, y float64) (quotient, remainder float64) {
-	remainder = libm.Mod(x, y)
-	quotient = (x - remainder) / y
-	if remainder != 0 && (remainder < 0) != (y < 0) {
-		quotient, remainder = quotient-1, remainder+y
-	}
-	// The division was of a whole multiple, but may have been rounded to either side.
-	whole := math.Floor(quotient)
-	if quotient-whole > 0.5 {
-		whole++
-	}
-	if whole == 0 {
-		whole = math.Copysign(0, x/y)
-	}
-	if remainder == 0 {
-		remainder = math.Copysign(0, y)
-	}
-	return whole, remainder
 }
 
 func floatPower(t *thread, base, exponent, modulus value) (value, error) {

@@ -253,11 +253,8 @@ func (it *zipIterator) Next(t *thread) (value, error) {
 		}
 		return object.Ref(row), nil
 	}
-	defer t.CloseScope(t.OpenScope())
-	row, err := t.NewTupleLen(len(it.sources))
-	if err != nil {
-		return value{}, err
-	}
+	row := t.NewRow(len(it.sources)) // no larger than the sources, which are counted
+	t.Keep(object.Ref(row))
 	if more, err := it.advance(t, "zip", row.Items); !more {
 		return value{}, err
 	}

@@ -21,11 +21,7 @@ func setHasHashes(v value) bool {
 // setEachHashed visits the elements of an iterable with their hashes. visit may return object.ErrBreak.
 func setEachHashed(t *thread, iterable value, visit func(key value, hash int64) error) (err error) {
 	if s, ok := object.As[*object.Set](iterable); ok {
-		for i := s.Next(t, 0); i >= 0 && err == nil; i = s.Next(t, i+1) {
-			if err = visit(s.At(i)); err == nil {
-				err = t.Tick()
-			}
-		}
+		err = s.EachHashed(t, visit)
 	} else if d, ok := iterable.Object().(*object.Dict); ok {
 		for i := d.Next(t, 0); i >= 0 && err == nil; i = d.Next(t, i+1) {
 			key, _ := d.At(i)
@@ -208,11 +204,12 @@ func setHash(t *thread, s *object.Set) int64 {
 		return s.KnownHash
 	}
 	var h uint64
-	for i := s.Next(t, 0); i >= 0; i = s.Next(t, i+1) {
-		_, hash := s.At(i)
-		h ^= (uint64(hash) ^ 89869747 ^ uint64(hash)<<16) * 3644798167
+	for i := range s.Entries() {
+		if key, hash := s.Entry(i); key.Present() {
+			h ^= (uint64(hash) ^ 89869747 ^ uint64(hash)<<16) * 3644798167
+		}
 	}
-	t.Owe(s.Len())
+	t.Owe(s.Entries())
 	h ^= (uint64(s.Len()) + 1) * 1927868237
 	hash := int64((h^h>>11^h>>25)*69069 + 907133923)
 	if hash == -1 {

@@ -219,3 +219,13 @@ func divModShortcut(t *thread, args []value) value {
 	}
 	return object.Ref(t.BuildTuple(parts[:]))
 }
+
+func appendByteShortcut(_ *thread, args []value) value {
+	if len(args) == 2 && args[1].IsSmallInt() && uint64(args[1].SmallInt()) <= math.MaxUint8 {
+		if b, ok := args[0].Object().(*object.ByteArray); ok && len(b.Data) < cap(b.Data) {
+			b.Data = append(b.Data, byte(args[1].SmallInt()))
+			return object.None
+		}
+	}
+	return value{}
+}

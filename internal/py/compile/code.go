@@ -71,6 +71,8 @@ type Code struct {
 	// Locals counts the registers of the function's own variables; temporaries follow.
 	Locals    int
 	Variables []Variable
+	// Adopted is the AdoptLoop of a generator expression.
+	Adopted Instr
 	// Free names the closure's cells, and Captures gives each as a cell operand of the enclosing code.
 	Free     []string
 	Captures []int32

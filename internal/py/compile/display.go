@@ -200,12 +200,20 @@ func (u *unit) generatorExpression(e *syntax.GeneratorExp, dst int32, in Instr) 
 	inner := u.newUnit(u, u.scopes[scopeKey{e, generatorScope}], "<genexpr>", e.Line)
 	inner.code.Positional = 1
 	inner.prologue()
-	state, start := int32(0), GetAsyncIter
-	if !first.IsAsync {
-		state, start = inner.temporaries(LoopRegisters), GetIter
-		inner.emit(Instr{Op: StartLoop, X: 1, A: state, B: 0})
+	var loop startedLoop
+	if inner.code.Kind == Generator {
+		loop, _, _ = u.planLoop(first.Iter, first.Target)
 	}
-	inner.clauses(e.Generators, startedLoop{state: state}, func() {
+	start := GetAsyncIter
+	if !first.IsAsync {
+		loop.state, start = inner.temporaries(loop.registers()), GetIter
+		for i := range inner.code.Notes { // the state is there before the first instruction runs
+			inner.code.Notes[i].Live = inner.top
+		}
+		inner.code.Adopted = Instr{Op: AdoptLoop, A: loop.state, C: int32(loop.registers())}
+		inner.emit(inner.code.Adopted)
+	}
+	inner.clauses(e.Generators, loop, func() {
 		mark := inner.top
 		inner.result(mark, none, Instr{Op: Yield, X: Discarded, B: inner.value(e.Elt)})
 	})
@@ -215,7 +223,7 @@ func (u *unit) generatorExpression(e *syntax.GeneratorExp, dst int32, in Instr) 
 		mark := u.top
 		u.code.Children = append(u.code.Children, inner.finish())
 		in.Op, in.C = MakeGenerator, int32(len(u.code.Children)-1)
-		in.B = u.readOnly(first.Iter)
+		in.B = u.startLoop(first.Iter, first.Target, false).state
 		return u.result(mark, dst, in)
 	}
 	function := u.makeFunction(u.top, none, inner, 0)

@@ -43,25 +43,42 @@ func starterOf(call *syntax.Call, target syntax.Expr) (in Instr, ok bool) {
 	return in, false
 }
 
-// startLoop evaluates an iterable.
-func (u *unit) startLoop(iterable, target syntax.Expr, isAsync bool) startedLoop {
-	loop := startedLoop{state: u.top}
-	if isAsync {
-		u.result(loop.state, none, Instr{Op: GetAsyncIter, B: u.value(iterable)})
-		return loop
+// registers returns the size of the loop's state.
+func (loop startedLoop) registers() int {
+	if loop.hasPartner {
+		return PairedItem + 1
 	}
-	var starter Instr
+	return LoopRegisters
+}
+
+// planLoop returns what startLoop would, with the call and the instruction that may stand in for it, if there is one.
+func (u *unit) planLoop(iterable, target syntax.Expr) (loop startedLoop, call *syntax.Call, starter Instr) {
+	loop.state = u.top
 	call, direct := iterable.(*syntax.Call)
 	if direct {
 		starter, direct = starterOf(call, target)
 	}
 	if !direct || u.err != nil || u.top >= math.MaxUint16/2 {
+		return loop, nil, starter
+	}
+	loop.isPlain, loop.hasPartner, loop.zips = starter.Op != StartView, starter.Op == StartPairs, starter.X != 0
+	return loop, call, starter
+}
+
+// startLoop evaluates an iterable.
+func (u *unit) startLoop(iterable, target syntax.Expr, isAsync bool) startedLoop {
+	if isAsync {
+		state := u.top
+		u.result(state, none, Instr{Op: GetAsyncIter, B: u.value(iterable)})
+		return startedLoop{state: state}
+	}
+	loop, call, starter := u.planLoop(iterable, target)
+	if call == nil {
 		u.emit(Instr{Op: StartLoop, A: loop.state, B: u.readOnly(iterable)})
 		u.top = loop.state
 		u.temporaries(LoopRegisters)
 		return loop
 	}
-	loop.isPlain, loop.hasPartner, loop.zips = starter.Op != StartView, starter.Op == StartPairs, starter.X != 0
 	var started label
 	line := u.line
 	u.at(call)

@@ -104,7 +104,7 @@ const (
 	CallKeywords // Call, or CallMethod if X, whose last arguments are named by constant C
 	CallUnpacked // A = B(*(B+1), **(B+2)); there are keywords only if X
 	MakeFunction // A = function of child C; X says which FunctionParts follow from B on
-	// MakeGenerator makes A the generator of child C over the iterable B. If that is the first of N positional
+	// MakeGenerator makes A the generator of child C over the loop whose state is B. If that is the first of N positional
 	// arguments, the callee is X registers before it, and DropGenerator on A follows the call.
 	MakeGenerator
 	DropGenerator
@@ -114,7 +114,8 @@ const (
 	Reap       // finalize the objects that the script has dropped; if X, only if that is cheap
 
 	// A loop's state takes LoopRegisters registers.
-	StartLoop  // state A = iter(B); X is set if B comes from GetIter or MakeGenerator
+	StartLoop  // state A = iter(B)
+	AdoptLoop  // a generator expression's StartLoop, for the C registers from A on, unless MakeGenerator has set them
 	StartRange // if A is range, with N int arguments after it, make state A and jump
 	StartView  // likewise if A is dict.keys, values or items after LoadMethod
 	StartPairs // likewise if A is enumerate, or zip if X, with N arguments; a partner's state follows the loop's
@@ -123,7 +124,7 @@ const (
 	ForNext    // A = next of state B and jump, or go on at the end
 	ForPair    // ForNext that unpacks into A and N
 	LeaveLoop  // close the generator in state A, if nothing but the loop refers to it
-	GetIter    // A = iter(B), or B itself if StartLoop needs no iterator for it
+	GetIter    // A = iter(B)
 
 	Yield        // A = yield B; X is Discarded if nothing reads A
 	Delegate     // A = yield from the iterator B

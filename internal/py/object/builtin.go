@@ -220,6 +220,16 @@ func (t *Thread) Construct(typ *Type, typeAndArgs []Value) (Value, error) {
 		l, err := t.ToList(typeAndArgs[1])
 		t.CloseScope(scope)
 		return Ref(l), err
+	case typ == DictType && len(typeAndArgs) == 2 && typeAndArgs[1].isDict():
+		scope := t.OpenScope()
+		d, err := Self[*Dict](typeAndArgs[1]).Copy(t)
+		t.CloseScope(scope)
+		return Ref(d), err
+	case typ == TupleType && len(typeAndArgs) == 2:
+		scope := t.OpenScope()
+		tp, err := t.ToTuple(typeAndArgs[1])
+		t.CloseScope(scope)
+		return Ref(tp), err
 	case typ == SetType && len(typeAndArgs) <= 2:
 		scope := t.OpenScope()
 		s := t.NewSet(false)

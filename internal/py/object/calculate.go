@@ -1,6 +1,9 @@
 package object
 
-import "github.com/sandboa/sandboa/internal/py/support/op"
+import (
+	"github.com/sandboa/sandboa/internal/py/support/libm"
+	"github.com/sandboa/sandboa/internal/py/support/op"
+)
 
 // Calculate stores `a o b` in result if that is plain arithmetic on ints or floats, and reports whether it has.
 // It runs no Python code. result may be one of the operands.
@@ -37,6 +40,10 @@ func floatArithmetic(o op.Binary, a, b, result *Value) bool {
 		x *= y
 	case o == op.TrueDiv && y != 0:
 		x /= y
+	case o == op.FloorDiv && y > 0 && x > -1e300 && x < 1e300:
+		x, _ = libm.DivMod(x, y)
+	case o == op.Mod && y > 0 && x > -1e300 && x < 1e300:
+		_, x = libm.DivMod(x, y)
 	case o == op.Pow && y == 2 && a.IsFloat() && x > -1e150 && x < 1e150:
 		x *= x
 	default:

@@ -263,7 +263,7 @@ func (t *Thread) newObject(typ *Type, constructor Value, args []Value, names []*
 
 // dictOfKeywords is dict(name=value, ...), without the two dicts that __new__ and __init__ would be passed.
 func (t *Thread) dictOfKeywords(values []Value, names []*Str) (Value, error) {
-	d := t.NewLooseDict()
+	d := t.NewShortDict(min(len(names), fewItems))
 	for i, name := range names {
 		if err := d.SetStr(t, name, values[i]); err != nil {
 			return Value{}, err

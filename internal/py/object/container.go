@@ -16,23 +16,42 @@ func inherited[T Object](t *Thread, w Wrapper, name *Str) (T, bool) {
 	return base, ok && t.Inherits(w.Type(), name, base.Type())
 }
 
-// DictHolder is a native subtype of dict that reads and writes its entries as dict does.
+// DictHolder is a native subtype of dict.
 type DictHolder interface {
 	Wrapper
+	// HeldDict returns nil unless the object certainly reads and writes its entries as dict does.
 	HeldDict() *Dict
+}
+
+// HeldDict implements DictHolder.
+func (d *Derived) HeldDict() *Dict {
+	held, _ := d.base.ref.(*Dict)
+	if !d.typ.Has(PlainEntries) {
+		return nil
+	}
+	return held
+}
+
+// HeldDict returns the dict whose entries v has, if it is a dict or a DictHolder. Otherwise it returns nil.
+func (v *Value) HeldDict() *Dict {
+	switch o := v.ref.(type) {
+	case *Dict:
+		return o
+	case *List, *Str, *Tuple:
+		return nil
+	case DictHolder:
+		return o.HeldDict()
+	}
+	return nil
 }
 
 // dictBehind returns the dict in an instance of a subtype, if that supplies the special method. Otherwise it returns nil.
 func (t *Thread) dictBehind(v Value, name *Str) *Dict {
-	switch o := v.ref.(type) {
-	case *Derived:
-		if d, ok := o.base.ref.(*Dict); ok && t.Inherits(o.typ, name, DictType) {
-			return d
-		}
-	case DictHolder:
-		return o.HeldDict()
-	case Wrapper:
-		if d, ok := inherited[*Dict](t, o, name); ok {
+	if d := v.HeldDict(); d != nil {
+		return d
+	}
+	if w, ok := v.ref.(Wrapper); ok {
+		if d, ok := inherited[*Dict](t, w, name); ok {
 			return d
 		}
 	}
@@ -74,7 +93,7 @@ func (t *Thread) Len(v Value) (int, error) {
 	case Sequence:
 		return o.Len(), nil
 	case Wrapper:
-		if d, ok := inherited[*Dict](t, o, NameLen); ok {
+		if d := t.dictBehind(v, NameLen); d != nil {
 			return d.Len(), nil
 		}
 	}
@@ -145,10 +164,8 @@ func (t *Thread) getOtherItem(v, key Value) (Value, error) {
 		if d := t.dictBehind(v, NameGetItem); d != nil {
 			return d.GetOrMissing(t, v, key)
 		}
-	case DictHolder:
-		return o.HeldDict().GetOrMissing(t, v, key)
 	case Wrapper:
-		if d, ok := inherited[*Dict](t, o, NameGetItem); ok {
+		if d := t.dictBehind(v, NameGetItem); d != nil {
 			return d.GetOrMissing(t, v, key)
 		}
 	case Sequence:

@@ -262,6 +262,8 @@ func quickSameItems(a, b []Value) (same, known bool) {
 	for i := range a {
 		if a[i].IsSmallInt() && b[i].IsSmallInt() {
 			same = a[i].bits == b[i].bits
+		} else if a[i].IsFloat() && b[i].IsFloat() {
+			same = a[i].bits == b[i].bits || a[i].Float() == b[i].Float()
 		} else if x, ok := a[i].ref.(*Str); !ok || len(x.s) > shortText {
 			return false, false
 		} else if y, ok := b[i].ref.(*Str); ok {
@@ -560,10 +562,13 @@ func (d *Dict) All() iter.Seq2[Value, Value] {
 }
 
 // Copy returns a shallow copy. It is kept.
-func (d *Dict) Copy(t *Thread) (*Dict, error) {
+func (d *Dict) Copy(t *Thread) (*Dict, error) { return d.CopyWithRoom(t, 0) }
+
+// CopyWithRoom is Copy for a dict that may get so many more entries.
+func (d *Dict) CopyWithRoom(t *Thread, more int) (*Dict, error) {
 	room := 0
 	if d.IsShape() {
-		room = d.Len()
+		room = max(min(d.Len()+more, len(d.keys.entries)), d.Len())
 	}
 	c := t.NewShortDict(room)
 	t.Keep(Ref(c))
@@ -595,7 +600,13 @@ func (d *Dict) Merge(t *Thread, other *Dict) error {
 	size := other.used
 	for i := other.Next(t, 0); i >= 0; i = other.Next(t, i+1) {
 		key, value := other.At(i)
-		if err := d.SetHashed(t, key, other.HashAt(i), value); err != nil {
+		var err error
+		if name, ok := key.ref.(*Str); ok && other.IsShape() {
+			err = d.SetStr(t, name, value)
+		} else {
+			err = d.SetHashed(t, key, other.HashAt(i), value)
+		}
+		if err != nil {
 			return err
 		}
 		if other.used != size {

@@ -76,14 +76,35 @@ func Errorf(typ *Type, format string, args ...any) *Exception {
 			args[i] = text[:maxQuoted] + "..."
 		}
 	}
-	message := format
-	if len(args) > 0 || strings.Contains(format, "%") {
+	message, ok := fillPlainly(format, args)
+	if !ok {
 		message = fmt.Sprintf(format, args...)
 	}
 	if IsASCII(message) {
 		return NewException(typ, Ref(&Str{s: message}))
 	}
 	return NewException(typ, Ref(newStr(Sanitize(message))))
+}
+
+// fillPlainly is Sprintf where every verb is %s and gets text. Scripts that convert dirty data fail often.
+func fillPlainly(format string, args []any) (message string, ok bool) {
+	var room [128]byte
+	filled := room[:0]
+	for _, arg := range args {
+		text, isText := arg.(string)
+		at := strings.IndexByte(format, '%')
+		if !isText || at < 0 || !strings.HasPrefix(format[at:], "%s") {
+			return "", false
+		}
+		filled, format = append(append(filled, format[:at]...), text...), format[at+len("%s"):]
+	}
+	switch {
+	case strings.IndexByte(format, '%') >= 0:
+		return "", false
+	case len(args) == 0:
+		return format, true
+	}
+	return string(append(filled, format...)), true
 }
 
 // TypeErrorf makes a TypeError.

@@ -36,6 +36,10 @@ func (t *Thread) OperateOnObjects(o op.Binary, mode op.Mode, a, b *Value) (Value
 		if y, ok := b.ref.(*Str); ok && o == op.Add {
 			return t.Concat(x, y)
 		}
+	case *Bytes:
+		if y, ok := b.ref.(*Bytes); ok && o == op.Add && len(x.s) > 0 && len(y.s) > 0 && len(x.s)+len(y.s) <= appendThreshold {
+			return t.NewBytes(x.s + y.s), nil
+		}
 	case *List:
 		if y, ok := b.ref.(*List); ok && o == op.Add && mode&op.InPlace == 0 {
 			return t.JoinLists(x, y)

@@ -265,6 +265,31 @@ func (s *Set) At(slot int) (key Value, hash int64) {
 	return e.key, e.hash
 }
 
+// EachHashed visits the elements in order. It is safe, though not exact, if the set changes meanwhile.
+func (s *Set) EachHashed(t *Thread, visit func(key Value, hash int64) error) error {
+	const batch = 32
+	var positions [batch + 1]int32
+	for start := 0; start < len(s.slots); start += batch {
+		// Which slots are in use cannot be predicted, so they are picked out without a branch.
+		count := 0
+		for _, at := range s.slots[start:min(start+batch, len(s.slots))] {
+			positions[count] = at.position - 1
+			count += int(uint32(-at.position) >> 31)
+		}
+		for _, position := range positions[:count] {
+			if int(position) < len(s.entries) && s.entries[position].key.Present() {
+				if err := visit(s.entries[position].key, s.entries[position].hash); err != nil {
+					return err
+				}
+			}
+		}
+		if err := t.Spend(count + batch/4); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Entry returns the element at a position up to Entries, in no defined order. It may be absent.
 func (s *Set) Entry(position int) (key Value, hash int64) {
 	return s.entries[position].key, s.entries[position].hash
@@ -312,14 +337,5 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	if s.filled == 0 {
 		return s.copyOf(t, other)
 	}
-	for i := other.Next(t, 0); i >= 0; i = other.Next(t, i+1) {
-		key, hash := other.At(i)
-		if err := s.AddHashed(t, key, hash); err != nil {
-			return err
-		}
-		if err := t.Tick(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return other.EachHashed(t, func(key Value, hash int64) error { return s.AddHashed(t, key, hash) })
 }

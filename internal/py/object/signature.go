@@ -211,7 +211,7 @@ func (b *Builtin) bindKeyword(t *Thread, bound []Value, name *Str, value Value) 
 	}
 	kwargs := &bound[len(b.Params)]
 	if kwargs.Absent() {
-		*kwargs = Ref(t.NewDict())
+		*kwargs = Ref(t.NewShortDict(2))
 	}
 	return Self[*Dict](*kwargs).SetStr(t, name, value)
 }

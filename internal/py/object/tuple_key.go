@@ -20,7 +20,7 @@ func (t *Thread) LendKey(container Value) KeyLoan { return KeyLoan{tableSize(con
 
 // ReclaimKey takes a tuple that only the caller had, unless the container, an __eq__ or an exception may have kept it.
 func (t *Thread) ReclaimKey(loan KeyLoan, container, key Value, err error) {
-	if tuple, ok := key.ref.(*Tuple); ok && err == nil && loan.size >= 0 && loan == t.LendKey(container) && tuple.isPlain() {
+	if tuple, ok := key.ref.(*Tuple); ok && len(tuple.Items) > 0 && err == nil && loan.size >= 0 && loan == t.LendKey(container) && tuple.isPlain() {
 		t.spareTuple = tuple
 	}
 }

@@ -29,6 +29,8 @@ const (
 	HasFinalizer
 	// Drains is Builtin.Drains for a call of exactly this native type, with one positional argument.
 	Drains
+	// PlainEntries is set on a native subtype of dict that leaves [], in and len to dict.
+	PlainEntries
 
 	// InheritedFlags pass from a base to its subclasses.
 	InheritedFlags = MatchesSelf | MatchesSequence | MatchesMapping | HasDict | HasSlots

@@ -148,6 +148,8 @@ func (v Value) isWord() bool { _, ok := v.ref.(wordTag); return ok }
 
 func (v Value) isStr() bool { _, ok := v.ref.(*Str); return ok }
 
+func (v Value) isDict() bool { _, ok := v.ref.(*Dict); return ok }
+
 // IsLargeInt reports whether v is exactly an int, and not a small one.
 func (v Value) IsLargeInt() bool { return v.isWord() || v.isBigInt() }
 

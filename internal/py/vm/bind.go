@@ -125,7 +125,8 @@ func (fn *Function) bindArguments(t *thread, regs []value, self value, args []va
 	}
 	var kwargs *object.Dict
 	if code.VarKeywords {
-		kwargs = t.NewDict()
+		kwargs = t.NewShortDict(min(len(names), maxSimpleParameters))
+		t.Keep(object.Ref(kwargs))
 		regs[next] = object.Ref(kwargs)
 	}
 	for i, name := range names {

@@ -223,9 +223,6 @@ func (m *machine) enter(f *frame, in *compile.Instr, fn *Function, self value, a
 
 // onlyStarred returns the positional arguments of callee(*iterable).
 func onlyStarred(t *thread, iterable, callee value) (value, error) {
-	if _, ok := iterable.Object().(*object.Tuple); ok {
-		return iterable, nil
-	}
 	if _, ok := iterable.ExactItems(); !ok && !t.IsIterable(iterable) {
 		return value{}, object.TypeErrorf("%s argument after * must be an iterable, not %s", calleeName(t, callee), iterable.TypeName())
 	}
@@ -235,36 +232,57 @@ func onlyStarred(t *thread, iterable, callee value) (value, error) {
 
 // onlyKeywords returns the keywords of callee(**mapping), for a call that follows at once.
 func onlyKeywords(t *thread, mapping, callee value) (value, error) {
-	if _, ok := mapping.Object().(*object.Dict); ok {
-		return mapping, nil
-	}
 	d := t.NewDict()
 	return object.Ref(d), addKeywords(t, d, mapping, callee)
 }
 
+// passOn is OnlyStarred and OnlyKeywords, which mostly pass on a function's own *args and **kwargs.
+func (m *machine) passOn(f *frame, in *compile.Instr) error {
+	given := f.regs[in.IndexB()]
+	_, isTuple := given.Object().(*object.Tuple)
+	_, isDict := given.Object().(*object.Dict)
+	if isTuple && in.Op == compile.OnlyStarred || isDict && in.Op == compile.OnlyKeywords {
+		return f.set(in.A, given, nil)
+	}
+	return m.executeRare(f, in)
+}
+
 func (m *machine) callUnpacked(f *frame, in *compile.Instr) error {
-	args, _ := f.regs[in.B+1].ExactItems()
-	var names []*object.Str
-	if in.X != 0 && object.Self[*object.Dict](f.regs[in.B+2]).Len() > 0 {
-		keywords := object.Self[*object.Dict](f.regs[in.B+2])
-		all, err := m.t.NewListCap(len(args) + keywords.Len())
-		if err != nil {
-			return err
-		}
-		all.Items, names = append(all.Items, args...), make([]*object.Str, 0, keywords.Len())
-		for key, v := range keywords.All() {
-			name, ok := object.As[*object.Str](key)
-			if !ok {
-				return object.TypeErrorf("keywords must be strings")
-			}
-			all.Items, names = append(all.Items, v), append(names, name)
-		}
-		args = all.Items
+	var keywords *object.Dict
+	if in.X != 0 {
+		keywords, _ = f.regs[in.IndexB()+2].Object().(*object.Dict)
+	}
+	args, _ := f.regs[in.IndexB()+1].ExactItems()
+	if keywords != nil && keywords.Len() > 0 {
+		scope := m.t.OpenScope()
+		err := m.callWithKeywords(f, in, args, keywords)
+		m.t.CloseScope(scope)
+		return err
 	}
 	if err := m.t.Spend(1 + len(args)); err != nil {
 		return err
 	}
-	return m.invoke(f, in, f.regs[in.B], args, names)
+	return m.invoke(f, in, f.regs[in.IndexB()], args, nil)
+}
+
+func (m *machine) callWithKeywords(f *frame, in *compile.Instr, args []value, keywords *object.Dict) error {
+	all, err := m.t.NewListCap(len(args) + keywords.Len())
+	if err != nil {
+		return err
+	}
+	all.Items = append(all.Items, args...)
+	names := make([]*object.Str, 0, keywords.Len())
+	for key, v := range keywords.All() {
+		name, ok := object.As[*object.Str](key)
+		if !ok {
+			return object.TypeErrorf("keywords must be strings")
+		}
+		all.Items, names = append(all.Items, v), append(names, name)
+	}
+	if err := m.t.Spend(1 + len(all.Items)); err != nil {
+		return err
+	}
+	return m.invoke(f, in, f.regs[in.B], all.Items, names)
 }
 
 func addKeywords(t *thread, d *object.Dict, mapping, callee value) error {

@@ -118,6 +118,9 @@ reload:
 			} else if a.IsFloat() && b.IsFloat() {
 				regs[in.IndexA()].PutFloat(a.Float() + b.Float())
 				continue
+			} else if x, y, ok := intAndFloat(a, b); ok {
+				regs[in.IndexA()].PutFloat(x + y)
+				continue
 			}
 		case compile.Sub:
 			a, b := &regs[in.IndexB()], &regs[in.IndexC()]
@@ -139,6 +142,9 @@ reload:
 				}
 			} else if a.IsFloat() && b.IsFloat() {
 				regs[in.IndexA()].PutFloat(a.Float() * b.Float())
+				continue
+			} else if x, y, ok := intAndFloat(a, b); ok {
+				regs[in.IndexA()].PutFloat(x * y)
 				continue
 			}
 		case compile.TrueDiv:
@@ -182,6 +188,16 @@ reload:
 				continue
 			}
 
+		case compile.Binary:
+			if a, b := &regs[in.IndexB()], &regs[in.IndexC()]; a.IsSmallInt() && b.IsSmallInt() {
+				if op.Binary(in.N) == op.And {
+					regs[in.IndexA()].PutInt(a.SmallInt() & b.SmallInt())
+					continue
+				} else if op.Binary(in.N) == op.Xor {
+					regs[in.IndexA()].PutInt(a.SmallInt() ^ b.SmallInt())
+					continue
+				}
+			}
 		case compile.BinaryInt:
 			if a := &regs[in.IndexB()]; a.IsSmallInt() && op.Binary(in.N) == op.And {
 				regs[in.IndexA()].PutInt(a.SmallInt() & int64(in.C))
@@ -354,6 +370,10 @@ reload:
 				regs[in.IndexA()+loopStep].PutInt(0)
 				continue
 			}
+		case compile.AdoptLoop:
+			if regs[0].Absent() {
+				continue
+			}
 		case compile.ForNext:
 			if m.t.RoundDue() {
 				break
@@ -380,6 +400,12 @@ reload:
 			if char := source.ASCIIAtOffset(position.SmallInt()); char != nil {
 				position.SetSmallInt(position.SmallInt() + 1)
 				regs[in.IndexA()] = object.Ref(char)
+				next = in.target
+				continue
+			}
+			if data, ok := source.Object().(*object.Bytes); ok && uint64(position.SmallInt()) < uint64(len(data.String())) {
+				regs[in.IndexA()].PutInt(int64(data.String()[position.SmallInt()]))
+				position.SetSmallInt(position.SmallInt() + 1)
 				next = in.target
 				continue
 			}
@@ -449,7 +475,9 @@ reload:
 				goto reload
 			}
 		case compile.Yield:
-			if f.sink.Kind != object.SinkNothing {
+			if f.sink.Kind == object.SinkItems && in.X == compile.Discarded && f.sink.List.AppendInRoom(&regs[in.IndexB()]) {
+				continue
+			} else if f.sink.Kind != object.SinkNothing {
 				break
 			}
 			if f.pc = in.after; f.isEntry {
@@ -468,6 +496,14 @@ reload:
 		}
 		goto reload
 	}
+}
+
+// intAndFloat returns an int and a float, in either order, for an operation in which the order does not matter.
+func intAndFloat(a, b *value) (x, y float64, ok bool) {
+	if a.IsFloat() {
+		a, b = b, a
+	}
+	return float64(a.SmallInt()), b.Float(), a.IsSmallInt() && b.IsFloat()
 }
 
 // charCodes returns the codes of two strs if each is one ASCII character.

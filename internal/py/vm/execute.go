@@ -72,7 +72,10 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 	case compile.DeleteItem:
 		return t.DelItem(regs[in.B], regs[in.C])
 	case compile.GetIter:
-		result, err = sourceOfLoop(t, regs[in.B])
+		var it object.Iterator
+		if it, err = t.Iter(regs[in.B]); err == nil {
+			result = object.IteratorValue(it)
+		}
 	case compile.Len:
 		var n int
 		n, err = t.Len(regs[in.B])
@@ -106,8 +109,6 @@ func (m *machine) execute(f *frame, in *compile.Instr) (err error) {
 	case compile.FormatValue:
 		result, err = formatValue(t, regs[in.B], in.X, object.Self[*object.Str](regs[in.C]))
 
-	case compile.CallUnpacked:
-		return m.callUnpacked(f, in)
 	case compile.BuildClass:
 		result, err = m.buildClass(regs[in.B:][:3+in.X])
 	case compile.Display:

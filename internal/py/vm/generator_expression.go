@@ -17,13 +17,6 @@ type generatorExpression struct {
 }
 
 func (m *machine) makeGenerator(f *frame, in *compile.Instr) error {
-	source := f.regs[in.IndexB()]
-	if source.ItemsField() == nil {
-		var err error
-		if source, err = sourceOfLoop(m.t, source); err != nil {
-			return err
-		}
-	}
 	code := f.code.child(m.t, in.C)
 	g := code.spareGenerator
 	if code.spareGenerator = nil; g == nil {
@@ -35,7 +28,12 @@ func (m *machine) makeGenerator(f *frame, in *compile.Instr) error {
 		fn.closure[i] = f.cell(operand)
 	}
 	g.frame = m.newFrame(fn)
-	g.frame.back, g.frame.regs[0] = nil, source
+	g.frame.back = nil
+	g.frame.regs[0].Unbind()
+	state := g.frame.regs[code.Adopted.IndexA():][:code.Adopted.IndexC()]
+	for i, v := range f.regs[in.IndexB():][:len(state)] {
+		state[i] = v
+	}
 	g.isLent = in.X != 0 && drains(f.regs[in.IndexA()-uint32(in.X):][:in.X], int(in.N))
 	return f.set(in.A, object.Ref(g), nil)
 }

@@ -59,6 +59,8 @@ func init() {
 	handle((*machine).callGet, compile.CallGet)
 	handle((*machine).makeGenerator, compile.MakeGenerator)
 	handle((*machine).dropGenerator, compile.DropGenerator)
+	handle((*machine).passOn, compile.OnlyStarred, compile.OnlyKeywords)
+	handle((*machine).callUnpacked, compile.CallUnpacked)
 	handle((*machine).leave, compile.Return)
 	handle((*machine).prepareWith, compile.PrepareWith)
 	handle((*machine).prepareExit, compile.PrepareExit)
@@ -71,6 +73,7 @@ func init() {
 	handle((*machine).startLoop, compile.StartLoop)
 	handle((*machine).leaveLoop, compile.LeaveLoop)
 	handle((*machine).startRange, compile.StartRange)
+	handle((*machine).adoptLoop, compile.AdoptLoop)
 	handle((*machine).startView, compile.StartView)
 	handle((*machine).startPairs, compile.StartPairs)
 	handle((*machine).noPartner, compile.NoPartner)
@@ -176,12 +179,13 @@ func entryOf(container, key *value) *value {
 	if !ok || len(name.String()) > 64 {
 		return nil
 	}
-	if d, ok := container.Object().(*object.Dict); ok {
-		return d.EntryOf(name)
-	} else if holder, ok := container.Object().(object.DictHolder); ok {
-		return holder.HeldDict().EntryOf(name)
+	d, ok := container.Object().(*object.Dict)
+	if !ok {
+		if d = container.HeldDict(); d == nil {
+			return nil
+		}
 	}
-	return nil
+	return d.EntryOf(name)
 }
 
 func (m *machine) getItem(f *frame, in *compile.Instr) error {
@@ -222,7 +226,11 @@ func (m *machine) getSlice(f *frame, in *compile.Instr) error {
 
 func (m *machine) setItem(f *frame, in *compile.Instr) error {
 	container, key := f.regs[in.IndexB()], f.regs[in.IndexC()]
-	if d, ok := container.Object().(*object.Dict); ok && in.N != compile.FreshKey {
+	d, isDict := container.Object().(*object.Dict)
+	if !isDict {
+		d = f.regs[in.IndexB()].HeldDict()
+	}
+	if d != nil {
 		if name, ok := key.Object().(*object.Str); ok && len(name.String()) <= 64 {
 			return d.SetStr(m.t, name, f.regs[in.IndexA()])
 		} else if key.IsSmallInt() {

@@ -28,21 +28,14 @@ const (
 	ownIterator
 )
 
-// sourceOfLoop is iter(iterable) for a loop that starts later, as a generator expression's does.
-func sourceOfLoop(t *thread, iterable value) (value, error) {
-	switch iterable.Object().(type) {
-	case *object.List, *object.Tuple, *object.Str, *object.Range, *generator:
-		return iterable, nil
-	}
-	it, err := t.Iter(iterable)
-	if err != nil {
-		return value{}, err
-	}
-	return object.IteratorValue(it), nil
+func (m *machine) startLoop(f *frame, in *compile.Instr) error {
+	return m.begin((*loopState)(f.regs[in.IndexA():]), f.regs[in.IndexB()], false)
 }
 
-func (m *machine) startLoop(f *frame, in *compile.Instr) error {
-	return m.begin((*loopState)(f.regs[in.IndexA():]), f.regs[in.IndexB()], in.X != 0)
+// adoptLoop starts the loop of a generator expression that has been called with an iterator, as an asynchronous one is.
+func (m *machine) adoptLoop(f *frame, in *compile.Instr) error {
+	clear(f.regs[in.A:][:in.C])
+	return m.begin((*loopState)(f.regs[in.A:]), f.regs[0], true)
 }
 
 // begin writes a loop's state once nothing more can fail. isStarted says that __iter__ has been called already.

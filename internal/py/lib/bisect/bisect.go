@@ -1,7 +1,10 @@
 // Package bisect is Python's bisect module.
 package bisect
 
-import "github.com/sandboa/sandboa/internal/py/object"
+import (
+	"github.com/sandboa/sandboa/internal/py/builtins"
+	"github.com/sandboa/sandboa/internal/py/object"
+)
 
 type (
 	thread = object.Thread
@@ -121,7 +124,10 @@ func insort(t *thread, a []value, right bool) (value, error) {
 		return value{}, err
 	}
 	i, err := search(t, a, wanted, right)
-	if err == nil {
+	if l, ok := a[0].Object().(*object.List); ok && err == nil {
+		at := min(i, len(l.Items))
+		err = builtins.ListReplace(t, l, at, at, a[1])
+	} else if err == nil {
 		_, err = t.CallMethod(a[0], nameInsert, object.Int(i), a[1])
 	}
 	return object.None, err

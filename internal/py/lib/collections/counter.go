@@ -9,7 +9,10 @@ import (
 // counterType adds only methods to dict, so a class may inherit from it and from OrderedDict.
 var counterType = object.NewPlainSubtype("collections.Counter", object.DictType)
 
-func init() { counterType.Define(defineCounter).Define(defineCounterArithmetic) }
+func init() {
+	counterType.Flags |= object.PlainEntries | object.Drains
+	counterType.Define(defineCounter).Define(defineCounterArithmetic)
+}
 
 var zero = object.Int(0)
 

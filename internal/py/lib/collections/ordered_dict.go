@@ -36,6 +36,14 @@ type orderedDict struct {
 
 func (d *orderedDict) Unwrap() value { return object.Ref(&d.dict) }
 
+// HeldDict implements object.DictHolder.
+func (d *orderedDict) HeldDict() *object.Dict {
+	if d.Type() != orderedDictType {
+		return nil
+	}
+	return &d.dict
+}
+
 func (d *orderedDict) Walk(w *object.Walker) {
 	d.Instance.Walk(w)
 	w.Object(&d.dict)

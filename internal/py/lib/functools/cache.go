@@ -80,7 +80,7 @@ func (c *cachedFunction) key(t *thread, args []value, names []*object.Str) value
 		if len(args) == 1 && (args[0].Type() == object.IntType || args[0].Type() == object.StrType) {
 			return args[0]
 		}
-		return t.NewTuple(args...)
+		return object.Ref(t.BuildTuple(args))
 	}
 	parts := append(make([]value, 0, 3*len(args)+1), args...)
 	if len(names) > 0 {
@@ -101,10 +101,13 @@ func (c *cachedFunction) Call(t *thread, args []value, names []*object.Str) (res
 		return t.CallKeywords(c.fn, args, names)
 	}
 	key := c.key(t, args, names)
-	hash, err := t.Hash(key)
-	if err != nil {
-		return value{}, err
+	hash, isPlain := key.PlainHash()
+	if !isPlain {
+		if hash, err = t.Hash(key); err != nil {
+			return value{}, err
+		}
 	}
+	loan := t.LendKey(object.Ref(c.results))
 	if c.limit == unbounded {
 		result, err = c.results.GetHashed(t, key, hash)
 	} else {
@@ -115,6 +118,7 @@ func (c *cachedFunction) Call(t *thread, args []value, names []*object.Str) (res
 	}
 	if result.Present() {
 		c.hits++
+		t.ReclaimKey(loan, object.Ref(c.results), key, nil) // a tuple is one that key has just made
 		return result, nil
 	}
 	c.misses++

@@ -155,3 +155,24 @@ func Mod(x, y float64) float64 {
 	}
 	return math.Copysign(remainder, x)
 }
+
+// DivMod returns Python's x // y and x % y, for a y that is not 0.
+func DivMod(x, y float64) (quotient, remainder float64) {
+	remainder = Mod(x, y)
+	quotient = (x - remainder) / y
+	if remainder != 0 && (remainder < 0) != (y < 0) {
+		quotient, remainder = quotient-1, remainder+y
+	}
+	// The division was of a whole multiple, but may have been rounded to either side.
+	whole := math.Floor(quotient)
+	if quotient-whole > 0.5 {
+		whole++
+	}
+	if whole == 0 {
+		whole = math.Copysign(0, x/y)
+	}
+	if remainder == 0 {
+		remainder = math.Copysign(0, y)
+	}
+	return whole, remainder
+}
