@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sandboa/sandboa/internal/py/object"
+	"github.com/sandboa/sandboa/internal/py/support/op"
 )
 
 // This is the sort for keys of any kind: a stable merge of the runs that the
@@ -14,18 +15,10 @@ func (s *sorter) less(a, b sortEntry) (bool, error) {
 		return false, err
 	}
 	x, y := &s.keys[a.index], &s.keys[b.index]
-	switch {
-	case x.IsSmallInt() && y.IsSmallInt():
-		return x.SmallInt() < y.SmallInt(), nil
-	case x.IsFloat() && y.IsFloat():
-		return x.Float() < y.Float(), nil
+	if less, known := object.QuickLess(x, y); known {
+		return less, nil
 	}
-	if p, ok := x.Object().(*object.Str); ok && len(p.String()) <= shortcutText {
-		if q, ok := y.Object().(*object.Str); ok {
-			return p.String() < q.String(), nil
-		}
-	}
-	return s.t.Less(*x, *y)
+	return s.t.Holds(op.Lt, *x, *y)
 }
 
 func (s *sorter) byComparing(entries []sortEntry) error {

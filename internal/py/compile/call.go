@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sandboa/sandboa/internal/py/support/op"
 	"github.com/sandboa/sandboa/internal/py/syntax"
 )
 
@@ -108,7 +109,11 @@ func intrinsicOf(e *syntax.Call) (try Opcode, ok bool) {
 // callIntrinsic generates the argument of a call, the try, and the call for when that declines.
 func (u *unit) callIntrinsic(try Opcode, call Instr, argument syntax.Expr, dst int32) int32 {
 	place := u.top
-	r := u.value(argument)
+	var use op.Mode
+	if try == TryLen && place < math.MaxUint16 {
+		use = op.Measured
+	}
+	r := u.valueFor(use, argument)
 	var done label
 	if r <= math.MaxUint16 {
 		in := Instr{Op: try, N: uint16(r), A: dst, B: call.B}

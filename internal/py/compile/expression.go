@@ -148,11 +148,15 @@ func (u *unit) binary(mark, dst int32, operator syntax.Operator, mode op.Mode, l
 
 // operand evaluates one side of a binary operation. A nested operation is marked Intermediate, which lets
 // the VM overwrite a big int once it has been used. So the register must be read by that operation alone.
-func (u *unit) operand(e syntax.Expr) int32 {
+func (u *unit) operand(e syntax.Expr) int32 { return u.valueFor(op.Intermediate, e) }
+
+// valueFor is value, and tells a binary operation how its result is used.
+func (u *unit) valueFor(use op.Mode, e syntax.Expr) int32 {
+	before := u.here()
 	r := u.value(e)
-	if _, nested := e.(*syntax.BinOp); nested && u.err == nil {
-		if in := &u.code.Instrs[u.here()-1]; in.Op >= Binary && in.Op <= ModInt { // unless it was folded
-			in.X |= uint8(op.Intermediate)
+	if _, isBinary := e.(*syntax.BinOp); isBinary && u.here() > before {
+		if in := &u.code.Instrs[u.here()-1]; in.Op >= Binary && in.Op <= ModInt && u.err == nil { // unless it was folded
+			in.X |= uint8(use)
 		}
 	}
 	return r
@@ -311,7 +315,7 @@ func (u *unit) jumpIf(expr syntax.Expr, sense bool, to *label) {
 		})
 		return
 	}
-	u.jump(to, Instr{Op: JumpIf, X: flag(sense), A: u.value(expr)})
+	u.jump(to, Instr{Op: JumpIf, X: flag(sense), A: u.valueFor(op.Tested, expr)})
 }
 
 // jumpOnSeries is jumpIf for n tests, of which the first whose truth is decisive settles the whole.

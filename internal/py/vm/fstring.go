@@ -62,9 +62,6 @@ func formatValue(t *thread, v value, conversion byte, spec *object.Str) (value, 
 
 // formatEarly formats a value that evaluating the later fields might change.
 func (tp *template) formatEarly(t *thread, field int, v value) (value, error) {
-	if _, isStr := v.Object().(*object.Str); isStr || v.IsSmallInt() || v.IsFloat() {
-		return v, nil
-	}
 	text, err := formatValue(t, v, tp.Fields[field].Conversion, tp.specs[field].Text)
 	if err != nil {
 		return value{}, err

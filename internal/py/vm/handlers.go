@@ -51,6 +51,7 @@ func init() {
 	handle((*machine).buildRecord, compile.BuildRecord)
 	handle((*machine).buildFunction, compile.MakeFunction)
 	handle((*machine).buildString, compile.BuildString)
+	handle((*machine).formatEarly, compile.FormatEarly)
 	handle((*machine).listAppend, compile.ListAppend)
 	handle((*machine).setAdd, compile.SetAdd)
 	handle((*machine).unpack, compile.Unpack, compile.UnpackPair)
@@ -88,8 +89,29 @@ func (m *machine) binary(f *frame, in *compile.Instr) error {
 	if m.t.Calculate(o, mode, left, right, &f.regs[in.IndexA()]) {
 		return nil
 	}
+	if mode&(op.Tested|op.Measured) != 0 && m.skipCombining(f, in) {
+		return nil
+	}
 	result, err := m.t.OperateOnObjects(o, mode, left, right)
 	return f.set(in.A, result, err)
+}
+
+// skipCombining does `if a & b` or `len(a | b)` and their like without making the set, and reports whether it could.
+func (m *machine) skipCombining(f *frame, in *compile.Instr) bool {
+	user := &f.instrs[f.pc]
+	isMeasured := op.Mode(in.X)&op.Measured != 0
+	if isMeasured {
+		if b, ok := f.regs[user.IndexB()].Object().(*object.Builtin); !ok || b.Intrinsic != object.IntrinsicLen {
+			return false
+		}
+	}
+	n, ok := m.t.CombinedLen(op.Binary(in.N), &f.regs[in.IndexB()], &f.regs[in.IndexC()])
+	if ok && isMeasured {
+		f.regs[user.IndexA()], f.pc = object.Int(n), int(user.C)
+	} else if ok {
+		f.regs[in.IndexA()] = object.Int(n)
+	}
+	return ok
 }
 
 func (m *machine) binaryInt(f *frame, in *compile.Instr) error {
@@ -303,6 +325,14 @@ func (m *machine) buildString(f *frame, in *compile.Instr) error {
 	result, err := tp.build(m.t, f.regs[in.B:])
 	m.t.CloseScope(scope)
 	return f.set(in.A, result, err)
+}
+
+func (m *machine) formatEarly(f *frame, in *compile.Instr) error {
+	v := &f.regs[in.IndexA()]
+	if _, isStr := v.Object().(*object.Str); isStr || v.IsSmallInt() || v.IsFloat() {
+		return nil // it cannot change
+	}
+	return m.executeRare(f, in)
 }
 
 func (m *machine) listAppend(f *frame, in *compile.Instr) error {

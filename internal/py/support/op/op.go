@@ -113,4 +113,7 @@ const (
 	InPlace Mode = 1 << iota
 	// Intermediate means that the result is the operand of one more binary operation, and is not used otherwise.
 	Intermediate
+	// Tested means that only the truth of the result is used, and Measured that it only goes to what may be len.
+	Tested
+	Measured
 )
