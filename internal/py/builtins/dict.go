@@ -68,7 +68,7 @@ func defineDict(d *object.TypeDef) {
 			return value{}, err
 		}
 		return *slot, nil
-	})
+	}).Intrinsic = object.IntrinsicSetDefault
 	d.Method("pop(self, key, default=?, /)", dictPop)
 	d.Method("popitem(self, /)", dictPopItem)
 	for part, name := range [...]string{object.DictKeys: "keys", object.DictValues: "values", object.DictItems: "items"} {

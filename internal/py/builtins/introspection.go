@@ -20,10 +20,11 @@ func defineIntrospection(d *object.ModuleDef) {
 	})
 	d.Func("id(obj, /)", func(t *thread, a []value) (value, error) { return object.Int64(t.ID(a[0])), nil })
 	d.Func("callable(obj, /)", func(t *thread, a []value) (value, error) { return object.Bool(t.IsCallable(a[0])), nil })
-	d.Func("isinstance(obj, class_or_tuple, /)", func(t *thread, a []value) (value, error) {
+	isInstance := d.Func("isinstance(obj, class_or_tuple, /)", func(t *thread, a []value) (value, error) {
 		yes, err := t.IsInstanceOf(a[0], a[1])
 		return object.Bool(yes), err
-	}).Shortcut = isInstanceShortcut
+	})
+	isInstance.Shortcut, isInstance.Intrinsic = isInstanceShortcut, object.IntrinsicIsInstance
 	d.Func("issubclass(cls, class_or_tuple, /)", func(t *thread, a []value) (value, error) {
 		yes, err := t.IsSubclassOf(a[0], a[1])
 		return object.Bool(yes), err

@@ -92,7 +92,7 @@ type lockstep struct {
 	room    [3]object.Iterator
 }
 
-const lockstepSize = 112
+const lockstepSize = 104
 
 // start begins iterating for owner, the object that l is part of.
 func (l *lockstep) start(t *thread, owner object.Object, iterables []value, strict value) (err error) {
@@ -115,7 +115,10 @@ func (l *lockstep) start(t *thread, owner object.Object, iterables []value, stri
 }
 
 func (l *lockstep) Walk(w *object.Walker) {
-	w.Add(lockstepSize + 16*cap(l.sources))
+	w.Add(lockstepSize)
+	if len(l.sources) > len(l.room) {
+		w.Add(16 * cap(l.sources))
+	}
 	for _, source := range l.sources {
 		w.Object(source)
 	}

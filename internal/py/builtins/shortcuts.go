@@ -35,23 +35,14 @@ func isInstanceShortcut(t *thread, args []value) value {
 	if len(args) != 2 {
 		return value{}
 	}
-	typ, classes := args[0].Type(), args[1:]
+	classes := args[1:]
 	if tuple, ok := args[1].Object().(*object.Tuple); ok && len(tuple.Items) <= 8 {
 		classes = tuple.Items
 	}
-	for i := range classes {
-		switch class, ok := classes[i].Object().(*object.Type); {
-		case ok && typ == class:
-			return object.True
-		case !ok || class.Meta != nil && !t.Inherits(class.Meta, object.NameInstanceCheck, object.TypeType):
-			return value{}
-		case typ.IsSubtype(class):
-			return object.True
-		case typ.IsClass() && !t.TellsItsClass(typ) || class == object.CoroutineType:
-			return value{} // it may have a __class__ of its own
-		}
+	if yes, known := t.IsPlainlyInstance(args[0], classes); known {
+		return object.Bool(yes)
 	}
-	return object.False
+	return value{}
 }
 
 // extremeShortcut is min or max of several ints or floats.

@@ -34,6 +34,9 @@ func (u *unit) call(e *syntax.Call, dst int32) int32 {
 	if try, ok := intrinsicOf(e); ok {
 		return u.callIntrinsic(try, in, e.Args[0], dst)
 	}
+	if try, ok := sparingTry(e); ok && u.err == nil {
+		return u.callSparing(try, in, e.Args, dst)
+	}
 	generator := u.pushArguments(e, &in)
 	if method, ok := e.Func.(*syntax.Attribute); ok && method.Attr == "get" && in.Op == CallMethod && (in.N == 1 || in.N == 2) {
 		in.Op, in.X, in.C = CallGet, 1, int32(freshness(e.Args[0]))
@@ -124,6 +127,47 @@ func (u *unit) callIntrinsic(try Opcode, call Instr, argument syntax.Expr, dst i
 	}
 	if r != place {
 		u.result(place, none, Instr{Op: Move, B: r})
+	}
+	dst = u.finishCall(call, dst)
+	u.place(done)
+	return dst
+}
+
+// sparingTry returns the instruction that may spare a call the making of its second argument,
+// as in `isinstance(x, (A, B))` and `d.get(key, [])`.
+func sparingTry(e *syntax.Call) (try Opcode, ok bool) {
+	if len(e.Args) != 2 || len(e.Keywords) != 0 {
+		return 0, false
+	}
+	switch callee := e.Func.(type) {
+	case *syntax.Name:
+		return TryInstance, callee.ID == "isinstance" && freshness(e.Args[1]) == FreshKey
+	case *syntax.Attribute:
+		list, isList := e.Args[1].(*syntax.List)
+		dict, isDict := e.Args[1].(*syntax.Dict)
+		return TryEntry, (callee.Attr == "get" || callee.Attr == "setdefault") && (isList && len(list.Elts) == 0 || isDict && len(dict.Keys) == 0)
+	}
+	return 0, false
+}
+
+func (u *unit) callSparing(try Opcode, call Instr, args []syntax.Expr, dst int32) int32 {
+	u.push(args[0])
+	in, second := Instr{Op: try, A: dst, B: call.B}, u.top
+	if dst == none {
+		in.A = call.B
+	}
+	var done label
+	if try == TryInstance {
+		classes, _ := itemsOf(args[1])
+		for _, class := range classes {
+			u.push(class)
+		}
+		in.N = uint16(len(classes))
+		u.jump(&done, in)
+		u.result(second, none, Instr{Op: BuildTuple, B: second, C: int32(in.N)})
+	} else {
+		u.jump(&done, in)
+		u.push(args[1])
 	}
 	dst = u.finishCall(call, dst)
 	u.place(done)

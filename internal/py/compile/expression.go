@@ -248,6 +248,16 @@ func comparedRows(e *syntax.Compare) (left, right []syntax.Expr, ok bool) {
 	return first.Elts, second.Elts, fitsRegisters(first.Elts) && fitsRegisters(second.Elts)
 }
 
+// searchedRow returns the items of `x in (a, b)`, unless they are constants.
+func searchedRow(e *syntax.Compare) (row []syntax.Expr, ok bool) {
+	if len(e.Ops) > 1 || e.Ops[0] < syntax.In {
+		return nil, false
+	}
+	row, ok = itemsOf(e.Comparators[0])
+	_, isConstant := foldAll(row, maxFoldDepth)
+	return row, ok && fitsRegisters(row) && !isConstant
+}
+
 func (u *unit) comparison(e *syntax.Compare, dst int32) int32 {
 	mark := u.top
 	if left, right, ok := comparedRows(e); ok {
@@ -255,6 +265,13 @@ func (u *unit) comparison(e *syntax.Compare, dst int32) int32 {
 			u.push(item)
 		}
 		return u.result(mark, dst, Instr{Op: CompareRows, N: uint16(comparisons[e.Ops[0]]), B: mark, C: int32(len(left))})
+	}
+	if row, ok := searchedRow(e); ok {
+		u.push(e.Left)
+		for _, item := range row {
+			u.push(item)
+		}
+		return u.result(mark, dst, Instr{Op: InRow, X: flag(e.Ops[0] != syntax.In), B: mark, C: int32(len(row))})
 	}
 	if len(e.Ops) == 1 {
 		left := u.value(e.Left)
@@ -306,7 +323,8 @@ func (u *unit) jumpIf(expr syntax.Expr, sense bool, to *label) {
 		u.place(done)
 		return
 	case *syntax.Compare:
-		if _, _, ok := comparedRows(e); ok {
+		_, _, comparesRows := comparedRows(e)
+		if _, searchesRow := searchedRow(e); comparesRows || searchesRow {
 			break
 		}
 		left := u.value(e.Left)

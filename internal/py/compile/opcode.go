@@ -45,6 +45,7 @@ const (
 	Compare     // A = B op C, where N is an op.Compare
 	CompareRows // Compare of the two tuples of C items each that the registers from B on would make
 	Is          // A = B is C, negated if X
+	InRow       // A = B in the C registers after it, negated if X
 	In          // A = B in C, negated if X
 
 	Jump
@@ -98,6 +99,8 @@ const (
 
 	TryLen       // if B is len and N a built-in container, A = len(N) and jump past the call
 	TryAppend    // likewise if B is list.append after LoadMethod, and N the item
+	TryEntry     // likewise if B is dict.get or setdefault, and the dict has the key B+2
+	TryInstance  // likewise if B is isinstance, for the object B+1 and the N classes after it
 	Call         // A = B(the N registers after it)
 	CallMethod   // Call after LoadMethod: the arguments start at B+2. It must directly follow Call.
 	CallGet      // CallMethod where dict.get is expected; X is set, and C may be FreshKey

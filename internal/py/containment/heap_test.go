@@ -41,6 +41,13 @@ def appended(n):
     for _ in range(n): text += "twenty more letters."
     return text
 
+def outgrown(make, add, remove):
+    item = bytes(5000)
+    container = make(item)
+    for i in range(40): add(container, i)
+    remove(container, item)
+    return container
+
 def filled(container, add, n):
     for i in range(n): add(container, i)
     return container
@@ -65,6 +72,13 @@ var shapes = []struct {
 	{"tuples", "(n, n + 1)", 30_000},
 	{"lists", "[n] * (n % 10)", 20_000},
 	{"grown lists", "[i for i in range(n % 100)]", 3000},
+	{"outgrown lists", "outgrown(lambda item: [item], list.append, list.remove)", 1000},
+	{"cleared lists", "outgrown(lambda item: [item], lambda *_: None, lambda items, _: items.clear())", 20_000},
+	{"outgrown dicts", "outgrown(lambda item: {'a': item, item: 1}, dict.setdefault, lambda d, item: (d.pop('a'), d.pop(item)))", 1000},
+	{"outgrown sets", "outgrown(lambda item: {item}, set.add, set.remove)", 1000},
+	{"lists of changing sizes", "[i for i in range(n * 7 % 23) if i]", 10_000},
+	{"wide ints", "2**63 + n, 2**70 + n", 30_000},
+	{"generator expressions", "(i + n for i in range(3))", 10_000},
 	{"records", "{'id': n, 'name': f'doc{n}', 'score': n / 2}", 20_000},
 	{"small dicts", "{n: 1, -1: 2}", 10_000},
 	{"large dicts", "{str(i): i for i in range(5000)}", 8},

@@ -25,6 +25,8 @@ const (
 	IntrinsicLen Intrinsic = 1 + iota
 	IntrinsicAppend
 	IntrinsicGet
+	IntrinsicSetDefault
+	IntrinsicIsInstance
 	IntrinsicHashOfName
 	// IntrinsicView plus a DictPart is dict.keys, values or items.
 	IntrinsicView

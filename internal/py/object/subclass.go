@@ -10,6 +10,24 @@ func (t *Thread) IsInstanceOf(v, classes Value) (bool, error) {
 	return t.askClasses(v, classes, NameInstanceCheck, t.IsInstanceOf, "isinstance() arg 2 must be a type, a tuple of types, or a union")
 }
 
+// IsPlainlyInstance is isinstance for a few classes, where that runs no Python code.
+func (t *Thread) IsPlainlyInstance(v Value, classes []Value) (yes, known bool) {
+	typ := v.Type()
+	for i := range classes {
+		switch class, ok := classes[i].ref.(*Type); {
+		case ok && typ == class:
+			return true, true
+		case !ok || class.Meta != nil && !t.Inherits(class.Meta, NameInstanceCheck, TypeType):
+			return false, false
+		case typ.IsSubtype(class):
+			return true, true
+		case typ.IsClass() && !t.TellsItsClass(typ) || class == CoroutineType:
+			return false, false // it may have a __class__ of its own
+		}
+	}
+	return false, true
+}
+
 // IsSubclassOf returns issubclass(v, classes).
 func (t *Thread) IsSubclassOf(v, classes Value) (bool, error) {
 	if class, ok := classes.ref.(*Type); ok && class.Meta == nil {

@@ -58,33 +58,6 @@ func (m *machine) callNative(f *frame, in *compile.Instr) error {
 	return f.set(in.A, result, err)
 }
 
-func (m *machine) callGet(f *frame, in *compile.Instr) error {
-	call := f.regs[in.IndexB():][:2+in.N]
-	method, isNative := call[0].Object().(*object.Builtin)
-	d, isDict := call[1].Object().(*object.Dict)
-	if !isDict && isNative {
-		d, isDict = object.As[*object.Dict](call[1])
-	}
-	if !isNative || !isDict || method.Intrinsic != object.IntrinsicGet {
-		return m.call(f, in)
-	}
-	var found value
-	var err error
-	if in.C == compile.FreshKey {
-		loan := m.t.LendKey(object.Ref(d))
-		found, err = d.Get(m.t, call[2])
-		m.t.ReclaimKey(loan, object.Ref(d), call[2], err)
-	} else {
-		found, err = d.Get(m.t, call[2])
-	}
-	if found.Absent() {
-		if found = object.None; len(call) > 3 {
-			found = call[3]
-		}
-	}
-	return f.set(in.A, found, err)
-}
-
 func (m *machine) call(f *frame, in *compile.Instr) error {
 	if err := m.t.Tick(); err != nil {
 		return err

@@ -26,6 +26,7 @@ func init() {
 	handle((*machine).not, compile.Not)
 	handle((*machine).compare, compile.Compare)
 	handle((*machine).compareRows, compile.CompareRows)
+	handle((*machine).searchRow, compile.InRow)
 	handle((*machine).is, compile.Is)
 	handle((*machine).jumpOnIdentity, compile.JumpIs)
 	handle((*machine).contains, compile.In)
@@ -57,6 +58,8 @@ func init() {
 	handle((*machine).unpack, compile.Unpack, compile.UnpackPair)
 
 	handle((*machine).call, compile.Call, compile.CallMethod, compile.CallKeywords)
+	handle((*machine).tryEntry, compile.TryEntry)
+	handle((*machine).tryInstance, compile.TryInstance)
 	handle((*machine).callGet, compile.CallGet)
 	handle((*machine).makeGenerator, compile.MakeGenerator)
 	handle((*machine).dropGenerator, compile.DropGenerator)
@@ -96,24 +99,6 @@ func (m *machine) binary(f *frame, in *compile.Instr) error {
 	return f.set(in.A, result, err)
 }
 
-// skipCombining does `if a & b` or `len(a | b)` and their like without making the set, and reports whether it could.
-func (m *machine) skipCombining(f *frame, in *compile.Instr) bool {
-	user := &f.instrs[f.pc]
-	isMeasured := op.Mode(in.X)&op.Measured != 0
-	if isMeasured {
-		if b, ok := f.regs[user.IndexB()].Object().(*object.Builtin); !ok || b.Intrinsic != object.IntrinsicLen {
-			return false
-		}
-	}
-	n, ok := m.t.CombinedLen(op.Binary(in.N), &f.regs[in.IndexB()], &f.regs[in.IndexC()])
-	if ok && isMeasured {
-		f.regs[user.IndexA()], f.pc = object.Int(n), int(user.C)
-	} else if ok {
-		f.regs[in.IndexA()] = object.Int(n)
-	}
-	return ok
-}
-
 func (m *machine) binaryInt(f *frame, in *compile.Instr) error {
 	o, mode, left, right := op.Binary(in.N), op.Mode(in.X), &f.regs[in.IndexB()], object.Int64(int64(in.C))
 	if m.t.Calculate(o, mode, left, &right, &f.regs[in.IndexA()]) {
@@ -135,12 +120,6 @@ func (m *machine) not(f *frame, in *compile.Instr) error {
 
 func (m *machine) compare(f *frame, in *compile.Instr) error {
 	result, err := m.t.Compare(op.Compare(in.N), f.regs[in.B], f.regs[in.C])
-	return f.set(in.A, result, err)
-}
-
-func (m *machine) compareRows(f *frame, in *compile.Instr) error {
-	left, right := f.regs[in.IndexB():][:in.IndexC()], f.regs[in.IndexB()+in.IndexC():][:in.IndexC()]
-	result, err := m.t.CompareItems(op.Compare(in.N), &left, &right)
 	return f.set(in.A, result, err)
 }
 

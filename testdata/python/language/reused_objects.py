@@ -1,5 +1,6 @@
 # Generators, tuples and lists that nothing can see are used again. Whatever can be seen must stay as it was.
 import sys
+import zlib
 from collections import Counter
 from itertools import combinations, groupby, product
 
@@ -137,3 +138,31 @@ def collected(n):
 
 
 print([(sum(items), len(items), list(table)[-1:]) for items, table in [collected(n * 7 % 41) for n in range(30)]])
+
+
+class Judge(type):
+    def __instancecheck__(cls, instance):
+        print("asked", end=" ")
+        return instance == 2
+
+
+def classify(isinstance, x, other):
+    return isinstance(x, (str, other)), x in (other, 2), x not in [1.0, other], "yes" if x in (x, other) else "no"
+
+
+for x in "a", 1, 2, True, nan:
+    for other in int, Judge("Two", (), {}), (float, bool), int | None, 5:
+        attempt(lambda: classify(isinstance, x, other))
+print(classify(lambda *args: args, 1, int))
+
+
+class Defaulting(dict):
+    def get(self, key, default):
+        return "own", default
+
+
+for table in {}, Counter(), Defaulting():
+    for key in ["a", 1, 1.0, (1, "a"), None, *range(0, 640, 32)] * 2:
+        table.setdefault(key, []).append(table.get(key, {}) == [])
+    print(zlib.crc32(repr(dict(table)).encode()), table.get("b", []), table.get((1, "a"), {}))
+    attempt(lambda: table.setdefault([], {}))
