@@ -49,6 +49,8 @@ func defineIntrospection(d *object.ModuleDef) {
 }
 
 // withAttributeName checks a function's second argument.
+//
+//go:noinline
 func withAttributeName(fn func(t *thread, name *object.Str, a []value) (value, error)) object.Func {
 	return func(t *thread, a []value) (value, error) {
 		name, ok := object.As[*object.Str](a[1])

@@ -134,6 +134,8 @@ func memberName(v value) (*object.Str, error) {
 }
 
 // attributeHook makes a __getattribute__ from a search that returns absent for a missing name.
+//
+//go:noinline
 func attributeHook(find func(t *thread, self value, name *object.Str) (value, error)) object.Func {
 	return func(t *thread, a []value) (value, error) {
 		name, err := memberName(a[1])

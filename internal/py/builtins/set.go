@@ -144,6 +144,7 @@ func setDiscard(t *thread, self, key value) (bool, error) {
 	return setOf(self).Discard(t, key, hash)
 }
 
+//go:noinline
 func setOperator(combine setCombination) func(t *thread, left, right value) (value, error) {
 	return func(t *thread, left, right value) (value, error) {
 		s, leftIsSet := object.As[*object.Set](left)
@@ -156,6 +157,8 @@ func setOperator(combine setCombination) func(t *thread, left, right value) (val
 }
 
 // setMethod makes a method that combines the receiver with its first argument, and changes the result by the rest.
+//
+//go:noinline
 func setMethod(combine setCombination, change setChange) object.Func {
 	return func(t *thread, a []value) (value, error) {
 		if len(a) == 1 {

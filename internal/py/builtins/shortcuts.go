@@ -8,6 +8,8 @@ import (
 )
 
 // These are the Builtin.Shortcut of the most called functions: each takes only the plainest cases.
+//
+// A function that returns a hot closure is marked noinline: where Go inlines one, it inlines nothing into the closure.
 
 func lenShortcut(_ *thread, args []value) value {
 	if len(args) == 1 {
@@ -46,6 +48,8 @@ func isInstanceShortcut(t *thread, args []value) value {
 }
 
 // extremeShortcut is min or max of several ints or floats.
+//
+//go:noinline
 func extremeShortcut(greatest bool) func(*thread, []value) value {
 	return func(_ *thread, args []value) value {
 		if len(args) < 2 {
@@ -173,6 +177,8 @@ func floatShortcut(_ *thread, args []value) value {
 }
 
 // emptyShortcut is the __new__ of a container that __init__ fills.
+//
+//go:noinline
 func emptyShortcut(typ *object.Type, empty func(*thread) value) func(*thread, []value) value {
 	return func(t *thread, args []value) value {
 		if len(args) > 0 {

@@ -51,6 +51,7 @@ func asciiSetOf(chars string) (set asciiSet) {
 	return set
 }
 
+//go:noinline
 func stripShortcut(side textSide) func(*thread, []value) value {
 	return func(t *thread, args []value) value {
 		if len(args) != 1 && len(args) != 2 {
@@ -83,6 +84,7 @@ func stripShortcut(side textSide) func(*thread, []value) value {
 	}
 }
 
+//go:noinline
 func affixShortcut(atEnd bool) func(*thread, []value) value {
 	return func(_ *thread, args []value) value {
 		if len(args) != 2 {
@@ -101,6 +103,8 @@ func affixShortcut(atEnd bool) func(*thread, []value) value {
 }
 
 // classShortcut tests ASCII text against a table of the members of a class.
+//
+//go:noinline
 func classShortcut(members *[256]bool) func(*thread, []value) value {
 	return func(_ *thread, args []value) value {
 		if len(args) != 1 {
@@ -203,6 +207,7 @@ func chrShortcut(t *thread, args []value) value {
 	return value{}
 }
 
+//go:noinline
 func partitionShortcut(backward bool) func(*thread, []value) value {
 	return func(t *thread, args []value) value {
 		if len(args) != 2 {
@@ -275,6 +280,8 @@ func findShortcut(_ *thread, args []value) value {
 }
 
 // caseShortcut changes the case of the 26 letters from first on, in ASCII text.
+//
+//go:noinline
 func caseShortcut(first byte) func(*thread, []value) value {
 	return func(t *thread, args []value) value {
 		var room [64]byte

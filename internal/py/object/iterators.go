@@ -209,7 +209,7 @@ func (it *DictIterator) Start(d *Dict, part DictPart) {
 // A part that is not DictItems is given first.
 func (it *DictIterator) Step() (first, second *Value) {
 	d, i := it.dict, it.next
-	if d == nil || d.used != it.size || it.left == 0 || uint(i) >= uint(len(d.values)) || d.values[i].Absent() {
+	if d == nil || d.used != it.size || it.left == 0 || i >= len(d.values) || d.values[i].ref == nil {
 		return nil, nil
 	}
 	it.next++

@@ -34,6 +34,7 @@ type constructor func(t *thread, a []value) (object.Iterator, error)
 // iteratorSize covers the fixed part of any iterator here.
 const iteratorSize = 112
 
+//go:noinline
 func defineIterator(typ *object.Type, parameters string, construct constructor) {
 	typ.Define(func(d *object.TypeDef) {
 		d.Iterator()

@@ -26,6 +26,7 @@ func nonNegative(t *thread, v value, complaint string) (value, error) {
 	return n, err
 }
 
+//go:noinline
 func fold(start int, combine func(t *thread, x, y value) (value, error)) object.Func {
 	return func(t *thread, a []value) (value, error) {
 		result := object.Int(start)
