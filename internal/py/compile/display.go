@@ -207,9 +207,7 @@ func (u *unit) generatorExpression(e *syntax.GeneratorExp, dst int32, in Instr) 
 	start := GetAsyncIter
 	if !first.IsAsync {
 		loop.state, start = inner.temporaries(loop.registers()), GetIter
-		for i := range inner.code.Notes { // the state is there before the first instruction runs
-			inner.code.Notes[i].Live = inner.top
-		}
+		inner.liveFromStart()
 		inner.code.Adopted = Instr{Op: AdoptLoop, A: loop.state, C: int32(loop.registers())}
 		inner.emit(inner.code.Adopted)
 	}

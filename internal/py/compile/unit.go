@@ -79,8 +79,17 @@ func (u *unit) prologue() {
 		}
 	}
 	u.code.Locals = int(u.top)
+	u.liveFromStart()
 	if sym := u.scope.symbols[classCell]; sym != nil && sym.variable != nil {
 		u.cell(sym.variable) // super() finds it in the closure
+	}
+}
+
+// liveFromStart marks all registers so far as in use at every instruction so far.
+// They hold arguments before the first one runs, and a generator may wait there for long.
+func (u *unit) liveFromStart() {
+	for i := range u.code.Notes {
+		u.code.Notes[i].Live = u.top
 	}
 }
 
