@@ -73,7 +73,7 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
-func runProgram(t *testing.T, path string) string {
+func runProgram(t *testing.T, path string, prepare ...func(*interp.Session)) string {
 	defer func() {
 		if r := recover(); r != nil {
 			t.Fatalf("panic: %v\n%s", r, debug.Stack())
@@ -90,6 +90,9 @@ func runProgram(t *testing.T, path string) string {
 	s.Begin(context.Background())
 	defer s.Release()
 	defer s.End()
+	for _, step := range prepare {
+		step(s)
+	}
 	_, err = s.Execute(read(t, path), filepath.Base(path))
 	if _, stopped := asyncio.Finish(s.Thread); err == nil {
 		err = stopped
