@@ -207,13 +207,13 @@ func (it *iterator) Next(t *thread) (value, error) {
 }
 
 // method adds a method that gets the arguments after its receiver.
-func method(d *object.TypeDef, signature string, fn func(a *array, t *thread, args []value) (value, error)) {
-	d.Method(signature, func(t *thread, args []value) (value, error) { return fn(object.Self[*array](args[0]), t, args[1:]) })
+func method(d *object.TypeDef, signature string, fn func(a *array, t *thread, args []value) (value, error)) *object.Builtin {
+	return d.Method(signature, func(t *thread, args []value) (value, error) { return fn(object.Self[*array](args[0]), t, args[1:]) })
 }
 
 // procedure is method for one that returns None.
-func procedure(d *object.TypeDef, signature string, fn func(a *array, t *thread, args []value) error) {
-	d.Method(signature, func(t *thread, args []value) (value, error) {
+func procedure(d *object.TypeDef, signature string, fn func(a *array, t *thread, args []value) error) *object.Builtin {
+	return d.Method(signature, func(t *thread, args []value) (value, error) {
 		return object.None, fn(object.Self[*array](args[0]), t, args[1:])
 	})
 }

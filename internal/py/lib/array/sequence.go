@@ -7,6 +7,7 @@ import (
 	"github.com/sandboa/sandboa/internal/py/builtins"
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/op"
+	"github.com/sandboa/sandboa/internal/py/support/packed"
 )
 
 const atEnd = math.MaxInt
@@ -21,8 +22,10 @@ func defineSequence(d *object.TypeDef) {
 		t.Note(24)
 		return object.Ref(&iterator{array: a}), nil
 	})
-	method(d, "__getitem__(self, key, /)", (*array).getItem)
-	procedure(d, "__setitem__(self, key, value, /)", func(a *array, t *thread, args []value) error { return a.setItem(t, args[0], args[1]) })
+	method(d, "__getitem__(self, key, /)", (*array).getItem).Shortcut = getShortcut
+	procedure(d, "__setitem__(self, key, value, /)", func(a *array, t *thread, args []value) error {
+		return a.setItem(t, args[0], args[1])
+	}).Shortcut = setShortcut
 	procedure(d, "__delitem__(self, key, /)", func(a *array, t *thread, args []value) error { return a.setItem(t, args[0], value{}) })
 	method(d, "__contains__(self, key, /)", func(a *array, t *thread, args []value) (value, error) {
 		i, err := a.find(t, args[0], 0, atEnd)
@@ -71,6 +74,35 @@ func defineSequence(d *object.TypeDef) {
 	method(d, "pop(self, i=-1, /)", (*array).pop)
 	method(d, "count(self, v, /)", (*array).count)
 	method(d, "index(self, v, start=0, stop=None, /)", (*array).index)
+}
+
+// placeOf returns the bytes from an item on, for an array of numbers and an index from its start. Otherwise it returns nil.
+func placeOf(args []value, count int) (*array, []byte) {
+	if len(args) != count || !args[1].IsSmallInt() {
+		return nil, nil
+	}
+	a, ok := args[0].Object().(*array)
+	if i := uint64(args[1].SmallInt()); ok && i < math.MaxInt32 && (i+1)*uint64(a.item.Size) <= uint64(len(a.bytes.Data)) && !a.isText() {
+		return a, a.bytes.Data[i*uint64(a.item.Size):]
+	}
+	return nil, nil
+}
+
+func getShortcut(t *thread, args []value) value {
+	if a, place := placeOf(args, 2); a != nil {
+		return a.item.Value(t, packed.Get(a.item, place))
+	}
+	return value{}
+}
+
+func setShortcut(_ *thread, args []value) value {
+	if a, place := placeOf(args, 3); a != nil {
+		if bits, ok := a.item.PlainBits(&args[2]); ok {
+			a.item.Put(place, bits)
+			return object.None
+		}
+	}
+	return value{}
 }
 
 func (a *array) repeated(t *thread, count int) (value, error) {

@@ -79,42 +79,50 @@ func decodeHex(t *thread, a []value) (value, error) {
 		return value{}, object.Errorf(errorType, "Odd-length string")
 	}
 	b := t.NewBuilder()
-	b.Grow(len(digits) / 2)
-	for i := 0; i < len(digits); i += 2 {
-		n := codec.HexDigit(digits[i])<<4 | codec.HexDigit(digits[i+1])
+	out := Room(t, &b, len(digits)/2)
+	for i := range out {
+		n := codec.HexDigit(digits[2*i])<<4 | codec.HexDigit(digits[2*i+1])
 		if n < 0 {
-			return value{}, object.Errorf(errorType, "Non-hexadecimal digit found")
+			return value{}, Failure("Non-hexadecimal digit found")
 		}
-		b.Byte(byte(n))
+		out[i] = byte(n)
 	}
 	return b.Bytes()
 }
 
 // CRC32 is the function crc32, which zlib has too.
-func CRC32(t *thread, a []value) (value, error) { return Checksum(UpdateCRC32)(t, a) }
+func CRC32(t *thread, a []value) (value, error) { return checksum(t, a, UpdateCRC32) }
 
 // UpdateCRC32 continues a CRC-32.
 func UpdateCRC32(sum uint32, data []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, data) }
 
 // Checksum makes a function of the data and the checksum so far.
 func Checksum(update func(uint32, []byte) uint32) object.Func {
-	return func(t *thread, a []value) (value, error) {
-		data, err := t.BytesOf(a[0])
-		if err != nil {
-			return value{}, err
-		}
-		start, err := t.Index(a[1])
-		if err != nil {
-			return value{}, err
-		}
-		sum := uint32(start.SmallInt())
-		if !start.IsSmallInt() {
-			sum = uint32(new(big.Int).And(start.Big(), big.NewInt(math.MaxUint32)).Uint64())
-		}
-		sum = update(sum, nil)
-		err = t.EachBlock(data, func(block []byte) { sum = update(sum, block) })
-		return object.Int64(int64(sum)), err
+	return func(t *thread, a []value) (value, error) { return checksum(t, a, update) }
+}
+
+func checksum(t *thread, a []value, update func(uint32, []byte) uint32) (value, error) {
+	data, err := t.BytesOf(a[0])
+	if err != nil {
+		return value{}, err
 	}
+	start, err := t.Index(a[1])
+	if err != nil {
+		return value{}, err
+	}
+	sum := uint32(start.SmallInt())
+	if !start.IsSmallInt() {
+		sum = uint32(new(big.Int).And(start.Big(), big.NewInt(math.MaxUint32)).Uint64())
+	}
+	b := t.NewBuilder()
+	for first := true; first || data != "" && b.Err() == nil; first = false {
+		block := Room(t, &b, min(len(data), 4096))
+		sum, data = update(sum, block[:copy(block, data)]), data[len(block):]
+		b.Truncate(0)
+		t.Owe(len(block) >> 2)
+	}
+	_, err = b.Text()
+	return object.Int64(int64(sum)), err
 }
 
 func updateCRC16(sum uint32, data []byte) uint32 {

@@ -22,6 +22,12 @@ func init() {
 	)
 }
 
+func defineNative(d *object.ModuleDef) {
+	d.Func("describe(instance, names, separator, /)", describe)
+	d.Func("plain(value, factory, named, kind, otherwise, /)", plain)
+	d.Func("replaced(instance, changes, class_kind, init_kind, missing, /)", replaced)
+}
+
 func define(d *object.ModuleDef) {
 	d.Forward("_dataclasses_instances", "asdict", "astuple", "replace", "make_dataclass")
 	d.Exports("dataclass", "field", "Field", "FrozenInstanceError", "InitVar", "KW_ONLY", "MISSING", "fields",

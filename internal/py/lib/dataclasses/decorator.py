@@ -3,7 +3,7 @@
 import sys
 import types
 
-from _dataclasses import describe
+from _dataclasses import describe, replaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -343,17 +343,7 @@ def _freeze(cls: Any, names: frozenset[str]) -> None:
 
 
 def _replace(self: Any, /, **changes: Any) -> Any:
-    for name, f in self.__dataclass_fields__.items():
-        if f._field_type is _FIELD_CLASSVAR:
-            continue
-        if name in changes:
-            if not f.init:
-                raise TypeError(f"field {name} is declared with init=False, it cannot be specified with replace()")
-        elif f.init:
-            if f._field_type is _FIELD_INITVAR and f.default is MISSING:
-                raise TypeError(f"InitVar {name!r} must be specified with replace()")
-            changes[name] = getattr(self, name)
-    return self.__class__(**changes)
+    return replaced(self, changes, _FIELD_CLASSVAR, _FIELD_INITVAR, MISSING)
 
 
 def _build(cls: Any, options: Any) -> Any:

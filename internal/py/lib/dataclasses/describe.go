@@ -2,8 +2,6 @@ package dataclasses
 
 import "github.com/sandboa/sandboa/internal/py/object"
 
-func defineNative(d *object.ModuleDef) { d.Func("describe(instance, names, separator, /)", describe) }
-
 // describe returns the repr of a dataclass, or of a Field, that shows the named fields.
 func describe(t *object.Thread, a []object.Value) (object.Value, error) {
 	between, err := t.Str(a[2])

@@ -2,7 +2,9 @@
 
 import sys
 import types
-from dataclasses import _FIELD, _replace, dataclass, fields  # type: ignore[attr-defined]
+from dataclasses import _FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR, MISSING, dataclass, fields  # type: ignore[attr-defined]
+
+from _dataclasses import plain, replaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,53 +12,49 @@ if TYPE_CHECKING:
 
 __name__ = "dataclasses"
 
-_IMMUTABLE = frozenset((types.NoneType, bool, int, float, complex, str, bytes, range, type))
 
-
-def _require_instance(function: str, obj: Any) -> None:
-    if not hasattr(type(obj), "__dataclass_fields__"):
-        raise TypeError(f"{function}() should be called on dataclass instances")
-
-
-def _plain(value: Any, record: Any) -> Any:
-    """Copy a value deeply, with each dataclass replaced by what record makes of its (name, value) pairs."""
+def _plain_other(value: Any, factory: Any, named: bool) -> Any:
+    """Copy what is neither a dataclass nor exactly a list, a tuple or a dict."""
     kind = type(value)
-    if kind in _IMMUTABLE:
-        return value
-    if hasattr(kind, "__dataclass_fields__"):
-        contents = {}
-        for name, f in kind.__dataclass_fields__.items():
-            if f._field_type is _FIELD:
-                item = getattr(value, name)
-                contents[name] = item if type(item) in _IMMUTABLE else _plain(item, record)
-        return contents if record is dict else record(list(contents.items()))
-    if isinstance(value, (list, tuple)):
-        items = [_plain(item, record) for item in value]
-        return kind(*items) if hasattr(kind, "_fields") else kind(items)
-    if isinstance(value, dict):
-        pairs = [(_plain(key, record), _plain(item, record)) for key, item in value.items()]
-        return kind(value.default_factory, pairs) if hasattr(value, "default_factory") else kind(pairs)
-    from copy import deepcopy
+    if not issubclass(kind, (list, tuple, dict)):
+        import copy
 
-    return deepcopy(value)
+        return copy.deepcopy(value)
+
+    def copied(item: Any) -> Any:
+        return plain(item, factory, named, _FIELD, _plain_other)
+
+    if not issubclass(kind, dict):
+        items = (copied(item) for item in value)
+        return kind(*items) if issubclass(kind, tuple) and hasattr(value, "_fields") else kind(items)
+    pairs = ((copied(key), copied(item)) for key, item in value.items())
+    if not hasattr(kind, "default_factory"):
+        return kind(pairs)
+    result = kind(value.default_factory)
+    for key, item in pairs:
+        result[key] = item
+    return result
 
 
 def asdict(obj: Any, *, dict_factory: Any = dict) -> Any:
     """Return a deep copy of the fields, as a dict."""
-    _require_instance("asdict", obj)
-    return _plain(obj, dict_factory)
+    if not hasattr(type(obj), "__dataclass_fields__"):
+        raise TypeError("asdict() should be called on dataclass instances")
+    return plain(obj, dict_factory, True, _FIELD, _plain_other)
 
 
 def astuple(obj: Any, *, tuple_factory: Any = tuple) -> Any:
     """Return a deep copy of the fields, as a tuple."""
-    _require_instance("astuple", obj)
-    return _plain(obj, lambda pairs: tuple_factory([value for _, value in pairs]))
+    if not hasattr(type(obj), "__dataclass_fields__"):
+        raise TypeError("astuple() should be called on dataclass instances")
+    return plain(obj, tuple_factory, False, _FIELD, _plain_other)
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
     """Return a new instance with some fields changed."""
-    _require_instance("replace", obj)
-    return _replace(obj, **changes)
+    if not hasattr(type(obj), "__dataclass_fields__"):
+        raise TypeError("replace() should be called on dataclass instances")
+    return replaced(obj, changes, _FIELD_CLASSVAR, _FIELD_INITVAR, MISSING)
 
 
 def _field_parts(entry: Any) -> tuple[Any, ...]:

@@ -59,8 +59,31 @@ func defineAccessors(d *object.ModuleDef) {
 		return object.Int64(h), err
 	})
 	hash.Kind, hash.Owner, hash.Intrinsic = object.KindMethod, object.ObjectType, object.IntrinsicHashOfName
+	item := d.Func("member_named(cls, name, /)", func(t *thread, a []value) (value, error) {
+		members, err := t.GetAttr(a[0], nameMemberMap)
+		if err != nil {
+			return value{}, err
+		}
+		return t.GetItem(members, a[1])
+	})
+	item.Kind, item.Owner, item.Shortcut = object.KindMethod, object.TypeType, knownMember
 	call := d.Func("call_enum(cls, /, *args, **kwargs)", callEnum)
 	call.Kind, call.Owner = object.KindMethod, object.TypeType
+}
+
+// knownMember is the shortcut of EnumType.__getitem__.
+func knownMember(t *thread, a []value) value {
+	if len(a) != 2 {
+		return value{}
+	}
+	class, isClass := a[0].Object().(*object.Type)
+	if name, ok := a[1].Object().(*object.Str); ok && isClass {
+		if members, ok := t.Lookup(class, nameMemberMap).Object().(*object.Dict); ok {
+			member, _ := members.TryStr(name)
+			return member
+		}
+	}
+	return value{}
 }
 
 // callEnum is EnumType.__call__. It answers the lookup of a known str or int itself.

@@ -4,7 +4,7 @@ import builtins
 import sys
 import types
 
-from _enum import call_enum, hash_of_name, name_field, value_field
+from _enum import call_enum, hash_of_name, member_named, name_field, value_field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -324,8 +324,7 @@ class EnumType(type):
     def __reversed__(cls) -> Any:
         return reversed(cls._member_list_)
 
-    def __getitem__(cls, name: str) -> Any:
-        return cls._member_map_[name]
+    __getitem__ = member_named
 
     def __contains__(cls: Any, value: Any) -> bool:
         return isinstance(value, cls) or cls._has_value_(value)

@@ -2,6 +2,7 @@ package fractions
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/bigmath"
@@ -65,6 +66,9 @@ func (c *calculator) gcd(x, y value) value {
 	if c.err != nil {
 		return one
 	}
+	if (x.IsSmallInt() || x.IsLargeInt()) && (y.IsSmallInt() || y.IsLargeInt()) {
+		return c.keep(c.t.IntResult(bigmath.GCD(&c.t.Budget, x.Big(), y.Big())))
+	}
 	gcd := c.keep(c.t.ImportFrom("math", "gcd"))
 	if c.err != nil {
 		return one
@@ -114,6 +118,25 @@ func reduce(t *thread, a []value) (value, error) {
 		common = c.times(common, object.Int(-1))
 	}
 	return c.fraction(class, c.cancel(top, common), c.cancel(bottom, common))
+}
+
+// hashRatio returns the hash of a fraction whose terms are small ints, and None for any other.
+func hashRatio(_ *thread, a []value) (value, error) {
+	const modulus = 1<<61 - 1
+	if !a[0].IsSmallInt() || !a[1].IsSmallInt() || a[1].SmallInt() <= 0 || a[1].SmallInt() >= modulus {
+		return object.None, nil
+	}
+	inverse, next := int64(0), int64(1)
+	for x, y := int64(modulus), a[1].SmallInt(); y != 0; x, y = y, x%y {
+		inverse, next = next, inverse-x/y*next
+	}
+	top := a[0].SmallInt() % modulus
+	high, low := bits.Mul64(uint64(max(top, -top)), uint64(inverse+modulus)%modulus)
+	hash := int64(bits.Rem64(high, low, modulus))
+	if top < 0 {
+		hash = -hash
+	}
+	return object.Int64(object.HashInt(hash)), nil
 }
 
 // The operations take a class and the terms of two fractions. Cancelling before multiplying keeps the terms small.

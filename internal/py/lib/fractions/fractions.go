@@ -27,6 +27,7 @@ func init() {
 	object.RegisterModule(&object.ModuleSpec{Name: "fractions", Source: source}, &object.ModuleSpec{Name: "_fractions", Define: func(d *object.ModuleDef) {
 		d.Func("format_ratio(owner, numerator, denominator, spec, /)", formatRatio)
 		d.Func("assemble(cls, top, bottom, /)", assemble)
+		d.Func("hash_ratio(top, bottom, /)", hashRatio)
 		d.Func("reduce(cls, top, bottom, /)", reduce)
 		d.Func("sum(cls, a, b, c, d, /)", sumBy(op.Add))
 		d.Func("difference(cls, a, b, c, d, /)", sumBy(op.Sub))

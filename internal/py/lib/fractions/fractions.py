@@ -7,6 +7,7 @@ from math import isfinite as _isfinite
 from _fractions import assemble as _assemble
 from _fractions import difference as _difference
 from _fractions import format_ratio as _format_ratio
+from _fractions import hash_ratio as _hash_ratio
 from _fractions import product as _product
 from _fractions import reduce as _reduce
 from _fractions import sum as _sum
@@ -83,6 +84,8 @@ def _operator(exact: Any, inexact: Any, takes_complex: bool = True) -> tuple[Any
     def left(self: Fraction, other: Any) -> Any:
         if type(other) is Fraction:
             return exact(Fraction, self._numerator, self._denominator, other._numerator, other._denominator)
+        if type(other) is int:
+            return exact(Fraction, self._numerator, self._denominator, other, 1)
         if isinstance(other, (int, Fraction)):
             return exact(Fraction, self._numerator, self._denominator, other.numerator, other.denominator)
         if isinstance(other, float) or takes_complex and isinstance(other, complex):
@@ -128,6 +131,8 @@ class Fraction(_numbers.Rational):
     def __new__(cls, numerator: Any = 0, denominator: Any = None) -> Self:
         if type(numerator) is int is type(denominator):
             top, bottom = numerator, denominator
+        elif denominator is None and type(numerator) is int:
+            return _assemble(cls, numerator, 1)
         elif denominator is not None:
             if not (isinstance(numerator, _Rational) and isinstance(denominator, _Rational)):
                 raise TypeError("both arguments should be Rational instances")
@@ -251,8 +256,8 @@ class Fraction(_numbers.Rational):
 
     def __round__(self, ndigits: int | None = None) -> Any:
         if ndigits is not None:
-            unit = Fraction(10) ** -ndigits
-            return round(self / unit) * unit
+            scale = 10 ** abs(ndigits)
+            return Fraction(round(self * scale), scale) if ndigits > 0 else Fraction(round(self / scale) * scale)
         whole, rest = divmod(2 * self._numerator + self._denominator, 2 * self._denominator)
         return whole if rest else whole - whole % 2
 
@@ -268,6 +273,8 @@ class Fraction(_numbers.Rational):
         return NotImplemented
 
     def __hash__(self) -> int:  # type: ignore[override]
+        if small := _hash_ratio(self._numerator, self._denominator):
+            return small
         if self._denominator % _HASH_MODULUS:
             return hash(self._numerator * pow(self._denominator, -1, _HASH_MODULUS))
         return hash(float("inf") if self._numerator > 0 else float("-inf"))

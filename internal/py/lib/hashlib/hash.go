@@ -51,6 +51,9 @@ func newHash(t *thread, name string, state hash.Hash, data value) (value, error)
 }
 
 func (h *hashObject) update(t *thread, v value) error {
+	if b, ok := v.Object().(*object.Bytes); ok {
+		return feed(t, h.state, b.String())
+	}
 	if v.IsInstance(object.StrType) {
 		return object.TypeErrorf("Strings must be encoded before hashing")
 	}
@@ -61,7 +64,31 @@ func (h *hashObject) update(t *thread, v value) error {
 	if err != nil {
 		return err
 	}
-	return t.EachBlock(data, func(block []byte) { h.state.Write(block) })
+	return feed(t, h.state, data)
+}
+
+// scratch spares allocating what passes through a hash's interface. It is larger than any block, and holds nothing between calls.
+type scratch [256]byte
+
+func (*scratch) Walk(*object.Walker) {}
+
+func scratchOf(t *thread) *scratch { return object.State[scratch](t) }
+
+func feed(t *thread, state hash.Hash, data string) error {
+	if len(data) > len(scratch{}) {
+		return t.EachBlock(data, func(block []byte) { state.Write(block) })
+	}
+	room := scratchOf(t)
+	state.Write(room[:copy(room[:], data)])
+	return t.Spend(len(data) >> 2)
+}
+
+func (h *hashObject) clone() (hash.Hash, error) {
+	cloner, ok := h.state.(hash.Cloner)
+	if !ok {
+		return nil, object.ValueErrorf("this build cannot copy a %s hash", h.name)
+	}
+	return cloner.Clone()
 }
 
 func defineHash(d *object.TypeDef) {
@@ -71,18 +98,14 @@ func defineHash(d *object.TypeDef) {
 	d.Getter("block_size", func(_ *thread, v value) (value, error) { return object.Int(self(v).state.BlockSize()), nil })
 	d.Method("update(self, obj, /)", func(t *thread, a []value) (value, error) { return object.None, self(a[0]).update(t, a[1]) })
 	d.Method("digest(self, /)", func(t *thread, a []value) (value, error) {
-		return t.NewBytes(string(self(a[0]).state.Sum(nil))), nil
+		return t.NewBytes(string(self(a[0]).state.Sum(scratchOf(t)[:0]))), nil
 	})
 	d.Method("hexdigest(self, /)", func(t *thread, a []value) (value, error) {
 		var room [128]byte
-		return object.Ref(t.StrOfBytes(hex.AppendEncode(room[:0], self(a[0]).state.Sum(nil)))), nil
+		return object.Ref(t.StrOfBytes(hex.AppendEncode(room[:0], self(a[0]).state.Sum(scratchOf(t)[:0])))), nil
 	})
 	d.Method("copy(self, /)", func(t *thread, a []value) (value, error) {
-		cloner, ok := self(a[0]).state.(hash.Cloner)
-		if !ok {
-			return value{}, object.ValueErrorf("this build cannot copy a %s hash", self(a[0]).name)
-		}
-		state, err := cloner.Clone()
+		state, err := self(a[0]).clone()
 		if err != nil {
 			return value{}, err
 		}

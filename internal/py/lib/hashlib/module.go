@@ -35,7 +35,7 @@ var algorithms = [...]algorithm{
 	{"blake2b", blake2b.plain}, {"blake2s", blake2s.plain}, {"sha512_224", sha512.New512_224}, {"sha512_256", sha512.New512_256},
 }
 
-const plainFunctions, guaranteed = 12, 14
+const fixedLengths, plainFunctions, guaranteed = 10, 12, 14
 
 var unsupportedError = object.NewExceptionType("_hashlib.UnsupportedDigestmodError", object.ValueError)
 
@@ -45,6 +45,9 @@ func init() {
 		&object.ModuleSpec{Name: "_hashlib", Define: func(d *object.ModuleDef) {
 			d.Type(hashType, unsupportedError)
 			d.Func("compare_digest(a, b, /)", compareDigest)
+			d.Func("start_hmac(key, msg, digestmod, /)", startHMAC)
+			d.Func("finish_hmac(of_message, of_digest, /)", finishHMAC)
+			d.Func("whole_hmac(key, msg, digestmod, /)", wholeHMAC)
 		}},
 	)
 	hashType.Define(defineHash)

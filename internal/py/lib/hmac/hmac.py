@@ -2,6 +2,9 @@
 
 import hashlib as _hashlib
 from _hashlib import compare_digest as compare_digest
+from _hashlib import finish_hmac as _finish  # type: ignore[attr-defined]
+from _hashlib import start_hmac as _start  # type: ignore[attr-defined]
+from _hashlib import whole_hmac as _whole  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +21,9 @@ class HMAC:
     blocksize = 64
 
     def __init__(self, key: bytes, msg: bytes | None = None, digestmod: Any = "") -> None:
+        if started := _start(key, msg, digestmod):
+            self._of_message, self._of_digest, self.digest_size, self.block_size = started
+            return
         if not isinstance(key, (bytes, bytearray)):
             raise TypeError(f"key: expected bytes or bytearray, but got {type(key).__name__!r}")
         if not digestmod:
@@ -54,6 +60,8 @@ class HMAC:
 
     def digest(self) -> bytes:
         """Return the code of the message so far."""
+        if code := _finish(self._of_message, self._of_digest):
+            return code
         result = self._of_digest.copy()
         result.update(self._of_message.digest())
         return result.digest()
@@ -70,4 +78,4 @@ def new(key: bytes, msg: bytes | None = None, digestmod: Any = "") -> HMAC:
 
 def digest(key: bytes, msg: bytes, digest: Any) -> bytes:
     """Return the HMAC of a whole message."""
-    return HMAC(bytes(memoryview(key)), msg, digest).digest()
+    return _whole(key, msg, digest) or HMAC(bytes(memoryview(key)), msg, digest).digest()

@@ -1,12 +1,11 @@
 // Package pickle is Python's pickle module. Loading reaches only what the script could import itself.
 //
-// The opcodes that ordinary data needs are in Go. Finding classes by name, and the forms of
-// the oldest protocols, are in Python.
+// The opcodes that ordinary data needs are in Go. The forms of the oldest protocols are in Python.
 package pickle
 
 import (
 	_ "embed"
-	"hash/maphash"
+	"reflect"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -37,8 +36,16 @@ func init() {
 			d.Type(pickleError, picklingError, unpicklingError, memoType)
 			d.Func("write(obj, protocol, memo, persistent_id, reducer_override, dispatch_table, /)", write)
 			d.Func("read(unpickler, memo, data, file, /)", read)
+			d.Func("find_named(module, name, /)", findNamed)
+			d.Func("written_as(protocol, /)", func(t *thread, a []value) (value, error) {
+				protocol, err := writtenAs(t, a[0])
+				return object.Int(protocol), err
+			})
 		}},
-		&object.ModuleSpec{Name: "_pickle", Source: writingSource},
+		&object.ModuleSpec{Name: "_pickle", Source: writingSource, Define: func(d *object.ModuleDef) {
+			d.Func("dumps(obj, protocol=None, *, fix_imports=True, buffer_callback=None)", dumps)
+			d.Func("loads(data, /, *, fix_imports=True, encoding='ASCII', errors='strict', buffers=())", loads)
+		}},
 		&object.ModuleSpec{Name: "pickle", Source: source},
 	)
 	memoType.Define(defineMemo)
@@ -83,22 +90,30 @@ type entry struct {
 
 const entrySize = 8
 
-var addressSeed = maphash.MakeSeed()
+// hashOf mixes an address, which decides only where an entry lies. Go does not move what is on its heap.
+func hashOf(address *object.Header) uint32 {
+	return uint32(uint64(reflect.ValueOf(address).Pointer()) * 0x9E3779B97F4A7C15 >> 32)
+}
 
-func hashOf(address *object.Header) uint32 { return uint32(maphash.Comparable(addressSeed, address)) }
-
-// numberOf returns the number under which v has been written, or -1.
-func (m *memo) numberOf(v value) int32 {
-	if m.numbers == nil {
-		return -1
-	}
+// find returns the number under which v has been written, or -1, and its hash.
+func (m *memo) find(v value) (number int32, hash uint32) {
 	address := object.HeaderOf(v)
-	hash, mask := hashOf(address), uint32(len(m.numbers)-1)
-	for i := hash; ; i++ {
-		if e := m.numbers[i&mask]; e.number == 0 || e.hash == hash && object.HeaderOf(m.values[e.number-1]) == address {
-			return e.number - 1
+	hash = hashOf(address)
+	if m.numbers == nil {
+		return -1, hash
+	}
+	for i, mask := hash, uint32(len(m.numbers)-1); ; i++ {
+		if e := m.numbers[i&mask]; e.number == 0 || e.hash == hash && m.values[e.number-1].Is(v) {
+			return e.number - 1, hash
 		}
 	}
+}
+
+// empty forgets everything, and keeps the room.
+func (m *memo) empty() {
+	clear(m.values)
+	clear(m.numbers)
+	m.values, m.count, m.written = m.values[:0], 0, 0
 }
 
 func (m *memo) place(e entry) {
@@ -110,13 +125,17 @@ func (m *memo) place(e entry) {
 }
 
 // add gives the next number to v, which has none.
-func (m *memo) add(t *thread, v value) error {
+func (m *memo) add(t *thread, v value, hash uint32) error {
 	number := m.count
-	if err := m.put(t, number, v); err != nil {
+	if number == len(m.values) && number < cap(m.values) {
+		m.values = m.values[:number+1]
+		m.values[number] = v
+		m.count++
+	} else if err := m.put(t, number, v); err != nil {
 		return err
 	}
 	if old := m.numbers; 2*m.written >= len(old) {
-		size := max(2*len(old), 32)
+		size := max(2*len(old), min(4*len(old), 1<<16), 64)
 		if err := t.ChargeItems(size, entrySize); err != nil {
 			return err
 		}
@@ -128,7 +147,7 @@ func (m *memo) add(t *thread, v value) error {
 			}
 		}
 	}
-	m.place(entry{hashOf(object.HeaderOf(v)), int32(number + 1)})
+	m.place(entry{hash, int32(number + 1)})
 	m.written++
 	return nil
 }

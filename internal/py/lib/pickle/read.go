@@ -29,9 +29,12 @@ var (
 // reader runs the opcodes of one pickle. The first failure is kept in err, and ends the run.
 type reader struct {
 	object.Header
-	t         *thread
-	unpickler value
-	memo      *memo
+	t *thread
+	// unpickler is absent until loads needs one, which is then made with encoding and errors.
+	unpickler, encoding, errors value
+	memo                        *memo
+	// own is the memo of loads.
+	own memo
 	// in is what is left of the data, or of the last piece of the file. Nothing is read from a file before it is needed.
 	in   string
 	held int
@@ -41,27 +44,57 @@ type reader struct {
 	// marks are positions in the stack. Nothing below the last may be taken.
 	marks []int
 	// records are recent dicts, by their lengths. The next of a length often has the same keys.
-	records [maxRecord + 1]*object.Dict
-	err     error
+	records              [maxRecord + 1]*object.Dict
+	dictSizes, listSizes sizes
+	err                  error
 }
 
 func (*reader) Type() *object.Type { return workType }
 
 func (r *reader) Walk(w *object.Walker) {
 	w.Add(r.held + 8*cap(r.marks))
+	r.own.Walk(w)
+	w.Value(r.unpickler)
+	object.Visit(w, r.stack)
 	object.Visit(w, r.records[:]...)
 }
 
+func loads(t *thread, a []value) (value, error) {
+	r := sparesOf(t).takeReader(t)
+	r.memo, r.file, r.encoding, r.errors = &r.own, object.None, a[2], a[3]
+	return r.read(a[0])
+}
+
 func read(t *thread, a []value) (_ value, err error) {
-	r := &reader{t: t, unpickler: a[0], file: a[3], stack: t.NewList(make([]value, 0, 16)), marks: make([]int, 0, 4)}
+	r := sparesOf(t).takeReader(t)
+	r.unpickler, r.file = a[0], a[3]
 	if r.memo, err = memoOf(a[1]); err != nil {
 		return value{}, err
 	}
-	if r.in, err = t.BytesOf(a[2]); err != nil {
+	return r.read(a[2])
+}
+
+// ask calls a method of the unpickler.
+func (r *reader) ask(method *object.Str, args ...value) (value, error) {
+	if r.unpickler.Absent() {
+		maker, err := r.t.ImportFrom("pickle", "_fileless")
+		if err == nil {
+			r.unpickler, err = r.t.Call(maker, r.encoding, r.errors)
+		}
+		if err != nil {
+			return value{}, err
+		}
+	}
+	return r.t.CallMethod(r.unpickler, method, args...)
+}
+
+func (r *reader) read(data value) (_ value, err error) {
+	t := r.t
+	if r.in, err = t.BytesOf(data); err != nil {
 		return value{}, err
 	}
-	t.Keep(object.Ref(r))
 	for r.fail(t.Tick()); r.err == nil; r.fail(t.Tick()) {
+		r.runCommon()
 		if r.in == "" && !r.refill(nameRead, object.Int(1)) {
 			r.fail(object.Errorf(object.EOFError, "Ran out of input"))
 			break
@@ -70,10 +103,10 @@ func read(t *thread, a []value) (_ value, err error) {
 		r.in = r.in[1:]
 		if opcode == opStop {
 			result := r.pop()
+			if r.err == nil {
+				sparesOf(t).keepReader(r)
+			}
 			return result, r.err
-		}
-		if r.runShort(opcode) {
-			continue
 		}
 		scope := t.OpenScope()
 		if v := r.run(opcode); r.err == nil && v.Present() && !r.stack.AppendInRoom(&v) {
@@ -82,28 +115,6 @@ func read(t *thread, a []value) (_ value, err error) {
 		t.CloseScope(scope)
 	}
 	return value{}, r.err
-}
-
-// runShort runs one of the commonest opcodes, and reports true, if it needs no more input or room and cannot fail.
-func (r *reader) runShort(opcode byte) bool {
-	m, items := r.memo, r.stack.Items
-	switch {
-	case opcode == opMemoize && m.count == len(m.values) && m.count < cap(m.values) && len(items) > r.floor():
-		m.values = append(m.values, items[len(items)-1])
-		m.count++
-		return true
-	case r.in == "" || len(items) == cap(items):
-		return false
-	case opcode == opBinGet && int(r.in[0]) < len(m.values) && m.values[r.in[0]].Present():
-		r.stack.AppendInRoom(&m.values[r.in[0]])
-	case opcode == opBinInt1:
-		n := object.Int(int(r.in[0]))
-		r.stack.AppendInRoom(&n)
-	default:
-		return false
-	}
-	r.in = r.in[1:]
-	return true
 }
 
 func (r *reader) fail(err error) {
@@ -219,7 +230,7 @@ func (r *reader) oldValue(opcode byte, arguments ...value) value {
 	if r.err != nil {
 		return object.None
 	}
-	return r.check(r.t.CallMethod(r.unpickler, nameOldValue, append([]value{r.t.NewChar(rune(opcode))}, arguments...)...))
+	return r.check(r.ask(nameOldValue, append([]value{r.t.NewChar(rune(opcode))}, arguments...)...))
 }
 
 func (r *reader) floor() int {
@@ -427,11 +438,14 @@ func (r *reader) act(opcode byte) {
 	case opAppend:
 		r.addTo(1, appendItems)
 	case opAppends:
-		r.addTo(r.marked(), appendItems)
+		count := r.marked()
+		r.listSizes.note(len(r.marks), count)
+		r.addTo(count, appendItems)
 	case opSetItem:
 		r.addTo(2, setItems)
 	case opSetItems:
-		if count := r.marked(); !r.fillRecord(count) {
+		count := r.marked()
+		if r.dictSizes.note(len(r.marks), count/2); !r.fillRecord(count) {
 			r.addTo(count, setItems)
 		}
 	case opAddItems:

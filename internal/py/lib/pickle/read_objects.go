@@ -38,11 +38,14 @@ func findClass(r *reader, items []value) (value, error) {
 	if module.Type() != object.StrType || name.Type() != object.StrType {
 		return value{}, object.Errorf(unpicklingError, "STACK_GLOBAL requires str")
 	}
-	return r.t.CallMethod(r.unpickler, nameFindClass, module, name)
+	if r.unpickler.Absent() {
+		return findNamed(r.t, items)
+	}
+	return r.ask(nameFindClass, module, name)
 }
 
 func loadPersistent(r *reader, items []value) (value, error) {
-	return r.t.CallMethod(r.unpickler, namePersistentLoad, items[0])
+	return r.ask(namePersistentLoad, items[0])
 }
 
 func reduce(r *reader, items []value) (value, error) {
@@ -95,7 +98,7 @@ func (r *reader) fillRecord(count int) bool {
 		return false
 	}
 	target, ok := r.stack.Items[below].Object().(*object.Dict)
-	if !ok || len(target.Slots()) > 0 {
+	if !ok || len(target.Slots()) > 0 || target.IsShape() {
 		return false
 	}
 	earlier, items := r.records[size], r.stack.Items[below+1:]
@@ -103,14 +106,19 @@ func (r *reader) fillRecord(count int) bool {
 	if earlier == nil || !earlier.IsShape() || len(earlier.DenseValues()) != size {
 		return false
 	}
-	var values [maxRecord]value
 	for i := range size {
-		if key, _ := earlier.At(i); !key.Is(items[2*i]) {
+		key, _ := earlier.At(i)
+		known, _ := key.Object().(*object.Str)
+		if given, ok := items[2*i].Object().(*object.Str); !ok || known == nil || known != given && known.String() != given.String() {
 			return false
 		}
+	}
+	if r.fail(target.Merge(r.t, earlier)); r.err != nil {
+		return true
+	}
+	for i, values := 0, target.Slots(); i < size; i++ {
 		values[i] = items[2*i+1]
 	}
-	target.FillLike(r.t, earlier, values[:size])
 	r.drop(count)
 	return true
 }
@@ -155,16 +163,19 @@ func addItems(t *thread, target value, items []value) error {
 	return nil
 }
 
-func setItems(t *thread, target value, items []value) error {
+func setItems(t *thread, target value, items []value) (err error) {
 	if len(items)%2 != 0 {
 		return object.Errorf(unpicklingError, "odd number of items for SETITEMS")
 	}
-	for i := 0; i < len(items); i += 2 {
-		if err := t.SetItem(target, items[i], items[i+1]); err != nil {
-			return err
+	d, isDict := target.Object().(*object.Dict)
+	for i := 0; i < len(items) && err == nil; i += 2 {
+		if isDict {
+			err = d.Set(t, items[i], items[i+1])
+		} else {
+			err = t.SetItem(target, items[i], items[i+1])
 		}
 	}
-	return nil
+	return err
 }
 
 // setState passes the state to __setstate__. Without that method, it is the __dict__, or a pair of that and the slots.

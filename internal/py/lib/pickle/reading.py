@@ -1,6 +1,5 @@
 """Turn objects into bytes and back."""
 
-import sys
 from _pickle import (  # type: ignore[attr-defined]
     DEFAULT_PROTOCOL,
     HIGHEST_PROTOCOL,
@@ -11,6 +10,7 @@ from _pickle import (  # type: ignore[attr-defined]
     _follow,
     dump,
     dumps,
+    loads,
 )
 
 import _pickle_native as _native
@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 
 __all__ = ["DEFAULT_PROTOCOL", "HIGHEST_PROTOCOL", "PickleError", "Pickler", "PicklingError", "Unpickler"]
 __all__ += ["UnpicklingError", "dump", "dumps", "load", "loads"]
-
-# Protocols below 3 spell names as Python 2 did.
-_OLD_MODULES = {"__builtin__": "builtins", "copy_reg": "copyreg", "exceptions": "builtins", "_codecs": "codecs"}
-_OLD_BUILTINS = {"xrange": "range", "unicode": "str", "long": "int"}
 
 
 def _getattribute(obj: Any, dotted_path: list[str]) -> Any:
@@ -42,11 +38,7 @@ class Unpickler:
         self._file, self._encoding, self.memo = file, (encoding, errors), _native.Memo()
 
     def find_class(self, module_name: str, global_name: str, /) -> Any:
-        if module_name == "__builtin__":
-            global_name = _OLD_BUILTINS.get(global_name, global_name)
-        module_name = _OLD_MODULES.get(module_name, module_name)
-        __import__(module_name)
-        return _follow(sys.modules[module_name], global_name)
+        return _native.find_named(module_name, global_name)
 
     def persistent_load(self, pid: Any, /) -> Any:
         raise UnpicklingError(
@@ -84,9 +76,8 @@ def load(file: Any, **options: Any) -> Any:
     return Unpickler(file, **options).load()
 
 
-def loads(
-    data: Any, /, *, fix_imports: bool = True, encoding: str = "ASCII", errors: str = "strict", buffers: Any = ()
-) -> Any:
+def _fileless(encoding: str, errors: str) -> Unpickler:
+    """Return the unpickler that loads() turns to for the rare opcodes."""
     unpickler = object.__new__(Unpickler)
     unpickler._encoding = encoding, errors
-    return _native.read(unpickler, _native.Memo(), data, None)
+    return unpickler

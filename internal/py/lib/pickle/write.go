@@ -15,6 +15,8 @@ const (
 	// A frame is ended once it has frameTarget bytes. One of fewer than minFrame has no header.
 	frameTarget, minFrame, frameHeader = 64 << 10, 4, 9
 	taskSize                           = 32
+	// spare is room for the opcodes and numbers of one task.
+	spare = 64
 	// maxDepth is how deep the writer recurses.
 	maxDepth = 24
 )
@@ -50,7 +52,12 @@ type writer struct {
 	t        *thread
 	protocol int
 	memo     *memo
-	// The hooks are None if there are none.
+	// own is the memo of dumps.
+	own memo
+	// plainClass was found to reduce by default, in the ClassEpoch plainAt.
+	plainClass *object.Type
+	plainAt    uint32
+	// The hooks are None if there are none. dispatchTable is absent until dumps needs it.
 	persistentID, reducerOverride, dispatchTable value
 
 	depth int
@@ -66,23 +73,49 @@ func (*writer) Type() *object.Type { return workType }
 
 func (w *writer) Walk(walker *object.Walker) {
 	walker.Add(cap(w.out) + cap(w.tasks)*taskSize)
+	w.own.Walk(walker)
 	for i := range w.tasks {
 		walker.Value(w.tasks[i].value)
 	}
 }
 
-func write(t *thread, a []value) (_ value, err error) {
-	w := &writer{t: t, persistentID: a[3], reducerOverride: a[4], dispatchTable: a[5]}
-	if w.protocol, err = t.ToInt(a[1]); err != nil {
-		return value{}, err
+func writtenAs(t *thread, protocol value) (int, error) {
+	if protocol.IsNone() {
+		return highestProtocol, nil
 	}
+	number, err := t.ToInt(protocol)
+	switch {
+	case number > highestProtocol:
+		return 0, object.ValueErrorf("pickle protocol must be <= %d", highestProtocol)
+	case number < 0:
+		return highestProtocol, err
+	}
+	return max(number, 4), err
+}
+
+func dumps(t *thread, a []value) (value, error) {
+	w := sparesOf(t).takeWriter(t)
+	w.memo, w.persistentID, w.reducerOverride = &w.own, object.None, object.None
+	return w.write(a[0], a[1])
+}
+
+func write(t *thread, a []value) (_ value, err error) {
+	w := sparesOf(t).takeWriter(t)
+	w.persistentID, w.reducerOverride, w.dispatchTable = a[3], a[4], a[5]
 	if w.memo, err = memoOf(a[2]); err != nil {
 		return value{}, err
 	}
-	t.Keep(object.Ref(w))
-	w.out = append(make([]byte, 0, 256), opProto, byte(w.protocol))
+	return w.write(a[0], a[1])
+}
+
+func (w *writer) write(v, protocol value) (_ value, err error) {
+	t := w.t
+	if w.protocol, err = writtenAs(t, protocol); err != nil {
+		return value{}, err
+	}
+	w.out = append(w.out[:0], opProto, byte(w.protocol))
 	w.openFrame()
-	if w.plan(jobSave, a[0], 0); w.err != nil {
+	if w.plan(jobSave, v, 0); w.err != nil {
 		return value{}, w.err
 	}
 	w.out = append(w.out, opStop)
@@ -90,16 +123,17 @@ func write(t *thread, a []value) (_ value, err error) {
 	if err := t.Charge(len(w.out)); err != nil {
 		return value{}, err
 	}
-	return object.Ref(t.ShareBytes(string(w.out))), nil
+	result := t.ShareBytes(string(w.out))
+	sparesOf(t).keepWriter(w)
+	return object.Ref(result), nil
 }
 
 // makeRoom makes sure of size bytes, and of enough more for any opcodes and numbers of one task.
 func (w *writer) makeRoom(size int) error {
-	const spare = 64
 	if cap(w.out)-len(w.out) >= size+spare {
 		return nil
 	}
-	room := len(w.out) + size + spare + len(w.out)/2
+	room := len(w.out) + size + spare + min(len(w.out), 1<<20+len(w.out)/2)
 	if err := w.t.Charge(room); err != nil {
 		return err
 	}
@@ -139,19 +173,51 @@ func (w *writer) plan(job job, v value, position int) {
 	w.depth--
 }
 
-func (w *writer) planOpcode(opcode byte) { w.plan(jobOpcode, value{}, int(opcode)) }
+// isReady reports whether what is planned now is done at once, and has room.
+func (w *writer) isReady() bool { return w.depth < maxDepth && cap(w.out)-len(w.out) >= spare }
 
-func (w *writer) planValues(values ...value) {
-	for _, v := range values {
+func (w *writer) planOpcode(opcode byte) {
+	if w.isReady() {
+		w.out = append(w.out, opcode)
+	} else {
+		w.plan(jobOpcode, value{}, int(opcode))
+	}
+}
+
+// planValue spares a task for a value that has no parts. It leaves the polling to its caller.
+func (w *writer) planValue(v value) {
+	if !w.isReady() || w.isFrameFull() || !w.persistentID.IsNone() || w.err != nil {
+		w.plan(jobSave, v, 0)
+		return
+	}
+	w.t.Owe(1)
+	if v.IsSmallInt() {
+		w.writeInt(v.SmallInt())
+	} else if _, isText := v.Object().(*object.Str); isText || v.IsFloat() || v.IsNone() {
+		w.err = w.save(v, false)
+	} else {
 		w.plan(jobSave, v, 0)
 	}
 }
 
-func (w *writer) do(job job, v value, position int) {
+func (w *writer) planValues(values ...value) {
+	for i, v := range values {
+		if w.planValue(v); i%batchSize == batchSize-1 {
+			w.poll()
+		}
+	}
+}
+
+func (w *writer) poll() {
 	if w.err == nil {
 		w.err = w.t.Tick()
 	}
-	if w.err == nil {
+}
+
+func (w *writer) isFrameFull() bool { return len(w.out)-w.frame-frameHeader >= frameTarget }
+
+func (w *writer) do(job job, v value, position int) {
+	if w.poll(); w.err == nil && cap(w.out)-len(w.out) < spare {
 		w.err = w.makeRoom(0)
 	}
 	if w.err != nil {
@@ -165,11 +231,11 @@ func (w *writer) do(job job, v value, position int) {
 	case jobOpcode:
 		w.out = append(w.out, byte(position))
 	case jobBuilt:
-		if number := w.memo.numberOf(v); number >= 0 {
+		if number, hash := w.memo.find(v); number >= 0 {
 			w.out = append(w.out, opPop)
 			w.recall(number)
 		} else {
-			err = w.remember(v)
+			err = w.rememberAt(v, hash)
 		}
 	case jobDict:
 		w.planEntries(object.Self[*object.Dict](v), position)
@@ -184,9 +250,11 @@ func (w *writer) do(job job, v value, position int) {
 	}
 }
 
-func (w *writer) remember(v value) error {
+func (w *writer) remember(v value) error { return w.rememberAt(v, hashOf(object.HeaderOf(v))) }
+
+func (w *writer) rememberAt(v value, hash uint32) error {
 	w.out = append(w.out, opMemoize)
-	return w.memo.add(w.t, v)
+	return w.memo.add(w.t, v, hash)
 }
 
 func (w *writer) recall(number int32) {
@@ -198,7 +266,7 @@ func (w *writer) recall(number int32) {
 }
 
 func (w *writer) save(v value, mayBePersistent bool) error {
-	if len(w.out)-w.frame-frameHeader >= frameTarget {
+	if w.isFrameFull() {
 		w.closeFrame()
 		w.openFrame()
 	}
@@ -229,11 +297,12 @@ func (w *writer) save(v value, mayBePersistent bool) error {
 	case v.IsInline(): // Ellipsis and NotImplemented have no address to be remembered by
 		return w.saveInstance(v)
 	default:
-		if number := w.memo.numberOf(v); number >= 0 {
+		number, hash := w.memo.find(v)
+		if number >= 0 {
 			w.recall(number)
 			return nil
 		}
-		return w.saveObject(v)
+		return w.saveObject(v, hash)
 	}
 	return nil
 }
@@ -278,7 +347,7 @@ func (w *writer) writeSized(data string, short, medium, long byte) error {
 	return w.t.SpendBytes(len(data))
 }
 
-func (w *writer) saveObject(v value) (err error) {
+func (w *writer) saveObject(v value, hash uint32) (err error) {
 	switch o := v.Object().(type) {
 	case *object.Str:
 		// Its surrogates are encoded like any other character, as a pickle has them.
@@ -287,13 +356,13 @@ func (w *writer) saveObject(v value) (err error) {
 		err = w.writeSized(o.String(), opShortBinBytes, opBinBytes, 0)
 	case *object.List:
 		w.out = append(w.out, opEmptyList)
-		if err = w.remember(v); err == nil {
+		if err = w.rememberAt(v, hash); err == nil {
 			w.planItems(jobList, o, 0)
 		}
 		return err
 	case *object.Dict:
 		w.out = append(w.out, opEmptyDict)
-		if err = w.remember(v); err == nil {
+		if err = w.rememberAt(v, hash); err == nil {
 			w.planEntries(o, 0)
 		}
 		return err
@@ -301,14 +370,16 @@ func (w *writer) saveObject(v value) (err error) {
 		return w.saveTuple(o)
 	default:
 		// What follows may make temporaries. The tasks hold those that are still needed.
-		defer w.t.CloseScope(w.t.OpenScope())
+		scope := w.t.OpenScope()
 		w.t.Keep(v)
-		return w.saveRarer(v)
+		err = w.saveRarer(v)
+		w.t.CloseScope(scope)
+		return err
 	}
 	if err != nil {
 		return err
 	}
-	return w.remember(v)
+	return w.rememberAt(v, hash)
 }
 
 func (w *writer) saveTuple(tuple *object.Tuple) error {
@@ -356,8 +427,9 @@ func (w *writer) planItems(job job, list *object.List, position int) {
 			closer = many
 		}
 		for ; position < min(end, len(list.Items)); position++ {
-			w.plan(jobSave, list.Items[position], 0)
+			w.planValue(list.Items[position])
 		}
+		w.poll()
 		w.planOpcode(closer)
 		if w.depth == maxDepth && position < len(list.Items) {
 			w.plan(job, object.Ref(list), position)
@@ -376,9 +448,12 @@ func (w *writer) planEntries(d *object.Dict, position int) {
 	for position >= 0 && w.err == nil {
 		w.planOpcode(opMark)
 		for count := 0; position >= 0 && count < batchSize; count++ {
-			w.planValues(d.At(position))
+			key, item := d.At(position)
+			w.planValue(key)
+			w.planValue(item)
 			position = d.Next(w.t, position+1)
 		}
+		w.poll()
 		w.planOpcode(opSetItems)
 		if w.depth == maxDepth && position >= 0 {
 			w.plan(jobDict, object.Ref(d), position)

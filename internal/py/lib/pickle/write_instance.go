@@ -8,6 +8,8 @@ var (
 	nameGetState     = object.StaticStr("__getstate__")
 	nameGetNewArgs   = object.StaticStr("__getnewargs__")
 	nameGetNewArgsEx = object.StaticStr("__getnewargs_ex__")
+	nameWriting      = object.StaticStr("_pickle")
+	nameDispatch     = object.StaticStr("dispatch_table")
 	nameGet          = object.StaticStr("get")
 )
 
@@ -87,7 +89,9 @@ func (w *writer) saveInstance(v value) error {
 		return nil
 	}
 	if recipe.Absent() {
-		if _, isType := v.Object().(*object.Type); isType || v.Type() == object.FunctionType || v.Type().Module == "re" {
+		if class, isType := v.Object().(*object.Type); isType && class.IsClass() || v.Type() == object.FunctionType {
+			recipe, err = w.t.GetAttr(v, nameQualName)
+		} else if isType || v.Type().Module == "re" {
 			recipe, err = w.help("_built_in_recipe", v, object.Int(w.protocol))
 		} else {
 			recipe, err = w.t.CallMethod(v, nameReduceEx, object.Int(w.protocol))
@@ -110,11 +114,22 @@ func (w *writer) saveInstance(v value) error {
 // isPlain reports whether an instance reduces to its class and its __dict__, as by default.
 func (w *writer) isPlain(instance *object.Instance) bool {
 	t, class := w.t, instance.Type()
+	if class != w.plainClass || w.plainAt != t.ClassEpoch {
+		if !reducesByDefault(t, class) {
+			return false
+		}
+		w.plainClass, w.plainAt = class, t.ClassEpoch
+	}
+	own := instance.Dict()
+	return own.GetStr(nameReduceEx).Absent() && own.GetStr(nameReduce).Absent() && own.GetStr(nameGetState).Absent()
+}
+
+func reducesByDefault(t *thread, class *object.Type) bool {
 	if !class.IsClass() || class.Native != object.ObjectType || class.Has(object.HasSlots) || !class.Has(object.HasDict) {
 		return false
 	}
 	for _, name := range [...]*object.Str{nameReduceEx, nameReduce, nameGetState, object.NameGetAttribute} {
-		if !t.Inherits(class, name, object.ObjectType) || instance.Dict().GetStr(name).Present() {
+		if !t.Inherits(class, name, object.ObjectType) {
 			return false
 		}
 	}
@@ -127,6 +142,15 @@ func (w *writer) customRecipe(v value) (recipe value, err error) {
 	if !w.reducerOverride.IsNone() {
 		if recipe, err = t.Call(w.reducerOverride, v); err != nil || !recipe.IsNotImplemented() {
 			return recipe, err
+		}
+	}
+	if w.dispatchTable.Absent() {
+		module, err := imported(t, object.Ref(nameWriting))
+		if err == nil {
+			w.dispatchTable, err = t.GetAttr(module, nameDispatch)
+		}
+		if err != nil {
+			return value{}, err
 		}
 	}
 	var reducer value
@@ -142,7 +166,7 @@ func (w *writer) customRecipe(v value) (recipe value, err error) {
 }
 
 func (w *writer) saveNamed(v, name value) error {
-	module, err := w.help("_home_of", v, name)
+	module, err := homeOf(w.t, v, object.Self[*object.Str](name))
 	if err != nil {
 		return err
 	}

@@ -4,14 +4,14 @@ import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from functools import cmp_to_key
 
+from _pprint import one_line as _one_line
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
 __all__ = ["pprint", "pformat", "isreadable", "isrecursive", "saferepr", "PrettyPrinter", "pp"]
-
-_SCALARS = frozenset({str, bytes, bytearray, float, complex, bool, type(None)})
 
 
 def _compare_anything(a: Any, b: Any) -> int:
@@ -77,35 +77,10 @@ class PrettyPrinter:
 
     def format(self, object: Any, context: dict[int, Any], maxlevels: int | None, level: int) -> tuple[str, bool, bool]:
         """Return the text of a value on one line, whether eval could read it, and whether it contains itself."""
-        kind = type(object)
-        shown_as = kind.__repr__
-        if kind in _SCALARS:
-            return repr(object), True, False
-        if shown_as is int.__repr__:
-            return f"{object:_d}" if self._underscore_numbers else repr(object), True, False
-        if shown_as is dict.__repr__:
-            opening, closing = "{", "}"
-        elif shown_as is list.__repr__:
-            opening, closing = "[", "]"
-        elif shown_as is tuple.__repr__:
-            opening, closing = "(", ",)" if len(object) == 1 else ")"
-        else:
-            text = repr(object)
-            return text, text[:1] not in "<", False
-        if not object:
-            return opening + closing, True, False
-        if maxlevels and level >= maxlevels:
-            return f"{opening}...{closing}", False, id(object) in context
-        if id(object) in context:
-            return _recursion_note(object), False, True
-        members = [part for entry in self._entries(object) for part in entry] if opening == "{" else object
-        context[id(object)] = 1
-        results = [self.format(member, context, maxlevels, level + 1) for member in members]
-        del context[id(object)]
-        texts, readable, recursive = zip(*results, strict=True)
-        if opening == "{":
-            texts = tuple(map("{}: {}".format, texts[::2], texts[1::2], strict=True))
-        return opening + ", ".join(texts) + closing, all(readable), any(recursive)
+        return _one_line(self, object, context, maxlevels, level, _usual_format)
+
+
+_usual_format = PrettyPrinter.format
 
 
 class _Layout:
@@ -317,11 +292,13 @@ _BREAKERS_BY_NAME: dict[str, Any] = {
 def _breaker_for(value: Any) -> Callable[[_Layout, Any, int, int], str] | None:
     """Return how to break a value into lines, or None if its repr is its author's own."""
     shown_as = type(value).__repr__
+    if breaker := _BREAKERS.get(shown_as):
+        return breaker
     owner = next(base for base in type(value).__mro__ if "__repr__" in vars(base))
     written_in = getattr(shown_as, "__globals__", {}).get("__name__")
     if written_in == "dataclasses" and "__dataclass_params__" in vars(owner):
         return _Layout.of_dataclass
-    return _BREAKERS.get(shown_as) or _BREAKERS_BY_NAME.get(f"{owner.__module__}.{owner.__name__}")
+    return _BREAKERS_BY_NAME.get(f"{owner.__module__}.{owner.__name__}")
 
 
 def pformat(

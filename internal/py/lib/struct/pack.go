@@ -8,37 +8,39 @@ import (
 )
 
 func (l *layout) pack(t *thread, values []value) (value, error) {
-	data, err := l.encode(t, "pack", values)
-	if err == nil {
-		err = t.Charge(len(data))
-	}
-	if err != nil {
-		return value{}, err
-	}
-	return t.NewBytes(string(data)), nil
+	b := t.NewBuilder()
+	b.Fail(l.encode(t, &b, "pack", values))
+	return b.Bytes()
 }
 
-func (l *layout) encode(t *thread, function string, values []value) ([]byte, error) {
+// encode fills an empty builder.
+func (l *layout) encode(t *thread, b *object.Builder, function string, values []value) error {
 	if len(values) != l.values {
-		return nil, errorf("%s expected %d items for packing (got %d)", function, l.values, len(values))
+		return errorf("%s expected %d items for packing (got %d)", function, l.values, len(values))
 	}
-	if err := t.Reserve(l.size); err != nil {
-		return nil, err
+	if !b.Grow(l.size) {
+		return b.Err()
 	}
 	t.Owe(len(values) + len(l.fields))
-	data := make([]byte, l.size)
-	for _, f := range l.fields {
+	b.Truncate(l.size)
+	data := b.Peek()
+	clear(data)
+	for n := range l.fields {
+		f := &l.fields[n]
 		for i := range f.repeat {
-			if err := f.put(t, data[f.offset+i*f.stride:][:f.stride], values[i]); err != nil {
-				return nil, err
+			place := data[f.offset+i*f.stride:][:f.stride]
+			if bits, ok := f.PlainBits(&values[i]); ok && f.stride == f.Size && f.Size > 0 {
+				f.Put(place, bits)
+			} else if err := f.put(t, place, values[i]); err != nil {
+				return err
 			}
 		}
 		values = values[f.repeat:]
 	}
-	return data, nil
+	return nil
 }
 
-func (f field) put(t *thread, place []byte, v value) error {
+func (f *field) put(t *thread, place []byte, v value) error {
 	switch f.Code {
 	case 's', 'p':
 		return putString(t, f.Code, place, v)
@@ -79,7 +81,7 @@ func putString(t *thread, code byte, place []byte, v value) error {
 	return err
 }
 
-func putComplex(t *thread, f field, place []byte, v value) error {
+func putComplex(t *thread, f *field, place []byte, v value) error {
 	if v.IsInstance(object.StrType) {
 		return errorf("required argument is not a complex")
 	}
@@ -106,8 +108,8 @@ func (l *layout) packInto(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	data, err := l.encode(t, "pack_into", a[2:])
-	if err != nil {
+	b := t.NewBuilder()
+	if err := l.encode(t, &b, "pack_into", a[2:]); err != nil {
 		return value{}, err
 	}
 	buffer, err := object.WritableBytes("argument", a[0])
@@ -118,7 +120,9 @@ func (l *layout) packInto(t *thread, a []value) (value, error) {
 		return value{}, errorf("no space to pack %d bytes at offset %d", l.size, offset)
 	}
 	if offset, err = l.locate("pack_into", "packing", offset, len(buffer)); err == nil {
-		copy(buffer[offset:], data)
+		copy(buffer[offset:], b.Peek())
+		b.Truncate(0)
+		_, err = b.Text() // which hands the buffer on
 	}
 	return object.None, err
 }

@@ -43,7 +43,8 @@ func (l *layout) decode(t *thread, data string) (value, error) {
 	}
 	t.Owe(len(l.fields))
 	items := result.Items
-	for _, f := range l.fields {
+	for n := range l.fields {
+		f := &l.fields[n]
 		for i := range f.repeat {
 			items[i] = f.get(t, data[f.offset+i*f.stride:][:f.stride])
 			if err := t.Tick(); err != nil {
@@ -55,7 +56,7 @@ func (l *layout) decode(t *thread, data string) (value, error) {
 	return object.Ref(result), nil
 }
 
-func (f field) get(t *thread, data string) value {
+func (f *field) get(t *thread, data string) value {
 	switch f.Code {
 	case 'p':
 		if data != "" {

@@ -37,7 +37,11 @@ func define(d *object.ModuleDef) {
 	text := func(name string, get func(rune) string) {
 		property(d, name, "", func(t *thread, r rune) value { return t.NewASCII(get(r)) })
 	}
-	text("category", category)
+	var categoryNames [len(categories) + 1]value
+	for i := range categoryNames {
+		categoryNames[i] = object.Ref(object.StaticStr(categoryName(uint8(i))))
+	}
+	property(d, "category", "", func(_ *thread, r rune) value { return categoryNames[traitsOf(r).category] })
 	text("bidirectional", direction)
 	text("decomposition", decomposition)
 	text("east_asian_width", func(r rune) string {
@@ -49,7 +53,7 @@ func define(d *object.ModuleDef) {
 			width.EastAsianNarrow: "Na", width.EastAsianFullwidth: "F", width.EastAsianHalfwidth: "H",
 		}[width.LookupRune(r).Kind()]
 	})
-	property(d, "combining", "", func(_ *thread, r rune) value { return object.Int(int(norm.NFD.PropertiesString(string(r)).CCC())) })
+	property(d, "combining", "", func(_ *thread, r rune) value { return object.Int(int(traitsOf(r).class)) })
 	property(d, "mirrored", "", func(_ *thread, r rune) value { return object.Int64(object.Bool(ucd.IsMirrored(r)).SmallInt()) })
 	property(d, "name", "no such name", func(t *thread, r rune) value {
 		if name := syntax.RuneName(r); name != "" {
@@ -98,7 +102,16 @@ func property(d *object.ModuleDef, name, missing string, get func(*thread, rune)
 			return value{}, object.ValueErrorf("%s", missing)
 		}
 		return a[1], nil
-	})
+	}).Shortcut = func(t *thread, a []value) value {
+		if len(a) == 1 {
+			if s, ok := a[0].Object().(*object.Str); ok && s.String() != "" {
+				if r, size := object.DecodeRune(s.String()); size == len(s.String()) {
+					return get(t, r)
+				}
+			}
+		}
+		return value{}
+	}
 }
 
 // categories has the commonest first.
@@ -113,17 +126,25 @@ var categories = [...]struct {
 	{"No", unicode.No}, {"Zl", unicode.Zl}, {"Zp", unicode.Zp}, {"Cs", unicode.Cs}, {"Co", unicode.Co},
 }
 
-func category(r rune) string {
-	for _, c := range categories {
-		if unicode.Is(c.table, r) {
-			return c.name
+// categoryIndex returns a position in categories, or the one after them for a character that is not assigned.
+func categoryIndex(r rune) uint8 {
+	for i := range uint8(len(categories)) {
+		if unicode.Is(categories[i].table, r) {
+			return i
 		}
 	}
-	return "Cn"
+	return uint8(len(categories))
+}
+
+func categoryName(index uint8) string {
+	if int(index) == len(categories) {
+		return "Cn"
+	}
+	return categories[index].name
 }
 
 func decomposition(r rune) string {
-	if r < '가' || r > '힣' {
+	if !isHangul(r) {
 		return ucd.Decomposition(r)
 	}
 	return strings.Trim(fmt.Sprintf("%04X", []rune(norm.NFD.String(string(r)))), "[]")
@@ -133,7 +154,7 @@ func direction(r rune) string {
 	switch {
 	case object.IsSurrogate(r):
 		return "L"
-	case category(r) == "Cn":
+	case categoryName(traitsOf(r).category) == "Cn":
 		return ""
 	}
 	properties, _ := bidi.LookupRune(r)
@@ -155,41 +176,4 @@ func lookup(t *thread, a []value) (value, error) {
 		return value{}, object.Errorf(object.KeyError, "undefined character name '%s'", name)
 	}
 	return t.NewChar(r), nil
-}
-
-func normalize(t *thread, function string, a []value) (value, error) {
-	name, err := object.StrArgument(function+"() argument 1", a[0], "")
-	if err != nil {
-		return value{}, err
-	}
-	text, ok := object.As[*object.Str](a[1])
-	if !ok {
-		return value{}, object.WrongArgument(function+"() argument 2", "str", a[1])
-	}
-	form, ok := map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}[name]
-	if !ok && text.Len() > 0 {
-		return value{}, object.ValueErrorf("invalid normalization form")
-	}
-	if text.IsASCII() {
-		return object.Ref(text), nil
-	}
-	b := t.NewBuilder()
-	for rest := text.String(); rest != "" && b.Err() == nil; {
-		n := pieceLength(form, rest)
-		b.Fail(t.Spend(n))
-		b.WriteString(form.String(rest[:n]))
-		rest = rest[n:]
-	}
-	return b.Str()
-}
-
-// pieceLength returns the length of a prefix of some kilobytes that normalises independently of what follows.
-func pieceLength(form norm.Form, s string) int {
-	const least, most = 4096, 65536
-	for i, r := range object.Runes(s) {
-		if i >= most || i >= least && form.PropertiesString(string(r)).BoundaryBefore() {
-			return i
-		}
-	}
-	return len(s)
 }

@@ -29,17 +29,38 @@ func readCanonical(t *object.Thread, a []object.Value) (object.Value, error) {
 	return t.NewInt(new(big.Int).SetBytes(raw[:])), nil
 }
 
+// withVersion returns a number, or that of the first bytes of a digest, with the bits of a version and of the usual variant.
+func withVersion(t *object.Thread, a []object.Value) (object.Value, error) {
+	var raw [size]byte
+	if digest, ok := a[0].Object().(*object.Bytes); ok {
+		copy(raw[:], digest.String())
+	} else if err := fill(&raw, a[0]); err != nil {
+		return object.Value{}, err
+	}
+	version, err := t.ToInt(a[1])
+	raw[6], raw[8] = raw[6]&0x0F|byte(version)<<4, raw[8]&0x3F|0x80
+	return t.NewInt(new(big.Int).SetBytes(raw[:])), err
+}
+
+func fill(raw *[size]byte, v object.Value) error {
+	number, ok := v.AsInt()
+	if !ok || object.IntSign(number) < 0 || number.Big().BitLen() > 8*size {
+		return object.ValueErrorf("int is out of range (need a 128-bit value)")
+	}
+	number.Big().FillBytes(raw[:])
+	return nil
+}
+
 // write returns the 32 digits of a number, with hyphens or without.
 func write(t *object.Thread, a []object.Value) (object.Value, error) {
-	number, ok := a[0].AsInt()
-	if !ok || object.IntSign(number) < 0 || number.Big().BitLen() > 8*size {
-		return object.Value{}, object.ValueErrorf("int is out of range (need a 128-bit value)")
-	}
 	var (
 		raw  [size]byte
 		room [2*size + len(groups)]byte
 	)
-	rest, text, hyphens := number.Big().FillBytes(raw[:]), room[:0], a[1].Is(object.True)
+	if err := fill(&raw, a[0]); err != nil {
+		return object.Value{}, err
+	}
+	rest, text, hyphens := raw[:], room[:0], a[1].Is(object.True)
 	for i, length := range groups {
 		if hyphens && i > 0 {
 			text = append(text, '-')

@@ -21,6 +21,7 @@ func init() {
 		&object.ModuleSpec{Name: "_uuid_safety", Source: safetySource},
 		&object.ModuleSpec{Name: "_uuid_text", Define: func(d *object.ModuleDef) {
 			d.Func("read_canonical(text, /)", readCanonical)
+			d.Func("with_version(source, version, /)", withVersion)
 			d.Func("write(number, hyphens, /)", write)
 		}},
 	)

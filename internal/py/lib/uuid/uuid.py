@@ -4,6 +4,7 @@ from secrets import randbits as _random_bits
 from time import time_ns as _time_ns
 
 from _uuid_text import read_canonical as _read_canonical
+from _uuid_text import with_version as _with_version
 from _uuid_text import write as _write
 
 TYPE_CHECKING = False
@@ -81,6 +82,10 @@ class UUID:
         *,
         is_safe: Any = None,
     ) -> None:
+        if bytes is bytes_le is fields is int is version is is_safe is None and (number := _read_canonical(hex)):
+            _set_slot(self, "int", number)
+            _set_slot(self, "_safety", None)
+            return
         if (hex is None) + (bytes is None) + (bytes_le is None) + (fields is None) + (int is None) != 4:
             raise TypeError("one of the hex, bytes, bytes_le, fields, or int arguments must be given")
         if hex is not None:
@@ -210,11 +215,19 @@ def _from_clock(version: int, node: int | None, clock_seq: int | None) -> UUID:
     return UUID(fields=(*times, *divmod(sequence, 256), getnode() if node is None else node), version=version)
 
 
+def _stamped(source: bytes | int, version: int) -> UUID:
+    """Make a UUID of a version from a number, or from the start of a digest."""
+    made = object.__new__(UUID)
+    _set_slot(made, "int", _with_version(source, version))
+    _set_slot(made, "_safety", None)
+    return made
+
+
 def _from_name(version: int, algorithm: str, namespace: UUID, name: str | bytes) -> UUID:
     import hashlib
 
     digest = hashlib.new(algorithm, namespace.bytes + (name.encode() if isinstance(name, str) else name)).digest()
-    return UUID(bytes=digest[:16], version=version)
+    return _stamped(digest, version)
 
 
 def uuid1(node: int | None = None, clock_seq: int | None = None) -> UUID:
@@ -229,7 +242,7 @@ def uuid3(namespace: UUID, name: str | bytes) -> UUID:
 
 def uuid4() -> UUID:
     """Make a random UUID."""
-    return UUID(int=_random_bits(128), version=4)
+    return _stamped(_random_bits(128), 4)
 
 
 def uuid5(namespace: UUID, name: str | bytes) -> UUID:

@@ -3,8 +3,10 @@
 package packed
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
+	mathbits "math/bits"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 )
@@ -74,24 +76,50 @@ func Native(code byte) (Item, bool) {
 }
 
 // Get reads an item's bits from the start of data.
-func Get[T string | []byte](item Item, data T) (bits uint64) {
-	for i := range item.Size {
-		if !item.BigEndian {
-			i = item.Size - 1 - i
-		}
-		bits = bits<<8 | uint64(data[i])
+func Get[T string | []byte](item Item, data T) (n uint64) {
+	switch item.Size {
+	case 1:
+		return uint64(data[0])
+	case 2:
+		n = uint64(data[1])<<8 | uint64(data[0])
+	case 4:
+		n = uint64(binary.LittleEndian.Uint32([]byte(data[:4])))
+	default:
+		n = binary.LittleEndian.Uint64([]byte(data[:8]))
 	}
-	return bits
+	if item.BigEndian {
+		return mathbits.ReverseBytes64(n) >> (64 - 8*item.Size)
+	}
+	return n
 }
 
 // Put writes an item's bits at the start of data.
-func (item Item) Put(data []byte, bits uint64) {
-	for i := range item.Size {
-		if item.BigEndian {
-			i = item.Size - 1 - i
-		}
-		data[i], bits = byte(bits), bits>>8
+func (item Item) Put(data []byte, n uint64) {
+	if item.BigEndian {
+		n = mathbits.ReverseBytes64(n) >> (64 - 8*item.Size)
 	}
+	switch item.Size {
+	case 1:
+		data[0] = byte(n)
+	case 2:
+		binary.LittleEndian.PutUint16(data, uint16(n))
+	case 4:
+		binary.LittleEndian.PutUint32(data, uint32(n))
+	default:
+		binary.LittleEndian.PutUint64(data, n)
+	}
+}
+
+// PlainBits is Bits for a small int or a float that fits the item as it is. For anything else it reports false.
+func (item Item) PlainBits(v *object.Value) (uint64, bool) {
+	switch unused := (64 - 8*item.Size) & 63; {
+	case v.IsSmallInt():
+		n := v.SmallInt()
+		return uint64(n), item.Kind == Signed && n<<unused>>unused == n || item.Kind == Unsigned && n >= 0 && uint64(n)<<unused>>unused == uint64(n)
+	case v.IsFloat() && item.Kind == Float && unused == 0:
+		return math.Float64bits(v.Float()), !math.IsNaN(v.Float())
+	}
+	return 0, false
 }
 
 // Value returns the value that bits stand for.

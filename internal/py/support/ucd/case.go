@@ -24,33 +24,47 @@ type specialCase struct {
 
 // ToCase maps a character. The result is several, unless that is empty; then it is one.
 func ToCase(c Case, r rune) (one rune, several string) {
-	if mayBeSpecial := r == 'µ' || r == 'ß' || 0x130 <= r && r < 0x400 || 0x587 <= r && r <= 0x1FFF || 0xFB00 <= r && r <= 0xFB17; mayBeSpecial {
-		i, found := slices.BinarySearchFunc(specialCases[:], r, func(s specialCase, r rune) int { return cmp.Compare(s.r, r) })
-		if found {
-			return r, specialCases[i].to[c]
-		}
+	found := knownCases.Of(r, findCases)
+	if found.special != 0 {
+		return r, specialCases[found.special-1].to[c]
 	}
-	switch {
-	case c == Title:
-		return unicode.ToTitle(r), ""
-	case c == Upper, c == Fold && r >= 0x13A0 && unicode.Is(unicode.Cherokee, r):
-		return unicode.ToUpper(r), ""
+	return found.to[c], ""
+}
+
+// cases is all that has to do with the case of a character.
+type cases struct {
+	to [Fold + 1]rune
+	// special is a position in specialCases, from 1, or 0.
+	special             uint16
+	lower, upper, cased bool
+}
+
+var knownCases Table[cases]
+
+func findCases(r rune) cases {
+	found := cases{
+		to:    [...]rune{Upper: unicode.ToUpper(r), Lower: unicode.ToLower(r), Title: unicode.ToTitle(r), Fold: unicode.ToLower(r)},
+		lower: unicode.IsLower(r) || unicode.Is(unicode.Other_Lowercase, r),
+		upper: unicode.IsUpper(r) || unicode.Is(unicode.Other_Uppercase, r),
 	}
-	return unicode.ToLower(r), ""
+	found.cased = found.lower || found.upper || unicode.IsTitle(r)
+	if unicode.Is(unicode.Cherokee, r) {
+		found.to[Fold] = found.to[Upper]
+	}
+	if i, ok := slices.BinarySearchFunc(specialCases[:], r, func(s specialCase, r rune) int { return cmp.Compare(s.r, r) }); ok {
+		found.special = uint16(i + 1)
+	}
+	return found
 }
 
 // IsLower reports Unicode's Lowercase property.
-func IsLower(r rune) bool {
-	return unicode.IsLower(r) || r >= 0xAA && unicode.Is(unicode.Other_Lowercase, r)
-}
+func IsLower(r rune) bool { return knownCases.Of(r, findCases).lower }
 
 // IsUpper reports Unicode's Uppercase property.
-func IsUpper(r rune) bool {
-	return unicode.IsUpper(r) || r >= 0x2160 && unicode.Is(unicode.Other_Uppercase, r)
-}
+func IsUpper(r rune) bool { return knownCases.Of(r, findCases).upper }
 
 // IsCased reports whether a character is in lower, upper or title case.
-func IsCased(r rune) bool { return IsLower(r) || IsUpper(r) || unicode.IsTitle(r) }
+func IsCased(r rune) bool { return knownCases.Of(r, findCases).cased }
 
 // IsCaseIgnorable reports whether a character is skipped in deciding if a sigma ends a word.
 func IsCaseIgnorable(r rune) bool {

@@ -55,7 +55,11 @@ func IsDigit(r rune) bool { return within(digits[:], r) }
 func IsDecimal(r rune) bool { return unicode.IsDigit(r) }
 
 // IsAlnum is str.isalnum.
-func IsAlnum(r rune) bool { return unicode.IsLetter(r) || IsNumeric(r) }
+func IsAlnum(r rune) bool {
+	return *knownAlnums.Of(r, func(r rune) bool { return unicode.IsLetter(r) || IsNumeric(r) })
+}
+
+var knownAlnums Table[bool]
 
 // IsSpace is str.isspace.
 func IsSpace(r rune) bool { return unicode.IsSpace(r) || 0x1C <= r && r <= 0x1F }
