@@ -185,6 +185,10 @@ def html_parser():
     return parser
 
 
+def record():
+    return module("dataclasses").make_dataclass("Record", ["a", "b"])(1, [{"c": (2, {3})}])
+
+
 def module(name):
     return __import__(name, fromlist=["_"])
 
@@ -714,6 +718,21 @@ _difflib.longest_match ; 'ab' ; 'ba' ; {'b': [0]} ; {'a'} ; module('difflib').Ma
 _difflib.matching_blocks ; 'ab' ; 'ba' ; {'b': [0]} ; {'a'} ; module('difflib').Match ; None
 _fractions.sum ; module('fractions').Fraction ; 1 ; 2 ; 3 ; 4
 _fractions.product ; module('fractions').Fraction ; 1 ; 2 ; 3 ; 4
+_fractions.hash_ratio ; -3 ; 4
+_dataclasses.plain ; record() ; dict ; True ; module('dataclasses')._FIELD ; module('_dataclasses_instances')._plain_other
+_dataclasses.replaced ; record() ; {'a': 2} ; None ; None ; None
+_pprint.one_line ; module('pprint').PrettyPrinter() ; {'b': [1, (2,)], 'a': {3: 4}} ; {} ; None ; 0 ; module('pprint')._usual_format
+_pickle.loads ; module('pickle').dumps([{'a': 1.5, 'b': len}, {'a': 'é', 'b': [2**70, None]}])
+_pickle_native.find_named ; 'os' ; 'path.join'
+_base64.from_ascii85 ; b'<~87c URz~>' ; True ; True ; b' '
+base64.b64decode ; 'YWJj-_8=' ; '-_' ; True
+base64.b32decode ; 'MFRGG===' ; True ; 'L'
+base64.b32hexdecode ; 'C5H66===' ; True
+_hashlib.start_hmac ; b'key' ; b'message' ; 'sha256'
+_hashlib.whole_hmac ; b'key' ; b'message' ; 'sha256'
+_hashlib.finish_hmac ; module('hashlib').md5() ; module('hashlib').md5()
+_logging_levels.isEnabledFor ; module('logging').getLogger('a.b') ; 10
+_logging_levels.getEffectiveLevel ; module('logging').getLogger('a.b')
 _string_dollars.substitute ; '$a ${b} $$' ; {'a': 1} ; {'b': 2} ; True
 _tomllib.parse ; '[[a.b]]\nc.d = [1.5, "é", {e = 07:32:00}]' ; float ; module('tomllib').TOMLDecodeError
 _xml.write_children ; module('_xml_writing')._Writer(False, None, True) ; [] ; {} ; True ; module('xml.etree.ElementTree').XML('<a><b c="d">e</b></a>')

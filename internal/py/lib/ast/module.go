@@ -36,6 +36,7 @@ func init() {
 		&object.ModuleSpec{Name: "_ast", Define: func(d *object.ModuleDef) {
 			d.Value("grammar", object.Ref(object.StaticStr(grammarText)))
 			d.Func("statements(source, filename, mode, /)", statements)
+			defineNodes(d)
 		}},
 	)
 }
@@ -43,11 +44,20 @@ func init() {
 func define(d *object.ModuleDef) {
 	d.Doc("Parse Python source into trees, and read literals safely.")
 	d.Func("literal_eval(node_or_string)", literalEval).Doc = "Return the value of an expression that is made only of literals."
-	d.Value("PyCF_ONLY_AST", object.Int(0x400))
-	d.Value("PyCF_ALLOW_TOP_LEVEL_AWAIT", object.Int(0x2000))
+	defineNodes(d)
 	d.Forward("_ast_unparse", "unparse")
-	d.Forward(treesModule, strings.Fields(`AST NodeTransformer NodeVisitor compare copy_location dump fix_missing_locations
-		get_docstring get_source_segment increment_lineno iter_child_nodes iter_fields parse walk`)...)
+	d.Forward(treesModule, strings.Fields(`NodeTransformer NodeVisitor compare copy_location dump fix_missing_locations
+		get_docstring get_source_segment increment_lineno iter_child_nodes iter_fields parse walk
+		AugLoad AugStore ExtSlice Index Param Suite slice`)...)
+}
+
+// defineNodes adds what ast and _ast both have.
+func defineNodes(d *object.ModuleDef) {
+	d.Value("PyCF_ONLY_AST", object.Int(0x400))
+	d.Value("PyCF_TYPE_COMMENTS", object.Int(0x1000))
+	d.Value("PyCF_ALLOW_TOP_LEVEL_AWAIT", object.Int(0x2000))
+	d.Value("PyCF_OPTIMIZED_AST", object.Int(0x8400))
+	d.Forward(treesModule, "AST")
 	for name := range grammar() { // the order does not matter
 		d.Forward(treesModule, name)
 	}

@@ -69,6 +69,20 @@ def _declare(base: str, name: str, *words: str) -> None:
 for _line in grammar.splitlines():
     _declare(*_line.split())
 
+# No tree has these any more, but code that serves older versions too still names them.
+for _line in "AST slice", "mod Suite", "expr_context AugLoad", "expr_context AugStore", "expr_context Param":
+    _declare(*_line.split())
+
+
+class Index(_classes["slice"]):  # type: ignore[misc]
+    def __new__(cls, value: Any, **kwargs: Any) -> Any:
+        return value
+
+
+class ExtSlice(_classes["slice"]):  # type: ignore[misc]
+    def __new__(cls, dims: Any = (), **kwargs: Any) -> Any:
+        return _classes["Tuple"](list(dims), _classes["Load"](), **kwargs)
+
 
 def _is(node: Any, names: str) -> bool:
     return isinstance(node, tuple(_classes[name] for name in names.split()))

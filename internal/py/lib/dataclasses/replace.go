@@ -48,7 +48,26 @@ func replaced(t *thread, a []value) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
-	return t.CallKeywords(class, args.Items, names)
+	return construct(t, class, args.Items, names)
+}
+
+// construct calls a class. One that has only an __init__ is spared passing the keywords through object.__new__.
+func construct(t *thread, class value, args []value, names []*object.Str) (value, error) {
+	typ, ok := class.Object().(*object.Type)
+	if !ok || !typ.IsClass() || typ.Native != object.ObjectType {
+		return t.CallKeywords(class, args, names)
+	}
+	initialiser := t.PlainInit(typ)
+	if initialiser == nil {
+		return t.CallKeywords(class, args, names)
+	}
+	made := object.Ref(t.NewInstance(typ))
+	t.Keep(made)
+	result, err := t.CallWithSelf(object.Ref(initialiser), made, args, names)
+	if err == nil && !result.IsNone() {
+		err = object.InitReturned(result)
+	}
+	return made, err
 }
 
 // carriedOver returns the name of a field whose present value is to be passed on, or nil.

@@ -1,6 +1,7 @@
 package hashlib
 
 import (
+	"encoding/binary"
 	"hash"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -40,16 +41,18 @@ func keyHashes(t *thread, alg *algorithm, key string) (inner, outer hash.Hash, e
 		inner.Reset()
 	}
 	clear(pad[used:])
-	for i := range pad {
-		pad[i] ^= 0x36
-	}
-	inner.Write(pad)
-	for i := range pad {
-		pad[i] ^= 0x36 ^ 0x5C
-	}
-	outer.Write(pad)
+	inner.Write(masked(pad, 0x36))
+	outer.Write(masked(pad, 0x36^0x5C))
 	t.Owe(len(pad) >> 2)
 	return inner, outer, nil
+}
+
+// masked changes a block, whose size is a multiple of eight.
+func masked(block []byte, mask uint64) []byte {
+	for rest := block; len(rest) >= 8; rest = rest[8:] {
+		binary.LittleEndian.PutUint64(rest, binary.LittleEndian.Uint64(rest)^mask*0x0101010101010101)
+	}
+	return block
 }
 
 // startHMAC returns the two hashes, the size of a digest and that of a block.

@@ -68,7 +68,7 @@ func defineStringIO(d *object.TypeDef) {
 	defineAlwaysAble[*stringIO](d)
 	d.Method(`__init__(self, /, initial_value='', newline=?)`, stringIOInit)
 	d.Method("getvalue(self, /)", whileOpen((*stringIO).getValue))
-	d.Method("write(self, s, /)", whileOpen((*stringIO).writeMethod))
+	d.Method("write(self, s, /)", whileOpen((*stringIO).writeMethod)).Shortcut = appendShortcut
 	d.Method("seek(self, pos, whence=0, /)", whileOpen((*stringIO).seek))
 	d.Method("truncate(self, pos=None, /)", whileOpen((*stringIO).truncate))
 	d.Method("read(self, size=-1, /)", whileOpen(func(s *stringIO, t *thread, a []value) (value, error) {
@@ -216,6 +216,23 @@ func (s *stringIO) writeMethod(t *thread, a []value) (value, error) {
 		return value{}, object.TypeErrorf("string argument expected, got '%s'", a[1].TypeName())
 	}
 	return object.Int(text.Len()), s.write(t, text)
+}
+
+// appendShortcut is write at the end of the text, where there is room and nothing to translate.
+func appendShortcut(t *thread, a []value) value {
+	if len(a) != 2 {
+		return value{}
+	}
+	s, _ := a[0].Object().(*stringIO)
+	str, ok := a[1].Object().(*object.Str)
+	if !ok || s == nil || s.closed || s.position != s.length || s.hole > 0 || s.newlines.ending != "\n" || len(str.String()) > cap(s.text)-len(s.text) {
+		return value{}
+	}
+	s.text = s.text[:len(object.AppendShort(s.text, str.String()))]
+	s.offset, s.length = len(s.text), s.length+str.Len()
+	s.position = s.length
+	t.Owe(len(str.String()) >> 6)
+	return object.Int(str.Len())
 }
 
 func (s *stringIO) write(t *thread, str *object.Str) error {

@@ -97,8 +97,7 @@ func hashOf(address *object.Header) uint32 {
 
 // find returns the number under which v has been written, or -1, and its hash.
 func (m *memo) find(v value) (number int32, hash uint32) {
-	address := object.HeaderOf(v)
-	hash = hashOf(address)
+	hash = hashOf(object.HeaderOf(v))
 	if m.numbers == nil {
 		return -1, hash
 	}
@@ -107,6 +106,23 @@ func (m *memo) find(v value) (number int32, hash uint32) {
 			return e.number - 1, hash
 		}
 	}
+}
+
+// findText is find without the calls that a Value's interface costs.
+func (m *memo) findText(s *object.Str) (number int32, hash uint32) {
+	hash = hashOf(&s.Header)
+	for i, numbers := int(hash), m.numbers; len(numbers) > 0; i++ {
+		e := numbers[i&(len(numbers)-1)]
+		if e.number == 0 {
+			break
+		}
+		if e.hash == hash {
+			if known, _ := m.values[e.number-1].Object().(*object.Str); known == s {
+				return e.number - 1, hash
+			}
+		}
+	}
+	return -1, hash
 }
 
 // empty forgets everything, and keeps the room.

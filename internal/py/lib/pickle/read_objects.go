@@ -178,6 +178,22 @@ func setItems(t *thread, target value, items []value) (err error) {
 	return err
 }
 
+// setAttributes is Merge by the quicker way of str keys.
+func setAttributes(t *thread, own, state *object.Dict) error {
+	if !state.IsShape() || own == state {
+		return own.Merge(t, state)
+	}
+	for i := state.Next(t, 0); i >= 0; i = state.Next(t, i+1) {
+		key, item := state.At(i)
+		if name, ok := key.Object().(*object.Str); !ok {
+			return own.Merge(t, state)
+		} else if err := own.SetStr(t, name, item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // setState passes the state to __setstate__. Without that method, it is the __dict__, or a pair of that and the slots.
 func setState(t *thread, target value, items []value) error {
 	state, slots := items[0], object.None
@@ -197,7 +213,7 @@ func setState(t *thread, target value, items []value) error {
 		}
 		attributes, err := t.GetAttr(target, object.NameDict)
 		if own, ok := attributes.Object().(*object.Dict); ok && state.Type() == object.DictType {
-			err = own.Merge(t, object.Self[*object.Dict](state))
+			err = setAttributes(t, own, object.Self[*object.Dict](state))
 		} else if err == nil {
 			_, err = t.CallMethod(attributes, nameUpdate, state)
 		}

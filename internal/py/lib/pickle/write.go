@@ -193,10 +193,29 @@ func (w *writer) planValue(v value) {
 	w.t.Owe(1)
 	if v.IsSmallInt() {
 		w.writeInt(v.SmallInt())
-	} else if _, isText := v.Object().(*object.Str); isText || v.IsFloat() || v.IsNone() {
+	} else if text, ok := v.Object().(*object.Str); ok {
+		w.saveText(text)
+	} else if v.IsFloat() || v.IsNone() || v.IsBool() {
 		w.err = w.save(v, false)
 	} else {
 		w.plan(jobSave, v, 0)
+	}
+}
+
+// saveText writes a str. Its surrogates are encoded like any other character, as a pickle has them.
+func (w *writer) saveText(s *object.Str) {
+	number, hash := w.memo.findText(s)
+	if number >= 0 {
+		w.recall(number)
+		return
+	}
+	if text := s.String(); len(text) < spare-3 {
+		w.out = append(append(w.out, opShortBinUnicode, byte(len(text))), text...)
+	} else if w.err = w.writeSized(text, opShortBinUnicode, opBinUnicode, 0); w.err != nil {
+		return
+	}
+	if err := w.rememberAt(object.Ref(s), hash); err != nil {
+		w.err = err
 	}
 }
 
@@ -350,8 +369,8 @@ func (w *writer) writeSized(data string, short, medium, long byte) error {
 func (w *writer) saveObject(v value, hash uint32) (err error) {
 	switch o := v.Object().(type) {
 	case *object.Str:
-		// Its surrogates are encoded like any other character, as a pickle has them.
-		err = w.writeSized(o.String(), opShortBinUnicode, opBinUnicode, 0)
+		w.saveText(o)
+		return w.err
 	case *object.Bytes:
 		err = w.writeSized(o.String(), opShortBinBytes, opBinBytes, 0)
 	case *object.List:
@@ -429,7 +448,9 @@ func (w *writer) planItems(job job, list *object.List, position int) {
 		for ; position < min(end, len(list.Items)); position++ {
 			w.planValue(list.Items[position])
 		}
-		w.poll()
+		if len(list.Items) > maxRecord {
+			w.poll()
+		}
 		w.planOpcode(closer)
 		if w.depth == maxDepth && position < len(list.Items) {
 			w.plan(job, object.Ref(list), position)
@@ -453,7 +474,9 @@ func (w *writer) planEntries(d *object.Dict, position int) {
 			w.planValue(item)
 			position = d.Next(w.t, position+1)
 		}
-		w.poll()
+		if d.Len() > maxRecord {
+			w.poll()
+		}
 		w.planOpcode(opSetItems)
 		if w.depth == maxDepth && position >= 0 {
 			w.plan(jobDict, object.Ref(d), position)

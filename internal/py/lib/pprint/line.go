@@ -67,7 +67,7 @@ func (l *line) check(yes bool, err error) bool {
 
 // isShownAs reports whether v has the repr of a built-in type.
 func (l *line) isShownAs(v value, typ *object.Type) bool {
-	return v.Type() == typ || v.IsInstance(typ) && l.t.Inherits(v.Type(), object.NameRepr, typ)
+	return v.Type() == typ || v.IsInstance(typ) && l.t.Lookup(v.Type(), object.NameRepr).Is(typ.Members().GetStr(object.NameRepr))
 }
 
 func (l *line) write(v value, level int, outer *enclosing) {

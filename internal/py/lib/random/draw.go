@@ -34,9 +34,16 @@ func (d *draw) fail(err error) {
 
 func method(def *object.TypeDef, signature string, fn func(d *draw, a []value) value) {
 	def.Method(signature, func(t *thread, a []value) (value, error) {
-		d := draw{t: t, g: object.Self[*generator](a[0])}
-		result := fn(&d, a[1:])
-		return result, d.err
+		g := object.Self[*generator](a[0])
+		d := &g.current
+		if d.t != nil {
+			d = new(draw)
+		}
+		d.t, d.g = t, g
+		result := fn(d, a[1:])
+		err := d.err
+		d.t, d.err = nil, nil
+		return result, err
 	})
 }
 
@@ -59,10 +66,32 @@ func (d *draw) do(x value, o op.Binary, y value) value {
 	if d.err != nil {
 		return object.Int(0)
 	}
+	if x.IsSmallInt() && y.IsSmallInt() && (o == op.Add || o == op.Sub) {
+		n, fits := object.AddInts(x.SmallInt(), y.SmallInt())
+		if o == op.Sub {
+			n, fits = object.SubInts(x.SmallInt(), y.SmallInt())
+		}
+		if fits {
+			return object.Int64(n)
+		}
+	}
 	return d.must(d.t.Binary(o, x, y))
 }
 
-func (d *draw) index(v value) value { return d.must(d.t.Index(v)) }
+func (d *draw) index(v value) value {
+	if v.IsSmallInt() && d.err == nil {
+		return v
+	}
+	return d.must(d.t.Index(v))
+}
+
+// ownTwister returns the state of a Random that is seeded and has no methods of its own, or nil.
+func (g *generator) ownTwister() *twister {
+	if g.Type() != randomType || g.Dict().Len() > 0 {
+		return nil
+	}
+	return g.state
+}
 
 func (d *draw) float(v value) float64 {
 	f, err := d.t.ToFloat(v)
@@ -79,10 +108,9 @@ func (d *draw) word() uint32 {
 	return binary.LittleEndian.Uint32(entropy[:])
 }
 
-func (d *draw) ownUnit() float64 {
-	high := uint64(d.word() >> 5)
-	return float64(high<<26|uint64(d.word()>>6)) / (1 << 53)
-}
+func unitOf(high, low uint32) float64 { return float64(int64(high>>5)<<26|int64(low>>6)) / (1 << 53) }
+
+func (d *draw) ownUnit() float64 { return unitOf(d.word(), d.word()) }
 
 // unit returns self.random().
 func (d *draw) unit() float64 {
@@ -143,6 +171,14 @@ func (d *draw) hasOnlyUnits() bool {
 
 // below returns one of the ints from 0 up to a plain int n > 0.
 func (d *draw) below(n value) value {
+	if m := d.g.ownTwister(); m != nil && n.IsSmallInt() && uint64(n.SmallInt()-1) < math.MaxUint32 && d.err == nil {
+		for limit := uint32(n.SmallInt()); ; {
+			d.fail(d.t.Tick())
+			if candidate := m.word() >> bits.LeadingZeros32(limit); candidate < limit || d.err != nil {
+				return d.must(object.Int64(int64(candidate)), nil)
+			}
+		}
+	}
 	if d.hasOnlyUnits() {
 		return d.belowByUnits(n)
 	}
@@ -188,7 +224,14 @@ func defineDraws(def *object.TypeDef) {
 	def.Method("random(self, /)", func(t *thread, a []value) (value, error) {
 		d := draw{t: t, g: object.Self[*generator](a[0])}
 		return object.Float(d.ownUnit()), nil
-	})
+	}).Shortcut = func(_ *thread, a []value) value {
+		if len(a) == 1 {
+			if g, ok := a[0].Object().(*generator); ok && g.ownTwister() != nil {
+				return object.Float(unitOf(g.state.word(), g.state.word()))
+			}
+		}
+		return value{}
+	}
 	method(def, "getrandbits(self, k, /)", func(d *draw, a []value) value { return d.ownBits(d.count(a[0])) })
 	method(def, "randbytes(self, n)", func(d *draw, a []value) value {
 		size := min(d.count(a[0]), bigmath.MaxBits)

@@ -61,6 +61,8 @@ type generator struct {
 	state *twister
 	// spare is the second of the pair of numbers that gauss makes, or None.
 	spare value
+	// current is the running call, so that it need not be allocated. Its thread is nil if there is none.
+	current draw
 }
 
 const stateSize = 4*stateWords + 8
@@ -68,13 +70,13 @@ const stateSize = 4*stateWords + 8
 func newGenerator(t *thread, typ *object.Type) *generator {
 	g := &generator{spare: object.None}
 	g.SetType(typ)
-	t.Note(96 + stateSize)
+	t.Note(128 + stateSize)
 	return g
 }
 
 func (g *generator) Walk(w *object.Walker) {
 	g.Instance.Walk(w)
-	w.Add(32 + stateSize)
+	w.Add(64 + stateSize)
 	w.Value(g.spare)
 }
 

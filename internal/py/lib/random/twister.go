@@ -33,10 +33,18 @@ func (m *twister) seed(key []uint32) {
 
 func (m *twister) twist() {
 	const middle = 397
-	for i := range m.words {
-		joined := m.words[i]&(1<<31) | m.words[(i+1)%stateWords]&(1<<31-1)
-		m.words[i] = m.words[(i+middle)%stateWords] ^ joined>>1 ^ joined&1*0x9908b0df
+	mix := func(own, next, far uint32) uint32 {
+		joined := own&(1<<31) | next&(1<<31-1)
+		return far ^ joined>>1 ^ joined&1*0x9908b0df
 	}
+	w := &m.words
+	for i := range stateWords - middle {
+		w[i] = mix(w[i], w[i+1], w[i+middle])
+	}
+	for i := stateWords - middle; i < stateWords-1; i++ {
+		w[i] = mix(w[i], w[i+1], w[i+middle-stateWords])
+	}
+	w[stateWords-1] = mix(w[stateWords-1], w[0], w[middle-1])
 	m.next = 0
 }
 

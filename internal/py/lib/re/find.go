@@ -63,11 +63,15 @@ func (f finder) on(t *object.Thread, p *pattern, text, pos, endpos object.Value)
 }
 
 func (c *cursor) findAll(t *object.Thread) (object.Value, error) {
-	list, empty := t.NewList(nil), c.slice(t, 0, 0)
+	const fewMatches = 4
+	var list *object.List
+	empty := c.slice(t, 0, 0)
 	groups := c.pattern.program.Groups()
 	for {
 		spans, err := c.advance(t, regex.Search)
-		if spans == nil {
+		if spans == nil && list == nil {
+			return object.Ref(t.NewList(nil)), err
+		} else if spans == nil {
 			return object.Ref(list), err
 		}
 		var item object.Value
@@ -76,14 +80,28 @@ func (c *cursor) findAll(t *object.Thread) (object.Value, error) {
 		} else if item, err = c.allGroups(t, spans, empty); err != nil {
 			return object.Value{}, err
 		}
+		if list == nil {
+			list = t.NewShortList(fewMatches)
+			t.Keep(object.Ref(list))
+		}
 		if err := list.Append(t, item); err != nil {
 			return object.Value{}, err
 		}
 	}
 }
 
+// fewGroups is how many groups a result has room for from the start.
+const fewGroups = 8
+
 // allGroups returns the tuple of every group but the whole match.
 func (s *subject) allGroups(t *object.Thread, spans []int32, fallback object.Value) (object.Value, error) {
+	if count := len(spans)/2 - 1; count > 0 && count <= fewGroups && s.len() < 1<<16 {
+		row := t.NewRow(count)
+		for i := range row.Items {
+			row.Items[i] = s.group(t, spans, i+1, fallback)
+		}
+		return object.Ref(row), t.Spend(count)
+	}
 	defer t.CloseScope(t.OpenScope())
 	tuple, err := t.NewTupleLen(len(spans)/2 - 1)
 	for i := 1; err == nil && 2*i < len(spans); i++ {

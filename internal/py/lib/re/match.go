@@ -46,8 +46,8 @@ func (m *match) Walk(w *object.Walker) {
 func init() { matchType.Define(defineMatch) }
 
 func defineMatch(d *object.TypeDef) {
-	d.Method("group(self, /, *groups)", matchGroup)
-	d.Method("__getitem__(self, key, /)", matchGroup)
+	d.Method("group(self, /, *groups)", matchGroup).Shortcut = groupShortcut
+	d.Method("__getitem__(self, key, /)", matchGroup).Shortcut = itemShortcut
 	// Having __getitem__ must not make a match a sequence.
 	d.Value("__iter__", object.None)
 	d.Method("groups(self, /, default=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {
@@ -134,6 +134,45 @@ func (m *match) groupAt(t *object.Thread, key object.Value) (object.Value, error
 	return m.group(t, m.spans, number, object.None), t.Tick()
 }
 
+// groupShortcut returns one group of a str that is given by its number, or by one of a few names.
+func groupShortcut(t *object.Thread, a []object.Value) object.Value {
+	if len(a) == 0 || len(a) > 2 {
+		return object.Value{}
+	}
+	m, ok := a[0].Object().(*match)
+	if !ok || m.str == nil || len(m.spans) > 64 {
+		return object.Value{}
+	}
+	number := int64(0)
+	if len(a) == 2 {
+		number = -1
+		if name, ok := a[1].Object().(*object.Str); ok && len(name.String()) < 64 {
+			for _, group := range m.pattern.program.Names() {
+				if group.Name == name.String() {
+					number = int64(group.Number)
+					break
+				}
+			}
+		} else if a[1].IsSmallInt() {
+			number = a[1].SmallInt()
+		}
+	}
+	if uint64(number) >= uint64(len(m.spans)/2) {
+		return object.Value{}
+	}
+	if from := m.spans[2*number]; from >= 0 {
+		return t.Substring(m.str, int(from), int(m.spans[2*number+1]))
+	}
+	return object.None
+}
+
+func itemShortcut(t *object.Thread, a []object.Value) object.Value {
+	if len(a) != 2 {
+		return object.Value{}
+	}
+	return groupShortcut(t, a)
+}
+
 func matchGroup(t *object.Thread, a []object.Value) (object.Value, error) {
 	m, keys := object.Self[*match](a[0]), a[1:]
 	switch len(keys) {
@@ -152,7 +191,8 @@ func matchGroup(t *object.Thread, a []object.Value) (object.Value, error) {
 func matchGroupDict(t *object.Thread, a []object.Value) (object.Value, error) {
 	m := object.Self[*match](a[0])
 	names := m.pattern.groupNames(t)
-	result := t.NewDict()
+	result := t.NewShortDict(min(len(names), fewGroups))
+	t.Keep(object.Ref(result))
 	for i, group := range m.pattern.program.Names() {
 		if err := t.Tick(); err != nil {
 			return object.Value{}, err

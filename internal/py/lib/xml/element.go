@@ -39,7 +39,12 @@ func newElement(t *thread, tag value, attrib *object.Dict) *element {
 	return &element{tag: tag, text: object.None, tail: object.None, attrib: attrib}
 }
 
-func elementOf(v value) *element { return object.Self[*element](v) }
+func elementOf(v value) *element {
+	if e, ok := v.Object().(*element); ok {
+		return e
+	}
+	return object.Self[*element](v)
+}
 
 func (e *element) attributes(t *thread) *object.Dict {
 	if e.attrib == nil {

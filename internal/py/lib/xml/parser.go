@@ -69,6 +69,9 @@ type parser struct {
 	root, latest *element
 	inTail       bool
 	text         []byte
+	// report is given a pair for each element that the parser starts or ends itself, if reported has the name of that event.
+	report   value
+	reported [onEnd + 1]value
 }
 
 type openTag struct {
@@ -85,12 +88,13 @@ func (*parser) Type() *object.Type { return parserType }
 func (p *parser) Walk(w *object.Walker) {
 	w.Add(1024 + len(p.pending) + cap(p.text) + openTagSize*cap(p.open))
 	w.Value(p.handlers[:]...)
-	w.Value(p.extra)
+	w.Value(p.extra, p.report, p.reported[onStart], p.reported[onEnd])
 	object.Visit(w, &p.prefixes, &p.names, &p.entities, &p.defaults)
-	object.Visit(w, p.root)
+	object.Visit(w, p.root, p.latest)
 	w.Object(&p.shadowed)
 	for _, tag := range p.open {
 		w.Value(tag.name, object.Ref(tag.written))
+		object.Visit(w, tag.element)
 	}
 }
 
@@ -103,6 +107,11 @@ func defineParser(d *object.TypeDef) {
 	})
 	d.Method("keep_names(self, /)", func(_ *thread, a []value) (value, error) {
 		object.Self[*parser](a[0]).asWritten = true
+		return object.None, nil
+	})
+	d.Method("report_to(self, report, start, end, start_ns, end_ns, /)", func(_ *thread, a []value) (value, error) {
+		p := object.Self[*parser](a[0])
+		p.report, p.reported, p.handlers[onStartNamespace], p.handlers[onEndNamespace] = a[1], [...]value{a[2], a[3]}, a[4], a[5]
 		return object.None, nil
 	})
 	// position returns the line, the column and the byte at which the construct being read starts.
@@ -239,8 +248,16 @@ func (p *parser) emit(event int, args ...value) error {
 	return err
 }
 
+func (p *parser) tell(event int, e *element) error {
+	if !p.reported[event].Given() || e == nil {
+		return nil
+	}
+	_, err := p.t.Call(p.report, p.t.NewTuple(p.reported[event], object.Ref(e)))
+	return err
+}
+
 // str copies a part of the input.
-func (p *parser) str(s string) value { return p.t.NewStr(strings.Clone(s)) }
+func (p *parser) str(s string) value { return object.Ref(p.t.CopyStr(s)) }
 
 func (p *parser) data(s string) error {
 	if !p.builds {
@@ -260,7 +277,7 @@ func (p *parser) placeText() {
 	if len(p.text) == 0 {
 		return
 	}
-	if text := p.t.NewStr(string(p.text)); p.inTail {
+	if text := object.Ref(p.t.StrOfBytes(p.text)); p.inTail {
 		p.latest.tail = text
 	} else {
 		p.latest.text = text
@@ -285,7 +302,10 @@ func (p *parser) enter(tag openTag, attrib *object.Dict) (err error) {
 		err = p.open[len(p.open)-1].element.children.Append(t, object.Ref(tag.element))
 	}
 	p.open, p.latest, p.inTail = append(p.open, tag), tag.element, false
-	return err
+	if err != nil {
+		return err
+	}
+	return p.tell(onStart, tag.element)
 }
 
 func (p *parser) leave() error {
@@ -293,7 +313,10 @@ func (p *parser) leave() error {
 	p.placeText()
 	p.open, p.latest, p.inTail = p.open[:len(p.open)-1], tag.element, true
 	p.ended = len(p.open) == 0
-	err := p.emit(onEnd, tag.name)
+	err := p.tell(onEnd, tag.element)
+	if err == nil && !p.builds {
+		err = p.emit(onEnd, tag.name)
+	}
 	for ; tag.declared > 0 && err == nil; tag.declared-- {
 		n := len(p.shadowed.Items) - 2
 		prefix, former := p.shadowed.Items[n], p.shadowed.Items[n+1]

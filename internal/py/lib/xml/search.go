@@ -76,12 +76,20 @@ func isPlainTag(t *thread, path value) bool {
 	return true
 }
 
+func (e *element) hasTag(t *thread, tag value) (bool, error) {
+	own, _ := e.tag.Object().(*object.Str)
+	if wanted, ok := tag.Object().(*object.Str); ok && own != nil && len(own.String()) < 256 {
+		return own.String() == wanted.String(), nil
+	}
+	return t.Equal(e.tag, tag)
+}
+
 // nextTagged returns the first child from *next on that has a tag, or absent, and moves *next past it.
 func (e *element) nextTagged(t *thread, tag value, next *int) (value, error) {
 	for *next < len(e.children.Items) {
 		child := e.children.Items[*next]
 		*next++
-		same, err := t.Equal(elementOf(child).tag, tag)
+		same, err := elementOf(child).hasTag(t, tag)
 		if err == nil {
 			err = t.Tick()
 		}
@@ -147,7 +155,7 @@ func (it *descent) Next(t *thread) (value, error) {
 		if it.path = append(it.path, visit{parent: e}); it.tag.IsNone() {
 			return next, nil
 		}
-		if same, err := t.Equal(e.tag, it.tag); same || err != nil {
+		if same, err := e.hasTag(t, it.tag); same || err != nil {
 			return next, err
 		}
 		if err := t.Tick(); err != nil {

@@ -245,7 +245,12 @@ class XMLPullParser:
             return record if event in wanted else method
 
         self._queue, self._parser = queue, _parser or XMLParser()
-        self._parser._connect(recording)
+        if _parser or "comment" in wanted or "pi" in wanted:
+            self._parser._connect(recording)
+        else:
+            self._parser._native = native = Parser(self._parser.entity)
+            names = [event if event in wanted else None for event in ("start", "end")]
+            native.report_to(queue.append, *names, recording("start-ns", None), recording("end-ns", None))
 
     def feed(self, data: Any) -> None:
         if self._parser is None:
@@ -283,7 +288,7 @@ def _chunks(source: Any) -> Iterator[Any]:
 
 class _EventStream:
     def __init__(self, source: Any, parser: XMLPullParser) -> None:
-        self.root = None
+        self.root, self._queue = None, parser._queue
         self._chunks: Any = _chunks(source)
         self._events = self._generate(parser)
         next(self._chunks)
@@ -300,9 +305,11 @@ class _EventStream:
         return self
 
     def __next__(self) -> Any:
-        return next(self._events)
+        queue = self._queue
+        return queue.popleft() if queue and type(queue[0]) is tuple else next(self._events)
 
     def close(self) -> None:
+        self._queue.clear()
         self._events.close()
         self._chunks.close()
 

@@ -2,6 +2,8 @@ package codec
 
 import "github.com/sandboa/sandboa/internal/py/object"
 
+const lowerDigits = "0123456789abcdef"
+
 // Hex is bytes.hex. separator may be absent. Groups count from the right, or from the left if groupSize is negative.
 func Hex(t *object.Thread, data string, separator, groupSize object.Value) (string, error) {
 	group, err := t.ToInt(groupSize)
@@ -23,14 +25,21 @@ func Hex(t *object.Thread, data string, separator, groupSize object.Value) (stri
 	if !b.Grow(2 * len(data)) {
 		return b.Text()
 	}
+	if group == 0 {
+		b.Truncate(2 * len(data))
+		for i, out := 0, b.Peek(); i < len(data); i++ {
+			out[2*i], out[2*i+1] = lowerDigits[data[i]>>4], lowerDigits[data[i]&0xF]
+		}
+		return b.Text()
+	}
 	for i := range len(data) {
-		if untilSeparator == 0 && group != 0 {
+		if untilSeparator == 0 {
 			b.Byte(sep)
 			untilSeparator = max(group, -group)
 		}
 		untilSeparator--
-		b.Byte("0123456789abcdef"[data[i]>>4])
-		b.Byte("0123456789abcdef"[data[i]&0xF])
+		b.Byte(lowerDigits[data[i]>>4])
+		b.Byte(lowerDigits[data[i]&0xF])
 	}
 	return b.Text()
 }
