@@ -731,8 +731,6 @@ base64.b32hexdecode ; 'C5H66===' ; True
 _hashlib.start_hmac ; b'key' ; b'message' ; 'sha256'
 _hashlib.whole_hmac ; b'key' ; b'message' ; 'sha256'
 _hashlib.finish_hmac ; module('hashlib').md5() ; module('hashlib').md5()
-_logging_levels.isEnabledFor ; module('logging').getLogger('a.b') ; 10
-_logging_levels.getEffectiveLevel ; module('logging').getLogger('a.b')
 _string_dollars.substitute ; '$a ${b} $$' ; {'a': 1} ; {'b': 2} ; True
 _tomllib.parse ; '[[a.b]]\nc.d = [1.5, "é", {e = 07:32:00}]' ; float ; module('tomllib').TOMLDecodeError
 _xml.write_children ; module('_xml_writing')._Writer(False, None, True) ; [] ; {} ; True ; module('xml.etree.ElementTree').XML('<a><b c="d">e</b></a>')

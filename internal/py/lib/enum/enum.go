@@ -72,13 +72,13 @@ func defineAccessors(d *object.ModuleDef) {
 }
 
 // knownMember is the shortcut of EnumType.__getitem__.
-func knownMember(t *thread, a []value) value {
+func knownMember(_ *thread, a []value) value {
 	if len(a) != 2 {
 		return value{}
 	}
 	class, isClass := a[0].Object().(*object.Type)
 	if name, ok := a[1].Object().(*object.Str); ok && isClass {
-		if members, ok := t.Lookup(class, nameMemberMap).Object().(*object.Dict); ok {
+		if members, ok := class.Members().GetStr(nameMemberMap).Object().(*object.Dict); ok {
 			member, _ := members.TryStr(name)
 			return member
 		}

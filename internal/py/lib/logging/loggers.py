@@ -3,7 +3,6 @@
 import sys
 
 import _lifetime
-import _logging_levels
 from _logging_records import (
     BufferingFormatter,
     FileHandler,
@@ -99,7 +98,14 @@ class Logger(_Speaker, Filterer):
     def setLevel(self, level: Any) -> None:
         self.level = _checkLevel(level)
 
-    getEffectiveLevel, isEnabledFor = _logging_levels.getEffectiveLevel, _logging_levels.isEnabledFor
+    def getEffectiveLevel(self) -> int:
+        """Return the level of the nearest logger that has one."""
+        while not self.level and self.parent:
+            self = self.parent
+        return self.level
+
+    def isEnabledFor(self, level: int) -> bool:
+        return not self.disabled and level > self.manager.disable and level >= self.getEffectiveLevel()
 
     def log(self, level: int, msg: Any, *args: Any, **kwargs: Any) -> None:
         """Log msg % args at a level."""

@@ -21,7 +21,6 @@ var (
 func init() {
 	object.RegisterModule(
 		&object.ModuleSpec{Name: "logging", Source: loggersSource},
-		&object.ModuleSpec{Name: "_logging_levels", Define: defineLevels},
 		&object.ModuleSpec{Name: "_logging_records", Source: recordsSource},
 		&object.ModuleSpec{Name: "logging.handlers", Source: handlersSource},
 		&object.ModuleSpec{Name: "logging.config", Source: configSource},

@@ -165,7 +165,12 @@ class Path(PurePath):
 
     def iterdir(self) -> Iterator[Self]:
         names = os.listdir(self)
-        return (self.with_segments(self, name) for name in names)
+        return self._below(names)
+
+    def _below(self, paths: Any) -> Iterator[Self]:
+        if type(self) in _plain_classes:
+            return (self / path for path in paths)
+        return (self.with_segments(self, path) for path in paths)
 
     def glob(
         self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False
@@ -185,7 +190,7 @@ class Path(PurePath):
         found = search.matches("", parts)
         if parts.count("**") > 1:
             found = dict.fromkeys(found)
-        return (self.with_segments(self, path) for path in found)
+        return self._below(found)
 
     def rglob(
         self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False

@@ -43,8 +43,9 @@ type reader struct {
 	stack *object.List
 	// marks are positions in the stack. Nothing below the last may be taken.
 	marks []int
-	// records are recent dicts, by their lengths. The next of a length often has the same keys.
+	// records have the keys of recent dicts, by their lengths. The next of a length often has the same.
 	records              [maxRecord + 1]*object.Dict
+	misses               int
 	dictSizes, listSizes sizes
 	err                  error
 }
@@ -447,6 +448,7 @@ func (r *reader) act(opcode byte) {
 		count := r.marked()
 		if r.dictSizes.note(len(r.marks), count/2); !r.fillRecord(count) {
 			r.addTo(count, setItems)
+			r.noteRecord()
 		}
 	case opAddItems:
 		r.addTo(r.marked(), addItems)

@@ -89,7 +89,7 @@ func isMadeByObject(t *thread, class *object.Type) bool {
 }
 
 // maxRecord is the most keys that fillRecord takes.
-const maxRecord = 16
+const maxRecord = 32
 
 // fillRecord gives the last count values, keys and values in turn, to an empty dict below them, if an earlier dict had the same keys.
 func (r *reader) fillRecord(count int) bool {
@@ -102,8 +102,7 @@ func (r *reader) fillRecord(count int) bool {
 		return false
 	}
 	earlier, items := r.records[size], r.stack.Items[below+1:]
-	r.records[size] = target
-	if earlier == nil || !earlier.IsShape() || len(earlier.DenseValues()) != size {
+	if earlier == nil {
 		return false
 	}
 	for i := range size {
@@ -121,6 +120,23 @@ func (r *reader) fillRecord(count int) bool {
 	}
 	r.drop(count)
 	return true
+}
+
+// noteRecord remembers the keys of the dict on top of the stack, which fillRecord could not fill. Where
+// dicts keep differing, it does so only now and then.
+func (r *reader) noteRecord() {
+	if r.misses++; r.err != nil || r.misses > 16 && r.misses%8 != 0 {
+		return
+	}
+	d, ok := r.top(1)[0].Object().(*object.Dict)
+	if !ok || !d.IsShape() || d.Len() > maxRecord || d.DenseValues() == nil {
+		return
+	}
+	record := r.t.NewDictLike(d, d.DenseValues())
+	for i := range record.Slots() {
+		record.Slots()[i] = object.None
+	}
+	r.records[d.Len()] = record
 }
 
 func callForEach(t *thread, target value, method *object.Str, items []value) error {

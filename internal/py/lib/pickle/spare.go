@@ -2,7 +2,8 @@ package pickle
 
 import "github.com/sandboa/sandboa/internal/py/object"
 
-// spares are a finished writer and reader, emptied. Making new ones would cost as much as a small pickle does.
+// spares are a finished writer and reader, which hold none of a script's objects but some keys.
+// Making new ones would cost as much as a small pickle does.
 type spares struct {
 	writer *writer
 	reader *reader
@@ -56,7 +57,6 @@ func (s *spares) keepReader(r *reader) {
 	if cap(r.stack.Items) <= maxSpareValues && cap(r.own.values) <= maxSpareValues && cap(r.marks) <= maxSpareValues {
 		r.own.empty()
 		clear(r.stack.Items[:cap(r.stack.Items)])
-		clear(r.records[:])
 		r.stack.Items, r.marks, r.in, r.held = r.stack.Items[:0], r.marks[:0], "", 0
 		r.memo, r.unpickler, r.file, r.encoding, r.errors = nil, value{}, value{}, value{}, value{}
 		s.reader = r

@@ -472,7 +472,9 @@ func (w *writer) planEntries(d *object.Dict, position int) {
 			key, item := d.At(position)
 			w.planValue(key)
 			w.planValue(item)
-			position = d.Next(w.t, position+1)
+			if position++; position >= len(d.DenseValues()) {
+				position = d.Next(w.t, position)
+			}
 		}
 		if d.Len() > maxRecord {
 			w.poll()
