@@ -85,7 +85,8 @@ func fourBytes(s string) uint32 {
 type sizes [8]uint8
 
 func (s *sizes) note(marks, size int) {
-	if size > maxRecord {
+	const longest = 32
+	if size > longest {
 		size = 0
 	}
 	s[marks%len(s)] = uint8(size)

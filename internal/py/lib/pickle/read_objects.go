@@ -89,7 +89,7 @@ func isMadeByObject(t *thread, class *object.Type) bool {
 }
 
 // maxRecord is the most keys that fillRecord takes.
-const maxRecord = 32
+const maxRecord = 64
 
 // fillRecord gives the last count values, keys and values in turn, to an empty dict below them, if an earlier dict had the same keys.
 func (r *reader) fillRecord(count int) bool {
@@ -118,6 +118,7 @@ func (r *reader) fillRecord(count int) bool {
 	for i, values := 0, target.Slots(); i < size; i++ {
 		values[i] = items[2*i+1]
 	}
+	r.misses = max(r.misses-1, 0)
 	r.drop(count)
 	return true
 }
@@ -129,10 +130,18 @@ func (r *reader) noteRecord() {
 		return
 	}
 	d, ok := r.top(1)[0].Object().(*object.Dict)
-	if !ok || !d.IsShape() || d.Len() > maxRecord || d.DenseValues() == nil {
+	if !ok || d.Len() > maxRecord || d.DenseValues() == nil {
 		return
 	}
-	record := r.t.NewDictLike(d, d.DenseValues())
+	for i := range d.Len() {
+		if key, _ := d.At(i); !object.MayShareKeys(key, 1) {
+			return
+		}
+	}
+	record, err := d.Copy(r.t)
+	if r.fail(err); err != nil {
+		return
+	}
 	for i := range record.Slots() {
 		record.Slots()[i] = object.None
 	}
