@@ -159,10 +159,10 @@ func (c *catalog) member(module, name, text value) value {
 	return text
 }
 
-// find returns the object at the end of a path, or absent.
+// find returns the object at the end of a path, or absent. A function that was in Python when it was saved may be native now.
 func (c *catalog) find(path []value) value {
 	p := c.places[0]
-	for _, step := range path {
+	for i, step := range path {
 		children, position := p.state, int(step.SmallInt())
 		if label, isLabel := textOf(step); isLabel {
 			var found bool
@@ -172,7 +172,13 @@ func (c *catalog) find(path []value) value {
 		} else if position < 0 {
 			children, position = p.args, -1-position
 		}
-		if position >= len(children) || children[position].place == nil {
+		if position >= len(children) {
+			return value{}
+		}
+		if found := children[position]; found.place == nil {
+			if _, isNative := found.constant.Object().(*object.Builtin); isNative && p.keys != nil && i == len(path)-1 {
+				return found.constant
+			}
 			return value{}
 		}
 		p = children[position].place
