@@ -345,7 +345,7 @@ began, used, mark = time.monotonic(), time.process_time(), id(object())`, "")
 func TestAllStateIsAccountedFor(t *testing.T) {
 	const (
 		saved   = "abc.registrations asyncio.scheduler contextvars.Active csv.settings decimal.session lifetime.Watchlist lifetime.duties osfile.table sqlite3.session sys.Settings threads.Scheduler"
-		caches  = "json.recordCache re.session struct.recentLayouts vm.compiledFiles zoneinfo.cache"
+		caches  = "dataclasses.sites hashlib.scratch json.recordCache pickle.spares re.session struct.recentLayouts vm.compiledFiles zoneinfo.cache"
 		passing = "archivewriter.compressors hostcall.table interp.roots"
 	)
 	known, use := strings.Fields(saved+" "+caches+" "+passing), regexp.MustCompile(`\bState\[(\w+)\]\(`)

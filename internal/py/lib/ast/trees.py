@@ -74,12 +74,12 @@ for _line in "AST slice", "mod Suite", "expr_context AugLoad", "expr_context Aug
     _declare(*_line.split())
 
 
-class Index(_classes["slice"]):  # type: ignore[misc]
+class Index(_classes["slice"]):  # type: ignore[misc, valid-type]
     def __new__(cls, value: Any, **kwargs: Any) -> Any:
         return value
 
 
-class ExtSlice(_classes["slice"]):  # type: ignore[misc]
+class ExtSlice(_classes["slice"]):  # type: ignore[misc, valid-type]
     def __new__(cls, dims: Any = (), **kwargs: Any) -> Any:
         return _classes["Tuple"](list(dims), _classes["Load"](), **kwargs)
 

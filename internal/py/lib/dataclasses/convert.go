@@ -27,9 +27,7 @@ func (s *sites) Walk(*object.Walker) {
 	s.kind.Forget()
 	s.name.Forget()
 	s.init.Forget()
-	for i := range s.fields {
-		s.fields[i].Forget()
-	}
+	clear(s.fields[:])
 }
 
 func sitesOf(t *thread) *sites {
@@ -56,7 +54,6 @@ func (s *sites) read(t *thread, instance value, position int, name *object.Str) 
 	site := &s.fields[position%len(s.fields)]
 	if site.Name != name {
 		*site = object.Site{Name: name}
-		return t.GetAttr(instance, name)
 	}
 	return site.Get(t, instance)
 }
