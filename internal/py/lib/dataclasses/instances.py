@@ -2,7 +2,14 @@
 
 import sys
 import types
-from dataclasses import _FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR, MISSING, dataclass, fields  # type: ignore[attr-defined]
+from dataclasses import (  # type: ignore[attr-defined]
+    _FIELD,
+    _FIELD_CLASSVAR,
+    _FIELD_INITVAR,
+    MISSING,
+    dataclass,
+    fields,
+)
 
 from _dataclasses import plain, replaced
 

@@ -192,8 +192,11 @@ func defineClock(d *object.TypeDef) {
 	})
 }
 
-// Operate implements object.Arithmetic, for adding and subtracting a timedelta.
+// Operate implements object.Arithmetic, for adding and subtracting a timedelta, and for the time between naive moments.
 func (m *moment) Operate(t *object.Thread, o op.Binary, right object.Value) (object.Value, error) {
+	if other, ok := right.Object().(*moment); ok && o == op.Sub && other.kind == m.kind && m.kind != hasTime && m.zone == nil && other.zone == nil {
+		return newDelta(t, 0, m.wall-other.wall)
+	}
 	d, ok := right.Object().(*delta)
 	if !ok || m.kind == hasTime || o != op.Add && o != op.Sub {
 		return object.Value{}, nil

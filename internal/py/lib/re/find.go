@@ -93,14 +93,23 @@ func (c *cursor) findAll(t *object.Thread) (object.Value, error) {
 // fewGroups is how many groups a result has room for from the start.
 const fewGroups = 8
 
+// shortGroups is allGroups for a few groups of a short subject. For others it returns absent.
+func (s *subject) shortGroups(t *object.Thread, spans []int32, fallback object.Value) object.Value {
+	count := len(spans)/2 - 1
+	if count == 0 || count > fewGroups || s.len() >= 1<<16 {
+		return object.Value{}
+	}
+	row := t.NewRow(count)
+	for i := range row.Items {
+		row.Items[i] = s.group(t, spans, i+1, fallback)
+	}
+	return object.Ref(row)
+}
+
 // allGroups returns the tuple of every group but the whole match.
 func (s *subject) allGroups(t *object.Thread, spans []int32, fallback object.Value) (object.Value, error) {
-	if count := len(spans)/2 - 1; count > 0 && count <= fewGroups && s.len() < 1<<16 {
-		row := t.NewRow(count)
-		for i := range row.Items {
-			row.Items[i] = s.group(t, spans, i+1, fallback)
-		}
-		return object.Ref(row), t.Spend(count)
+	if row := s.shortGroups(t, spans, fallback); row.Present() {
+		return row, t.Tick()
 	}
 	defer t.CloseScope(t.OpenScope())
 	tuple, err := t.NewTupleLen(len(spans)/2 - 1)

@@ -50,10 +50,11 @@ func defineMatch(d *object.TypeDef) {
 	d.Method("__getitem__(self, key, /)", matchGroup).Shortcut = itemShortcut
 	// Having __getitem__ must not make a match a sequence.
 	d.Value("__iter__", object.None)
-	d.Method("groups(self, /, default=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {
+	groups := d.Method("groups(self, /, default=None)", func(t *object.Thread, a []object.Value) (object.Value, error) {
 		m := object.Self[*match](a[0])
 		return m.allGroups(t, m.spans, a[1])
 	})
+	groups.Shortcut, groups.ShortcutMakesNew = groupsShortcut, true
 	d.Method("groupdict(self, /, default=None)", matchGroupDict)
 	definePosition(d, "start", func(_ *object.Thread, m *match, group int) object.Value { return m.edge(2 * group) })
 	definePosition(d, "end", func(_ *object.Thread, m *match, group int) object.Value { return m.edge(2*group + 1) })
@@ -164,6 +165,15 @@ func groupShortcut(t *object.Thread, a []object.Value) object.Value {
 		return t.Substring(m.str, int(from), int(m.spans[2*number+1]))
 	}
 	return object.None
+}
+
+func groupsShortcut(t *object.Thread, a []object.Value) object.Value {
+	if len(a) == 1 {
+		if m, ok := a[0].Object().(*match); ok {
+			return m.shortGroups(t, m.spans, object.None)
+		}
+	}
+	return object.Value{}
 }
 
 func itemShortcut(t *object.Thread, a []object.Value) object.Value {

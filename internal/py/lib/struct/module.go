@@ -43,13 +43,13 @@ func define(d *object.ModuleDef) {
 	d.Type(structError, structType)
 	size := func(l *layout, _ *thread, _ []value) (value, error) { return object.Int(l.size), nil }
 	for _, o := range append(operations(), operation{"calcsize", ", /)", size}) {
-		d.Func(o.name+"(format"+o.parameters, func(t *thread, a []value) (value, error) {
+		addShortcut(d.Func(o.name+"(format"+o.parameters, func(t *thread, a []value) (value, error) {
 			l, err := object.State[recentLayouts](t).layoutOf(t, a[0])
 			if err != nil {
 				return value{}, err
 			}
 			return o.run(l, t, a[1:])
-		})
+		}))
 	}
 }
 
@@ -61,15 +61,22 @@ type recentLayouts struct {
 
 func (r *recentLayouts) Walk(w *object.Walker) { object.Visit(w, r.layouts[:]...) }
 
+func (r *recentLayouts) known(format string) *layout {
+	for _, l := range &r.layouts {
+		if l != nil && l.format == format {
+			return l
+		}
+	}
+	return nil
+}
+
 func (r *recentLayouts) layoutOf(t *thread, format value) (*layout, error) {
 	text, err := formatText(format)
 	if err != nil {
 		return nil, err
 	}
-	for _, l := range r.layouts {
-		if l != nil && l.format == text {
-			return l, t.SpendBytes(len(text))
-		}
+	if l := r.known(text); l != nil {
+		return l, t.SpendBytes(len(text))
 	}
 	l, err := parse(t, text)
 	if err == nil && len(text) <= 256 {
@@ -104,9 +111,9 @@ func defineStruct(d *object.TypeDef) {
 		return object.None, err
 	})
 	for _, o := range operations() {
-		d.Method(o.name+"(self"+o.parameters, func(t *thread, a []value) (value, error) {
+		addShortcut(d.Method(o.name+"(self"+o.parameters, func(t *thread, a []value) (value, error) {
 			return o.run(object.Self[*structObject](a[0]).layout, t, a[1:])
-		})
+		}))
 	}
 	d.Getter("format", func(t *thread, self value) (value, error) {
 		return t.NewStr(object.Self[*structObject](self).layout.format), nil

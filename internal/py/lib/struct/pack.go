@@ -29,15 +29,25 @@ func (l *layout) encode(t *thread, b *object.Builder, function string, values []
 		f := &l.fields[n]
 		for i := range f.repeat {
 			place := data[f.offset+i*f.stride:][:f.stride]
-			if bits, ok := f.PlainBits(&values[i]); ok && f.stride == f.Size && f.Size > 0 {
-				f.Put(place, bits)
-			} else if err := f.put(t, place, values[i]); err != nil {
+			if f.putPlain(place, &values[i]) {
+				continue
+			}
+			if err := f.put(t, place, values[i]); err != nil {
 				return err
 			}
 		}
 		values = values[f.repeat:]
 	}
 	return nil
+}
+
+// putPlain writes a number that needs no converting, and reports whether v was one.
+func (f *field) putPlain(place []byte, v *value) bool {
+	bits, ok := f.PlainBits(v)
+	if ok = ok && f.stride == f.Size && f.Size > 0; ok {
+		f.Put(place, bits)
+	}
+	return ok
 }
 
 func (f *field) put(t *thread, place []byte, v value) error {

@@ -21,7 +21,10 @@ func isCharacter(r rune) bool {
 }
 
 func isNameStart(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) && r != 0xAA && r != 0xB5 && r != 0xBA
+	if r < 0x80 {
+		return r == '_' || uint32(r|0x20-'a') < 26
+	}
+	return unicode.IsLetter(r) && r != 0xAA && r != 0xB5 && r != 0xBA
 }
 
 func isNamePart(r rune) bool {
