@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/sandboa/sandboa/internal/py/object"
@@ -119,11 +120,20 @@ func (p *rowParser) parseLine(line *object.Str) {
 	text := line.String()
 	p.field.Fail(p.t.Spend(len(text) >> 3))
 	for text != "" && p.field.Err() == nil {
+		if p.at == afterRow && text == "\n" {
+			break
+		}
 		if p.at == inPlainField || p.at == inQuotes || p.at <= beforeField && !(p.dialect.skipInitialSpace && text[0] == ' ') {
 			n := p.notable.span(text)
 			if p.at <= beforeField && p.takePlainField(line, text, n) {
 				text = text[n+1:]
 				continue
+			}
+			if n == 0 && p.at <= beforeField {
+				if n = p.takeQuotedField(line, text); n > 0 {
+					text = text[n:]
+					continue
+				}
 			}
 			if n > 0 {
 				p.at = max(p.at, inPlainField)
@@ -146,20 +156,38 @@ func (p *rowParser) parseLine(line *object.Str) {
 
 // takePlainField adds the first n bytes of text as a field, if a delimiter or a line break follows and nothing needs converting.
 func (p *rowParser) takePlainField(line *object.Str, text string, n int) bool {
+	return n > 0 && n < len(text) && p.takeFrom(line, len(line.String())-len(text), n, text[n])
+}
+
+// takeQuotedField is takePlainField for a field in quotes that has no quotes or escapes. It returns how many bytes it has used, or 0.
+func (p *rowParser) takeQuotedField(line *object.Str, text string) int {
 	d := p.dialect
-	if n == 0 || n == len(text) || n > p.settings.fieldLimit || text[n] >= utf8.RuneSelf || d.quoting != quoteMinimal {
-		return false
+	if d.quote >= utf8.RuneSelf || rune(text[0]) != d.quote || d.escape != noChar {
+		return 0
 	}
-	switch {
-	case text[n] == '\n' || text[n] == '\r':
+	n := strings.IndexByte(text[1:], text[0])
+	if n < 0 || n+2 == len(text) || !p.takeFrom(line, len(line.String())-len(text)+1, n, text[n+2]) {
+		return 0
+	}
+	return n + 3
+}
+
+// takeFrom adds n bytes of a line as a field, if next ends it.
+func (p *rowParser) takeFrom(line *object.Str, start, n int, next byte) bool {
+	switch d := p.dialect; {
+	case n > p.settings.fieldLimit || next >= utf8.RuneSelf || d.quoting != quoteMinimal:
+		return false
+	case next == '\n' || next == '\r':
 		p.at = afterRow
-	case rune(text[n]) == d.delimiter:
+	case rune(next) == d.delimiter:
 		p.at = beforeField
 	default:
 		return false
 	}
-	start := len(line.String()) - len(text)
-	p.field.Fail(p.row.Append(p.t, p.t.Substring(line, start, start+n)))
+	field := p.t.Substring(line, start, start+n)
+	if !p.row.AppendInRoom(&field) {
+		p.field.Fail(p.row.Append(p.t, field))
+	}
 	p.field.Fail(p.t.Tick())
 	return true
 }
