@@ -38,11 +38,14 @@ func findClass(r *reader, items []value) (value, error) {
 	if module.Type() != object.StrType || name.Type() != object.StrType {
 		return value{}, object.Errorf(unpicklingError, "STACK_GLOBAL requires str")
 	}
-	return r.t.CallMethod(r.unpickler, nameFindClass, module, name)
+	if r.unpickler.Absent() {
+		return findNamed(r.t, items)
+	}
+	return r.ask(nameFindClass, module, name)
 }
 
 func loadPersistent(r *reader, items []value) (value, error) {
-	return r.t.CallMethod(r.unpickler, namePersistentLoad, items[0])
+	return r.ask(namePersistentLoad, items[0])
 }
 
 func reduce(r *reader, items []value) (value, error) {
@@ -86,7 +89,7 @@ func isMadeByObject(t *thread, class *object.Type) bool {
 }
 
 // maxRecord is the most keys that fillRecord takes.
-const maxRecord = 16
+const maxRecord = 64
 
 // fillRecord gives the last count values, keys and values in turn, to an empty dict below them, if an earlier dict had the same keys.
 func (r *reader) fillRecord(count int) bool {
@@ -95,24 +98,54 @@ func (r *reader) fillRecord(count int) bool {
 		return false
 	}
 	target, ok := r.stack.Items[below].Object().(*object.Dict)
-	if !ok || len(target.Slots()) > 0 {
+	if !ok || len(target.Slots()) > 0 || target.IsShape() {
 		return false
 	}
 	earlier, items := r.records[size], r.stack.Items[below+1:]
-	r.records[size] = target
-	if earlier == nil || !earlier.IsShape() || len(earlier.DenseValues()) != size {
+	if earlier == nil {
 		return false
 	}
-	var values [maxRecord]value
 	for i := range size {
-		if key, _ := earlier.At(i); !key.Is(items[2*i]) {
+		key, _ := earlier.At(i)
+		known, _ := key.Object().(*object.Str)
+		if given, ok := items[2*i].Object().(*object.Str); !ok || known == nil || known != given && known.String() != given.String() {
 			return false
 		}
+	}
+	if r.fail(target.Merge(r.t, earlier)); r.err != nil {
+		return true
+	}
+	for i, values := 0, target.Slots(); i < size; i++ {
 		values[i] = items[2*i+1]
 	}
-	target.FillLike(r.t, earlier, values[:size])
+	r.misses = max(r.misses-1, 0)
 	r.drop(count)
 	return true
+}
+
+// noteRecord remembers the keys of the dict on top of the stack, which fillRecord could not fill. Where
+// dicts keep differing, it does so only now and then.
+func (r *reader) noteRecord() {
+	if r.misses++; r.err != nil || r.misses > 16 && r.misses%8 != 0 {
+		return
+	}
+	d, ok := r.top(1)[0].Object().(*object.Dict)
+	if !ok || d.Len() > maxRecord || d.DenseValues() == nil {
+		return
+	}
+	for i := range d.Len() {
+		if key, _ := d.At(i); !object.MayShareKeys(key, 1) {
+			return
+		}
+	}
+	record, err := d.Copy(r.t)
+	if r.fail(err); err != nil {
+		return
+	}
+	for i := range record.Slots() {
+		record.Slots()[i] = object.None
+	}
+	r.records[d.Len()] = record
 }
 
 func callForEach(t *thread, target value, method *object.Str, items []value) error {
@@ -155,12 +188,31 @@ func addItems(t *thread, target value, items []value) error {
 	return nil
 }
 
-func setItems(t *thread, target value, items []value) error {
+func setItems(t *thread, target value, items []value) (err error) {
 	if len(items)%2 != 0 {
 		return object.Errorf(unpicklingError, "odd number of items for SETITEMS")
 	}
-	for i := 0; i < len(items); i += 2 {
-		if err := t.SetItem(target, items[i], items[i+1]); err != nil {
+	d, isDict := target.Object().(*object.Dict)
+	for i := 0; i < len(items) && err == nil; i += 2 {
+		if isDict {
+			err = d.Set(t, items[i], items[i+1])
+		} else {
+			err = t.SetItem(target, items[i], items[i+1])
+		}
+	}
+	return err
+}
+
+// setAttributes is Merge by the quicker way of str keys.
+func setAttributes(t *thread, own, state *object.Dict) error {
+	if !state.IsShape() || own == state {
+		return own.Merge(t, state)
+	}
+	for i := state.Next(t, 0); i >= 0; i = state.Next(t, i+1) {
+		key, item := state.At(i)
+		if name, ok := key.Object().(*object.Str); !ok {
+			return own.Merge(t, state)
+		} else if err := own.SetStr(t, name, item); err != nil {
 			return err
 		}
 	}
@@ -186,7 +238,7 @@ func setState(t *thread, target value, items []value) error {
 		}
 		attributes, err := t.GetAttr(target, object.NameDict)
 		if own, ok := attributes.Object().(*object.Dict); ok && state.Type() == object.DictType {
-			err = own.Merge(t, object.Self[*object.Dict](state))
+			err = setAttributes(t, own, object.Self[*object.Dict](state))
 		} else if err == nil {
 			_, err = t.CallMethod(attributes, nameUpdate, state)
 		}
