@@ -17,7 +17,7 @@ func defineIntrospection(d *object.ModuleDef) {
 	d.Func("hash(obj, /)", func(t *thread, a []value) (value, error) {
 		hash, err := t.Hash(a[0])
 		return object.Int64(hash), err
-	})
+	}).Shortcut = hashShortcut
 	d.Func("id(obj, /)", func(t *thread, a []value) (value, error) { return object.Int64(t.ID(a[0])), nil })
 	d.Func("callable(obj, /)", func(t *thread, a []value) (value, error) { return object.Bool(t.IsCallable(a[0])), nil })
 	isInstance := d.Func("isinstance(obj, class_or_tuple, /)", func(t *thread, a []value) (value, error) {

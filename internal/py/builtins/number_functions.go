@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/sandboa/sandboa/internal/py/object"
 	"github.com/sandboa/sandboa/internal/py/support/op"
@@ -15,18 +16,24 @@ func defineNumberFunctions(d *object.ModuleDef) {
 	d.Func("pow(base, exp, mod=None)", numberPow)
 	divMod := d.Func("divmod(x, y, /)", func(t *thread, a []value) (value, error) { return t.Binary(op.DivMod, a[0], a[1]) })
 	divMod.Shortcut, divMod.ShortcutMakesNew = divModShortcut, true
-	inBase := func(spec string) object.Func {
-		return func(t *thread, a []value) (value, error) {
-			n, err := t.Index(a[0])
-			if err != nil {
-				return value{}, err
-			}
-			return formatToStr(t, n, spec)
+	d.Func("bin(number, /)", inBase("#b", 2))
+	d.Func("oct(number, /)", inBase("#o", 8))
+	d.Func("hex(number, /)", inBase("#x", 16))
+}
+
+//go:noinline
+func inBase(spec string, base int) object.Func {
+	return func(t *thread, a []value) (value, error) {
+		if n, ok := a[0].AsUint64(); ok {
+			room := [66]byte{'0', spec[1]}
+			return object.Ref(t.StrOfBytes(strconv.AppendUint(room[:2], n, base))), nil
 		}
+		n, err := t.Index(a[0])
+		if err != nil {
+			return value{}, err
+		}
+		return formatToStr(t, n, spec)
 	}
-	d.Func("bin(number, /)", inBase("#b"))
-	d.Func("oct(number, /)", inBase("#o"))
-	d.Func("hex(number, /)", inBase("#x"))
 }
 
 func numberAbs(t *thread, a []value) (value, error) {

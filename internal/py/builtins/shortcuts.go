@@ -226,3 +226,12 @@ func appendByteShortcut(_ *thread, args []value) value {
 	}
 	return value{}
 }
+
+func hashShortcut(_ *thread, args []value) value {
+	if len(args) == 1 {
+		if hash, ok := args[0].PlainHash(); ok {
+			return object.Int64(hash)
+		}
+	}
+	return value{}
+}

@@ -85,6 +85,63 @@ func stripShortcut(side textSide) func(*thread, []value) value {
 }
 
 //go:noinline
+func padShortcut(side textSide) func(*thread, []value) value {
+	return func(t *thread, args []value) value {
+		if len(args) == 2 {
+			return padShort(t, args, ' ', side)
+		} else if len(args) != 3 {
+			return value{}
+		}
+		if fill, ok := shortStrAt(args, 2); ok && len(fill.String()) == 1 {
+			return padShort(t, args, fill.String()[0], side)
+		}
+		return value{}
+	}
+}
+
+func zeroFillShortcut(t *thread, args []value) value {
+	if len(args) == 2 {
+		if self, ok := shortStrAt(args, 0); ok && self.String() != "" && self.String()[0] >= '0' { // so it has no sign
+			return padShort(t, args, '0', sideLeft)
+		}
+	}
+	return value{}
+}
+
+func padShort(t *thread, args []value, fill byte, side textSide) value {
+	var room [64]byte
+	self, ok := shortStrAt(args, 0)
+	if !ok || !self.IsASCII() || !args[1].IsSmallInt() || uint64(args[1].SmallInt()) > uint64(len(room)) {
+		return value{}
+	}
+	text := room[:args[1].SmallInt()]
+	missing := len(text) - len(self.String())
+	if missing <= 0 {
+		return args[0]
+	}
+	padding, rest := text[:missing], text[missing:]
+	if side == sideRight {
+		rest, padding = text[:len(rest)], text[len(rest):]
+	}
+	for i := range padding {
+		padding[i] = fill
+	}
+	copy(rest, self.String())
+	return object.Ref(t.StrOfBytes(text))
+}
+
+func joinShortcut(t *thread, args []value) value {
+	if len(args) == 2 {
+		if separator, ok := shortStrAt(args, 0); ok && args[1].ItemsField() != nil {
+			if joined := joinShort(t, separator.String(), *args[1].ItemsField()); joined != nil {
+				return object.Ref(joined)
+			}
+		}
+	}
+	return value{}
+}
+
+//go:noinline
 func affixShortcut(atEnd bool) func(*thread, []value) value {
 	return func(_ *thread, args []value) value {
 		if len(args) != 2 {

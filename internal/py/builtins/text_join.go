@@ -11,7 +11,8 @@ import (
 // defineJoin adds the methods that put a text together from parts.
 func (k textKind) defineJoin(d *object.TypeDef) {
 	if k == kindStr {
-		d.Method("join(self, iterable, /)", strJoin).Drains = 1
+		join := d.Method("join(self, iterable, /)", strJoin)
+		join.Shortcut, join.Drains = joinShortcut, 1
 		d.Method("replace(self, old, new, /, count=-1)", k.replace).Shortcut = replaceShortcut
 	} else {
 		d.Method("join(self, iterable_of_bytes, /)", k.joinBytes)
@@ -90,11 +91,7 @@ func joinShort(t *thread, separator string, items []value) *object.Str {
 
 func strJoin(t *thread, a []value) (value, error) {
 	separator := object.Self[*object.Str](a[0])
-	if items, ok := a[1].ExactItems(); ok {
-		if joined := joinShort(t, separator.String(), items); joined != nil {
-			return object.Ref(joined), nil
-		}
-	} else if _, ok := a[1].Object().(object.Iterator); ok {
+	if _, ok := a[1].Object().(object.Iterator); ok {
 		return joinStream(t, separator.String(), a[1])
 	}
 	items, err := itemsToJoin(t, a[1])

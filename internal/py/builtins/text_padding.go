@@ -25,9 +25,12 @@ func (k textKind) definePadding(d *object.TypeDef) {
 	}{{"strip", "center", sideBoth}, {"lstrip", "rjust", sideLeft}, {"rstrip", "ljust", sideRight}} {
 		strip := d.Method(m.strip+"(self, chars=None, /)", func(t *thread, a []value) (value, error) { return k.strip(t, a, m.strip, m.side) })
 		k.withShortcut(strip, stripShortcut(m.side))
-		d.Method(m.pad+"(self, width, fillchar=?, /)", func(t *thread, a []value) (value, error) { return k.pad(t, a, m.pad, m.side) })
+		pad := d.Method(m.pad+"(self, width, fillchar=?, /)", func(t *thread, a []value) (value, error) { return k.pad(t, a, m.pad, m.side) })
+		if m.side != sideBoth {
+			k.withShortcut(pad, padShortcut(m.side))
+		}
 	}
-	d.Method("zfill(self, width, /)", k.zeroFill)
+	k.withShortcut(d.Method("zfill(self, width, /)", k.zeroFill), zeroFillShortcut)
 	d.Method("expandtabs(self, /, tabsize=8)", k.expandTabs)
 }
 

@@ -213,7 +213,7 @@ func (t *Thread) Instantiate(typ *Type, args []Value, names []*Str) (Value, erro
 	if typ == TypeType && len(args) == 1 && len(names) == 0 {
 		return Ref(args[0].Type()), nil
 	}
-	if typ == DictType && len(args) == len(names) {
+	if typ == DictType && (len(args) == len(names) || len(args) == len(names)+1 && args[0].isDict()) {
 		return t.dictOfKeywords(args, names)
 	}
 	if len(names) == 0 && typ.Frozen() && typ.built().constructor != nil {
@@ -263,7 +263,18 @@ func (t *Thread) newObject(typ *Type, constructor Value, args []Value, names []*
 
 // dictOfKeywords is dict(name=value, ...), without the two dicts that __new__ and __init__ would be passed.
 func (t *Thread) dictOfKeywords(values []Value, names []*Str) (Value, error) {
-	d := t.NewShortDict(min(len(names), fewItems))
+	var d *Dict
+	if len(values) == len(names) {
+		d = t.NewShortDict(min(len(names), fewItems))
+	} else {
+		first := Self[*Dict](values[0])
+		d, values = t.NewShortDict(min(first.Len()+len(names), fewItems)), values[1:]
+		defer t.CloseScope(t.OpenScope())
+		t.Keep(Ref(d))
+		if err := d.Merge(t, first); err != nil {
+			return Value{}, err
+		}
+	}
 	for i, name := range names {
 		if err := d.SetStr(t, name, values[i]); err != nil {
 			return Value{}, err

@@ -139,6 +139,11 @@ func (t *Thread) compareObjects(o op.Compare, a, b Value) (Value, error) {
 			return t.CompareItems(o, &x.Items, &y.Items)
 		}
 	}
+	if d, ok := a.ref.(*Derived); ok && (d.typ == b.Type() || b.Type() == TupleType) { // a subclass on the right would go first
+		if x := t.rowOf(a); x != nil {
+			return t.CompareItems(o, &x.Items, &t.rowOf(b).Items)
+		}
+	}
 	if sign, known := nativeOrder(a, b); known {
 		t.Owe(1)
 		return Bool(o.Holds(sign)), nil

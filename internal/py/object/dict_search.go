@@ -108,7 +108,7 @@ restart:
 			continue
 		}
 		candidate := k.entries[i].key
-		same, known := quickSame(candidate, key)
+		same, known := t.quickSameKeys(candidate, key)
 		if !known {
 			t.keysShown++ // __eq__ may keep the key, so ReclaimKey must not reuse it
 			size := len(k.index)
@@ -176,6 +176,17 @@ func quickSame(a, b Value) (same, known bool) {
 	}
 	same = a.Is(b)
 	return same, same
+}
+
+// quickSameKeys is quickSame, and knows named tuples too.
+func (t *Thread) quickSameKeys(a, b Value) (same, known bool) {
+	if same, known = quickSame(a, b); known {
+		return same, true
+	}
+	if x, y := t.rowOf(a), t.rowOf(b); x != nil && y != nil && len(x.Items) == len(y.Items) && len(x.Items) <= maxPlainItems {
+		return quickSameItems(x.Items, y.Items)
+	}
+	return false, false
 }
 
 func quickSameItems(a, b []Value) (same, known bool) {

@@ -15,6 +15,8 @@ const (
 	tellsItsClass
 	// readsItsDict is set if a name that the class lacks is in attrs or nowhere.
 	readsItsDict
+	// actsAsTuple is set if hashing and all comparisons are left to tuple, as in a named tuple.
+	actsAsTuple
 )
 
 // NameMemberName is where a member of an enum keeps its name.
@@ -44,6 +46,11 @@ func (t *Thread) findHabits(class *Type) {
 	note(alwaysTrue, t.Lookup(class, NameBool).Absent() && t.Lookup(class, NameLen).Absent())
 	note(tellsItsClass, isClassGetter(t.Lookup(class, NameClass)) && t.Inherits(class, NameGetAttribute, ObjectType))
 	note(readsItsDict, class.Has(HasDict) && !class.Has(HasSlots) && t.Inherits(class, NameGetAttribute, ObjectType) && t.Lookup(class, NameGetAttr).Absent())
+	inherits := t.Inherits(class, NameHash, TupleType)
+	for o := op.Lt; o <= op.Ge; o++ {
+		inherits = inherits && t.Inherits(class, compareNames[o], TupleType)
+	}
+	note(actsAsTuple, inherits)
 	class.habits, class.habitsEpoch = found, t.ClassEpoch
 }
 
@@ -59,4 +66,13 @@ func (t *Thread) TellsItsClass(class *Type) bool { return t.habitsOf(class)&tell
 func (t *Thread) equalsOnlyItself(v Value) bool {
 	i, ok := v.ref.(*Instance)
 	return ok && t.habitsOf(i.typ)&equalsIdentity != 0 || v.IsNone()
+}
+
+// rowOf returns the tuple that v is, or that it hashes and compares as. Otherwise it returns nil.
+func (t *Thread) rowOf(v Value) *Tuple {
+	if d, ok := v.ref.(*Derived); ok && t.habitsOf(d.typ)&actsAsTuple != 0 {
+		v = d.base
+	}
+	row, _ := v.ref.(*Tuple)
+	return row
 }

@@ -237,8 +237,11 @@ func (t *Thread) Hash(v Value) (int64, error) {
 			}
 		}
 	case *Derived:
-		if tp, ok := o.base.ref.(*Tuple); ok && t.Inherits(o.typ, NameHash, TupleType) {
-			return t.hashTuple(tp, 0)
+		if row := t.rowOf(v); row != nil {
+			if hash, ok := o.base.PlainHash(); ok {
+				return hash, nil
+			}
+			return t.hashTuple(row, 0)
 		}
 	}
 	hook := t.Lookup(v.Type(), NameHash)

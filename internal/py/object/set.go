@@ -128,7 +128,7 @@ restart:
 				return i, false, nil
 			case at.hash == uint32(hash) && s.entries[at.position-1].hash == hash:
 				candidate := s.entries[at.position-1].key
-				same, known := quickSame(candidate, key)
+				same, known := t.quickSameKeys(candidate, key)
 				if !known {
 					t.keysShown++ // __eq__ may keep the key, so ReclaimKey must not reuse it
 					if same, err = t.Equal(candidate, key); err != nil {

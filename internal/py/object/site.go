@@ -33,6 +33,7 @@ const (
 	siteStrMethod             // siteNativeMethod for the three types that the dispatch loop knows
 	siteListMethod
 	siteDictMethod
+	siteStatic     // Value is a staticmethod
 	siteDescriptor // Value.Get
 	siteShared     // an entry of owner, read through an instance
 	siteOfClass    // an entry of owner, read through the class typ
@@ -211,7 +212,7 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 		return *entry, false
 	case siteNativeMethod, siteStrMethod, siteListMethod, siteDictMethod:
 		return s.Value, true
-	case siteMethod, siteShared:
+	case siteMethod, siteShared, siteStatic:
 		if i != nil && !s.lacks(&i.attrs) {
 			if own := i.attrs.GetStr(s.Name); own.Present() {
 				return Value{}, false
@@ -220,6 +221,8 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 		}
 		if s.kind == siteMethod {
 			return s.Value, true
+		} else if s.kind == siteStatic {
+			return Self[*StaticMethod](s.Value).Func, false
 		}
 		return s.shared(), false
 	case siteClass:
@@ -360,6 +363,8 @@ func (s *Site) fill(t *Thread, v Value, typ *Type, i *Instance) {
 	case member.Absent():
 	case isMethod(member):
 		s.kind, s.Value = methodKind(typ), member
+	case member.Type() == StaticMethodType:
+		s.kind, s.Value = siteStatic, member
 	case t.isInert(member):
 		s.kind, s.owner = siteShared, owner.members
 	}

@@ -78,3 +78,26 @@ class Color(Enum):
 print(hash(Color.RED) == hash("RED"), Color.RED == 1, Color.RED in {Color.RED})
 Color.__hash__ = lambda self: 3
 print(hash(Color.RED))
+
+
+class Tools:
+    @staticmethod
+    def pick(x):
+        return "static", x
+
+
+def picks(tools):
+    return tools.pick(1), tools.pick.__name__
+
+
+tools = Tools()
+print([picks(tools) for _ in range(3)])
+tools.pick = abs
+print(picks(tools), picks(Tools()))
+del tools.pick
+vars(Tools)["pick"].__init__(str)
+print(picks(tools))
+Tools.pick = lambda self, x: "method"
+print(picks(tools))
+base = {"a": 1, 2: 3}
+print(dict(base, a=5, c=6), dict({}, a=1), dict(dict.fromkeys("abc"), d=1), base)
