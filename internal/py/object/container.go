@@ -302,24 +302,21 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 
 // FindItem returns the first position of item in (*items)[from:to], or -1. A list may change meanwhile.
 func (t *Thread) FindItem(items *[]Value, item Value, from, to int) (int, error) {
+	const stride = 256
 	steps := 1
 	if s, ok := item.ref.(*Str); ok {
 		steps += len(s.s) >> 6
-		// A few short strs, as in `word in ("a", "b")`, take no more than a step.
-		for end := min(to, len(*items), from+8); from < end && steps == 1; from++ {
-			if other, ok := (*items)[from].ref.(*Str); !ok {
-				break
-			} else if other == s || other.s == s.s {
-				return from, nil
-			}
-		}
 	}
 	for i := from; i < to && i < len(*items); i++ {
-		if own := &(*items)[i]; own.IsSmallInt() && item.IsSmallInt() && own.bits != item.bits && i%64 != 63 {
-			t.Owe(1)
-			continue
+		end := min(to, len(*items))
+		skipped := t.countUnequal((*items)[i:min(i+stride, end)], item)
+		t.Owe(skipped >> 2)
+		if i += skipped; i == end {
+			break
+		} else if (*items)[i].isSameIntOrStr(item) {
+			return i, nil
 		}
-		same, known := quickSame((*items)[i], item)
+		same, known := t.quickSameKeys((*items)[i], item)
 		err := t.Spend(steps)
 		if !known && err == nil {
 			same, err = t.Equal((*items)[i], item)
@@ -332,4 +329,27 @@ func (t *Thread) FindItem(items *[]Value, item Value, from, to int) (int, error)
 		}
 	}
 	return -1, nil
+}
+
+// countUnequal returns how many items, from the first on, plainly differ from item.
+func (t *Thread) countUnequal(items []Value, item Value) (n int) {
+	switch sought := item.ref.(type) {
+	case intTag:
+		for n < len(items) && items[n].IsSmallInt() && items[n].bits != item.bits {
+			n++
+		}
+	case *Str:
+		for ; n < len(items) && len(sought.s) <= shortText; n++ {
+			if own, ok := items[n].ref.(*Str); !ok || own.s == sought.s {
+				break
+			}
+		}
+	case *Instance:
+		for ; n < len(items) && t.habitsOf(sought.typ)&equalsIdentity != 0; n++ {
+			if own, ok := items[n].ref.(*Instance); !ok || own == sought || t.habitsOf(own.typ)&equalsIdentity == 0 {
+				break
+			}
+		}
+	}
+	return n
 }

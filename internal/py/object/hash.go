@@ -238,10 +238,11 @@ func (t *Thread) Hash(v Value) (int64, error) {
 		}
 	case *Derived:
 		if row := t.rowOf(v); row != nil {
-			if hash, ok := o.base.PlainHash(); ok {
-				return hash, nil
+			var err error
+			if o.rowHash == 0 {
+				o.rowHash, err = t.hashItems(row.Items, 0)
 			}
-			return t.hashTuple(row, 0)
+			return o.rowHash, err
 		}
 	}
 	hook := t.Lookup(v.Type(), NameHash)

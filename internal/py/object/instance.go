@@ -81,6 +81,8 @@ func DictOf(v Value) *Dict {
 type Derived struct {
 	Instance
 	base Value
+	// rowHash is the hash of a base that is a tuple, or 0 if that is not known yet.
+	rowHash int64
 }
 
 // NewDerived wraps a native value in an instance of its subclass typ.

@@ -51,3 +51,18 @@ try:
     show()
 except TypeError as error:
     print(error)
+
+
+class Plain:
+    pass
+
+
+class Agreeable(Plain):
+    def __eq__(self, other):
+        return True
+
+
+last = Plain()
+for filler, sought in (1, 2), ("a", "b"), ("a" * 70, "a" * 69 + "b"), (Plain(), last), (Size(1, 2), (1, 3)), (1, 2.0), (2.5, 2):
+    rows = [[filler] * count + [end] + [filler] for count in (0, 1, 255, 256, 257, 600) for end in (sought, Agreeable(), filler)]
+    print([row.index(sought) if sought in row else None for row in rows], [row.count(sought) for row in rows])
