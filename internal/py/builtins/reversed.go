@@ -89,6 +89,8 @@ func (it *reverseIterator) Next(t *thread) (v value, err error) {
 		it.left--
 		if items, _ := it.sequence.ExactItems(); it.left < len(items) {
 			return items[it.left], nil
+		} else if char := it.sequence.ASCIIAt(int64(it.left)); char != nil {
+			return object.Ref(char), nil
 		}
 		if v, err = t.GetItem(it.sequence, object.Int(it.left)); err == nil {
 			return v, nil

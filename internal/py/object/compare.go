@@ -266,6 +266,11 @@ func (t *Thread) CompareItems(o op.Compare, a, b *[]Value) (Value, error) {
 
 func (t *Thread) compareItems(o op.Compare, a, b *[]Value) (Value, error) {
 	for i := 0; i < len(*a) && i < len(*b); i++ {
+		if len(*a) > maxPlainItems {
+			same := countIdentical((*a)[i:min(i+scanStride, len(*a)-1)], (*b)[i:len(*b)-1])
+			t.Owe(same >> 2)
+			i += same
+		}
 		x, y := (*a)[i], (*b)[i]
 		if x.IsSmallInt() && y.IsSmallInt() {
 			if t.Owe(1); x.bits == y.bits {
@@ -307,4 +312,21 @@ func (t *Thread) compareItems(o op.Compare, a, b *[]Value) (Value, error) {
 		}
 	}
 	return Bool(o.Holds(len(*a) - len(*b))), nil
+}
+
+// scanStride is the most items that a tight loop looks at between two steps.
+const scanStride = 256
+
+// countIdentical returns how many items, from the first on, are the same int, str or tuple in both.
+func countIdentical(a, b []Value) (n int) {
+	for ; n < len(a) && n < len(b); n++ {
+		if x, ok := a[n].ref.(*Tuple); ok {
+			if y, _ := b[n].ref.(*Tuple); x != y {
+				break
+			}
+		} else if !a[n].isSameIntOrStr(b[n]) {
+			break
+		}
+	}
+	return n
 }

@@ -302,14 +302,13 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 
 // FindItem returns the first position of item in (*items)[from:to], or -1. A list may change meanwhile.
 func (t *Thread) FindItem(items *[]Value, item Value, from, to int) (int, error) {
-	const stride = 256
 	steps := 1
 	if s, ok := item.ref.(*Str); ok {
 		steps += len(s.s) >> 6
 	}
 	for i := from; i < to && i < len(*items); i++ {
 		end := min(to, len(*items))
-		skipped := t.countUnequal((*items)[i:min(i+stride, end)], item)
+		skipped := t.countUnequal((*items)[i:min(i+scanStride, end)], item)
 		t.Owe(skipped >> 2)
 		if i += skipped; i == end {
 			break
@@ -336,6 +335,10 @@ func (t *Thread) countUnequal(items []Value, item Value) (n int) {
 	switch sought := item.ref.(type) {
 	case intTag:
 		for n < len(items) && items[n].IsSmallInt() && items[n].bits != item.bits {
+			n++
+		}
+	case floatTag:
+		for n < len(items) && items[n].IsFloat() && items[n].bits != item.bits && items[n].Float() != item.Float() {
 			n++
 		}
 	case *Str:

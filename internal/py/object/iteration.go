@@ -99,6 +99,8 @@ func (t *Thread) Next(it Iterator) (Value, error) {
 		return numbers.Next(t)
 	} else if entries, ok := it.(*DictIterator); ok && !t.Due() {
 		return entries.Next(t)
+	} else if chars, ok := it.(*strIterator); ok && !t.Due() {
+		return chars.Next(t)
 	}
 	if err := t.Enter(); err != nil {
 		return Value{}, err
@@ -126,6 +128,11 @@ func (t *Thread) each(iterable Value, visit func(Value) error) error {
 		items = &o.Items
 	case *Tuple:
 		items = &o.Items
+	case *Str:
+		if !o.IsASCII() {
+			return t.eachOfIterator(iterable, visit)
+		}
+		return t.eachASCII(o.s, visit)
 	default:
 		return t.eachOfIterator(iterable, visit)
 	}
@@ -138,6 +145,15 @@ func (t *Thread) each(iterable Value, visit func(Value) error) error {
 		}
 	}
 	return nil
+}
+
+func (t *Thread) eachASCII(text string, visit func(Value) error) (err error) {
+	for i := 0; i < len(text) && err == nil; i++ {
+		if err = t.Tick(); err == nil {
+			err = visit(Ref(&asciiChars[text[i]&0x7F]))
+		}
+	}
+	return err
 }
 
 func (t *Thread) eachOfIterator(iterable Value, visit func(Value) error) error {

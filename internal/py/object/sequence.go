@@ -191,7 +191,14 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 	}
 	// These run no Python code, so the room that is now there will do.
 	switch o := iterable.ref.(type) {
-	case *Range:
+	case *Str:
+		if o.IsASCII() {
+			for i := range len(o.s) {
+				l.Items = append(l.Items, Ref(&asciiChars[o.s[i]&0x7F]))
+			}
+			return t.Spend(len(o.s))
+		}
+	case Sequence:
 		for i := range o.Len() {
 			l.Items = append(l.Items, o.ItemAt(i))
 		}

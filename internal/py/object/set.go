@@ -318,13 +318,25 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		}
 		return nil
 	}
-	if items, ok := iterable.ExactItems(); ok && len(items) > firstEntries && s.used == 0 {
-		// Many of a long list's items may be the same.
-		if err := s.Reserve(t, min(len(items), fewItems)); err != nil {
+	items := iterable.ItemsField()
+	if items == nil {
+		return t.Each(iterable, func(v Value) error { return s.Add(t, v) })
+	}
+	for i := 0; i < len(*items); i++ {
+		// A list's items may be mostly the same, so room for all is made only once a few have differed.
+		if n := len(*items); i == s.Len() && n > firstEntries && (i == 0 || i == fewItems) {
+			if err := s.Reserve(t, min(n, fewItems+i*trustedRatio)); err != nil {
+				return err
+			}
+		}
+		if err := s.Add(t, (*items)[i]); err != nil {
+			return err
+		}
+		if err := t.Tick(); err != nil {
 			return err
 		}
 	}
-	return t.Each(iterable, func(v Value) error { return s.Add(t, v) })
+	return nil
 }
 
 func (s *Set) merge(t *Thread, other *Set) error {
@@ -339,3 +351,6 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	}
 	return other.EachHashed(t, func(key Value, hash int64) error { return s.AddHashed(t, key, hash) })
 }
+
+// trustedRatio is how many more elements are expected for each one of a list's first that was new.
+const trustedRatio = 8
