@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"encoding/binary"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -207,6 +208,14 @@ func intToBytes(t *thread, a []value) (value, error) {
 		return value{}, err
 	}
 	little, signed, err := intByteLayout(t, "to_bytes() argument 'byteorder'", a[2], a[3])
+	if word, ok := a[0].AsUint64(); ok && err == nil && !signed && uint(length) <= 8 && bits.Len64(word) <= 8*length {
+		var room [8]byte
+		binary.LittleEndian.PutUint64(room[:], word)
+		if !little {
+			slices.Reverse(room[:length])
+		}
+		return t.NewBytes(string(room[:length])), nil
+	}
 	n := intSelf(a[0]).Big()
 	negative := n.Sign() < 0
 	switch {
@@ -254,6 +263,13 @@ func intFromBytes(t *thread, a []value) (value, error) {
 		}
 	}
 	content := object.Self[*object.Bytes](source).String()
+	if len(content) <= 8 && !signed {
+		var room [8]byte
+		if copy(room[:], content); !little {
+			slices.Reverse(room[:len(content)])
+		}
+		return numberOfClass(t, a[0], object.Uint64(binary.LittleEndian.Uint64(room[:])))
+	}
 	if err := bigmath.Charge(&t.Budget, 8*len(content)); err != nil {
 		return value{}, err
 	}

@@ -341,7 +341,7 @@ func findShortcut(_ *thread, args []value) value {
 //go:noinline
 func caseShortcut(first byte) func(*thread, []value) value {
 	return func(t *thread, args []value) value {
-		var room [64]byte
+		var room [128]byte
 		if len(args) != 1 {
 			return value{}
 		}

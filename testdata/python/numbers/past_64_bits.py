@@ -49,3 +49,12 @@ for _ in range(200):
     words.append(state)
 print(sorted(words)[::50], sorted(words + [-1])[::70], list(set(words[:9])), sorted((w % 3, w) for w in words)[::60])
 print((1 << 64) - 1, 2**64 * 2**64 + 1, -(2**63) - 1, 3**200 % 1000, (-2) ** 63, (2**64) ** 4, 0**0, 1**256)
+
+for number in 0, 1, 255, 256, 0x0102030405, 2**63, 2**64 - 1, 2**64:
+    for length in 0, 1, 5, 8, 9:
+        try:
+            big, little = number.to_bytes(length), number.to_bytes(length, "little")
+            print(big.hex(), little.hex(), int.from_bytes(big), int.from_bytes(big, "little"), bool.from_bytes(little), end="; ")
+        except OverflowError as error:
+            print(error, end="; ")
+    print()
