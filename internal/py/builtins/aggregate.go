@@ -173,14 +173,15 @@ func (s *summation) total(t *thread) value {
 
 // absorb adds an item that the sink has not taken, if that needs no operator.
 func (s *summation) absorb(v value) bool {
-	switch {
-	case s.stage == sumOfInts:
+	switch s.stage {
+	case sumOfInts:
 		if v.IsFloat() {
 			s.restart(object.Float(float64(s.Ints) + v.Float()))
 		}
 		return v.IsFloat()
-	case s.stage == sumOfObjects:
+	case sumOfObjects:
 		return false
+	default:
 	}
 	if n, ok := v.AsInt(); ok {
 		f, err := object.IntToFloat(n)

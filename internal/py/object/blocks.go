@@ -222,7 +222,7 @@ func copyValues(to, from []Value) {
 		return
 	}
 	to = to[:len(from)]
-	for i := range from {
+	for i := range from { //nolint:staticcheck // copy is what this avoids
 		to[i] = from[i]
 	}
 }

@@ -219,12 +219,13 @@ func (s *Site) Resolve(t *Thread, v Value) (result Value, unbound bool) {
 			}
 			s.noteLack(&i.attrs)
 		}
-		if s.kind == siteMethod {
-			return s.Value, true
-		} else if s.kind == siteStatic {
-			return Self[*StaticMethod](s.Value).Func, false
+		if s.kind == siteShared {
+			return s.shared(), false
 		}
-		return s.shared(), false
+		if static, ok := s.Value.ref.(*StaticMethod); ok {
+			return static.Func, false
+		}
+		return s.Value, true
 	case siteClass:
 		return s.Value, false
 	case siteField:

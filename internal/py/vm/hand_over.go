@@ -53,7 +53,7 @@ func (f *frame) takeUnpacked(asker *instruction, items []value) bool {
 		f.regs[unpacker.A], f.regs[unpacker.C], f.pc = items[0], items[1], unpacker.after
 	case unpacker.Op == compile.Unpack && len(items) == int(unpacker.C):
 		targets := f.regs[unpacker.IndexA():][:len(items)]
-		for i := range items {
+		for i := range items { //nolint:staticcheck // for so few, copy costs more
 			targets[i] = items[i]
 		}
 		f.pc = unpacker.after

@@ -15,14 +15,13 @@ const (
 	loopSource = iota
 	// loopPosition is the next index or byte offset, or a range's next item.
 	loopPosition
-	// loopStep is a range's step. For an iterator, it is one of the constants below.
+	// loopStep is a range's step. For an iterator, it is 0 or one of the constants below.
 	loopStep
 )
 
 const (
-	plainIterator = iota
 	// pairIterator is one whose NextPair may be used, and rowIterator an object.RowIterator.
-	pairIterator
+	pairIterator = iota + 1
 	rowIterator
 	// ownIterator is a dict's iterator that only the loop has, and that serves another once it has ended.
 	ownIterator
