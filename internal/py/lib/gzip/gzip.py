@@ -97,8 +97,10 @@ class _Members:
                 self.end(describe_crc)
             else:
                 starved = not self.input
-                block = self.inflater.decompress(self.input, READ_BUFFER_SIZE)
-                self.input[:] = self.inflater.unconsumed_tail or self.inflater.unused_data
+                # What a member leaves over is copied, so a short one is offered little.
+                offered = self.input[: 512 + self.size]
+                block = self.inflater.decompress(offered, READ_BUFFER_SIZE)
+                del self.input[: len(offered) - len(self.inflater.unconsumed_tail or self.inflater.unused_data)]
                 if block:
                     self.crc, self.size = zlib.crc32(block, self.crc), self.size + len(block)
                     return block

@@ -103,6 +103,11 @@ class TextWrapper:
     def _is_dropped(self, chunk: str) -> bool:
         return self.drop_whitespace and not chunk.strip()
 
+    def _breaks_evenly(self, word: str) -> bool:
+        """Tell whether a long word can be cut into lines at once. Line by line, its rest is copied each time."""
+        is_plain = type(self) is TextWrapper and self.break_long_words and self.max_lines is None
+        return is_plain and not (self.break_on_hyphens and "-" in word) and word.split() == [word]
+
     def _lay_out(self, stack: list[str]) -> list[str]:
         lines: list[str] = []
         while stack:
@@ -110,6 +115,10 @@ class TextWrapper:
             room = self.width - len(margin)
             if lines and self._is_dropped(stack[-1]):
                 stack.pop()
+            if lines and stack and len(stack[-1]) > room > 0 and self._breaks_evenly(word := stack[-1]):
+                whole = (len(word) - 1) // room * room
+                lines += [margin + word[start : start + room] for start in range(0, whole, room)]
+                stack[-1] = word[whole:]
             taken = self._take_line(stack, room)
             if not taken:
                 continue
